@@ -1,0 +1,1 @@
+"""What is said about events and refusals, for Discord and the terminal alike."""

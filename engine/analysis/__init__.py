@@ -1,0 +1,1 @@
+"""The mathematics of a board: exact, and the only user of NumPy in the engine."""

@@ -1,0 +1,48 @@
+"""One player's progress as a Markov chain. Bumps and power-ups are left out of it."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import paths
+from engine.board import Board
+from engine.rules import Rules
+
+Matrix = NDArray[np.float64]
+
+
+def transitions(board: Board, rules: Rules) -> tuple[Matrix, Matrix]:
+    """The chance of each move between squares short of the end: turn passes, and turn goes on.
+
+    Squares that nobody reaches keep empty rows, so a trap among them cannot spoil a solve.
+    """
+    chances = np.zeros((2, board.size, board.size))
+    table = paths.exits(board, rules)
+    for square in paths.quickest_ways(board, rules).keys() - {board.size}:
+        for way in table[square]:
+            if way.end < board.size:
+                chances[int(way.again), square, way.end] += way.chance
+    return chances[0], chances[1]
+
+
+def expected_rolls(board: Board, rules: Rules) -> float:
+    passes, goes_on = transitions(board, rules)
+    try:
+        rolls = np.linalg.solve(np.eye(board.size) - passes - goes_on, np.ones(board.size))
+    except np.linalg.LinAlgError:
+        return math.inf
+    # A nearly endless board is beyond floating point, and can come out negative.
+    return float(rolls[0]) if rolls[0] > 0 else math.inf
+
+
+def median_rolls(board: Board, rules: Rules) -> int:
+    """The fewest rolls within which at least half of all players finish."""
+    step = np.add(*transitions(board, rules))
+    where = np.zeros(board.size)
+    where[0] = 1
+    rolls = 0
+    while where.sum() > 0.5 + 1e-12:
+        where = where @ step
+        rolls += 1
+    return rolls

@@ -1,0 +1,42 @@
+"""What a board is like to play."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine import paths
+from engine.analysis import chain
+from engine.board import Board
+from engine.rules import Rules
+from engine.validation import check_board
+
+
+@dataclass(frozen=True)
+class Figures:
+    """For one player from square 0, leaving out bumps and power-ups.
+
+    `shortest_path` has the square after each roll of a quickest win, `shortest_rolls` its totals.
+    """
+
+    min_rolls: int
+    shortest_path: tuple[int, ...]
+    shortest_rolls: tuple[int, ...]
+    expected_rolls: float
+    median_rolls: int
+
+
+@lru_cache(maxsize=128)
+def analyse(board: Board, rules: Rules | None = None) -> Figures:
+    """Raises `BoardError` for a board that cannot be played by these rules."""
+    rules = rules or Rules()
+    check_board(board, rules)
+    ways = paths.quickest_ways(board, rules)
+    path = [board.size]
+    while before := ways[path[0]][0]:
+        path.insert(0, before)
+    return Figures(
+        min_rolls=len(path),
+        shortest_path=tuple(path),
+        shortest_rolls=tuple(ways[square][1] for square in path),
+        expected_rolls=chain.expected_rolls(board, rules),
+        median_rolls=chain.median_rolls(board, rules),
+    )

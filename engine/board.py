@@ -1,0 +1,69 @@
+"""A board is plain data. `validation` says whether it can be played."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+MIN_SIZE = 10
+MAX_SIZE = 400
+CROCODILE_STEP = -2
+TRAMPOLINE_STEP = 3
+
+
+class JumpKind(StrEnum):
+    SNAKE = "snake"
+    LADDER = "ladder"
+    CROCODILE = "crocodile"
+    TRAMPOLINE = "trampoline"
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Jump:
+    start: int
+    end: int
+    kind: JumpKind
+
+
+@dataclass(frozen=True)
+class Board:
+    size: int = 100
+    jumps: tuple[Jump, ...] = ()
+    name: str = "custom"
+
+    def __post_init__(self) -> None:
+        # One order, so that equal boards compare, hash and draw alike.
+        object.__setattr__(self, "jumps", tuple(sorted(self.jumps)))
+
+    @classmethod
+    def of(
+        cls,
+        size: int = 100,
+        *,
+        snakes: Mapping[int, int] | None = None,
+        ladders: Mapping[int, int] | None = None,
+        crocodiles: Iterable[int] = (),
+        trampolines: Iterable[int] = (),
+        name: str = "custom",
+    ) -> "Board":
+        """Build a board from `{from: to}` maps and the squares of the short jumps."""
+        jumps = (
+            *(Jump(start, end, JumpKind.SNAKE) for start, end in (snakes or {}).items()),
+            *(Jump(start, end, JumpKind.LADDER) for start, end in (ladders or {}).items()),
+            *(Jump(start, start + CROCODILE_STEP, JumpKind.CROCODILE) for start in crocodiles),
+            *(Jump(start, start + TRAMPOLINE_STEP, JumpKind.TRAMPOLINE) for start in trampolines),
+        )
+        return cls(size, jumps, name)
+
+    def jumps_of(self, kind: JumpKind) -> tuple[Jump, ...]:
+        return tuple(jump for jump in self.jumps if jump.kind == kind)
+
+    def chain(self, square: int) -> Iterator[Jump]:
+        """The jumps that follow one another from `square`. Endless on a board with a loop."""
+        while jump := self._by_start.get(square):
+            yield jump
+            square = jump.end
+
+    @cached_property
+    def _by_start(self) -> dict[int, Jump]:
+        return {jump.start: jump for jump in self.jumps}

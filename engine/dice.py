@@ -1,0 +1,76 @@
+"""Which dice are thrown, and how likely each throw is. `rollers` does the throwing."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+DICE_NAMES = ("d6", "2d6", "d4", "d8", "d12", "d20")
+MAX_DICE = 10
+MAX_SIDES = 100
+MAX_WEIGHT = 1_000_000
+
+Faces = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """`count` dice of `sides` sides. `weights` gives each face's share; empty means fair."""
+
+    count: int = 1
+    sides: int = 6
+    weights: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "weights", tuple(self.weights))
+        if not (1 <= self.count <= MAX_DICE and 2 <= self.sides <= MAX_SIDES):
+            raise ValueError(f"Use 1 to {MAX_DICE} dice of 2 to {MAX_SIDES} sides.")
+        if self.weights and not (
+            len(self.weights) == self.sides
+            and any(self.weights)
+            and all(isinstance(w, int) and 0 <= w <= MAX_WEIGHT for w in self.weights)
+        ):
+            raise ValueError(
+                f"Give each of the {self.sides} faces a whole weight from 0 to {MAX_WEIGHT}, "
+                "at least one above 0."
+            )
+
+    @classmethod
+    def parse(cls, name: str) -> "Dice":
+        """Read a name such as `d6` or `2d6`."""
+        match = re.fullmatch(r"([0-9]{0,3})d([0-9]{1,3})", name.strip().lower())
+        if not match:
+            raise ValueError(f"{name[:20]!r} names no dice. Write them like d6 or 2d6.")
+        return cls(int(match[1] or 1), int(match[2]))
+
+    def __str__(self) -> str:
+        return f"{self.count if self.count > 1 else ''}d{self.sides}"
+
+    @property
+    def highest(self) -> int:
+        return self.count * self.sides
+
+    @property
+    def shares(self) -> tuple[int, ...]:
+        return self.weights or (1,) * self.sides
+
+
+@lru_cache(maxsize=64)
+def throws(dice: Dice) -> tuple[tuple[Faces, float], ...]:
+    """One throw of each kind that the rules tell apart, with the chance of that kind.
+
+    Rules see only the total, whether a top face shows, and whether the faces match. Merging
+    the rest keeps many dice from multiplying the work.
+    """
+    whole = sum(dice.shares)
+    die = [(face, share / whole) for face, share in enumerate(dice.shares, 1) if share]
+    found: list[tuple[Faces, float]] = [((), 1.0)]
+    for _ in range(dice.count):
+        kinds: dict[tuple[int, bool, bool], tuple[Faces, float]] = {}
+        for before, chance in found:
+            for face, share in die:
+                faces = (*before, face)
+                kind = (sum(faces), dice.sides in faces, len(set(faces)) == 1)
+                example, so_far = kinds.get(kind, (faces, 0.0))
+                kinds[kind] = (example, so_far + chance * share)
+        found = list(kinds.values())
+    return tuple(found)

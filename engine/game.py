@@ -1,0 +1,182 @@
+"""A game is a value: a command gives a new game and its events, or raises `Refusal`."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, assert_never
+
+from engine import events
+from engine.board import Board
+from engine.commands import Command, End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
+from engine.dice import Dice, Faces
+from engine.events import EndCause, Event, PauseCause, PlayerId
+from engine.move import Move
+from engine.movement import play_out
+from engine.phases import Phase, require_allowed
+from engine.power_ups import PowerUp, PowerUpSquares
+from engine.rollers import Roller
+from engine.rules import MAX_PLAYERS, MAX_ROLLS, MIN_PLAYERS, Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    id: PlayerId
+    token: int
+    square: int = 0
+    held: tuple[PowerUp, ...] = ()
+    turns: int = 0
+
+
+class Outcome(NamedTuple):
+    game: "Game"
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """Made by `new_game`, which checks the board.
+
+    `players` are in turn order once the game has started, and `turn` indexes them. `step` rises
+    with every roll and change of turn, so it tells a late request from a current one.
+    """
+
+    board: Board
+    rules: Rules
+    power_ups: PowerUpSquares = ()
+    phase: Phase = Phase.WAITING
+    players: tuple[Player, ...] = ()
+    turn: int = 0
+    on_bonus: bool = False
+    rolls: int = 0
+    step: int = 0
+    pause_cause: PauseCause | None = None
+    end_cause: EndCause | None = None
+    winner: PlayerId | None = None
+
+    @property
+    def current(self) -> Player:
+        """The player on turn, in a game that is playing or paused."""
+        return self.players[self.turn]
+
+    def player(self, player_id: PlayerId) -> Player:
+        for player in self.players:
+            if player.id == player_id:
+                return player
+        raise Refusal(Reason.NOT_SEATED)
+
+    def play(self, command: Command, roller: Roller) -> Outcome:
+        require_allowed(self.phase, type(command))
+        match command:
+            case Join():
+                return _join(self, command.player)
+            case Leave():
+                return _leave(self, command)
+            case Start() if self.phase is Phase.WAITING:
+                return _start(self, roller)
+            case Roll():
+                return _roll(self, command, roller)
+            case Pause(cause):
+                paused = replace(self, phase=Phase.PAUSED, pause_cause=cause)
+                return Outcome(paused, (events.GamePaused(cause),))
+            case Start() | Resume():
+                resumed = replace(self, phase=Phase.PLAYING, pause_cause=None)
+                return Outcome(resumed, (events.GameResumed(),))
+            case End(cause):
+                return _end(self, cause)
+            case _:
+                assert_never(command)
+
+
+def next_dice(game: Game) -> Dice:
+    return game.rules.dice_for(game.board.size - game.current.square)
+
+
+def try_move(game: Game, faces: Faces, double: bool) -> Move:
+    """Where these faces would take the player on turn."""
+    player = game.current
+    others = {other.id: other.square for other in game.players if other is not player}
+    return play_out(
+        Move(
+            game.board,
+            game.rules,
+            faces,
+            player.square,
+            player.id,
+            player.held,
+            double,
+            game.power_ups,
+            others,
+        )
+    )
+
+
+def _join(game: Game, player_id: PlayerId) -> Outcome:
+    if any(player.id == player_id for player in game.players):
+        raise Refusal(Reason.ALREADY_SEATED)
+    if len(game.players) >= game.rules.max_players:
+        raise Refusal(Reason.LOBBY_FULL)
+    token = min(set(range(MAX_PLAYERS)) - {player.token for player in game.players})
+    joined = replace(game, players=(*game.players, Player(player_id, token)))
+    return Outcome(joined, (events.PlayerJoined(player_id, token),))
+
+
+def _leave(game: Game, command: Leave) -> Outcome:
+    place = game.players.index(game.player(command.player))
+    left = events.PlayerLeft(command.player, command.cause)
+    game = replace(game, players=game.players[:place] + game.players[place + 1 :])
+    if game.phase is Phase.WAITING:
+        return Outcome(game, (left,)) if game.players else _end(game, EndCause.DESERTED, left)
+    if len(game.players) == 1:
+        return _win(replace(game, turn=0, step=game.step + 1), left, forfeit=True)
+    if place == game.turn:
+        return _give_turn(replace(game, step=game.step + 1), place, left)
+    return Outcome(replace(game, turn=game.turn - (place < game.turn)), (left,))
+
+
+def _start(game: Game, roller: Roller) -> Outcome:
+    if len(game.players) < MIN_PLAYERS:
+        raise Refusal(Reason.TOO_FEW_PLAYERS)
+    players = tuple(game.players[place] for place in roller.order(len(game.players)))
+    started = replace(game, phase=Phase.PLAYING, players=players, step=game.step + 1)
+    return _give_turn(started, 0, events.GameStarted(tuple(player.id for player in players)))
+
+
+def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
+    player = game.player(command.player)
+    if player is not game.current:
+        raise Refusal(Reason.NOT_YOUR_TURN)
+    if command.double and PowerUp.DOUBLE not in player.held:
+        raise Refusal(Reason.NO_DOUBLE)
+    faces = roller.roll(next_dice(game), game.rolls + 1)
+    move = try_move(game, faces, command.double)
+    mover = Player(
+        player.id, player.token, move.square, move.held, player.turns + (not game.on_bonus)
+    )
+    sent = {hop.player: hop.end for hop in move.events if isinstance(hop, events.Hop)}
+    players = tuple(
+        mover if p is player else replace(p, square=sent[p.id]) if p.id in sent else p
+        for p in game.players
+    )
+    game = replace(
+        game, players=players, on_bonus=move.again, rolls=game.rolls + 1, step=game.step + 1
+    )
+    happened = (events.DiceRolled(player.id, faces), *move.events)
+    if move.square == game.board.size:
+        return _win(game, *happened, forfeit=False)
+    if game.rolls >= MAX_ROLLS:
+        return _end(game, EndCause.TOO_LONG, *happened)
+    return Outcome(game, happened) if move.again else _give_turn(game, game.turn + 1, *happened)
+
+
+def _give_turn(game: Game, place: int, *before: Event) -> Outcome:
+    game = replace(game, turn=place % len(game.players), on_bonus=False)
+    return Outcome(game, (*before, events.TurnStarted(game.current.id)))
+
+
+def _win(game: Game, *before: Event, forfeit: bool) -> Outcome:
+    winner = game.current
+    won = replace(game, phase=Phase.FINISHED, pause_cause=None, winner=winner.id)
+    return Outcome(won, (*before, events.GameWon(winner.id, winner.turns, forfeit)))
+
+
+def _end(game: Game, cause: EndCause, *before: Event) -> Outcome:
+    ended = replace(game, phase=Phase.FINISHED, pause_cause=None, end_cause=cause)
+    return Outcome(ended, (*before, events.GameEnded(cause)))

@@ -1,0 +1,1 @@
+"""Games, results and servers in SQL. Internal: only `engine` is an offered API."""
