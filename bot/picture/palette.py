@@ -1,0 +1,90 @@
+"""One palette for every board, so that tokens can be laid on any of them by table look-up."""
+
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
+
+from bot.picture import colours
+
+Pixels = NDArray[np.uint8]
+
+# The last index is no colour: a GIF frame uses it for "as before".
+CLEAR = 255
+OPACITIES = 9
+
+
+@cache
+def palette() -> Pixels:
+    """The flat colours, then those blends of them that antialiased edges would miss most."""
+    chosen = list(_flat_colours())
+    shares = np.linspace(0, 1, 9)[1:-1, None]
+    blends = np.concatenate([_rgb(a) * shares + _rgb(b) * (1 - shares) for a, b in _neighbours()])
+    gaps = ((blends[:, None] - np.array(chosen)) ** 2).sum(axis=2).min(axis=1)
+    while len(chosen) < CLEAR:
+        chosen.append(blends[gaps.argmax()])
+        gaps = np.minimum(gaps, ((blends - chosen[-1]) ** 2).sum(axis=1))
+    return np.array([*chosen, chosen[0]]).round().astype(np.uint8)
+
+
+def nearest(rgb: Pixels) -> Pixels:
+    """The palette index for each colour along the last axis."""
+    return _nearest_by_cell().take(_cell(rgb))
+
+
+@cache
+def blend_table() -> Pixels:
+    """Indexed by opacity, the colour laid on and the colour beneath, flattened."""
+    rgb = palette().astype(np.float32)
+    table = np.empty((OPACITIES, 256, 256), np.uint8)
+    for level, share in enumerate(np.linspace(0, 1, OPACITIES)):
+        table[level] = nearest((rgb[:, None] * share + rgb * (1 - share)).round().astype(np.uint8))
+    table[0] = np.arange(256)
+    table[-1] = np.arange(256)[:, None]
+    return table.ravel()
+
+
+def _rgb(colour: str) -> NDArray[np.float64]:
+    return np.array(ImageColor.getrgb(colour), np.float64)
+
+
+def _grounds() -> list[str]:
+    return [*colours.SQUARES, *(hue.pale for hue in colours.HUES)]
+
+
+def _neighbours() -> list[tuple[str, str]]:
+    """Pairs of colours that share an edge."""
+    lines = [colours.INK, *(hue.dark for hue in colours.HUES)]
+    return [
+        *combinations((colours.NIGHT, *colours.LEAVES, colours.KERB), 2),
+        *product((*lines, colours.NIGHT, colours.KERB), _grounds()),
+        *product((colours.WHITE, colours.INK), (*colours.TOKEN_COLOURS, colours.WHITE)),
+        *(pair for hue in colours.HUES for pair in combinations((*hue, colours.SQUARES[0]), 2)),
+    ]
+
+
+def _flat_colours() -> NDArray[np.float64]:
+    named = sorted({colour for pair in _neighbours() for colour in pair})
+    *shadow, opacity = _rgb(colours.SHADOW)
+    shaded = [_rgb(c) + (shadow - _rgb(c)) * opacity / 255 for c in dict.fromkeys(_grounds())]
+    return np.array([*map(_rgb, named), *shaded]).round()
+
+
+def _cell(rgb: Pixels) -> NDArray[np.uint32]:
+    """Six bits a channel are enough to tell the palette's colours apart."""
+    red, green, blue = ((rgb[..., channel] >> 2).astype(np.uint32) for channel in range(3))
+    return (red << 12 | green << 6 | blue).astype(np.uint32, copy=False)
+
+
+@cache
+def _nearest_by_cell() -> Pixels:
+    cells = np.indices((64, 64, 64), np.uint8).reshape(3, 512, 512).transpose(1, 2, 0) * 4
+    swatch = Image.new("P", (1, 1))
+    swatch.putpalette(palette()[:CLEAR].tobytes())
+    matched = Image.fromarray(cells).quantize(palette=swatch, dither=Image.Dither.NONE)
+    table = np.array(matched).ravel()
+    flat = _flat_colours().astype(np.uint8)
+    table[_cell(flat)] = np.arange(len(flat))
+    return table

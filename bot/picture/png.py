@@ -1,0 +1,68 @@
+"""A palette PNG whose bands are deflated apart, so that a move pays only for those it changes."""
+
+import struct
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.picture.grid import HEIGHT, WIDTH
+from bot.picture.palette import Pixels, palette
+
+BAND_HEIGHT = 10
+BANDS = HEIGHT // BAND_HEIGHT
+_BAND_BYTES = BAND_HEIGHT * (WIDTH + 1)
+_ADLER_BASE = 65521
+_ZLIB_HEADER = b"\x78\x01"
+_LAST_BLOCK = b"\x03\x00"
+
+
+class Band(NamedTuple):
+    deflated: bytes
+    checksum: int
+
+
+def deflate_bands(pixels: Pixels, numbers: Iterable[int], *, quick: bool) -> dict[int, Band]:
+    """Looking for runs alone is several times quicker, and flat art is mostly runs."""
+    strategy = zlib.Z_RLE if quick else zlib.Z_DEFAULT_STRATEGY
+    deflater = zlib.compressobj(6, zlib.DEFLATED, -13, 6, strategy)
+    # Each line starts with a 0, for "no filter".
+    lines = np.zeros((BAND_HEIGHT, WIDTH + 1), np.uint8)
+    bands = {}
+    for number in numbers:
+        lines[:, 1:] = pixels[number * BAND_HEIGHT : (number + 1) * BAND_HEIGHT]
+        # A full flush ends on a whole byte and forgets what came before.
+        deflated = deflater.compress(lines.data) + deflater.flush(zlib.Z_FULL_FLUSH)
+        bands[number] = Band(deflated, zlib.adler32(lines.data))
+    return bands
+
+
+def inflate_bands(bands: Iterable[Band]) -> Pixels:
+    lines = zlib.decompress(b"".join(band.deflated for band in bands) + _LAST_BLOCK, -15)
+    return np.frombuffer(lines, np.uint8).reshape(HEIGHT, WIDTH + 1)[:, 1:]
+
+
+def join_bands(bands: Iterable[Band]) -> bytes:
+    """The PNG file of all the bands, from the top."""
+    parts, low, high = [_ZLIB_HEADER], 1, 0
+    for deflated, checksum in bands:
+        parts.append(deflated)
+        # Adler-32 is two running sums, so that of the whole follows from those of its parts.
+        high += (checksum >> 16) + _BAND_BYTES * (low - 1)
+        low += (checksum & 0xFFFF) - 1
+    parts += _LAST_BLOCK, struct.pack(">HH", high % _ADLER_BASE, low % _ADLER_BASE)
+    return b"".join(
+        (
+            b"\x89PNG\r\n\x1a\n",
+            _chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, HEIGHT, 8, 3, 0, 0, 0)),
+            _chunk(b"PLTE", palette().tobytes()),
+            _chunk(b"IDAT", b"".join(parts)),
+            _chunk(b"IEND", b""),
+        )
+    )
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    check = zlib.crc32(body, zlib.crc32(kind))
+    return b"".join((struct.pack(">I", len(body)), kind, body, struct.pack(">I", check)))

@@ -1,0 +1,89 @@
+"""The line that each jump takes. The art, the trail and the replay all follow the same one."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from bot.picture.grid import HEIGHT, MARGIN, WIDTH, Grid
+from bot.picture.pen import Curve, spaced
+from engine import Board, Jump, JumpKind
+
+_POINTS = 48
+_ALONG = np.linspace(0, 1, _POINTS)
+# Where on a square the jumps that end there go, in squares from its spot.
+_LANDINGS = (0, -0.36 + 0.08j, 0.2 - 0.28j)
+
+
+def plan_routes(board: Board, grid: Grid, jumps: list[Jump]) -> dict[int, Curve]:
+    """A line for each of `jumps`, by its first square. Snakes wind around what they can."""
+    taken = Counter(jump.start for jump in board.jumps)
+    taken[board.size] += 1
+    clutter = _Clutter()
+    for square in range(1, board.size + 1):
+        clutter.add_box(*grid.number_box(square), 2)
+    for square in {square for jump in jumps for square in (jump.start, jump.end)}:
+        reach = grid.unit * (0.25 + 0.25j)
+        clutter.add_box(grid.spot(square) - reach, grid.spot(square) + reach, 4)
+    routes = {}
+    for jump in sorted(jumps, key=lambda jump: jump.kind == JumpKind.SNAKE):
+        shift = complex(_LANDINGS[taken[jump.end] % len(_LANDINGS)])
+        taken[jump.end] += 1
+        end = grid.spot(jump.end) + complex(shift.real * grid.width, shift.imag * grid.height)
+        route = min(_choices(jump, grid.spot(jump.start), end, grid), key=clutter.cost)
+        clutter.add_line(route)
+        routes[jump.start] = spaced(route, _POINTS)
+    return routes
+
+
+def arc(start: complex, end: complex, rise: float, points: int = _POINTS) -> Curve:
+    """A leap that bows upwards, or to the left where it is upright."""
+    along = np.arange(points) / (points - 1)
+    sideways = 1j * (end - start) / (abs(end - start) or 1)
+    if (sideways.imag, sideways.real) > (0, 0):
+        sideways = -sideways
+    return np.asarray(start + (end - start) * along + sideways * rise * 4 * along * (1 - along))
+
+
+def _choices(jump: Jump, start: complex, end: complex, grid: Grid) -> Iterator[Curve]:
+    level = grid.row(jump.start) == grid.row(jump.end)
+    if jump.kind == JumpKind.SNAKE:
+        span = abs(end - start)
+        bends = max(2, round(span / grid.unit / 1.25))
+        swing = min(grid.unit * (0.15 if level else 0.27), span * 0.13)
+        # The neck leaves nearly straight, so that the head stays on its square.
+        envelope = np.minimum(1, 0.35 + _ALONG * bends)
+        for count in (bends, bends + 1):
+            wave = np.sin(np.pi * count * _ALONG) * envelope * 1j * (end - start) / span
+            for bow in (0,) if level else (0, 0.05, -0.05, 0.11, -0.11):
+                for side in (swing, -swing):
+                    yield arc(start, end, span * bow) + wave * side * bends / count
+    elif jump.kind == JumpKind.LADDER:
+        yield arc(start, end, grid.unit * 0.14 * level)
+    else:
+        yield arc(start, end, grid.unit * (0.42 if jump.kind == JumpKind.TRAMPOLINE else -0.16))
+
+
+class _Clutter:
+    """A coarse map of how much a snake would hide in each place."""
+
+    _CELL = 5
+
+    def __init__(self) -> None:
+        self._map = np.full((HEIGHT // self._CELL, WIDTH // self._CELL), 50.0)
+        rim = 2 * MARGIN // self._CELL
+        self._map[rim:-rim, 15:-rim] = 0
+
+    def add_box(self, start: complex, end: complex, weight: float) -> None:
+        start, end = start / self._CELL, end / self._CELL
+        rows = slice(max(0, int(start.imag) - 1), int(end.imag) + 2)
+        self._map[rows, max(0, int(start.real) - 1) : int(end.real) + 2] += weight
+
+    def add_line(self, curve: Curve) -> None:
+        for point in curve.tolist():
+            self.add_box(point - (6 + 6j), point + (6 + 6j), 1)
+
+    def cost(self, curve: Curve) -> float:
+        cells = (curve.imag / self._CELL).astype(int), (curve.real / self._CELL).astype(int)
+        places = np.ravel_multi_index(cells, self._map.shape, mode="clip")
+        return float(self._map.take(places).sum())

@@ -1,0 +1,50 @@
+"""Small drawings with soft edges, laid on palette pixels without going back to RGB."""
+
+from collections.abc import Callable, Iterable
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from bot.picture.palette import OPACITIES, Pixels, blend_table, nearest
+from bot.picture.pen import Pen
+
+_ZOOM = 4
+
+# Each pixel is the start of a row of the blend table: its opacity and its colour.
+Sprite = NDArray[np.uint32]
+
+
+class Stamp(NamedTuple):
+    sprite: Sprite
+    left: int
+    top: int
+
+    @classmethod
+    def around(cls, centre: complex, sprite: Sprite) -> "Stamp":
+        height, width = sprite.shape
+        return cls(sprite, round(centre.real) - width // 2, round(centre.imag) - height // 2)
+
+
+def make_sprite(reach: complex, paint: Callable[[Pen], None]) -> Sprite:
+    """`paint` gets a pen at the middle, and may draw as far as `reach` to either side."""
+    half_width, half_height = ceil(reach.real), ceil(reach.imag)
+    image = Image.new("RGBA", (2 * half_width * _ZOOM, 2 * half_height * _ZOOM))
+    paint(Pen.on(image, _ZOOM).at(complex(half_width, half_height)))
+    rgba = np.asarray(image.reduce(_ZOOM))
+    opacity = (rgba[..., 3] / 255 * (OPACITIES - 1)).round().astype(np.uint32)
+    return (opacity << 16 | nearest(rgba).astype(np.uint32) << 8).astype(np.uint32)
+
+
+def stamped(background: Pixels, stamps: Iterable[Stamp]) -> Pixels:
+    """A copy of the background with the stamps on it, cut off at its edges."""
+    pixels, table = background.copy(), blend_table()
+    for sprite, left, top in stamps:
+        height, width = sprite.shape
+        under = pixels[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
+        if under.shape != sprite.shape:
+            sprite = sprite[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
+        under[:] = table.take(sprite + under)
+    return pixels
