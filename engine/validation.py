@@ -20,14 +20,14 @@ def check_board(board: Board, rules: Rules | None = None) -> None:
     """Raise `BoardError`, with every error, unless the board can be played by these rules."""
     rules = rules or Rules()
     # Paths mean nothing on a board whose shape is broken.
-    if problems := list(_shape_errors(board, rules)) or list(_path_errors(board, rules)):
+    if problems := list(shape_errors(board, rules)) or list(_path_errors(board, rules)):
         raise BoardError(problems)
 
 
 def board_warnings(board: Board) -> tuple[Problem, ...]:
     """Oddities that do not stop play, judged with one d6 and the bounce finish."""
     rules = Rules()
-    if problems := list(_shape_errors(board, rules)):
+    if problems := list(shape_errors(board, rules)):
         raise BoardError(problems)
     warnings = []
     if missed := set(range(1, board.size + 1)) - paths.landed_on(board, rules):
@@ -43,7 +43,7 @@ def board_warnings(board: Board) -> tuple[Problem, ...]:
     return tuple(warnings)
 
 
-def _shape_errors(board: Board, rules: Rules) -> Iterator[Problem]:
+def shape_errors(board: Board, rules: Rules) -> Iterator[Problem]:
     if not MIN_SIZE <= board.size <= MAX_SIZE:
         yield Problem(
             "A board has {least} to {most} squares, not {size}.",

@@ -10,6 +10,7 @@ from engine.board import Board
 from engine.rules import Rules
 
 Matrix = NDArray[np.float64]
+_SMALL = 0.05
 
 
 def transitions(board: Board, rules: Rules) -> tuple[Matrix, Matrix]:
@@ -36,13 +37,13 @@ def expected_rolls(board: Board, rules: Rules) -> float:
     return float(rolls[0]) if rolls[0] > 0 else math.inf
 
 
-def median_rolls(board: Board, rules: Rules) -> int:
-    """The fewest rolls within which at least half of all players finish."""
+def unfinished(board: Board, rules: Rules) -> list[float]:
+    """The chance of not having finished after 0, 1, 2... rolls, until it is small."""
     step = np.add(*transitions(board, rules))
     where = np.zeros(board.size)
     where[0] = 1
-    rolls = 0
-    while where.sum() > 0.5 + 1e-12:
+    chances = [1.0]
+    while chances[-1] > _SMALL:
         where = where @ step
-        rolls += 1
-    return rolls
+        chances.append(float(where.sum()))
+    return chances

@@ -6,7 +6,7 @@ from functools import lru_cache
 from engine import paths
 from engine.analysis import chain
 from engine.board import Board
-from engine.rules import Rules
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
 from engine.validation import check_board
 
 
@@ -38,5 +38,15 @@ def analyse(board: Board, rules: Rules | None = None) -> Figures:
         shortest_path=tuple(path),
         shortest_rolls=tuple(ways[square][1] for square in path),
         expected_rolls=chain.expected_rolls(board, rules),
-        median_rolls=chain.median_rolls(board, rules),
+        median_rolls=sum(left > 0.5 + 1e-12 for left in chain.unfinished(board, rules)),
+    )
+
+
+@lru_cache(maxsize=128)
+def game_lengths(board: Board, rules: Rules) -> tuple[int, ...]:
+    """About how many rolls a whole game takes, for 2, 3... players. For a checked board."""
+    left = chain.unfinished(board, rules)
+    return tuple(
+        round(players * sum(chance**players for chance in left))
+        for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)
     )

@@ -1,0 +1,58 @@
+"""Servers' own boards, found by name whatever its case."""
+
+import sqlalchemy as sa
+
+from engine import Board
+from storage import codec
+from storage.database import Database
+from storage.schema import boards
+from storage.servers import lock_server
+
+MAX_BOARDS = 25
+
+
+class NameTaken(Exception):
+    pass
+
+
+class ShelfFull(Exception):
+    pass
+
+
+class Boards:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def add(self, guild_id: int, board: Board) -> None:
+        name = board.name.casefold()
+        async with self._database.write() as connection:
+            await lock_server(connection, guild_id)
+            names = (await connection.scalars(_names(guild_id))).all()
+            if name in names:
+                raise NameTaken
+            if len(names) >= MAX_BOARDS:
+                raise ShelfFull
+            row = {"guild_id": guild_id, "name": name, "board": codec.encode(board)}
+            await connection.execute(boards.insert(), row)
+
+    async def remove(self, guild_id: int, name: str) -> bool:
+        return bool(await self._database.change(boards.delete().where(_named(guild_id, name))))
+
+    async def get(self, guild_id: int, name: str) -> Board | None:
+        rows = await self._database.rows(boards.select().where(_named(guild_id, name)))
+        return codec.decode(Board, rows[0].board) if rows else None
+
+    async def names(self, guild_id: int) -> list[str]:
+        return [row.name for row in await self._database.rows(_names(guild_id))]
+
+    async def all(self, guild_id: int) -> list[Board]:
+        query = boards.select().where(boards.c.guild_id == guild_id).order_by(boards.c.name)
+        return [codec.decode(Board, row.board) for row in await self._database.rows(query)]
+
+
+def _names(guild_id: int) -> sa.Executable:
+    return sa.select(boards.c.name).where(boards.c.guild_id == guild_id).order_by(boards.c.name)
+
+
+def _named(guild_id: int, name: str) -> sa.ColumnElement[bool]:
+    return (boards.c.guild_id == guild_id) & (boards.c.name == name.casefold())

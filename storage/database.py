@@ -1,0 +1,108 @@
+"""Connections. A write is durable once `write()` has returned."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from storage.address import Address, StorageError
+
+PATIENCE = 5.0
+
+
+class Busy(Exception):
+    """The write never began, so nothing changed."""
+
+
+class Database:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        if address.path:
+            # SQLite has one writer. Queueing here is fairer and cheaper than its polling.
+            self._writers = asyncio.Semaphore(1)
+            self._writer = _sqlite(address, connections=1)
+            self._reader = _sqlite(address, connections=3)
+        else:
+            self._writers = asyncio.Semaphore(7)
+            self._writer = self._reader = _postgres(address, connections=10)
+
+    def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        return self._reader.connect()
+
+    async def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
+        async with self.read() as connection:
+            return (await connection.execute(query, values)).all()
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """One transaction. Begin it with a write, which is what takes SQLite's lock."""
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await self._writers.acquire()
+        except TimeoutError:
+            raise Busy from None
+        try:
+            async with self._writer.connect() as connection:
+                try:
+                    yield connection
+                    await connection.commit()
+                except BaseException:
+                    # A failed commit can leave its transaction open for the next writer to land.
+                    await connection.invalidate()
+                    raise
+        finally:
+            self._writers.release()
+
+    async def change(self, statement: sa.Executable) -> int:
+        """Run one statement as a transaction, and return how many rows it touched."""
+        async with self.write() as connection:
+            return (await connection.execute(statement)).rowcount
+
+    async def close(self) -> None:
+        await self._writer.dispose()
+        await self._reader.dispose()
+
+
+def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that has `on_conflict_...`, which both databases spell alike."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
+def _sqlite(address: Address, connections: int) -> AsyncEngine:
+    engine = create_async_engine(
+        address.url,
+        hide_parameters=True,
+        pool_size=connections,
+        max_overflow=0,
+        connect_args={"isolation_level": "IMMEDIATE", "timeout": PATIENCE},
+    )
+
+    @sa.event.listens_for(engine.sync_engine, "connect")
+    def prepare(connection: Any, _record: object) -> None:
+        cursor = connection.cursor()
+        # secure_delete: an erased player must not linger in free pages.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    return engine
+
+
+def _postgres(address: Address, connections: int) -> AsyncEngine:
+    try:
+        return create_async_engine(
+            address.url,
+            hide_parameters=True,
+            pool_size=connections,
+            max_overflow=0,
+            pool_pre_ping=True,
+            connect_args={"timeout": PATIENCE, "command_timeout": 120},
+        )
+    except ModuleNotFoundError:
+        raise StorageError(
+            'PostgreSQL needs its extra. In the checkout, run: pip install ".[postgres]"'
+        ) from None

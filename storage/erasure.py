@@ -1,0 +1,110 @@
+"""Everything that deletes a person's or a server's data."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import schema
+from storage.database import Database
+from storage.games import LIVE
+from storage.schema import games, moves, results, rivals, seats, servers
+from storage.scope import Scope, within
+from storage.servers import lock_server
+
+_BATCH = 500
+
+
+class StillSeated(Exception):
+    pass
+
+
+class Erasure:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def is_seated(self, user_id: int) -> bool:
+        return bool(await self._database.rows(_seated(user_id)))
+
+    async def forget(self, user_id: int) -> None:
+        """Erase a user on every server. Their seats stay, nameless, and so do their bans."""
+        theirs = sa.select(seats.c.game_id).where(seats.c.user_id == user_id)
+        async with self._database.write() as connection:
+            # A new version stops any process from saving a copy that still names them.
+            await connection.execute(
+                games.update()
+                .where(games.c.id.in_(theirs), LIVE)
+                .values(version=games.c.version + 1)
+            )
+            if (await connection.execute(_seated(user_id))).first():
+                raise StillSeated
+            await connection.execute(seats.delete().where(seats.c.user_id == user_id))
+            await _erase_results(connection, user_id)
+
+    async def remove_results(self, guild_id: int, user_id: int) -> None:
+        async with self._database.write() as connection:
+            await lock_server(connection, guild_id)
+            await _erase_results(connection, user_id, guild_id)
+
+    async def take_roll(
+        self, scope: Scope, application_id: int, present: Collection[int], now: float
+    ) -> None:
+        """Note which servers in `scope` have the bot. Only this bot's own can go missing."""
+        query = sa.select(servers.c.guild_id, servers.c.application_id, servers.c.removed_at)
+        changes: list[dict[str, object]] = []
+        for row in await self._database.rows(query.where(within(servers.c.guild_id, scope))):
+            ours = row.application_id == application_id
+            if row.guild_id in present and (row.removed_at or not ours):
+                changes.append({"guild": row.guild_id, "removed_at": None})
+            elif row.guild_id not in present and ours and not row.removed_at:
+                changes.append({"guild": row.guild_id, "removed_at": now})
+        if changes:
+            update = servers.update().where(servers.c.guild_id == sa.bindparam("guild"))
+            async with self._database.write() as connection:
+                await connection.execute(update.values(application_id=application_id), changes)
+
+    async def removed(self, scope: Scope, application_id: int) -> dict[int, float]:
+        """Server to when this bot saw that it had been removed."""
+        query = sa.select(servers.c.guild_id, servers.c.removed_at).where(
+            within(servers.c.guild_id, scope),
+            servers.c.application_id == application_id,
+            servers.c.removed_at.is_not(None),
+        )
+        return {row.guild_id: row.removed_at for row in await self._database.rows(query)}
+
+    async def purge(self, guild_id: int, removed_at: float) -> None:
+        """In batches, so that moves get their turn. Stops if the bot is taken back."""
+        gone = (servers.c.guild_id == guild_id) & (servers.c.removed_at == removed_at)
+        batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
+        while True:
+            async with self._database.write() as connection:
+                claim = servers.update().where(gone).values(removed_at=removed_at)
+                if not (await connection.execute(claim)).rowcount:
+                    return
+                if ids := (await connection.scalars(batch)).all():
+                    for table in (moves, seats, results):
+                        await connection.execute(table.delete().where(table.c.game_id.in_(ids)))
+                    await connection.execute(games.delete().where(games.c.id.in_(ids)))
+                    continue
+                for table in schema.metadata.sorted_tables:
+                    if "guild_id" in table.c and table is not results:
+                        await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+
+
+def _seated(user_id: int) -> sa.Executable:
+    return (
+        sa.select(seats.c.game_id)
+        .join(games, games.c.id == seats.c.game_id)
+        .where(seats.c.user_id == user_id, seats.c.seated, LIVE)
+    )
+
+
+async def _erase_results(
+    connection: AsyncConnection, user_id: int, guild_id: int | None = None
+) -> None:
+    columns = [table.c.user_id for table in (results, schema.standings, schema.luck, rivals)]
+    for column in (*columns, rivals.c.loser_id):
+        delete = column.table.delete().where(column == user_id)
+        if guild_id is not None:
+            delete = delete.where(column.table.c.guild_id == guild_id)
+        await connection.execute(delete)

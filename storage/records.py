@@ -1,0 +1,109 @@
+"""Leaderboards and players' statistics, read from the running totals."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+
+from storage.database import Database
+from storage.periods import Period
+from storage.results import Standing
+from storage.schema import luck, rivals, standings
+
+PAGE_SIZE = 10
+
+
+class Ranking(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    STREAK = "streak"
+    FASTEST = "fastest"
+
+
+_SCORES = {
+    Ranking.WINS: standings.c.wins,
+    Ranking.RATE: standings.c.rate,
+    Ranking.STREAK: standings.c.best_streak,
+    Ranking.FASTEST: standings.c.fastest,
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """Lines are (rank, standing). `own` is the reader's, on the page or not."""
+
+    number: int
+    pages: int
+    lines: list[tuple[int, Standing]]
+    own: tuple[int, Standing] | None
+
+
+@dataclass(frozen=True)
+class Stats:
+    """`faces` maps a die's sides to how often each face came up."""
+
+    standing: Standing
+    snakes: int
+    ladders: int
+    faces: dict[int, list[int]]
+    beat_reader: int
+    lost_to_reader: int
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def page(self, guild_id: int, period: str, by: Ranking, number: int, reader: int) -> Page:
+        score, low_wins = _SCORES[by], by is Ranking.FASTEST
+        listed = (standings.c.guild_id == guild_id) & (standings.c.period == period)
+        order = [column if low_wins else column.desc() for column in (score, standings.c.user_id)]
+        async with self._database.read() as connection:
+
+            async def count(condition: sa.ColumnElement[bool]) -> int:
+                query = sa.select(sa.func.count()).where(listed, condition)
+                return (await connection.execute(query)).scalar_one()
+
+            async def rank(row: Any) -> int:
+                value = row._mapping[score]
+                return 1 + await count(score < value if low_wins else score > value)
+
+            pages = max(1, -(-await count(score.is_not(None)) // PAGE_SIZE))
+            number = min(max(number, 1), pages)
+            skipped = (number - 1) * PAGE_SIZE
+            ranked = standings.select().where(listed, score.is_not(None))
+            query = ranked.order_by(*order).offset(skipped).limit(PAGE_SIZE)
+            rows = (await connection.execute(query)).all()
+            # Only the first score on a page can be shared with the page before.
+            ranks = {rows[0]._mapping[score]: await rank(rows[0])} if rows else {}
+            lines = [
+                (ranks.setdefault(row._mapping[score], place), Standing.of(row))
+                for place, row in enumerate(rows, skipped + 1)
+            ]
+            own = (await connection.execute(ranked.where(standings.c.user_id == reader))).first()
+            return Page(number, pages, lines, (await rank(own), Standing.of(own)) if own else None)
+
+    async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats | None:
+        def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:
+            return table.select().where(table.c.guild_id == guild_id, table.c.user_id == user)
+
+        async def wins(winner: int, loser: int) -> int:
+            rows = await self._database.rows(
+                theirs(rivals, winner).where(rivals.c.loser_id == loser)
+            )
+            return sum(row.wins for row in rows)
+
+        ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
+        if not ever:
+            return None
+        met = {row.what: row.times for row in await self._database.rows(theirs(luck))}
+        dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
+        return Stats(
+            Standing.of(ever[0]),
+            met.get("snakes", 0),
+            met.get("ladders", 0),
+            {sides: [met[f"d{sides}:{face}"] for face in range(1, sides + 1)] for sides in dice},
+            beat_reader=await wins(user_id, reader),
+            lost_to_reader=await wins(reader, user_id),
+        )

@@ -1,0 +1,147 @@
+"""The tables as they are now. Times are seconds since 1970, which no database re-zones."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+
+def _id(name: str, *, key: bool = False, nullable: bool = False) -> sa.Column[int]:
+    return sa.Column(name, sa.BigInteger, primary_key=key, nullable=nullable, autoincrement=False)
+
+
+def _count(name: str, *, key: bool = False) -> sa.Column[int]:
+    return sa.Column(name, sa.Integer, primary_key=key, nullable=False, autoincrement=False)
+
+
+servers = sa.Table(
+    "servers",
+    metadata,
+    _id("guild_id", key=True),
+    _id("application_id", nullable=True),
+    sa.Column("removed_at", sa.Double),
+    _count("season"),
+    _count("games_opened"),
+    sa.Column("settings", sa.LargeBinary, nullable=False),
+)
+
+bans = sa.Table("bans", metadata, _id("guild_id", key=True), _id("user_id", key=True))
+
+boards = sa.Table(
+    "boards",
+    metadata,
+    _id("guild_id", key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("board", sa.LargeBinary, nullable=False),
+)
+
+_LIVE = sa.text("ended_at IS NULL")
+
+games = sa.Table(
+    "games",
+    metadata,
+    _id("id", key=True),
+    _id("guild_id"),
+    _id("channel_id"),
+    _id("parent_id", nullable=True),
+    _count("number"),
+    _count("version"),
+    sa.Column("phase", sa.Text, nullable=False),
+    _count("host"),
+    sa.Column("since", sa.Double, nullable=False),
+    sa.Column("due_at", sa.Double),
+    sa.Column("saved_at", sa.Double, nullable=False),
+    sa.Column("ended_at", sa.Double),
+    _id("live_id", nullable=True),
+    _id("lobby_id", nullable=True),
+    _id("ping_id", nullable=True),
+    _count("shown"),
+    sa.Column("seed", sa.Text, nullable=False),
+    sa.Column("snapshot", sa.LargeBinary, nullable=False),
+    sa.Index(
+        "games_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
+    ),
+    sa.Index("games_live", "guild_id", sqlite_where=_LIVE, postgresql_where=_LIVE),
+    sa.Index("games_by_channel", "channel_id", "number"),
+    sa.Index("games_by_number", "guild_id", "number", unique=True),
+)
+
+seats = sa.Table(
+    "seats",
+    metadata,
+    _id("game_id", key=True),
+    _count("seat", key=True),
+    _id("user_id"),
+    sa.Column("seated", sa.Boolean, nullable=False),
+    sa.Index("seats_by_user", "user_id"),
+)
+
+moves = sa.Table(
+    "moves",
+    metadata,
+    _id("game_id", key=True),
+    _count("version", key=True),
+    _id("interaction_id", nullable=True),
+    sa.Column("events", sa.LargeBinary, nullable=False),
+    sa.Index("moves_once", "interaction_id", unique=True),
+)
+
+results = sa.Table(
+    "results",
+    metadata,
+    _id("game_id", key=True),
+    _id("user_id", key=True),
+    _id("guild_id"),
+    _count("season"),
+    sa.Column("ended_at", sa.Double, nullable=False),
+    sa.Column("won", sa.Boolean, nullable=False),
+    sa.Index("results_by_user", "user_id", "guild_id"),
+)
+
+# Running totals, written with each result, so that reading never sums a server's history.
+standings = sa.Table(
+    "standings",
+    metadata,
+    _id("guild_id", key=True),
+    sa.Column("period", sa.Text, primary_key=True),
+    _id("user_id", key=True),
+    _count("games"),
+    _count("wins"),
+    _count("streak"),
+    _count("best_streak"),
+    sa.Column("rate", sa.Double),
+    sa.Column("fastest", sa.Integer),
+    sa.Index("standings_by_user", "user_id", "guild_id"),
+    *(
+        sa.Index(f"standings_by_{column}", "guild_id", "period", column, "user_id")
+        for column in ("wins", "rate", "best_streak", "fastest")
+    ),
+)
+
+rivals = sa.Table(
+    "rivals",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    _id("loser_id", key=True),
+    _count("wins"),
+    sa.Index("rivals_by_user", "user_id"),
+    sa.Index("rivals_by_loser", "loser_id"),
+)
+
+# `what` is "snakes", "ladders", or a die and its face, such as "d6:4".
+luck = sa.Table(
+    "luck",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    sa.Column("what", sa.Text, primary_key=True),
+    _count("times"),
+    sa.Index("luck_by_user", "user_id"),
+)
+
+notes = sa.Table(
+    "notes",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)

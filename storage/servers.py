@@ -1,0 +1,94 @@
+"""Each server's settings, season and bans."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from engine import Rules
+from storage import codec
+from storage.database import Database, upsert
+from storage.schema import bans, servers
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ServerSettings:
+    moderator_role: int | None = None
+    channels: tuple[int, ...] = ()
+    log_channel: int | None = None
+    board: str = "classic"
+    rules: Rules = field(default_factory=Rules)
+    timer: int = 60
+    longest_timer: int = 300
+    language: str = "en"
+
+
+async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
+    """The server's row, made if need be, and this transaction's alone until it ends."""
+    fresh = {"guild_id": guild_id, "season": 1, "games_opened": 0, "settings": b"{}", **values}
+    insert = (
+        upsert(connection, servers)
+        .values(fresh)
+        .on_conflict_do_update(
+            index_elements=servers.primary_key, set_=values or {"season": servers.c.season}
+        )
+    )
+    await connection.execute(insert)
+    return (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).one()
+
+
+class Servers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def settings(self, guild_id: int, application_id: int | None = None) -> ServerSettings:
+        """With `application_id`, also note that this bot is serving the server."""
+        row = await self._row(guild_id)
+        if application_id and (not row or row.application_id != application_id or row.removed_at):
+            async with self._database.write() as connection:
+                row = await lock_server(
+                    connection, guild_id, application_id=application_id, removed_at=None
+                )
+        return codec.decode(ServerSettings, row.settings) if row else ServerSettings()
+
+    async def change(
+        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+    ) -> ServerSettings:
+        async with self._database.write() as connection:
+            row = await lock_server(connection, guild_id)
+            settings = change(codec.decode(ServerSettings, row.settings))
+            await lock_server(connection, guild_id, settings=codec.encode(settings))
+        return settings
+
+    async def season(self, guild_id: int) -> int:
+        row = await self._row(guild_id)
+        return int(row.season) if row else 1
+
+    async def end_season(self, guild_id: int, season: int) -> bool:
+        """False if that season is over already."""
+        async with self._database.write() as connection:
+            running: bool = (await lock_server(connection, guild_id)).season == season
+            if running:
+                await lock_server(connection, guild_id, season=season + 1)
+        return running
+
+    async def is_banned(self, guild_id: int, user_id: int) -> bool:
+        return bool(await self._database.rows(bans.select().where(_ban(guild_id, user_id))))
+
+    async def ban(self, guild_id: int, user_id: int) -> None:
+        async with self._database.write() as connection:
+            insert = upsert(connection, bans).on_conflict_do_nothing()
+            await connection.execute(insert, {"guild_id": guild_id, "user_id": user_id})
+
+    async def unban(self, guild_id: int, user_id: int) -> bool:
+        return bool(await self._database.change(bans.delete().where(_ban(guild_id, user_id))))
+
+    async def _row(self, guild_id: int) -> Any:
+        rows = await self._database.rows(servers.select().where(servers.c.guild_id == guild_id))
+        return rows[0] if rows else None
+
+
+def _ban(guild_id: int, user_id: int) -> sa.ColumnElement[bool]:
+    return (bans.c.guild_id == guild_id) & (bans.c.user_id == user_id)
