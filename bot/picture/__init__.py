@@ -1,6 +1,7 @@
 """A position in, image bytes out. There are no words in the picture, so it needs no translation."""
 
+from bot.picture.animation import replay
 from bot.picture.still import draw, is_prepared
 from bot.picture.tokens import TOKEN_SYMBOLS
 
-__all__ = ["TOKEN_SYMBOLS", "draw", "is_prepared"]
+__all__ = ["TOKEN_SYMBOLS", "draw", "is_prepared", "replay"]

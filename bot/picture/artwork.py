@@ -11,48 +11,80 @@ from bot.picture.ladders import draw_ladder
 from bot.picture.numbers import write_number
 from bot.picture.pen import Curve, Pen, headings, length, spaced
 from bot.picture.routes import plan_routes
+from bot.picture.signposts import draw_signpost, label_signpost
 from bot.picture.snakes import draw_snake
 from engine import Board, Jump, JumpKind, PowerUp
 from engine.power_ups import PowerUpSquares
 
 _ZOOM = 3
+# Beyond this many pixels of jumps, end to end, a board is a tangle that nobody can follow.
+_TANGLE = 7_000
 _KIND_HUES = {
     JumpKind.LADDER: colours.GREEN,
     JumpKind.CROCODILE: colours.BLUE,
     JumpKind.TRAMPOLINE: colours.GOLD,
 }
+# What lies lowest is drawn first.
+_LAYERS = (JumpKind.LADDER, JumpKind.SNAKE, JumpKind.CROCODILE, JumpKind.TRAMPOLINE)
 _POWER_UPS = {PowerUp.SHIELD: emblems.draw_shield, PowerUp.DOUBLE: emblems.draw_double}
 
 
-def paint_board(board: Board, power_ups: PowerUpSquares) -> tuple[Image.Image, dict[int, Curve]]:
-    """The board in RGB, and the routes of its jumps by their first squares."""
+def paint_board(
+    board: Board, power_ups: PowerUpSquares, detail: float = 1
+) -> tuple[Image.Image, dict[int, Curve]]:
+    """The board in RGB, and the routes of its jumps by their first squares.
+
+    Less `detail` turns more of the jumps into signposts, which have no route.
+    """
     grid = grid_for(board.size)
-    jumps = list(board.jumps)
-    routes = plan_routes(board, grid, jumps)
+    drawn, signposted, unit = _share_out(board, grid, _TANGLE * detail)
+    routes = plan_routes(board, grid, drawn, [square for square, _ in power_ups])
     snake_hues = cycle(colours.SNAKE_HUES)
-    hues = {jump.start: _KIND_HUES.get(jump.kind) or next(snake_hues) for jump in board.jumps}
-    grounds = {square: colours.SQUARES[1 - square % 2] for square in range(1, board.size)}
-    grounds |= {square: hue.pale for square, hue in hues.items()}
-    grounds[board.size] = colours.GOLD.main
+    hues = {jump.start: _KIND_HUES.get(jump.kind) or next(snake_hues) for jump in sorted(drawn)}
+    hues |= {j.start: colours.GREEN if j.end > j.start else colours.CORAL for j in signposted}
+    tints = {square: hue.pale for square, hue in hues.items()} | {board.size: colours.GOLD.main}
 
     image = Image.new("RGB", (WIDTH * _ZOOM, HEIGHT * _ZOOM), colours.NIGHT)
     pen = Pen.on(image, _ZOOM)
     scenery.draw_jungle(pen, grid)
     scenery.draw_lane(pen, grid)
-    scenery.draw_road(pen, grid, grounds)
-    for jump in jumps:
-        pen.disc(routes[jump.start][-1], grid.unit * 0.27, hues[jump.start].pale)
-    for jump in sorted(jumps, key=lambda jump: jump.kind != JumpKind.LADDER):
-        _draw_jump(pen, grid, jump, routes[jump.start], hues[jump.start], grid.unit)
+    scenery.draw_road(pen, grid, tints)
+    for jump in drawn:
+        pen.disc(routes[jump.start][-1], grid.unit * 0.29, hues[jump.start].pale)
+    # Higher snakes go underneath, so that no body lies on a head.
+    for jump in sorted(drawn, key=lambda jump: (_LAYERS.index(jump.kind), -jump.start)):
+        _draw_jump(pen, grid, jump, routes[jump.start], hues[jump.start], unit)
+    for jump in signposted:
+        draw_signpost(pen, grid, jump, hues[jump.start])
     emblems.draw_trophy(pen.at(grid.spot(board.size), grid.unit * 0.3))
     for square, power_up in power_ups:
-        _POWER_UPS[power_up](pen.at(grid.spot(square), grid.unit * 0.27))
+        _POWER_UPS[power_up](pen.at(grid.spot(square), grid.unit * 0.29))
 
     image = image.reduce(_ZOOM)
-    for square, ground in grounds.items():
+    for jump in signposted:
+        label_signpost(image, grid, jump, hues[jump.start])
+    for square in range(1, board.size + 1):
+        ground = tints.get(square) or scenery.square_colour(square)
         corner, _ = grid.number_box(square)
         write_number(image, square, corner, grid.digit_height, colours.INK, ground)
     return image, routes
+
+
+def _share_out(board: Board, grid: Grid, room: float) -> tuple[list[Jump], list[Jump], float]:
+    """The jumps to draw, the jumps to signpost, and the measure to draw by: slimmer in a crowd."""
+    spans = {jump: abs(grid.spot(jump.end) - grid.spot(jump.start)) for jump in board.jumps}
+    drawn, signposted, used = [], [], 0.0
+    # Signposts are clutter too, so they take from the room.
+    if sum(spans.values()) > room:
+        room *= 0.7 * (1 - len(spans) / board.size)
+    for jump in sorted(spans, key=spans.__getitem__):
+        if used + spans[jump] <= room:
+            drawn.append(jump)
+            used += spans[jump]
+        else:
+            signposted.append(jump)
+    crowding = used * grid.unit / (WIDTH * HEIGHT)
+    return drawn, signposted, grid.unit * min(1, max(0.6, 1.3 - 0.8 * crowding))
 
 
 def _draw_jump(pen: Pen, grid: Grid, jump: Jump, route: Curve, hue: Hue, unit: float) -> None:
@@ -61,7 +93,7 @@ def _draw_jump(pen: Pen, grid: Grid, jump: Jump, route: Curve, hue: Hue, unit: f
     elif jump.kind == JumpKind.LADDER:
         draw_ladder(pen, route, unit)
     else:
-        _draw_arrow(pen, route, unit, hue)
+        _draw_arrow(pen, route, grid.unit, hue)
         leftwards = route[-1].real < route[0].real
         emblem = pen.at(route[0] - grid.width * 0.08, grid.unit * 0.35, mirrored=leftwards)
         if jump.kind == JumpKind.CROCODILE:
@@ -71,8 +103,8 @@ def _draw_jump(pen: Pen, grid: Grid, jump: Jump, route: Curve, hue: Hue, unit: f
 
 
 def _draw_arrow(pen: Pen, route: Curve, unit: float, hue: Hue) -> None:
-    points = spaced(route, max(6, round(length(route) / unit * 11)))
-    for n in range(len(points) - 3, 0, -2):
-        pen.line(points[n - 1 : n + 1] * 0.6 + points[n] * 0.4, hue.dark, unit * 0.05)
-    tip = pen.at(route[-1], headings(route)[-1] * unit * 0.11)
+    points = spaced(route, max(6, round(length(route) / unit * 9)))
+    for n in range(len(points) - 2, 0, -2):
+        pen.line(points[n - 1 : n + 1], hue.dark, unit * 0.055)
+    tip = pen.at(route[-1], headings(route)[-1] * unit * 0.13)
     tip.shape((1, -0.7 + 0.9j, -0.4, -0.7 - 0.9j), hue.dark, hue.dark, 0.12)

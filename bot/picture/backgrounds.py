@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from threading import Lock
 
 import numpy as np
@@ -12,27 +12,32 @@ from bot.picture.artwork import paint_board
 from bot.picture.grid import Grid, grid_for
 from bot.picture.palette import Pixels, blend_table, nearest
 from bot.picture.pen import Curve
-from bot.picture.png import BANDS, Band, deflate_bands, inflate_bands
+from bot.picture.png import BANDS, Band, band_lines, deflate, inflate_bands
 from engine import Game, Jump
 from engine.power_ups import PowerUpSquares
 
 _Key = tuple[int, tuple[Jump, ...], PowerUpSquares]
+# Leaves room under 100 kB for any tokens and trail.
+_MOST_BYTES = 87_000
 
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """Kept deflated, at a tenth of the size, so that hundreds fit."""
+    """Kept deflated, at an eighth of the size, so that some two hundred fit."""
 
     grid: Grid
     routes: Mapping[int, Curve]
-    bands: Mapping[int, Band]
+    bands: tuple[Band, ...]
+
+    @cached_property
+    def file_size(self) -> int:
+        return sum(len(band.deflated) for band in self.bands)
 
     @property
     def weight(self) -> int:
-        """Its bytes, with an allowance for Python's own."""
-        return sum(len(band.deflated) + 200 for band in self.bands.values()) + sum(
-            route.nbytes + 200 for route in self.routes.values()
-        )
+        """Its bytes in memory, with an allowance for Python's own and for its key."""
+        routes = sum(route.nbytes + 200 for route in self.routes.values())
+        return self.file_size + routes + 200 * (BANDS + self.grid.size)
 
 
 class Backgrounds:
@@ -64,13 +69,13 @@ class Backgrounds:
             return background
 
 
-BACKGROUNDS = Backgrounds(budget=20_000_000)
+BACKGROUNDS = Backgrounds(budget=18_000_000)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=16)
 def pixels_of(background: Background) -> Pixels:
     """Inflating takes about a millisecond, which the busiest boards are spared."""
-    return np.ascontiguousarray(inflate_bands(background.bands.values()))
+    return np.ascontiguousarray(inflate_bands(background.bands))
 
 
 def _key(game: Game) -> _Key:
@@ -78,8 +83,13 @@ def _key(game: Game) -> _Key:
 
 
 def _paint(game: Game) -> Background:
-    image, routes = paint_board(game.board, game.power_ups)
-    bands = deflate_bands(nearest(np.asarray(image)), range(BANDS), quick=False)
     # Built now, so that a prepared board never waits for it.
     blend_table()
-    return Background(grid_for(game.board.size), routes, bands)
+    for detail in (1, 0.5, 0):
+        image, routes = paint_board(game.board, game.power_ups, detail)
+        pixels = nearest(np.asarray(image))
+        bands = tuple(deflate(band_lines(pixels, number)) for number in range(BANDS))
+        background = Background(grid_for(game.board.size), routes, bands)
+        if background.file_size <= _MOST_BYTES:
+            break
+    return background

@@ -14,7 +14,7 @@ NIGHT = "#123f44"
 LEAVES = ("#18504f", "#20655b", "#2e8068")
 INK = "#24303f"
 WHITE = "#ffffff"
-SHADOW = "#24303f30"
+RED = "#ec2a3f"
 
 SQUARES = ("#fff8e8", "#f6e7c8")
 KERB = "#cdb184"
@@ -26,8 +26,8 @@ PINK = Hue("#8f2a62", "#e868a8", "#fdcfe4", "#fdcfe4")
 BLUE = Hue("#1f4a94", "#4a94ec", "#c2e0fb", "#c2e0fb")
 GREEN = Hue("#24602f", "#55ac48", "#d3eca4", "#d3eca4")
 GOLD = Hue("#a8650f", "#ffc531", "#ffe795", "#ffe795")
-WOOD = Hue("#74431f", "#d9964a", "#f3c47e", "#d3eca4")
+WOOD = Hue("#7d4720", "#cf8a3e", "#e3a85c", "#d3eca4")
 HUES = (CORAL, VIOLET, TEAL, PINK, BLUE, GREEN, GOLD, WOOD)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
-TOKEN_COLOURS = ("#ec2a3f", "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
+TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.picture.colours import BLUE, CORAL, GOLD, GREEN, INK, PINK, SHADOW, VIOLET, WHITE
+from bot.picture.colours import BLUE, CORAL, GOLD, GREEN, INK, PINK, VIOLET, WHITE
 from bot.picture.pen import Pen, oval, rounded
 
 
@@ -31,7 +31,6 @@ def draw_crocodile(pen: Pen) -> None:
 
 
 def draw_trampoline(pen: Pen) -> None:
-    pen.shape(oval(0.8j, 1.15, 0.17), SHADOW)
     for leg in (-0.9 + 0.1j, -0.35 + 0.25j, 0.35 + 0.25j, 0.9 + 0.1j):
         pen.line((leg, leg + leg.real * 0.1 + 0.6j), INK, 0.14)
     pen.shape(oval(0.1j, 1.12, 0.46), PINK.dark, PINK.dark, 0.07)

@@ -29,7 +29,7 @@ class Grid:
     @property
     def unit(self) -> float:
         """The measure of all that is drawn on a square."""
-        return min(self.height, self.width / 1.2, 100)
+        return min(self.height, self.width / 1.25, 124)
 
     @property
     def extent(self) -> complex:
@@ -50,19 +50,31 @@ class Grid:
 
     def spot(self, square: int) -> complex:
         """Where things stand on a square: off centre, clear of its number."""
+        across = 0.68 if square == self.size else 0.6
         return self.corner(square) + complex(
-            self.width * 0.6, (self.height + self.digit_height + 1) / 2
+            self.width * across, (self.height + self.digit_height + 1) / 2
         )
 
     def lane_spot(self, token: int) -> complex:
         """Each token has its own place on square 0."""
         bottom = self.origin.imag + self.height
-        return complex(MARGIN + LANE_WIDTH / 2, bottom - 66 - LANE_PITCH * (5 - token))
+        return complex(MARGIN + LANE_WIDTH / 2, bottom - 72 - LANE_PITCH * (5 - token))
 
     def number_box(self, square: int) -> tuple[complex, complex]:
-        inset = round(self.digit_height * 0.5 - 2.6)
+        inset = round(self.digit_height * 0.6 - 4.4)
         start = self.corner(square) + complex(inset + 1, inset)
         return start, start + self.digit_height * complex(0.84 * len(str(square)), 1)
+
+    def on_number(self, point: complex, reach: float) -> bool:
+        """Whether something this far around the point would touch its square's number."""
+        row = int((self.origin.imag + self.height - point.imag) // (self.height + self.gap))
+        column = int((point.real + reach - self.origin.real) // self.width)
+        square = row * self.columns + (self.columns - column if row % 2 else column + 1)
+        start, end = self.number_box(square)
+        return (
+            start.real - reach < point.real < end.real + reach
+            and start.imag - reach < point.imag < end.imag + reach
+        )
 
 
 @lru_cache(maxsize=512)
@@ -74,7 +86,7 @@ def grid_for(size: int) -> Grid:
     height = pitch - gap
     left = _LEFT + (_ACROSS - columns * width) // 2
     bottom = (HEIGHT + rows * pitch - gap) // 2
-    digit_height = round(min(6.5 + min(height, width / 1.2) * 0.16, 26))
+    digit_height = round(min(6.5 + min(height, width / 1.2) * 0.16, 30))
     return Grid(
         size, columns, rows, width, height, gap, complex(left, bottom - height), digit_height
     )
@@ -82,5 +94,5 @@ def grid_for(size: int) -> Grid:
 
 def _merit(size: int, columns: int) -> float:
     """Large squares, a little wider than high; full rows and rows of ten read more easily."""
-    room = min(_ACROSS / columns / 1.25, _DOWN / ceil(size / columns))
-    return room * (1.12 if size % columns == 0 else 1) * (1.05 if columns % 10 == 0 else 1)
+    room = min(_ACROSS / columns / 1.15, _DOWN / ceil(size / columns))
+    return room * (1.08 if size % columns == 0 else 1) * (1.09 if columns % 10 == 0 else 1)

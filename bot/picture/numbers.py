@@ -34,5 +34,5 @@ def _glyph(digit: str, height: int, halo: bool) -> Image.Image:
     baseline = (width / 2 * _ZOOM, (_HALO + height - weight) * _ZOOM)
     stroke = (weight + halo * min(_HALO, height * 0.13)) * _ZOOM
     ImageDraw.Draw(mask).text(baseline, digit, 255, font, "ms", stroke_width=stroke)
-    # Five levels of cover look as smooth as 256, and take far fewer bytes.
-    return mask.reduce(_ZOOM).point(lambda cover: round(cover / 63.75) * 63.75)
+    # Four levels of cover look as smooth as 256, and take far fewer bytes.
+    return mask.reduce(_ZOOM).point(lambda cover: round(cover / 85) * 85)

@@ -67,9 +67,7 @@ def _neighbours() -> list[tuple[str, str]]:
 
 def _flat_colours() -> NDArray[np.float64]:
     named = sorted({colour for pair in _neighbours() for colour in pair})
-    *shadow, opacity = _rgb(colours.SHADOW)
-    shaded = [_rgb(c) + (shadow - _rgb(c)) * opacity / 255 for c in dict.fromkeys(_grounds())]
-    return np.array([*map(_rgb, named), *shaded]).round()
+    return np.array([_rgb(colour) for colour in named])
 
 
 def _cell(rgb: Pixels) -> NDArray[np.uint32]:

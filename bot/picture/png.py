@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from bot.picture.grid import HEIGHT, WIDTH
 from bot.picture.palette import Pixels, palette
 
-BAND_HEIGHT = 10
+BAND_HEIGHT = 20
 BANDS = HEIGHT // BAND_HEIGHT
 _BAND_BYTES = BAND_HEIGHT * (WIDTH + 1)
 _ADLER_BASE = 65521
@@ -23,19 +24,26 @@ class Band(NamedTuple):
     checksum: int
 
 
-def deflate_bands(pixels: Pixels, numbers: Iterable[int], *, quick: bool) -> dict[int, Band]:
-    """Looking for runs alone is several times quicker, and flat art is mostly runs."""
-    strategy = zlib.Z_RLE if quick else zlib.Z_DEFAULT_STRATEGY
-    deflater = zlib.compressobj(6, zlib.DEFLATED, -13, 6, strategy)
+def band_lines(pixels: Pixels, number: int) -> bytes:
     # Each line starts with a 0, for "no filter".
     lines = np.zeros((BAND_HEIGHT, WIDTH + 1), np.uint8)
-    bands = {}
-    for number in numbers:
-        lines[:, 1:] = pixels[number * BAND_HEIGHT : (number + 1) * BAND_HEIGHT]
-        # A full flush ends on a whole byte and forgets what came before.
-        deflated = deflater.compress(lines.data) + deflater.flush(zlib.Z_FULL_FLUSH)
-        bands[number] = Band(deflated, zlib.adler32(lines.data))
-    return bands
+    lines[:, 1:] = pixels[number * BAND_HEIGHT : (number + 1) * BAND_HEIGHT]
+    return lines.tobytes()
+
+
+def deflate(lines: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> Band:
+    deflater = zlib.compressobj(7, zlib.DEFLATED, -15, 7, strategy)
+    # This flush ends on a whole byte without ending the stream, so any band can follow.
+    return Band(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), zlib.adler32(lines))
+
+
+@lru_cache(maxsize=512)
+def deflate_quickly(lines: bytes) -> Band:
+    """Flat art is mostly runs, and looking for runs alone is several times quicker.
+
+    Remembered (10 MB in all), because most tokens stand where they stood in the last picture.
+    """
+    return deflate(lines, zlib.Z_RLE)
 
 
 def inflate_bands(bands: Iterable[Band]) -> Pixels:

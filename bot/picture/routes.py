@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -11,18 +12,20 @@ from engine import Board, Jump, JumpKind
 
 _POINTS = 48
 _ALONG = np.linspace(0, 1, _POINTS)
-# Where on a square the jumps that end there go, in squares from its spot.
+# Jumps that meet on one square end apart: this far from its spot, in squares.
 _LANDINGS = (0, -0.36 + 0.08j, 0.2 - 0.28j)
 
 
-def plan_routes(board: Board, grid: Grid, jumps: list[Jump]) -> dict[int, Curve]:
-    """A line for each of `jumps`, by its first square. Snakes wind around what they can."""
+def plan_routes(
+    board: Board, grid: Grid, jumps: list[Jump], emblems: list[int]
+) -> dict[int, Curve]:
+    """A line for each of `jumps`, by its first square, that hides as little as it can."""
     taken = Counter(jump.start for jump in board.jumps)
     taken[board.size] += 1
     clutter = _Clutter()
     for square in range(1, board.size + 1):
-        clutter.add_box(*grid.number_box(square), 2)
-    for square in {square for jump in jumps for square in (jump.start, jump.end)}:
+        clutter.add_box(*grid.number_box(square), 3)
+    for square in {*emblems, *taken, *(jump.end for jump in jumps)}:
         reach = grid.unit * (0.25 + 0.25j)
         clutter.add_box(grid.spot(square) - reach, grid.spot(square) + reach, 4)
     routes = {}
@@ -30,8 +33,9 @@ def plan_routes(board: Board, grid: Grid, jumps: list[Jump]) -> dict[int, Curve]
         shift = complex(_LANDINGS[taken[jump.end] % len(_LANDINGS)])
         taken[jump.end] += 1
         end = grid.spot(jump.end) + complex(shift.real * grid.width, shift.imag * grid.height)
-        route = min(_choices(jump, grid.spot(jump.start), end, grid), key=clutter.cost)
-        clutter.add_line(route)
+        choices = np.array(list(_choices(jump, grid.spot(jump.start), end, grid, bool(shift))))
+        route = choices[clutter.cheapest(choices, grid.unit * 0.15)]
+        clutter.add_line(route, grid.unit * 0.15)
         routes[jump.start] = spaced(route, _POINTS)
     return routes
 
@@ -45,7 +49,7 @@ def arc(start: complex, end: complex, rise: float, points: int = _POINTS) -> Cur
     return np.asarray(start + (end - start) * along + sideways * rise * 4 * along * (1 - along))
 
 
-def _choices(jump: Jump, start: complex, end: complex, grid: Grid) -> Iterator[Curve]:
+def _choices(jump: Jump, start: complex, end: complex, grid: Grid, shared: bool) -> Iterator[Curve]:
     level = grid.row(jump.start) == grid.row(jump.end)
     if jump.kind == JumpKind.SNAKE:
         span = abs(end - start)
@@ -55,17 +59,24 @@ def _choices(jump: Jump, start: complex, end: complex, grid: Grid) -> Iterator[C
         envelope = np.minimum(1, 0.35 + _ALONG * bends)
         for count in (bends, bends + 1):
             wave = np.sin(np.pi * count * _ALONG) * envelope * 1j * (end - start) / span
-            for bow in (0,) if level else (0, 0.05, -0.05, 0.11, -0.11):
+            for bow in (0,) if level else (0, 0.05, -0.05, 0.11, -0.11, 0.2, -0.2):
                 for side in (swing, -swing):
-                    yield arc(start, end, span * bow) + wave * side * bends / count
+                    yield (
+                        arc(start, end, bow * min(span, grid.unit * 5))
+                        + wave * side * bends / count
+                    )
     elif jump.kind == JumpKind.LADDER:
-        yield arc(start, end, grid.unit * 0.14 * level)
+        # The foot stands well inside its square, whichever way the ladder leans.
+        back = (start - end) / abs(start - end) * grid.unit * 0.14
+        shifts = [grid.width * share for share in (0, 0.1, -0.1, -0.2)]
+        for foot, top in product(shifts, shifts[:1] if shared else shifts[:3]):
+            yield arc(start + back + foot, end + top, grid.unit * 0.14 * level)
     else:
         yield arc(start, end, grid.unit * (0.42 if jump.kind == JumpKind.TRAMPOLINE else -0.16))
 
 
 class _Clutter:
-    """A coarse map of how much a snake would hide in each place."""
+    """A coarse map of how much a jump would hide in each place."""
 
     _CELL = 5
 
@@ -79,11 +90,13 @@ class _Clutter:
         rows = slice(max(0, int(start.imag) - 1), int(end.imag) + 2)
         self._map[rows, max(0, int(start.real) - 1) : int(end.real) + 2] += weight
 
-    def add_line(self, curve: Curve) -> None:
+    def add_line(self, curve: Curve, reach: float) -> None:
         for point in curve.tolist():
-            self.add_box(point - (6 + 6j), point + (6 + 6j), 1)
+            self.add_box(point - reach * (1 + 1j), point + reach * (1 + 1j), 1)
 
-    def cost(self, curve: Curve) -> float:
-        cells = (curve.imag / self._CELL).astype(int), (curve.real / self._CELL).astype(int)
+    def cheapest(self, curves: Curve, reach: float) -> int:
+        """Which row of `curves` hides least, at this far to either side."""
+        points = (curves[..., None] + reach * np.array((0, 1, -1, 1j, -1j))) / self._CELL
+        cells = points.imag.astype(int), points.real.astype(int)
         places = np.ravel_multi_index(cells, self._map.shape, mode="clip")
-        return float(self._map.take(places).sum())
+        return int(self._map.take(places).sum(axis=(1, 2)).argmin())

@@ -3,41 +3,48 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.picture.colours import CORAL, INK, SHADOW, SNAKE_HUES, WHITE, Hue
-from bot.picture.pen import Curve, Pen, headings, length, oval, ribbon, rounded, spaced
+from bot.picture.colours import INK, RED, SNAKE_HUES, WHITE, Hue
+from bot.picture.pen import Curve, Pen, headings, length, ribbon, rounded, spaced
 
-_HALF_HEAD = (1.25 + 0.3j, 0.85 + 0.68j, 0.1 + 1.05j, -0.65 + 0.95j, -1.15 + 0.4j)
+# Seen from the side, with the neck at 0 and the snout to the right.
+_BROW = (-0.8 + 0.1j, -0.62 - 0.75j, 0.5 - 0.85j, 1.1 - 0.5j, 1.72 - 0.3j)
+_JAW = (1.7 + 0.5j, 0.6 + 0.88j, -0.5 + 0.8j)
+_SMILE = (0.05 + 0.14j, 0.3 + 0.36j, 0.7 + 0.45j, 1.15 + 0.41j, 1.6 + 0.26j)
+_EYES = (0.72 - 0.68j, 0.05 - 0.6j)
 
 
 def draw_snake(pen: Pen, route: Curve, unit: float, hue: Hue) -> None:
-    girth, edge = unit * 0.15, max(0.9, unit * 0.026)
-    spine = spaced(route, max(24, round(length(route) / girth * 2.5)))
+    girth, edge = min(unit * 0.15, unit * 0.07 + length(route) * 0.04), max(0.9, unit * 0.028)
+    spine = spaced(route, max(16, round(length(route) / girth * 2.5)))
     along = np.linspace(0, 1, len(spine))
-    widths = girth * np.interp(along, (0, 0.2, 0.5, 0.75, 0.9, 1), (0.8, 1, 1, 0.76, 0.46, 0.1))
-    pen.shape(ribbon(spine + unit * (0.035 + 0.055j), widths + edge), SHADOW)
+    widths = girth * np.interp(along, (0, 0.2, 0.5, 0.75, 0.9, 1), (0.85, 1, 1, 0.76, 0.46, 0.1))
+    neck = (spine[5] - spine[0]) / abs(spine[5] - spine[0])
+    # It looks away from its body, and the head sits back so that the tongue stays on the square.
+    leftwards = neck.real > -0.25
+    head = pen.at(spine[0] - (0 if leftwards else unit * 0.1), unit * 0.25, mirrored=leftwards)
+    skull = rounded(_BROW + _JAW)
+
+    # Both outlines come before both fills, so that no line crosses the neck.
     pen.shape(ribbon(spine, widths + edge), hue.dark)
     pen.disc(spine[-1], widths[-1] + edge, hue.dark)
+    head.shape(skull, hue.dark, hue.dark, 0.12)
     pen.shape(ribbon(spine, widths), hue.main)
     patterns = (_bands, _diamonds, _spots)
     patterns[SNAKE_HUES.index(hue) % len(patterns)](pen, spine, widths, hue)
-    facing = spine[0] - spine[4]
-    draw_head(pen.at(spine[0], facing / abs(facing) * unit * 0.245), hue)
+    head.shape(skull, hue.main)
+    _face(head, hue)
 
 
-def draw_head(pen: Pen, hue: Hue) -> None:
-    """Seen from above, looking along the pen's 1."""
-    for fork in (0.22j, -0.22j):
-        pen.line((1, 1.5, 1.75 + fork), CORAL.dark, 0.15)
-    half = np.array(_HALF_HEAD)
-    outline = rounded(np.concatenate((half, half[::-1].conj())))
-    pen.shape(outline, hue.main, hue.dark, 0.11)
-    pen.shape(oval(-0.62, 0.24, 0.17), hue.light)
-    for side in (1j, -1j):
-        pen.disc(0.1 + 0.52 * side, 0.5, hue.dark)
-        pen.disc(0.1 + 0.52 * side, 0.41, WHITE)
-        pen.disc(0.2 + 0.47 * side, 0.24, INK)
-        pen.disc(0.13 + 0.47 * side - 0.08j, 0.075, WHITE)
-        pen.disc(0.92 + 0.2 * side, 0.07, hue.dark)
+def _face(pen: Pen, hue: Hue) -> None:
+    for fork in (2.32 + 0.2j, 2.22 + 0.66j):
+        pen.line((_SMILE[-1], 1.98 + 0.36j, fork), RED, 0.14)
+    pen.shape((0.95 + 0.42j, 1.3 + 0.36j, 1.17 + 0.76j), WHITE)
+    pen.line(_SMILE, hue.dark, 0.11)
+    pen.disc(1.36 - 0.13j, 0.08, hue.dark)
+    for eye in _EYES:
+        pen.disc(eye, 0.5, hue.dark)
+        pen.disc(eye, 0.4, WHITE)
+        pen.disc(eye + 0.11 + 0.04j, 0.21, INK)
 
 
 def _bands(pen: Pen, spine: Curve, widths: NDArray[np.float64], hue: Hue) -> None:

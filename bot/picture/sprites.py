@@ -35,7 +35,7 @@ def make_sprite(reach: complex, paint: Callable[[Pen], None]) -> Sprite:
     paint(Pen.on(image, _ZOOM).at(complex(half_width, half_height)))
     rgba = np.asarray(image.reduce(_ZOOM))
     opacity = (rgba[..., 3] / 255 * (OPACITIES - 1)).round().astype(np.uint32)
-    return (opacity << 16 | nearest(rgba).astype(np.uint32) << 8).astype(np.uint32)
+    return np.asarray(opacity << 16 | nearest(rgba).astype(np.uint32) << 8, np.uint32)
 
 
 def stamped(background: Pixels, stamps: Iterable[Stamp]) -> Pixels:

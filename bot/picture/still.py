@@ -2,34 +2,53 @@
 
 from collections.abc import Sequence
 
-from bot.picture.backgrounds import BACKGROUNDS, pixels_of
-from bot.picture.png import BAND_HEIGHT, BANDS, deflate_bands, join_bands
+from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.placement import token_stamps
+from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
 from bot.picture.sprites import Stamp, stamped
-from bot.picture.tokens import token_sprite
-from engine import Game
+from bot.picture.trail import trail_stamps
+from engine import Game, Phase
 from engine.events import Event
+
+# What the bands may weigh, with the file's 1 kB of palette and headers still to come.
+_USUAL_BYTES = 79_000
+_MOVE_BYTES = 10_000
 
 
 def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
-    """An 800×600 PNG of the game. Safe in any thread."""
+    """An 800×600 PNG of the game, with the trail of `last_move`. Safe in any thread."""
     background = BACKGROUNDS.prepare(game)
-    grid = background.grid
-    stamps = [
-        Stamp.around(
-            grid.spot(p.square) if p.square else grid.lane_spot(p.token), token_sprite(p.token, 36)
-        )
-        for p in game.players
-    ]
-    changed = {
-        band
-        for sprite, _, top in stamps
-        for band in range(top // BAND_HEIGHT, (top + len(sprite) - 1) // BAND_HEIGHT + 1)
-        if 0 <= band < BANDS
-    }
-    bands = deflate_bands(stamped(pixels_of(background), stamps), changed, quick=True)
-    return join_bands({**background.bands, **bands}.values())
+    stamps = position_stamps(background, game, last_move)
+    pixels = stamped(pixels_of(background), stamps)
+    changed = {number: band_lines(pixels, number) for number in _bands_under(stamps)}
+    bands = list(background.bands)
+    for number, lines in changed.items():
+        bands[number] = deflate_quickly(lines)
+    # A move that touches most of a busy board trades some of the speed back for bytes.
+    limit = max(_USUAL_BYTES, background.file_size + _MOVE_BYTES)
+    while changed and sum(len(band.deflated) for band in bands) > limit:
+        number, lines = changed.popitem()
+        bands[number] = deflate(lines)
+    return join_bands(bands)
 
 
 def is_prepared(game: Game) -> bool:
     """Whether the board is painted already, so that `draw` takes about a millisecond."""
     return BACKGROUNDS.find(game) is not None
+
+
+def position_stamps(background: Background, game: Game, last_move: Sequence[Event]) -> list[Stamp]:
+    """All that lies on the background, from the bottom up."""
+    tokens = {player.id: player.token for player in game.players}
+    squares = {player.token: player.square for player in game.players}
+    on_turn = game.current.token if game.phase in (Phase.PLAYING, Phase.PAUSED) else None
+    winner = None if game.winner is None else tokens.get(game.winner)
+    trail = trail_stamps(background, last_move, tokens)
+    return trail + token_stamps(background.grid, squares, on_turn, winner)
+
+
+def _bands_under(stamps: Sequence[Stamp]) -> set[int]:
+    spans = {
+        (top // BAND_HEIGHT, (top + len(sprite) - 1) // BAND_HEIGHT) for sprite, _, top in stamps
+    }
+    return {n for first, last in spans for n in range(max(first, 0), min(last + 1, BANDS))}

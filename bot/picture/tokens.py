@@ -1,22 +1,15 @@
 """The six tokens. Each has a shape of its own, so that none depends on colour."""
 
-from enum import Enum, auto
 from functools import cache, lru_cache
 
 import numpy as np
 
-from bot.picture.colours import GOLD, INK, TOKEN_COLOURS, WHITE
+from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
 from bot.picture.emblems import draw_crown
 from bot.picture.pen import Curve, Pen, oval
 from bot.picture.sprites import Sprite, make_sprite
 
 TOKEN_SYMBOLS: tuple[str, ...] = ("🔺", "🟦", "⭐", "💚", "🟣", "🔶")
-
-
-class Mark(Enum):
-    NONE = auto()
-    ON_TURN = auto()
-    WINNER = auto()
 
 
 @cache
@@ -27,9 +20,9 @@ def token_outline(token: int) -> Curve:
         13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)
     )
     outlines = (
-        np.array((-0.92j, 1 + 0.78j, -1 + 0.78j)),
+        np.array((-1.02j, 1.06 + 0.8j, -1.06 + 0.8j)),
         np.array((1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j)) * 0.76,
-        -1j * np.exp(0.2j * np.pi * np.arange(10)) * np.tile((1.1, 0.54), 5) + 0.08j,
+        -1j * np.exp(0.2j * np.pi * np.arange(10)) * np.tile((1.14, 0.6), 5) + 0.08j,
         np.sin(turn) ** 3 * 0.97 - 1j * (heart_height + 2) / 16,
         oval(0, 0.9, 0.9),
         np.array((1, 1j, -1, -1j)) * 1.03,
@@ -37,35 +30,52 @@ def token_outline(token: int) -> Curve:
     return np.asarray(outlines[token], np.complex128)
 
 
-@lru_cache(maxsize=192)
-def token_sprite(token: int, size: int, mark: Mark = Mark.NONE) -> Sprite:
+@lru_cache(maxsize=128)
+def token_sprite(token: int, size: int) -> Sprite:
     """`size` is the token's width in pixels, with its rim."""
-    outline = token_outline(token)
-    rim, edge = max(1.2, size * 0.062), max(1.0, size * 0.04)
+    rim, edge = max(1.1, size * 0.058), max(1.0, size * 0.04)
     radius = size / 2 - rim - edge
-    glow = max(2.5, size * 0.1) * (mark is not Mark.NONE)
+    shape, colour = token_outline(token) * radius, TOKEN_COLOURS[token]
 
     def paint(pen: Pen) -> None:
-        shape = outline * radius
-        if glow:
-            pen.shape(shape, GOLD.main, GOLD.main, rim + edge + glow)
         pen.shape(shape + size * 0.05j, INK, INK, rim + edge)
         pen.shape(shape, INK, INK, rim + edge)
         pen.shape(shape, WHITE, WHITE, rim)
-        pen.shape(shape * 0.96, TOKEN_COLOURS[token], TOKEN_COLOURS[token], radius * 0.08)
-        if mark is Mark.WINNER:
-            draw_crown(pen.at(size * (0.2 - 0.5j), size * (0.28 + 0.1j)))
+        pen.shape(shape * 0.94, colour, colour, radius * 0.08)
 
-    reach = size * (0.85 if mark is Mark.WINNER else 0.58) + glow
-    return make_sprite(complex(reach, reach), paint)
+    return make_sprite(size * (0.57 + 0.57j), paint)
 
 
-@lru_cache(maxsize=96)
-def footprint_sprite(token: int, size: int) -> Sprite:
-    """One dot of a token's trail."""
+@lru_cache(maxsize=64)
+def halo_sprite(token: int, size: int) -> Sprite:
+    """Lies under the token whose turn it is. It is see-through, so it hides no number."""
+    radius, colour = size * 0.7, TOKEN_COLOURS[token]
+
+    def paint(pen: Pen) -> None:
+        pen.disc(0, radius, INK)
+        pen.disc(0, radius - 1, colour)
+        pen.disc(0, radius - max(3, size * 0.1), colour + "50")
+
+    return make_sprite(radius * (1 + 1j), paint)
+
+
+@lru_cache(maxsize=16)
+def crown_sprite(size: int) -> Sprite:
+    """For the winner's token of this size."""
+    return make_sprite(
+        size * (0.42 + 0.42j), lambda pen: draw_crown(pen.at(0, size * (0.28 + 0.12j)))
+    )
+
+
+@lru_cache(maxsize=192)
+def dot_sprite(token: int | None, size: int, *, hollow: bool = False) -> Sprite:
+    """For a token's trail, or with no token, for the trail of someone who has left."""
 
     def paint(pen: Pen) -> None:
         pen.disc(0, size / 2, INK)
-        pen.disc(0, size / 2 - 1.1, TOKEN_COLOURS[token])
+        pen.disc(0, size / 2 - 1.3, WHITE if token is None else TOKEN_COLOURS[token])
+        if hollow:
+            pen.disc(0, size * 0.26, INK)
+            pen.disc(0, size * 0.26 - 1.2, WHITE)
 
     return make_sprite(size * (0.5 + 0.5j), paint)

@@ -1,0 +1,53 @@
+"""The replay of a finished game."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.gif import encode_gif
+from bot.picture.palette import Pixels
+from bot.picture.placement import token_size, token_stamps
+from bot.picture.sprites import Stamp, stamped
+from bot.picture.still import position_stamps
+from bot.picture.timeline import Scene, scenes_of, shots_of
+from bot.picture.tokens import token_sprite
+from bot.picture.trail import way
+from engine import Game
+from engine.events import Event
+
+MAX_BYTES = 4_000_000
+# Milliseconds. Browsers slow down frames under 20.
+_FRAME_TIME = 40
+_FIRST_HOLD, _LAST_HOLD = 600, 3_000
+# The share of a scene for which the token rests where it has landed.
+_REST = 0.15
+
+
+def replay(game: Game, events: Sequence[Event]) -> bytes:
+    """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow: use a thread."""
+    background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
+    frame_time = _FRAME_TIME
+    # Large tokens on a busy board can be too many bytes for the full frame rate.
+    while len(gif := encode_gif(_frames(background, game, scenes, frame_time))) > MAX_BYTES:
+        frame_time *= 2
+    return gif
+
+
+def _frames(
+    background: Background, game: Game, scenes: Sequence[Scene], frame_time: int
+) -> Iterator[tuple[Pixels, int]]:
+    board, grid = pixels_of(background), background.grid
+    if scenes:
+        hop, token, others = scenes[0]
+        yield stamped(board, token_stamps(grid, others | {token: hop.start})), _FIRST_HOLD
+    for (hop, token, others), progress, time in shots_of(scenes, frame_time):
+        travelled = progress / (1 - _REST)
+        if travelled >= 1:
+            stamps = token_stamps(grid, others | {token: hop.end})
+        else:
+            line = way(background, hop, token)
+            point, share = divmod(travelled * (len(line) - 1), 1)
+            at = line[int(point)] * (1 - share) + line[int(point) + 1] * share
+            mover = Stamp.around(at, token_sprite(token, token_size(grid)))
+            stamps = [*token_stamps(grid, others), mover]
+        yield stamped(board, stamps), time
+    yield stamped(board, position_stamps(background, game, ())), _LAST_HOLD

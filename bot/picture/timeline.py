@@ -1,0 +1,79 @@
+"""Fits a game of any length into a short film."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import ceil
+from typing import NamedTuple
+
+from engine.events import Bounced, Event, Hop, PlayerJoined, PlayerLeft, PlayerMoved
+
+# All times are milliseconds.
+FILM_TIME = 25_500
+# Any faster and the eye loses the tokens. A longer game skims its middle instead.
+_TOP_SPEED = 3.5
+_OPENING_TIME, _ENDING_TIME = 5_000, 10_000
+_SKIM_FRAME_TIME = 150
+
+
+class Scene(NamedTuple):
+    """One hop, and the squares of the tokens that watch it."""
+
+    hop: Hop
+    token: int
+    others: dict[int, int]
+
+
+class Shot(NamedTuple):
+    """One frame: how far through a scene it is, from 0 to 1, and how long it shows."""
+
+    scene: Scene
+    progress: float
+    time: int
+
+
+def scenes_of(events: Sequence[Event]) -> list[Scene]:
+    tokens = {}
+    squares = {}
+    scenes = []
+    for event in events:
+        if isinstance(event, PlayerJoined):
+            tokens[event.player] = event.token
+            squares[event.token] = 0
+        elif isinstance(event, PlayerLeft):
+            del squares[tokens.pop(event.player)]
+        elif isinstance(event, Hop):
+            token = tokens[event.player]
+            scenes.append(Scene(event, token, {t: at for t, at in squares.items() if t != token}))
+            squares[token] = event.end
+    return scenes
+
+
+def shots_of(scenes: Sequence[Scene], frame_time: int) -> Iterator[Shot]:
+    """At most `FILM_TIME` of frames, give or take the last one of each part."""
+    starts = [0.0, *accumulate(_natural_time(scene.hop) for scene in scenes)]
+    total = starts[-1]
+
+    def part(start: float, end: float, time: float, step: int) -> Iterator[Shot]:
+        count = ceil(time / step)
+        for frame in range(count):
+            moment = start + (end - start) * frame / count
+            n = bisect_right(starts, moment) - 1
+            progress = (moment - starts[n]) / (starts[n + 1] - starts[n])
+            yield Shot(scenes[n], progress if step == frame_time else 1, step)
+
+    if total <= FILM_TIME * _TOP_SPEED:
+        yield from part(0, total, min(total, FILM_TIME), frame_time)
+        return
+    opening, ending = 2 * _OPENING_TIME, total - 2 * _ENDING_TIME
+    skim_time = FILM_TIME - _OPENING_TIME - _ENDING_TIME
+    yield from part(0, opening, _OPENING_TIME, frame_time)
+    yield from part(opening, ending, skim_time, _SKIM_FRAME_TIME + frame_time)
+    yield from part(ending, total, _ENDING_TIME, frame_time)
+
+
+def _natural_time(hop: Hop) -> float:
+    distance = abs(hop.end - hop.start)
+    if isinstance(hop, PlayerMoved | Bounced):
+        return 160 + 110 * min(distance, 8)
+    return 550 + 10 * min(distance, 45)
