@@ -14,9 +14,9 @@ from bot.picture.trail import way
 from engine import Game
 from engine.events import Event
 
-MAX_BYTES = 4_000_000
+_MOST_BYTES = 4_000_000
 # Milliseconds. Browsers slow down frames under 20.
-_FRAME_TIME = 40
+_FRAME_TIME = 30
 _FIRST_HOLD, _LAST_HOLD = 600, 3_000
 # The share of a scene for which the token rests where it has landed.
 _REST = 0.15
@@ -27,7 +27,7 @@ def replay(game: Game, events: Sequence[Event]) -> bytes:
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can be too many bytes for the full frame rate.
-    while len(gif := encode_gif(_frames(background, game, scenes, frame_time))) > MAX_BYTES:
+    while len(gif := encode_gif(_frames(background, game, scenes, frame_time))) > _MOST_BYTES:
         frame_time *= 2
     return gif
 

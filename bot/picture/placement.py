@@ -75,10 +75,12 @@ def _fit(grid: Grid, square: int, count: int) -> tuple[list[complex], int] | Non
         spill = 10 if size <= _SMALLEST else 4
         low = min(count, int((grid.width + spill - size) / pitch) + 1)
         high = count - low
-        if high and (grid.height < 1.9 * size or size + (high - 1) * pitch > beside + 4):
+        if high and (
+            grid.height < 1.9 * size or size + (high - 1) * pitch > beside + 4 * (high > 1)
+        ):
             continue
         level = grid.height - size / 2 - 2 if high else max(spot.imag, number.imag + size / 2 - 1)
-        top_right = corner + complex(grid.width - size / 2 + 1, level - size)
+        top_right = corner + complex(grid.width - size / 2 + (1 if high > 1 else -3), level - size)
         middle = corner + complex(grid.width / 2, level)
         upper = [top_right - pitch * n for n in reversed(range(high))]
         return upper + [middle + pitch * (n - (low - 1) / 2) for n in range(low)], size

@@ -11,7 +11,7 @@ import numpy as np
 from bot.picture.grid import HEIGHT, WIDTH
 from bot.picture.palette import Pixels, palette
 
-BAND_HEIGHT = 20
+BAND_HEIGHT = 15
 BANDS = HEIGHT // BAND_HEIGHT
 _BAND_BYTES = BAND_HEIGHT * (WIDTH + 1)
 _ADLER_BASE = 65521
@@ -37,7 +37,7 @@ def deflate(lines: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> Band:
     return Band(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), zlib.adler32(lines))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=640)
 def deflate_quickly(lines: bytes) -> Band:
     """Flat art is mostly runs, and looking for runs alone is several times quicker.
 

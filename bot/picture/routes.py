@@ -70,9 +70,13 @@ def _choices(jump: Jump, start: complex, end: complex, grid: Grid, shared: bool)
         back = (start - end) / abs(start - end) * grid.unit * 0.14
         shifts = [grid.width * share for share in (0, 0.1, -0.1, -0.2)]
         for foot, top in product(shifts, shifts[:1] if shared else shifts[:3]):
-            yield arc(start + back + foot, end + top, grid.unit * 0.14 * level)
+            yield arc(
+                start + back + foot,
+                end + top,
+                min(grid.unit * 0.14, abs(end - start) * 0.06) * level,
+            )
     else:
-        yield arc(start, end, grid.unit * (0.42 if jump.kind == JumpKind.TRAMPOLINE else -0.16))
+        yield arc(start, end, grid.unit * (0.2 if jump.kind == JumpKind.TRAMPOLINE else -0.16))
 
 
 class _Clutter:

@@ -3,17 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import ceil
 from typing import NamedTuple
 
-from engine.events import Bounced, Event, Hop, PlayerJoined, PlayerLeft, PlayerMoved
+from engine.events import Bounced, Event, Hop, PlayerId, PlayerJoined, PlayerLeft, PlayerMoved
 
 # All times are milliseconds.
-FILM_TIME = 25_500
+_FILM_TIME = 25_500
 # Any faster and the eye loses the tokens. A longer game skims its middle instead.
 _TOP_SPEED = 3.5
 _OPENING_TIME, _ENDING_TIME = 5_000, 10_000
-_SKIM_FRAME_TIME = 150
+# A skimmed position shows for this many ordinary frames.
+_SKIM_FRAMES = 6
 
 
 class Scene(NamedTuple):
@@ -33,8 +33,8 @@ class Shot(NamedTuple):
 
 
 def scenes_of(events: Sequence[Event]) -> list[Scene]:
-    tokens = {}
-    squares = {}
+    tokens: dict[PlayerId, int] = {}
+    squares: dict[int, int] = {}
     scenes = []
     for event in events:
         if isinstance(event, PlayerJoined):
@@ -50,26 +50,27 @@ def scenes_of(events: Sequence[Event]) -> list[Scene]:
 
 
 def shots_of(scenes: Sequence[Scene], frame_time: int) -> Iterator[Shot]:
-    """At most `FILM_TIME` of frames, give or take the last one of each part."""
+    """Frames that last no longer than `_FILM_TIME` in all."""
     starts = [0.0, *accumulate(_natural_time(scene.hop) for scene in scenes)]
     total = starts[-1]
 
-    def part(start: float, end: float, time: float, step: int) -> Iterator[Shot]:
-        count = ceil(time / step)
+    def part(start: float, end: float, time: float, *, skim: bool = False) -> Iterator[Shot]:
+        step = frame_time * (_SKIM_FRAMES if skim else 1)
+        count = int(time // step)
         for frame in range(count):
             moment = start + (end - start) * frame / count
             n = bisect_right(starts, moment) - 1
             progress = (moment - starts[n]) / (starts[n + 1] - starts[n])
-            yield Shot(scenes[n], progress if step == frame_time else 1, step)
+            yield Shot(scenes[n], 1 if skim else progress, step)
 
-    if total <= FILM_TIME * _TOP_SPEED:
-        yield from part(0, total, min(total, FILM_TIME), frame_time)
+    if total <= _FILM_TIME * _TOP_SPEED:
+        yield from part(0, total, min(total, _FILM_TIME))
         return
     opening, ending = 2 * _OPENING_TIME, total - 2 * _ENDING_TIME
-    skim_time = FILM_TIME - _OPENING_TIME - _ENDING_TIME
-    yield from part(0, opening, _OPENING_TIME, frame_time)
-    yield from part(opening, ending, skim_time, _SKIM_FRAME_TIME + frame_time)
-    yield from part(ending, total, _ENDING_TIME, frame_time)
+    skim_time = _FILM_TIME - _OPENING_TIME - _ENDING_TIME
+    yield from part(0, opening, _OPENING_TIME)
+    yield from part(opening, ending, skim_time, skim=True)
+    yield from part(ending, total, _ENDING_TIME)
 
 
 def _natural_time(hop: Hop) -> float:

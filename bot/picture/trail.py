@@ -22,7 +22,7 @@ def way(background: Background, hop: Hop, token: int) -> Curve:
     """Its points are about evenly spaced in time."""
     grid = background.grid
     if isinstance(hop, PlayerMoved | Bounced):
-        leaps = _leaps(grid, hop, token)
+        leaps = _leaps(grid, hop, token, grid.unit * 0.32)
         return np.concatenate([leaps[0][:1], *(leap[1:] for leap in leaps)])
     start = grid.spot(hop.start)
     if isinstance(hop, PlayerBumped):
@@ -44,7 +44,7 @@ def trail_stamps(
         # Whoever has left has no token any more, and leaves a trail of no colour.
         token = tokens.get(hop.player)
         if isinstance(hop, PlayerMoved | Bounced):
-            leaps = _leaps(grid, hop, token or 0)
+            leaps = _leaps(grid, hop, token or 0, grid.unit * 0.12)
             shares = (2, 4, 6) if grid.width > 6 * small else (4,)
             points = [leap[share] for leap in leaps for share in shares]
             large = dot_sprite(token, 2 * round(small * 0.75))
@@ -63,7 +63,7 @@ def trail_stamps(
     ] + marks
 
 
-def _leaps(grid: Grid, walk: Hop, token: int) -> list[list[complex]]:
+def _leaps(grid: Grid, walk: Hop, token: int, rise: float) -> list[list[complex]]:
     """One small leap for each square. A bounce bows the other way, so both walks show."""
     step = 1 if walk.end >= walk.start else -1
     spots = [grid.spot(square) for square in range(walk.start + step, walk.end + step, step)]
@@ -76,6 +76,6 @@ def _leaps(grid: Grid, walk: Hop, token: int) -> list[list[complex]]:
         bend = complex(start.real, end.imag)
         leaps.append([bend + (start - bend) * (1 - t) ** 3 + (end - bend) * t**3 for t in _LEAP])
     for start, end in pairwise(spots):
-        bow = grid.unit * 0.8 * step * (1 if abs((end - start).imag) > grid.height else -1j)
+        bow = 4 * rise * step * (1 if abs((end - start).imag) > grid.height else -1j)
         leaps.append([start + (end - start) * t + bow * t * (1 - t) for t in _LEAP])
     return leaps
