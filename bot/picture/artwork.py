@@ -19,10 +19,11 @@ from engine.power_ups import PowerUpSquares
 _ZOOM = 3
 # Beyond this many pixels of jumps, end to end, a board is a tangle that nobody can follow.
 _TANGLE = 7_000
-_KIND_HUES = {
-    JumpKind.LADDER: colours.GREEN,
-    JumpKind.CROCODILE: colours.BLUE,
-    JumpKind.TRAMPOLINE: colours.GOLD,
+_HUES = {
+    JumpKind.SNAKE: colours.SNAKE_HUES,
+    JumpKind.LADDER: colours.LADDER_HUES,
+    JumpKind.CROCODILE: (colours.BLUE,),
+    JumpKind.TRAMPOLINE: (colours.GOLD,),
 }
 # What lies lowest is drawn first.
 _LAYERS = (JumpKind.LADDER, JumpKind.SNAKE, JumpKind.CROCODILE, JumpKind.TRAMPOLINE)
@@ -39,8 +40,8 @@ def paint_board(
     grid = grid_for(board.size)
     drawn, signposted, unit = _share_out(board, grid, _TANGLE * detail)
     routes = plan_routes(board, grid, drawn, [square for square, _ in power_ups])
-    snake_hues = cycle(colours.SNAKE_HUES)
-    hues = {jump.start: _KIND_HUES.get(jump.kind) or next(snake_hues) for jump in sorted(drawn)}
+    supply = {kind: cycle(hues) for kind, hues in _HUES.items()}
+    hues = {jump.start: next(supply[jump.kind]) for jump in sorted(drawn)}
     hues |= {j.start: colours.GREEN if j.end > j.start else colours.CORAL for j in signposted}
     tints = {square: hue.pale for square, hue in hues.items()} | {board.size: colours.GOLD.main}
 
@@ -91,7 +92,7 @@ def _draw_jump(pen: Pen, grid: Grid, jump: Jump, route: Curve, hue: Hue, unit: f
     if jump.kind == JumpKind.SNAKE:
         draw_snake(pen, route, unit, hue)
     elif jump.kind == JumpKind.LADDER:
-        draw_ladder(pen, route, unit)
+        draw_ladder(pen, route, unit, hue)
     else:
         _draw_arrow(pen, route, grid.unit, hue)
         leftwards = route[-1].real < route[0].real

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Hue(NamedTuple):
+    """Outline, body, markings, and the tint of the squares that it joins."""
+
     dark: str
     main: str
     light: str
@@ -26,8 +28,11 @@ PINK = Hue("#8f2a62", "#e868a8", "#fdcfe4", "#fdcfe4")
 BLUE = Hue("#1f4a94", "#4a94ec", "#c2e0fb", "#c2e0fb")
 GREEN = Hue("#24602f", "#55ac48", "#d3eca4", "#d3eca4")
 GOLD = Hue("#a8650f", "#ffc531", "#ffe795", "#ffe795")
-WOOD = Hue("#7d4720", "#cf8a3e", "#e3a85c", "#d3eca4")
-HUES = (CORAL, VIOLET, TEAL, PINK, BLUE, GREEN, GOLD, WOOD)
+OAK = Hue("#7d4720", "#d6933f", "#e8b062", GREEN.pale)
+WALNUT = Hue("#5c3018", "#a9622f", "#d6933f", GREEN.pale)
+HUES = (CORAL, VIOLET, TEAL, PINK, BLUE, GREEN, GOLD, OAK, WALNUT)
+# Neighbours differ, so that the eye can follow each one through a crossing.
+LADDER_HUES = (OAK, WALNUT)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
 TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
