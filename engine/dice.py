@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-DICE_NAMES = ("d6", "2d6", "d4", "d8", "d12", "d20")
 MAX_DICE = 10
 MAX_SIDES = 100
 MAX_WEIGHT = 1_000_000

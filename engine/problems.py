@@ -2,14 +2,25 @@
 
 from collections.abc import Iterable
 
+from engine.board import Jump
+
 
 class Problem:
-    def __init__(self, template: str, **values: object) -> None:
+    """`jumps` are those at fault, and `lines` where a file has them."""
+
+    def __init__(self, template: str, jumps: Iterable[Jump] = (), /, **values: object) -> None:
         self.template = template
+        self.jumps = tuple(jumps)
         self.values = values
+        self.lines: tuple[int, ...] = ()
+
+    def on_lines(self, lines: Iterable[int]) -> "Problem":
+        self.lines = tuple(sorted(set(lines)))
+        return self
 
     def __str__(self) -> str:
-        return self.template.format(**self.values)
+        where = f"Line {', '.join(map(str, self.lines))}: " if self.lines else ""
+        return where + self.template.format(**self.values)
 
     def __repr__(self) -> str:
         return f"Problem({str(self)!r})"

@@ -1,6 +1,5 @@
 """Every reason to refuse a board, and what is merely odd about one."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -60,45 +59,51 @@ def shape_errors(board: Board, rules: Rules) -> Iterator[Problem]:
         )
     for jump in dict.fromkeys(board.jumps):
         yield from _jump_errors(jump, board.size)
-    for square, count in Counter(jump.start for jump in board.jumps).items():
-        if count > 1:
-            jumps = ", ".join(f"{j.start}→{j.end}" for j in board.jumps if j.start == square)
+    for square, group in groupby(board.jumps, key=lambda jump: jump.start):
+        if len(jumps := list(group)) > 1:
             yield Problem(
-                "Square {square} starts more than one jump: {jumps}.", square=square, jumps=jumps
+                "Square {square} starts more than one jump: {jumps}.",
+                jumps,
+                square=square,
+                jumps=", ".join(f"{jump.start}→{jump.end}" for jump in jumps),
             )
     for loop in _loops(board):
-        yield Problem("The jumps {squares} form a loop.", squares="→".join(map(str, loop)))
+        squares = "→".join(str(jump.start) for jump in (*loop, loop[0]))
+        yield Problem("The jumps {squares} form a loop.", loop, squares=squares)
 
 
 def _jump_errors(jump: Jump, size: int) -> Iterator[Problem]:
     name, step = f"{jump.start}→{jump.end}", jump.end - jump.start
     if not (1 <= jump.start <= size and 1 <= jump.end <= size):
         yield Problem(
-            "The jump {jump} has a square off the board (1 to {size}).", jump=name, size=size
+            "The jump {jump} has a square off the board (1 to {size}).",
+            [jump],
+            jump=name,
+            size=size,
         )
     if jump.start == size:
-        yield Problem("The jump {jump} starts on the last square.", jump=name)
+        yield Problem("The jump {jump} starts on the last square.", [jump], jump=name)
     if step == 0:
-        yield Problem("The jump {jump} leads to its own square.", jump=name)
+        yield Problem("The jump {jump} leads to its own square.", [jump], jump=name)
     elif jump.kind == JumpKind.SNAKE and step > 0:
-        yield Problem("The snake {jump} goes up. Snakes go down.", jump=name)
+        yield Problem("The snake {jump} goes up. Snakes go down.", [jump], jump=name)
     elif jump.kind == JumpKind.LADDER and step < 0:
-        yield Problem("The ladder {jump} goes down. Ladders go up.", jump=name)
+        yield Problem("The ladder {jump} goes down. Ladders go up.", [jump], jump=name)
     elif jump.kind == JumpKind.CROCODILE and step != CROCODILE_STEP:
-        yield Problem("The crocodile {jump} must go back two squares.", jump=name)
+        yield Problem("The crocodile {jump} must go back two squares.", [jump], jump=name)
     elif jump.kind == JumpKind.TRAMPOLINE and step != TRAMPOLINE_STEP:
-        yield Problem("The trampoline {jump} must go forward three squares.", jump=name)
+        yield Problem("The trampoline {jump} must go forward three squares.", [jump], jump=name)
 
 
-def _loops(board: Board) -> Iterator[list[int]]:
-    onward = {jump.start: jump.end for jump in board.jumps if jump.start != jump.end}
+def _loops(board: Board) -> Iterator[list[Jump]]:
+    onward = {jump.start: jump for jump in board.jumps if jump.start != jump.end}
     for square in list(onward):
         trail = []
         while square in onward:
-            trail.append(square)
-            square = onward.pop(square)
-        if square in trail:
-            yield [*trail[trail.index(square) :], square]
+            trail.append(onward.pop(square))
+            square = trail[-1].end
+        if square in (starts := [jump.start for jump in trail]):
+            yield trail[starts.index(square) :]
 
 
 def _path_errors(board: Board, rules: Rules) -> Iterator[Problem]:

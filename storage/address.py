@@ -23,8 +23,7 @@ class Address:
             url = URL.create("unknown")
         match url.get_backend_name():
             case "sqlite" if url.database and url.database != ":memory:" and not url.host:
-                path = Path(url.database).expanduser().resolve()
-                return cls(URL.create("sqlite+aiosqlite", database=str(path)))
+                return cls.of_file(Path(url.database))
             case "postgresql" | "postgres":
                 # Hosted databases hand out libpq's name for what asyncpg calls `ssl`.
                 query = {"ssl" if key == "sslmode" else key: v for key, v in url.query.items()}
@@ -33,6 +32,10 @@ class Address:
             "A database address looks like sqlite:///data/snakes.db or "
             "postgresql://user:password@host/database."
         )
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Address":
+        return cls(URL.create("sqlite+aiosqlite", database=str(path.expanduser().resolve())))
 
     @property
     def path(self) -> Path | None:

@@ -22,3 +22,7 @@ def within(guild_id: sa.ColumnElement[int], scope: Scope) -> sa.ColumnElement[bo
     if isinstance(scope, Shard):
         return guild_id // 2**22 % scope.count == scope.id
     return guild_id == scope
+
+
+def covers(scope: Scope, guild_id: int) -> bool:
+    return scope == (Shard.of(guild_id, scope.count) if isinstance(scope, Shard) else guild_id)

@@ -112,6 +112,10 @@ class Table:
         """Seat to user, for everyone who was there at the start."""
         return {seat: user for seat, user in self.users.items() if self.seats[seat].played}
 
+    def keeps(self, message_id: int) -> bool:
+        """A started game's lobby stays in the channel as it was, for the hash in its footer."""
+        return self.started and message_id == self.posts.lobby_id
+
     def seat(self, player: PlayerId) -> Seat:
         return self.seats[int(player)]
 

@@ -1,0 +1,135 @@
+"""Text as rows of tokens. Brackets make nested rows, so JSON, dicts and prose read alike."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from engine.problems import BoardError, Problem
+
+# One letter for each sort of token, so that a row's shape can be matched as a string.
+NUMBER, GRID, LINK, COMMA, GROUP, NAME = "N", "G", "-", ",", "[", "M"
+KIND, ROLE, SIZE, LIST, TYPE, FILLER, UNKNOWN = "K", "R", "S", "J", "T", "F", "U"
+
+_MAX_DEPTH = 12
+_SORTS = {
+    KIND: "snake snakes chute chutes slide slides ladder ladders crocodile crocodiles croc crocs "
+    "trampoline trampolines",
+    ROLE: "from start source src begin to end dest destination dst target "
+    "head mouth tail bottom foot base top",
+    SIZE: "size squares cells tiles spaces",
+    LIST: "jumps moves transitions links portals",
+    TYPE: "type kind",
+    FILLER: "a an the and at on of is are has with goes leads up down back square cell tile "
+    "position pos board jump pairs const let var",
+}
+_WORDS = {word: sort for sort, words in _SORTS.items() for word in words.split()}
+_ANY_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_TOKEN = re.compile(
+    rf"""
+      (?P<name>["'“]?\b(?:board[ _]?)?(?:name|title|description|author|comment|notes?)["'”]?\ *
+        (?:[:=]\s*(?:{_STRING}|'[^'\n]*'(?!\w))
+          |(?:[:=]|[,;\t](?![ "]*(?:{_ANY_WORD})\b))
+           (?:(?![,;]\W*(?:{_ANY_WORD})\b)[^\n}}])*))
+    | (?P<string>{_STRING})
+    | (?P<comment>(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|^```\w*|^[ \t]*[-+–•](?=[ \t]))
+    | (?P<grid>\d{{1,3}}\ ?[x×]\ ?\d{{1,3}}\b)
+    | (?P<number>(?:(?<![\w-])[-−])?\d+(?:\.\d+)?)
+    | (?P<link>[-–—=]*>|[-–—]+|[:=→⇒➡➔⟶]\ufe0f?)
+    | (?P<comma>[,;\t|])
+    | (?P<mark>[\n()\[\]{{}}])
+    | (?P<skip>[\s"'“”‘’`*_.!•])
+    | (?P<word>[^\W\d_]+|.)
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Token:
+    sort: str
+    text: str
+    line: int
+    value: int = 0
+    inside: list["Token"] = field(default_factory=list)
+
+
+Row = Sequence[Token]
+
+
+def shape(row: Row) -> str:
+    return "".join(token.sort for token in row)
+
+
+def flat(row: Row) -> list[Token]:
+    return [leaf for t in row for leaf in (flat(t.inside) if t.sort == GROUP else [t])]
+
+
+def refuse(problem: Problem) -> BoardError:
+    return BoardError([problem])
+
+
+def rows(text: str) -> list[list[Token]]:
+    """One row for each line, except that a bracket runs on until it closes."""
+    lines: list[list[Token]] = [[]]
+    brackets: list[Token] = []
+    for token in _scan(text, 1):
+        row = brackets[-1].inside if brackets else lines[-1]
+        if token.sort != GROUP:
+            row.append(token)
+        elif token.text == "\n":
+            if not brackets:
+                lines.append([])
+        elif token.text in "([{" and len(brackets) < _MAX_DEPTH:
+            row.append(token)
+            brackets.append(token)
+        elif token.text in "([{":
+            raise refuse(Problem("Line {line} has too many brackets open.", line=token.line))
+        elif not brackets or brackets.pop().text + token.text not in ("()", "[]", "{}"):
+            raise _unmatched(token)
+    if brackets:
+        raise _unmatched(brackets[-1])
+    return lines
+
+
+def _unmatched(token: Token) -> BoardError:
+    return refuse(
+        Problem("Line {line}: the bracket {text} has no partner.", line=token.line, text=token.text)
+    )
+
+
+def _scan(text: str, line: int, quoted: bool = False) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text):
+        found = match[0]
+        match match.lastgroup:
+            case "name":
+                yield Token(NAME, found.strip("\"'“").casefold(), line)
+            case "string" if not quoted:
+                yield from _scan(found[1:-1], line, quoted=True)
+            case "grid":
+                yield Token(GRID, found, line, math.prod(map(int, re.findall(r"\d+", found))))
+            case "number" if re.fullmatch(r"\D?\d{1,9}(\.00?)?", found):
+                yield Token(NUMBER, found, line, int(float(found.replace("−", "-"))))
+            case "number":
+                raise refuse(
+                    Problem("Line {line}: {text} is not a square.", line=line, text=found[:20])
+                )
+            case "link":
+                yield Token(LINK, found, line)
+            case "comma":
+                yield Token(COMMA, found, line)
+            case "mark" if not quoted:
+                yield Token(GROUP, found, line)
+            case "word" | "string":
+                yield from _words(found, line)
+        line += found.count("\n")
+
+
+def _words(text: str, line: int) -> Iterator[Token]:
+    """Known words may be run together, as in `boardSize`."""
+    parts = re.findall(_ANY_WORD, text.casefold())
+    if "".join(parts) != text.casefold():
+        yield Token(UNKNOWN, text[:20], line)
+        return
+    yield from (Token(_WORDS[word], word, line) for word in parts if _WORDS[word] != FILLER)

@@ -1,0 +1,31 @@
+"""What observers are told, after it has been saved."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.host.actor import Actor
+from engine.events import Event
+from storage.table import Table
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`actor` is None where the clock or the bot itself acted."""
+
+    before: Table
+    table: Table
+    events: tuple[Event, ...] = ()
+    actor: Actor | None = None
+
+    def find(self, kind: type[E]) -> E | None:
+        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
+
+    @property
+    def visible(self) -> bool:
+        return self.table.edition != self.before.edition
+
+    @property
+    def pinged(self) -> bool:
+        return self.table.pinged_step not in (None, self.before.pinged_step)

@@ -1,0 +1,47 @@
+"""The host's refusals, beside the engine's own. Like them, they change nothing."""
+
+from enum import Enum, auto
+
+
+class Why(Enum):
+    NO_GAME = auto()
+    GAME_HERE = auto()
+    OLD_BUTTON = auto()
+    DAMAGED = auto()
+    BUSY = auto()
+    COOLDOWN = auto()
+    SERVERS_ONLY = auto()
+    CHANNEL_NOT_ALLOWED = auto()
+    CHANNEL_HIDDEN = auto()
+    BANNED = auto()
+    NOT_BANNED = auto()
+    BARRED = auto()
+    HOSTING_TOO_MANY = auto()
+    TIMER_RANGE = auto()
+    TIMER_TOO_LONG = auto()
+    HOST_ONLY = auto()
+    MODERATOR_ONLY = auto()
+    MANAGER_ONLY = auto()
+    MODERATORS_PAUSE = auto()
+    NO_PAUSES_LEFT = auto()
+    TARGET_NOT_SEATED = auto()
+    ALREADY_ASKED = auto()
+    NOT_YOUR_REMATCH = auto()
+    NO_SUCH_BOARD = auto()
+    BOARD_NAME = auto()
+    BOARD_NAME_TAKEN = auto()
+    TOO_MANY_BOARDS = auto()
+    TOO_MANY_CHANNELS = auto()
+    NO_SUCH_GAME = auto()
+    NO_FINISHED_GAME = auto()
+    NO_SUCH_SEASON = auto()
+    STILL_SEATED = auto()
+
+
+class Denied(Exception):
+    """`values` fill the gaps in what is said."""
+
+    def __init__(self, why: Why, **values: object) -> None:
+        super().__init__(why)
+        self.why = why
+        self.values = values

@@ -1,0 +1,24 @@
+"""The host's parts, over one store and one clock."""
+
+from collections.abc import Callable
+
+from bot.host.limits import Admission, Cooldowns
+from bot.host.lobbies import Lobbies
+from bot.host.server_settings import SettingsCache
+from bot.host.shelf import Shelf
+from bot.host.tables import Chance, Tables
+from bot.host.tasks import Tasks
+from storage.store import Store
+
+
+class Host:
+    def __init__(self, store: Store, now: Callable[[], float], chance: Chance) -> None:
+        self.store = store
+        self.now = now
+        self.tasks = Tasks()
+        self.admission = Admission()
+        self.cooldowns = Cooldowns(now)
+        self.settings = SettingsCache(store.servers)
+        self.shelf = Shelf(store.boards)
+        self.tables = Tables(store.games, now, chance)
+        self.lobbies = Lobbies(self.tables, self.shelf, store.servers, now)

@@ -1,0 +1,55 @@
+"""Keeps one member, or a crowd, from taking the bot away from everyone else."""
+
+import math
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable
+
+from bot.host.denial import Denied, Why
+
+MOST_IN_HAND = 64
+MOST_FOR_ONE_USER = 4
+
+
+class Admission:
+    """Counts the requests that are being worked on, and turns away those past the limit."""
+
+    def __init__(self) -> None:
+        self._in_hand = Counter[int]()
+        self.total = 0
+
+    def enter(self, user_id: int) -> Callable[[], None]:
+        """Returns the way out, which may be called more than once."""
+        if self.total >= MOST_IN_HAND or self._in_hand[user_id] >= MOST_FOR_ONE_USER:
+            raise Denied(Why.BUSY)
+        self._in_hand[user_id] += 1
+        self.total += 1
+        inside = True
+
+        def leave() -> None:
+            nonlocal inside
+            if inside:
+                inside = False
+                self.total -= 1
+                self._in_hand[user_id] -= 1
+                if not self._in_hand[user_id]:
+                    del self._in_hand[user_id]
+
+        return leave
+
+
+class Cooldowns:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._until: OrderedDict[Hashable, float] = OrderedDict()
+
+    def start(self, key: Hashable, seconds: float) -> None:
+        now = self._clock()
+        while self._until and next(iter(self._until.values())) <= now:
+            self._until.popitem(last=False)
+        if (wait := self._until.get(key, 0) - now) > 0:
+            raise Denied(Why.COOLDOWN, seconds=math.ceil(wait))
+        self._until[key] = now + seconds
+        self._until.move_to_end(key)
+
+    def lift(self, key: Hashable) -> None:
+        self._until.pop(key, None)

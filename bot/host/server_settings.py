@@ -1,0 +1,42 @@
+"""Servers' settings, cached: every interaction needs them, and only this process changes them."""
+
+from collections.abc import Callable
+
+from bot.host.recent import Recent
+from storage.servers import Servers, ServerSettings
+
+_CACHED_SERVERS = 5000
+
+
+class SettingsCache:
+    def __init__(self, servers: Servers) -> None:
+        self._servers = servers
+        self._known = Recent[int, ServerSettings](_CACHED_SERVERS)
+        self._changes = 0
+
+    async def get(self, guild_id: int, application_id: int | None) -> ServerSettings:
+        settings = self._known.get(guild_id)
+        if settings is None:
+            changes = self._changes
+            settings = await self._servers.settings(guild_id, application_id)
+            # What was read while a change went through may be the old settings.
+            if changes == self._changes:
+                self._known.put(guild_id, settings)
+        return settings
+
+    def known_language(self, guild_id: int | None) -> str | None:
+        """For an answer that cannot wait for the database."""
+        settings = self._known.get(guild_id or 0)
+        return settings.language if settings else None
+
+    async def change(
+        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+    ) -> ServerSettings:
+        try:
+            return await self._servers.change(guild_id, change)
+        finally:
+            self.forget(guild_id)
+
+    def forget(self, guild_id: int) -> None:
+        self._changes += 1
+        self._known.drop(guild_id)

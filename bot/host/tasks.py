@@ -1,0 +1,36 @@
+"""The owner of background work: it reports failures, and can wait for what is in flight."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+log = logging.getLogger(__name__)
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        self.adopt(asyncio.create_task(work))
+
+    def adopt(self, task: asyncio.Task[Any]) -> None:
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+
+    async def finish(self, patience: float) -> None:
+        """Wait for the work, and for what it starts. What outlasts `patience` is cancelled."""
+        try:
+            async with asyncio.timeout(patience):
+                while self._running:
+                    await asyncio.wait(self._running)
+        except TimeoutError:
+            for task in self._running:
+                task.cancel()
+            await asyncio.gather(*self._running, return_exceptions=True)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed", exc_info=error)

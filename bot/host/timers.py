@@ -1,0 +1,153 @@
+"""Wakes tables at their stored deadlines, at a pace that Discord's global limit can bear."""
+
+import asyncio
+import heapq
+import logging
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from bot.host import clock
+from bot.host.denial import Denied
+from bot.host.tables import Tables
+from bot.host.tasks import Tasks
+from storage.clocks import Clock, Clocks
+from storage.scope import Scope, covers
+from storage.table import Table
+
+log = logging.getLogger(__name__)
+
+# Each costs up to three requests, and a bot has fifty a second.
+ALARMS_A_SECOND = 15
+RETRY_AFTER = 10
+
+
+class _Alarm(NamedTuple):
+    """Early is harmless: ringing rechecks the table, and arms its true time."""
+
+    at: float
+    guild_id: int
+    channel_id: int
+    stamp: tuple[int, int] = (0, 0)
+
+
+class Timers:
+    """`reachable` says whether a server's players could be heard just now. Where they could not,
+    alarms lapse until `resume`."""
+
+    def __init__(
+        self,
+        tables: Tables,
+        clocks: Clocks,
+        tasks: Tasks,
+        now: Callable[[], float],
+        reachable: Callable[[int], Awaitable[bool]],
+        share: float = 1,
+    ) -> None:
+        self._tables = tables
+        self._clocks = clocks
+        self._tasks = tasks
+        self._now = now
+        self._reachable = reachable
+        self._window = 1 / share
+        self._armed: dict[int, _Alarm] = {}
+        self._lapsed: dict[int, _Alarm] = {}
+        self._heap: list[_Alarm] = []
+        self._wake: asyncio.TimerHandle | None = None
+        self._wake_at = self._window_start = self._born = 0.0
+        self._rung = 0
+        self._running = False
+        tables.changes.subscribe(lambda change: self._arm_for(change.table))
+        tables.doubts.subscribe(lambda table: self._retry(table.guild_id, table.channel_id))
+
+    @property
+    def armed(self) -> int:
+        return len(self._armed)
+
+    def start(self) -> None:
+        self._running, self._born = True, self._now()
+
+    def stop(self) -> None:
+        self._running = False
+        if self._wake:
+            self._wake.cancel()
+
+    async def resume(self, scope: Scope, heard_at: float) -> None:
+        """Take up the clocks in `scope`, giving back the time since the bot last heard from it.
+
+        A crash leaves `heard_at` too early; that run's last save is then its last sign of life.
+        """
+        stored = await self._clocks.running(scope)
+        now = self._now()
+        lost = now - max([heard_at, *(c.saved_at for c in stored if c.saved_at <= self._born)])
+        clocks = clock.give_time_back(stored, lost, now)
+        moved = [new for old, new in zip(stored, clocks, strict=True) if new is not old]
+        await self._clocks.move(moved)
+        for each in moved:
+            self._tables.forget(each.channel_id)
+        for alarm in [a for a in self._lapsed.values() if covers(scope, a.guild_id)]:
+            self._arm(self._lapsed.pop(alarm.channel_id))
+        for each in clocks:
+            self._arm_for(each)
+
+    def _arm_for(self, game: Table | Clock) -> None:
+        if game.due_at is None:
+            self._armed.pop(game.channel_id, None)
+            return
+        alarm = _Alarm(game.due_at, game.guild_id, game.channel_id, (game.id, game.version))
+        armed = self._armed.get(game.channel_id)
+        # A clock moved by `resume` and a move saved meanwhile can share a version.
+        if armed is None or armed.stamp != alarm.stamp or alarm.at < armed.at:
+            self._arm(alarm)
+
+    def _retry(self, guild_id: int, channel_id: int) -> None:
+        at = self._now() + RETRY_AFTER
+        armed = self._armed.pop(channel_id, None)
+        self._arm(_Alarm(min(at, armed.at) if armed else at, guild_id, channel_id))
+
+    def _arm(self, alarm: _Alarm) -> None:
+        armed = self._armed.get(alarm.channel_id)
+        if armed and armed.stamp > alarm.stamp and armed.at <= alarm.at:
+            return
+        self._armed[alarm.channel_id] = alarm
+        heapq.heappush(self._heap, alarm)
+        if len(self._heap) > 2 * len(self._armed) + 100:
+            self._heap = sorted(self._armed.values())
+        if self._wake is None or alarm.at < self._wake_at:
+            self._sleep_until(alarm.at)
+
+    def _sleep_until(self, at: float) -> None:
+        if self._wake:
+            self._wake.cancel()
+        if self._running:
+            self._wake_at = at
+            self._wake = asyncio.get_running_loop().call_later(at - self._now(), self._tick)
+
+    def _tick(self) -> None:
+        self._wake = None
+        now = self._now()
+        if not self._window_start <= now < self._window_start + self._window:
+            self._window_start, self._rung = now, 0
+        while self._heap:
+            alarm = self._heap[0]
+            if self._armed.get(alarm.channel_id) is alarm:
+                if alarm.at > now:
+                    return self._sleep_until(alarm.at)
+                if self._rung >= ALARMS_A_SECOND:
+                    return self._sleep_until(self._window_start + self._window)
+                del self._armed[alarm.channel_id]
+                self._rung += 1
+                self._tasks.spawn(self._ring(alarm))
+            heapq.heappop(self._heap)
+        return None
+
+    async def _ring(self, alarm: _Alarm) -> None:
+        try:
+            if await self._reachable(alarm.guild_id):
+                await self._tables.apply(alarm.channel_id, clock.ring)
+            else:
+                self._lapsed[alarm.channel_id] = alarm
+        except Denied:
+            pass  # The game is gone.
+        except Exception:
+            log.exception("A timer failed in channel %s, and will be tried again", alarm.channel_id)
+            self._retry(alarm.guild_id, alarm.channel_id)

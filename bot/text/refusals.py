@@ -1,0 +1,91 @@
+"""Why something was refused, and what to do instead."""
+
+from bot.host.denial import Denied, Why
+from bot.text.language import N_, _
+from engine import Reason, Refusal
+from engine.problems import Problem
+
+_WORDS: dict[Reason | Why, str] = {
+    Reason.NOT_STARTED: N_("The game has not started. The host starts it with `/start`."),
+    Reason.ALREADY_STARTED: N_(
+        "The game has already started. Watch it with `/status`, or use `/newgame` in another "
+        "channel."
+    ),
+    Reason.PAUSED: N_("The game is paused. `/resume` carries on."),
+    Reason.NOT_PAUSED: N_("The game is not paused. `/status` shows whose turn it is."),
+    Reason.FINISHED: N_("That game is over. Open another with `/newgame`."),
+    Reason.ALREADY_SEATED: N_("You already have a seat. The host starts the game with `/start`."),
+    Reason.NOT_SEATED: N_(
+        "You have no seat in this game. Take one in a lobby with `/join`, or watch with `/status`."
+    ),
+    Reason.LOBBY_FULL: N_("The lobby is full. Use `/newgame` in another channel."),
+    Reason.TOO_FEW_PLAYERS: N_(
+        "A game needs at least two players. Wait for someone to join, or add a computer with "
+        "`/addbot`."
+    ),
+    Reason.NOT_YOUR_TURN: N_("It is not your turn. The board shows who rolls next."),
+    Reason.NO_DOUBLE: N_("You hold no Double. Roll without it, and pick one up on a ⚡ square."),
+    Why.NO_GAME: N_("There is no game in this channel. Open one with `/newgame`."),
+    Why.GAME_HERE: N_(
+        "There is already a game in this channel. See it with `/status`, or use another channel "
+        "or a thread."
+    ),
+    Why.OLD_BUTTON: N_(
+        "That button is old, so nothing happened. Use the newest board or `/status`."
+    ),
+    Why.DAMAGED: N_(
+        "This game's record is damaged, so it was set aside. The channel is free for `/newgame`."
+    ),
+    Why.BUSY: N_("I am busy just now, so nothing happened. Try again in a moment."),
+    Why.COOLDOWN: N_("You used that a moment ago. Try again in {seconds} s."),
+    Why.SERVERS_ONLY: N_("Games are played in a server's channels. Try it there."),
+    Why.CHANNEL_NOT_ALLOWED: N_("Games are not allowed in this channel. Try {channels}."),
+    Why.CHANNEL_HIDDEN: N_("You cannot view that channel. Pick one that you can."),
+    Why.BANNED: N_("A moderator has stopped you from playing on this server. Ask them about it."),
+    Why.NOT_BANNED: N_("That member is not banned from playing, so there is nothing to undo."),
+    Why.BARRED: N_("You were unseated from this game, so you cannot rejoin it. Join the next one."),
+    Why.HOSTING_TOO_MANY: N_(
+        "You already host {most} games on this server. Finish or leave one first."
+    ),
+    Why.TIMER_RANGE: N_("A timer is {least} to {most} seconds, or 0 for none."),
+    Why.TIMER_TOO_LONG: N_(
+        "Members of this server can pick a timer of up to {most} seconds. Pick a shorter one, or "
+        "ask a moderator."
+    ),
+    Why.HOST_ONLY: N_("Only the host or a moderator can do that. Ask one, or `/leave` the game."),
+    Why.MODERATOR_ONLY: N_(
+        "Only a moderator can do that: someone with Manage Messages in the channel, Manage Server, "
+        "or the moderator role."
+    ),
+    Why.MANAGER_ONLY: N_("That needs the Manage Server permission. Ask someone who has it."),
+    Why.MODERATORS_PAUSE: N_("A moderator paused this game, so only a moderator can resume it."),
+    Why.NO_PAUSES_LEFT: N_("You have used both of your pauses. Play on, or ask a moderator."),
+    Why.TARGET_NOT_SEATED: N_("That player has no seat in this game. `/status` shows who has."),
+    Why.ALREADY_ASKED: N_(
+        "You have already asked to end the game. It ends when every player has used `/endgame`."
+    ),
+    Why.NOT_YOUR_REMATCH: N_("Only its players can call a rematch. Open your own with `/newgame`."),
+    Why.NO_SUCH_BOARD: N_("This server has no board of that name. `/boards list` shows them all."),
+    Why.BOARD_NAME: N_("A board's name is 1 to {most} letters, digits, spaces and dashes."),
+    Why.BOARD_NAME_TAKEN: N_("A board already has that name. Pick another."),
+    Why.TOO_MANY_BOARDS: N_("A server can keep {most} boards. Make room with `/boards remove`."),
+    Why.TOO_MANY_CHANNELS: N_("Up to {most} channels can be listed. Take one off the list first."),
+    Why.NO_SUCH_GAME: N_("No finished game that you can see has that number. See `/history`."),
+    Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
+    Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
+    Why.STILL_SEATED: N_(
+        "You have a seat in a game, here or on another server. Finish it or `/leave` it first."
+    ),
+}
+
+
+def refusal(no: Refusal | Denied) -> str:
+    return _(_WORDS[no.reason]) if isinstance(no, Refusal) else _(_WORDS[no.why], **no.values)
+
+
+def problem(fault: Problem) -> str:
+    """Not safe to format: it may quote a user's file."""
+    words = _(fault.template, **fault.values)
+    if not fault.lines:
+        return words
+    return _("Line {line}: {problem}", line=", ".join(map(str, fault.lines[:10])), problem=words)

@@ -1,0 +1,86 @@
+"""Rules, boards and endings in words."""
+
+from bot.text.language import N_, _, ngettext
+from engine import Board, Figures, Finish, JumpKind, Rules
+from engine.events import EndCause
+from engine.house_rules import HOUSE_RULES
+
+_FINISHES = {
+    Finish.BOUNCE: N_("Too high a roll bounces back from the end"),
+    Finish.EXACT: N_("The last square needs an exact roll"),
+    Finish.ANY: N_("Reach or pass the last square to win"),
+}
+_HOUSE_RULES = {
+    "bonus": N_("Roll again after the top face, or doubles with two dice"),
+    "six_to_start": N_("Roll the top face to enter the board"),
+    "bump": N_("Land on a player to send them back to the start"),
+    "power_ups": N_("Pick up Shields and Doubles"),
+}
+_ENDINGS = {
+    EndCause.STOPPED: N_("The game was ended, with no result."),
+    EndCause.AGREED: N_("Everyone agreed to end the game, with no result."),
+    EndCause.DESERTED: N_("Nobody is left, so the game ended with no result."),
+    EndCause.IDLE: N_("Nobody came back, so the game ended with no result."),
+    EndCause.TOO_LONG: N_("After 5,000 rolls the game ended with no result."),
+}
+_JUMP_SYMBOLS = {
+    JumpKind.SNAKE: "🐍",
+    JumpKind.LADDER: "🪜",
+    JumpKind.CROCODILE: "🐊",
+    JumpKind.TRAMPOLINE: "🤸",
+}
+
+
+def rules_lines(rules: Rules) -> list[str]:
+    return [
+        _("Dice: {dice}", dice=rules.dice),
+        _(_FINISHES[rules.finish]),
+        *(_(_HOUSE_RULES[name]) for name in HOUSE_RULES if getattr(rules, name)),
+    ]
+
+
+def timer_line(seconds: int) -> str:
+    if not seconds:
+        return _("No turn timer")
+    if seconds % 3600 == 0:
+        return ngettext("{count} hour a turn", "{count} hours a turn", seconds // 3600)
+    if seconds % 60 == 0 and seconds > 60:
+        return ngettext("{count} minute a turn", "{count} minutes a turn", seconds // 60)
+    return ngettext("{count} second a turn", "{count} seconds a turn", seconds)
+
+
+def board_line(board: Board) -> str:
+    counts = {symbol: len(board.jumps_of(kind)) for kind, symbol in _JUMP_SYMBOLS.items()}
+    size = ngettext("{count} square", "{count} squares", board.size)
+    return " · ".join([size, *(f"{symbol} {count}" for symbol, count in counts.items() if count)])
+
+
+def figures_lines(figures: Figures) -> list[str]:
+    return [
+        _(
+            "Fewest rolls to win: {rolls} ({path})",
+            rolls=figures.min_rolls,
+            path=" → ".join(map(str, figures.shortest_path)),
+        ),
+        _("Expected rolls: {rolls}", rolls=f"{figures.expected_rolls:.2f}"),
+        _("Median rolls: {rolls}", rolls=figures.median_rolls),
+    ]
+
+
+def victory(player: str, turns: int, forfeit: bool) -> str:
+    if forfeit:
+        return _("{player} wins by forfeit!", player=player)
+    return ngettext(
+        "{player} wins in {count} turn!", "{player} wins in {count} turns!", turns, player=player
+    )
+
+
+def ending(cause: EndCause) -> str:
+    return _(_ENDINGS[cause])
+
+
+def percent(chance: float) -> str:
+    """Never rounds a live chance to none or all."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
