@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test format bench chaos messages
+
+run: .venv/installed-demo
+	$(BIN)/snakes run --or-demo
+
+demo: .venv/installed-demo
+	$(BIN)/snakes demo
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n 2
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix --exit-zero -q .
+	$(BIN)/ruff format .
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.bench $(ONLY)
+
+chaos: .venv/installed-dev
+	$(BIN)/python -m tests.wire.chaos
+
+messages: .venv/installed-dev
+	$(BIN)/python -m tests.text.catalogues
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# PostgreSQL's driver comes along, so that DATABASE_URL is all that a host has to change.
+.PRECIOUS: .venv/installed-%
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*,postgres]"
+	touch $@

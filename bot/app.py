@@ -1,0 +1,85 @@
+"""The one place that wires everything, and runs it until it is told to stop."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+
+from bot.chat import connection
+from bot.chat.client import Client, Placement, discord_time
+from bot.host.host import Host
+from bot.host.tables import Chance
+from bot.metrics import Metrics
+from bot.settings import Settings
+from storage.address import Address
+from storage.lock import sole_user
+from storage.migrate import migrate
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def opened(address: Address) -> AsyncIterator[Store]:
+    """The database, created and migrated, and for SQLite this process's alone."""
+    with sole_user(address):
+        store = Store(address)
+        try:
+            await migrate(store.database)
+            yield store
+        finally:
+            await store.database.close()
+
+
+def build(store: Store, placement: Placement, chance: Chance | None = None) -> Client:
+    return Client(Host(store, discord_time, chance or Chance()), placement)
+
+
+async def run(settings: Settings) -> None:
+    token = settings.token
+    connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
+    async with AsyncExitStack() as stack:
+        stop = stack.enter_context(stop_signal())
+        store = await stack.enter_async_context(opened(settings.address))
+        log.info("Database: %s", settings.address)
+        placement = Placement(settings.shard_count, settings.shard_ids, settings.dev_guild_id)
+        client = await stack.enter_async_context(build(store, placement))
+        if settings.metrics_port:
+            serving = Metrics(client).serving(settings.metrics_host, settings.metrics_port)
+            await stack.enter_async_context(serving)
+        _favour_quick_answers()
+        own_gateway = settings.discord_gateway_url is not None
+        connected = asyncio.create_task(connection.stay_connected(client, token, own_gateway))
+        connected.add_done_callback(lambda _task: stop.set())
+        await stop.wait()
+        await client.finish()
+        connected.cancel()
+        with suppress(asyncio.CancelledError):
+            await connected
+    log.info("Stopped")
+
+
+@contextmanager
+def stop_signal() -> Iterator[asyncio.Event]:
+    """Set by SIGTERM or Ctrl+C. `loop.add_signal_handler` would not work on Windows."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _favour_quick_answers() -> None:
+    # A thread that paints a new board would otherwise hold each step of a move up for 5 ms.
+    sys.setswitchinterval(0.001)
+    # What was imported lives for ever, so full collections need not walk it.
+    gc.collect()
+    gc.freeze()

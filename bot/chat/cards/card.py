@@ -1,0 +1,105 @@
+"""A message before it is sent. It can be sent any number of times, which a `File` cannot."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.chat import markup
+
+GREEN, BLUE, AMBER, GOLD, GREY = 0x3BA55D, 0x5865F2, 0xE67E22, 0xF1C40F, 0x80848E
+
+
+class Button(NamedTuple):
+    """`call` is the click's name and its arguments. It is all that a click will know."""
+
+    label: str
+    call: tuple[object, ...]
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+    emoji: str | None = None
+    disabled: bool = False
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+    alt: str | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    content: str | None = None
+    embed: discord.Embed | None = None
+    buttons: tuple[Button, ...] = ()
+    upload: Upload | None = None
+    pings: tuple[int, ...] = ()
+
+    def to_send(self) -> dict[str, Any]:
+        parts = {"content": self.content, "embed": self.embed, "view": self._view()}
+        parts = {name: part for name, part in parts.items() if part is not None}
+        users = [discord.Object(user_id) for user_id in self.pings]
+        mentions = discord.AllowedMentions(everyone=False, roles=False, users=users or False)
+        files = {"files": self._files()} if self.upload else {}
+        return {**parts, **files, "allowed_mentions": mentions}
+
+    def to_edit(self) -> dict[str, Any]:
+        return {
+            "content": self.content,
+            "embed": self.embed,
+            "view": self._view(),
+            "attachments": self._files(),
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+
+    def _files(self) -> list[discord.File]:
+        if not self.upload:
+            return []
+        name, data, alt = self.upload
+        return [discord.File(io.BytesIO(data), name, description=alt)]
+
+    def _view(self) -> discord.ui.View | None:
+        if not self.buttons:
+            return None
+        view = discord.ui.View(timeout=None)
+        for button in self.buttons:
+            view.add_item(
+                discord.ui.Button(
+                    label=button.label,
+                    custom_id=custom_id(*button.call),
+                    style=button.style,
+                    emoji=button.emoji,
+                    disabled=button.disabled,
+                )
+            )
+        # Clicks are routed by their id, so the library need not remember any view.
+        view.stop()
+        return view
+
+
+def custom_id(*call: object) -> str:
+    return ":".join(map(str, call))
+
+
+def embed(
+    title: str,
+    lines: Iterable[str] = (),
+    fields: Iterable[tuple[str, Iterable[str]]] = (),
+    *,
+    colour: int = BLUE,
+    footer: str | None = None,
+    image: Upload | None = None,
+    inline: bool = True,
+) -> discord.Embed:
+    """Every embed is made here, so that every one fits. Empty fields are left out."""
+    description = markup.fit(lines, markup.DESCRIPTION_LIMIT).strip()
+    made = discord.Embed(title=title, description=description or None, colour=colour)
+    for name, field_lines in fields:
+        if value := markup.fit(field_lines, markup.FIELD_LIMIT):
+            made.add_field(name=name, value=value, inline=inline)
+    if footer:
+        made.set_footer(text=footer)
+    if image:
+        made.set_image(url=f"attachment://{image.name}")
+    return made

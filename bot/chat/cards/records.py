@@ -1,0 +1,115 @@
+"""The leaderboard and a player's statistics."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.chat import markup
+from bot.chat.cards.card import GOLD, Button, Card, embed
+from bot.text.language import N_, _, ngettext
+from storage.periods import Period
+from storage.records import Page, Ranking, Stats
+from storage.results import Standing
+
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_RANKINGS = {
+    Ranking.WINS: N_("Most wins"),
+    Ranking.RATE: N_("Best win rate"),
+    Ranking.STREAK: N_("Longest streak"),
+    Ranking.FASTEST: N_("Fastest win"),
+}
+_PERIODS = {
+    Period.WEEK: N_("This week"),
+    Period.MONTH: N_("This month"),
+    Period.SEASON: N_("Season {season}"),
+    Period.ALL: N_("All time"),
+}
+_BAR = 10
+
+
+class Listing(NamedTuple):
+    by: Ranking
+    period: Period
+    season: int
+
+
+def leaderboard_card(listing: Listing, page: Page, reader: int) -> Card:
+    lines = [_line(listing.by, *line) for line in page.lines]
+    if not lines:
+        lines = [_("Nobody is on this list yet. Play a ranked game with `/newgame`.")]
+    elif page.own is None:
+        lines += ["", _("{player} is not on this list yet.", player=markup.user(reader))]
+    elif page.own not in page.lines:
+        lines += ["⋯", _line(listing.by, *page.own)]
+    title = f"🏆 {_(_RANKINGS[listing.by])} · {_(_PERIODS[listing.period], season=listing.season)}"
+    if page.pages == 1:
+        return Card(embed=embed(title, lines, colour=GOLD))
+    number = page.number
+    footer = _("Page {page} of {pages}", page=number, pages=page.pages)
+    buttons = (
+        Button(_("Previous"), ("page", *listing, number - 1), disabled=number == 1),
+        Button(_("Next"), ("page", *listing, number + 1), disabled=number == page.pages),
+    )
+    return Card(embed=embed(title, lines, colour=GOLD, footer=footer), buttons=buttons)
+
+
+def _line(by: Ranking, rank: int, standing: Standing) -> str:
+    parts = [*_tally(standing)]
+    if by is Ranking.STREAK:
+        parts = [_streak(standing.best_streak), *parts[:2]]
+    elif by is Ranking.FASTEST:
+        parts = [_turns(standing.fastest or 0), *parts[:2]]
+    elif by is Ranking.RATE:
+        parts = [parts[2], *parts[:2]]
+    place = f"**#{rank}** {_MEDALS.get(rank, '') if standing.wins else ''}".strip()
+    return f"{place} {markup.user(standing.user_id)} **{parts[0]}** · {' · '.join(parts[1:])}"
+
+
+def _tally(standing: Standing) -> tuple[str, str, str]:
+    return (
+        ngettext("{count} win", "{count} wins", standing.wins),
+        ngettext("{count} game", "{count} games", standing.games),
+        f"{standing.wins / standing.games:.0%}",
+    )
+
+
+def _streak(wins: int) -> str:
+    return ngettext("{count} in a row", "{count} in a row", wins)
+
+
+def _turns(turns: int) -> str:
+    return ngettext("{count} turn", "{count} turns", turns)
+
+
+def stats_card(stats: Stats, reader: int) -> Card:
+    fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
+    footer = _("Ranked games on this server, in all seasons")
+    title = "📊 " + _("Player record")
+    return Card(embed=embed(title, _record(stats, reader), fields, colour=GOLD, footer=footer))
+
+
+def _record(stats: Stats, reader: int) -> Iterator[str]:
+    standing = stats.standing
+    yield f"{markup.user(standing.user_id)} **{' · '.join(_tally(standing))}**"
+    yield "🔥 " + _(
+        "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
+    )
+    if standing.fastest:
+        yield f"⚡ {_(_RANKINGS[Ranking.FASTEST])}: {_turns(standing.fastest)}"
+    snakes = ngettext("{count} snake", "{count} snakes", stats.snakes)
+    ladders = ngettext("{count} ladder", "{count} ladders", stats.ladders)
+    yield f"🐍 {snakes} · 🪜 {ladders}"
+    if standing.user_id != reader:
+        yield "⚔️ " + _(
+            "Against {player}: won {won}, lost {lost}",
+            player=markup.user(reader),
+            won=stats.beat_reader,
+            lost=stats.lost_to_reader,
+        )
+
+
+def _faces(counts: list[int]) -> list[str]:
+    most = max(counts) or 1
+    return [
+        f"`{face:>2} {'█' * round(_BAR * times / most):<{_BAR}}` {times}"
+        for face, times in enumerate(counts, 1)
+    ]

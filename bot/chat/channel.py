@@ -1,0 +1,104 @@
+"""What the bot does in a channel unasked. Each request is tried once, and never in a loop."""
+
+import hashlib
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+
+import discord
+
+from bot.chat.cards.card import Card
+from bot.chat.reply import TROUBLE, explain
+from bot.host import clock
+from bot.host.denial import Denied
+from bot.host.draft import Draft
+from bot.host.host import Host
+from engine import End
+from engine.events import EndCause
+from storage.table import Table
+
+log = logging.getLogger(__name__)
+
+EDITABLE_FOR = clock.HOUR
+UNKNOWN_CHANNEL = 10003
+_DELETED, _TOO_OLD, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
+
+
+def age(message_id: int) -> float:
+    return (discord.utils.utcnow() - discord.utils.snowflake_time(message_id)).total_seconds()
+
+
+class Channels:
+    def __init__(self, client: discord.Client, host: Host) -> None:
+        self._client = client
+        self._host = host
+
+    async def show(
+        self, table: Table, card: Card, *, new: bool = False, edit_only: bool = False
+    ) -> int | None:
+        """Edit the live message, or post a new one where that cannot be done."""
+        live_id = table.posts.live_id
+        usable = live_id and not table.keeps(live_id) and (edit_only or age(live_id) < EDITABLE_FOR)
+        if table.can_post and live_id and usable and not new:
+            try:
+                await self._message(table, live_id).edit(**card.to_edit())
+                return live_id
+            except TROUBLE as trouble:
+                if getattr(trouble, "code", None) not in (_DELETED, _TOO_OLD, _ARCHIVED):
+                    await self._heed(table, trouble)
+                    return None
+        return None if edit_only else await self.post(table, card, f"{table.edition}:{live_id}")
+
+    async def post(self, table: Table, card: Card, occasion: str) -> int | None:
+        """Discord drops a second post for the same game and occasion."""
+        if not table.can_post:
+            return None
+        nonce = hashlib.sha256(f"{table.id}:{occasion}".encode()).hexdigest()[:25]
+        channel = self._client.get_partial_messageable(table.channel_id)
+        try:
+            return int((await channel.send(**card.to_send(), nonce=nonce)).id)
+        except TROUBLE as trouble:
+            await self._heed(table, trouble)
+            return None
+
+    async def clear(self, table: Table, message_ids: Iterable[int | None]) -> None:
+        """Remove those of these messages that the table no longer uses."""
+        for message_id in sorted(filter(None, message_ids)):
+            if message_id not in (table.posts.live_id, table.posts.ping_id):
+                message = self._message(table, message_id)
+                try:
+                    await (message.edit(view=None) if table.keeps(message_id) else message.delete())
+                except TROUBLE as trouble:
+                    log.debug("Left message %s: %s", message_id, explain(trouble))
+
+    async def deleted(self, guild_id: int, channel_id: int) -> None:
+        """End the games in a channel that is gone, and in its threads."""
+
+        def end(draft: Draft) -> None:
+            clock.set_can_post(draft, False)
+            draft.play(End(EndCause.DESERTED))
+
+        for each in await self._host.store.games.live_channels(guild_id, channel_id):
+            with suppress(Denied):
+                await self._host.tables.apply(each, end)
+
+    async def _heed(self, table: Table, trouble: Exception) -> None:
+        log.warning("Could not post in channel %s: %s", table.channel_id, explain(trouble))
+        code = getattr(trouble, "code", None)
+        try:
+            if code == UNKNOWN_CHANNEL:
+                await self.deleted(table.guild_id, table.channel_id)
+            elif isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
+                mute = partial(clock.set_can_post, can_post=False)
+                await self._host.tables.apply(table.channel_id, mute, table.id)
+        except Denied:
+            pass  # The game is over already.
+        except Exception:
+            # Raised on, it would read as the failure of a move that was saved.
+            log.exception("Could not stop the timer in channel %s", table.channel_id)
+
+    def _message(self, table: Table, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(table.channel_id).get_partial_message(
+            message_id
+        )

@@ -1,0 +1,81 @@
+"""Options that several commands share."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.host.shelf import MAX_NAME
+from bot.text.language import N_
+from engine import PRESET_NAMES, Dice, Rules
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+
+MAX_CHOICES = 25
+
+DiceName = Literal["d6", "2d6", "d4", "d8", "d12", "d20"]
+FinishName = Literal["bounce", "exact", "any"]
+BoardName = app_commands.Range[str, 1, MAX_NAME]
+Players = app_commands.Range[int, MIN_PLAYERS, MAX_PLAYERS]
+Seconds = app_commands.Range[int, 0, 86_400]
+Reason = app_commands.Range[str, 1, 200]
+Number = app_commands.Range[int, 1, 2**31 - 1]
+
+REASON = N_("Why, for the players and the log channel")
+BOARD = N_("The board to play on")
+DICE = N_("The dice to roll")
+FINISH = N_("Past the last square: bounce back, stay put (exact), or win (any)")
+describe_rules = app_commands.describe(
+    board=BOARD,
+    dice=DICE,
+    finish=FINISH,
+    bonus=N_("Roll again after the top face, or doubles with two dice"),
+    max_players=N_("How many seats there are"),
+    six_to_start=N_("Roll the top face to enter the board"),
+    bump=N_("Land on a player to send them back to the start"),
+    power_ups=N_("Pick up Shields and Doubles"),
+    timer=N_("Seconds for each turn, from 10 to 86,400, or 0 for no timer"),
+)
+
+
+def given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def rules_with(rules: Rules, dice: str | None = None, **options: object) -> Rules:
+    return replace(rules, **given(dice=Dice.parse(dice) if dice else None, **options))
+
+
+async def own_boards(
+    interaction: discord.Interaction[Any], typed: str
+) -> list[app_commands.Choice[str]]:
+    return _matching(await interaction.client.host.store.boards.names(interaction.guild_id), typed)
+
+
+async def any_board(
+    interaction: discord.Interaction[Any], typed: str
+) -> list[app_commands.Choice[str]]:
+    return [*_matching(list(PRESET_NAMES), typed), *await own_boards(interaction, typed)][
+        :MAX_CHOICES
+    ]
+
+
+def _matching(names: list[str], typed: str) -> list[app_commands.Choice[str]]:
+    typed = typed.strip().casefold()
+    return [app_commands.Choice(name=name, value=name) for name in names if typed in name]
+
+
+class TextPlace(app_commands.Transformer[Any]):
+    """A channel that takes messages. Unlike `discord.TextChannel`, it need not be in the cache."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        kinds = ("text", "news", "public_thread", "private_thread")
+        return [discord.ChannelType[kind] for kind in kinds]
+
+    async def transform(self, interaction: discord.Interaction[Any], value: Any, /) -> Any:
+        return value

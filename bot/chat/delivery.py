@@ -1,0 +1,197 @@
+"""Keeps one true live message for each game, whatever order Discord lets requests land in."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from bot.chat.cards.card import Card
+from bot.chat.cards.painter import Painter
+from bot.chat.cards.play import ping_card
+from bot.chat.channel import Channels, age
+from bot.chat.visit import Visit
+from bot.host.change import Change
+from bot.host.denial import Denied
+from bot.host.host import Host
+from bot.text.language import speaking
+from engine import Phase, events
+from engine.events import EndCause
+from storage.table import Posts, Table
+
+log = logging.getLogger(__name__)
+
+BURIED_AFTER = 60
+_ANNOUNCED = (
+    events.GameStarted,
+    events.GamePaused,
+    events.GameResumed,
+    events.GameWon,
+    events.GameEnded,
+)
+
+
+@dataclass
+class _Flight:
+    """The deliveries under way for one game."""
+
+    newest: Change
+    count: int = 0
+    landed: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Delivery:
+    def __init__(self, host: Host, channels: Channels, painter: Painter) -> None:
+        self._host = host
+        self._channels = channels
+        self._painter = painter
+        self._flights: dict[int, _Flight] = {}
+        host.tables.changes.subscribe(self._follow_clock)
+
+    async def show(
+        self,
+        change: Change,
+        visit: Visit | None = None,
+        *,
+        repost: bool = False,
+        pings: Card | None = None,
+    ) -> None:
+        """Show a saved change, as the answer to `visit` if there is one in its channel."""
+        table = change.table
+        ended = change.find(events.GameEnded)
+        lapsed = ended is not None and ended.cause is EndCause.IDLE
+        new = repost or (not lapsed and any(isinstance(e, _ANNOUNCED) for e in change.events))
+        with self._flying(change) as flight:
+            card = await self._painter.card(change)
+            if pings:
+                card = replace(card, content=pings.content, pings=pings.pings)
+            message_id = await self._answer(table, card, visit, new) if visit else None
+            if message_id is None:
+                message_id = await self._channels.show(table, card, new=new, edit_only=lapsed)
+            table = await self._tidy(table, message_id, visit)
+        if message_id is not None and self._is_behind(table):
+            current = flight.newest.table.edition == table.edition
+            await self._redraw(table, flight.newest if current else None)
+
+    async def aside(self, visit: Visit, words: Card) -> None:
+        """Answer privately, and redraw the live message if it may be what misled the member."""
+        table = await self._behind_for(visit)
+        if table and visit.board_id == table.posts.live_id and visit.missing and _editable(table):
+            # Without permissions, the click itself is the only way to reach the message.
+            card = await self._painter.card(Change(table, table))
+            if await visit.reply.update(card):
+                await self._tidy(table, visit.board_id, visit)
+            table = None
+        await visit.reply.send(words, private=True)
+        if table and self._is_behind(table := await self._host.tables.current(table)):
+            await self._redraw(table)
+
+    async def close_quietly(self, table: Table) -> None:
+        """Show an ending that was never shown, if the game's message can still be edited."""
+        table = await self._host.tables.current(table)
+        if not table.live and self._is_behind(table):
+            card = await self._painter.card(Change(table, table))
+            message_id = await self._channels.show(table, card, edit_only=True)
+            await self._tidy(table, message_id, None)
+
+    async def _redraw(self, table: Table, cause: Change | None = None) -> None:
+        """`cause` keeps the line that says who did what."""
+        actor, before = (cause.actor, cause.before) if cause else (None, table)
+        change = Change(before, table, cause.events if cause else (), actor)
+        with self._flying(change):
+            card = await self._painter.card(change)
+            message_id = await self._channels.show(table, card)
+            table = await self._tidy(table, message_id, None)
+        if message_id is not None and self._is_behind(table):
+            await self._redraw(table)
+
+    async def _answer(self, table: Table, card: Card, visit: Visit, new: bool) -> int | None:
+        clicked = visit.board_id
+        # A higher id than the stored one is a post that has not been noted yet.
+        on_live = clicked and not visit.from_ping and clicked >= (table.posts.live_id or 0)
+        in_place = not new and on_live and clicked and age(clicked) <= BURIED_AFTER
+        if in_place and await visit.reply.update(card):
+            return clicked
+        return await visit.reply.send(card)
+
+    async def _tidy(self, shown: Table, message_id: int | None, visit: Visit | None) -> Table:
+        """Note the newest message as the live one, and clear away the others."""
+
+        def note(table: Table) -> Posts:
+            posts = table.posts if _ping_stands(table) else replace(table.posts, ping_id=None)
+            if message_id is None or message_id < (posts.live_id or 0):
+                return posts
+            lobby_id = posts.lobby_id if shown.started else message_id
+            return replace(posts, live_id=message_id, lobby_id=lobby_id, shown=shown.edition)
+
+        try:
+            old, table = await self._host.tables.note_posts(shown, note)
+        except Exception:
+            # The move stands and has been shown, so the member must not hear that it failed.
+            log.exception("Could not note the live message of game %s", shown.id)
+            return replace(shown, posts=replace(shown.posts, shown=shown.edition))
+        clicked = visit.board_id if visit and message_id else None
+        if visit.interaction.app_permissions.view_channel if visit else table.can_post:
+            await self._channels.clear(table, {old.live_id, old.ping_id, message_id, clicked})
+        return table
+
+    def _follow_clock(self, change: Change) -> None:
+        if change.actor or not change.table.can_post:
+            return
+        slept = change.before.game.phase is Phase.PAUSED and not change.table.live
+        if change.pinged or (change.visible and not slept):
+            self._host.tasks.spawn(self._show_unasked(change))
+
+    async def _show_unasked(self, change: Change) -> None:
+        table = change.table
+        with speaking((await self._host.settings.get(table.guild_id, None)).language):
+            await (self._ping(table) if change.pinged else self.show(change))
+
+    async def _ping(self, pinged: Table) -> None:
+        if flight := self._flights.get(pinged.id):
+            await flight.landed.wait()
+        message_id = await self._channels.post(pinged, ping_card(pinged), f"ping{pinged.version}")
+
+        def note(table: Table) -> Posts:
+            wanted = _ping_stands(table) and table.pinged_step == pinged.pinged_step
+            return replace(table.posts, ping_id=message_id) if wanted else table.posts
+
+        if message_id:
+            old, table = await self._host.tables.note_posts(pinged, note)
+            await self._channels.clear(table, {old.ping_id, message_id})
+
+    async def _behind_for(self, visit: Visit) -> Table | None:
+        try:
+            table = await self._host.tables.latest(visit.actor.channel_id)
+            if table and visit.game_id not in (None, table.id):
+                table = await self._host.store.games.by_id(visit.guild_id, visit.game_id or 0)
+        except Denied:
+            return None
+        except Exception:
+            log.exception("Could not check the live message in %s", visit.actor.channel_id)
+            return None
+        return table if table and self._is_behind(table) else None
+
+    def _is_behind(self, table: Table) -> bool:
+        return table.posts.shown < table.edition and table.id not in self._flights
+
+    @contextmanager
+    def _flying(self, change: Change) -> Iterator[_Flight]:
+        flight = self._flights.setdefault(change.table.id, _Flight(change))
+        if change.table.edition > flight.newest.table.edition:
+            flight.newest = change
+        flight.count += 1
+        try:
+            yield flight
+        finally:
+            flight.count -= 1
+            if not flight.count:
+                self._flights.pop(change.table.id).landed.set()
+
+
+def _ping_stands(table: Table) -> bool:
+    return table.game.phase is Phase.PLAYING and table.pinged_step == table.game.step
+
+
+def _editable(table: Table) -> bool:
+    return table.posts.live_id is not None and not table.keeps(table.posts.live_id)

@@ -1,0 +1,45 @@
+"""The real bot in SimCord's browser preview, with a cast to act as."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import discord
+import simcord
+
+from bot.chat.client import Client
+
+NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
+_PLAYERS = ("Player-1", "Player-2", "Player-3")
+_TICK = 0.5
+
+
+async def serve(
+    client: Client, port: int | None, stop: asyncio.Event, announce: Callable[[str], None]
+) -> None:
+    async with simcord.run(client, check_errors=False) as env:
+        guild = env.create_guild("Demo (not Discord)")
+        channel = guild.create_text_channel("demo-not-discord", topic=NOT_DISCORD)
+        powers = discord.Permissions(manage_messages=True, manage_guild=True)
+        role = guild.create_role("Moderators", permissions=powers)
+        players = [guild.add_member(env.create_user(name)) for name in _PLAYERS]
+        moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
+        await moderator.send(
+            channel, f"{NOT_DISCORD} Type `/newgame`, and change the viewer to act as someone else."
+        )
+        viewers = [*players, moderator]
+        async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
+            announce(preview.url)
+            closed = asyncio.create_task(preview.wait_closed())
+            ticked = time.monotonic()
+            while not stop.is_set() and not closed.done():
+                await asyncio.sleep(_TICK)
+                # SimCord's clock stands still unless it is moved, and refuses while someone acts.
+                with suppress(simcord.SetupError):
+                    requests, now = len(env.http_requests), time.monotonic()
+                    await env.advance_time(now - ticked)
+                    ticked = now
+                    if len(env.http_requests) != requests:
+                        await preview.refresh()
+            closed.cancel()

@@ -1,0 +1,60 @@
+"""What Discord's permissions mean here, for members and for the bot."""
+
+import discord
+
+from bot.text.language import N_
+from storage.servers import ServerSettings
+from storage.table import Table
+
+NEEDED = {
+    "view_channel": N_("View Channel"),
+    "send_messages": N_("Send Messages"),
+    "send_messages_in_threads": N_("Send Messages in Threads"),
+    "embed_links": N_("Embed Links"),
+    "attach_files": N_("Attach Files"),
+}
+
+
+def invite_link(application_id: int) -> str:
+    needed = discord.Permissions(**dict.fromkeys(NEEDED, True))
+    return discord.utils.oauth_url(application_id, permissions=needed)
+
+
+def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
+    if granted.administrator:
+        return []
+    unneeded = "send_messages" if in_thread else "send_messages_in_threads"
+    return [
+        words for name, words in NEEDED.items() if name != unneeded and not getattr(granted, name)
+    ]
+
+
+def manages(granted: discord.Permissions) -> bool:
+    return granted.manage_guild or granted.administrator
+
+
+def moderates(
+    member: discord.Member, granted: discord.Permissions, settings: ServerSettings
+) -> bool:
+    if granted.manage_messages or manages(granted):
+        return True
+    role = settings.moderator_role
+    return role is not None and any(held.id == role for held in member.roles)
+
+
+def can_see(interaction: discord.Interaction[discord.Client], table: Table) -> bool:
+    """Whether the member may know of this game. Where the cache cannot tell, they may not."""
+    member, guild = interaction.user, interaction.guild
+    if table.channel_id == interaction.channel_id or interaction.permissions.administrator:
+        return True
+    home = guild and guild.get_channel(table.parent_id or table.channel_id)
+    if not guild or not home or not isinstance(member, discord.Member):
+        return False
+    granted = home.permissions_for(member)
+    if table.parent_id is None or isinstance(home, discord.ForumChannel):
+        return granted.view_channel
+    # Who belongs to a private thread is not sent to the bot, and an archived one is not cached.
+    thread = guild.get_thread(table.channel_id)
+    public = thread is not None and not thread.is_private()
+    insider = granted.manage_threads or table.seat_of(member.id) is not None
+    return granted.view_channel and (public or insider)

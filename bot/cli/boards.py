@@ -1,0 +1,63 @@
+"""`snakes board`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot import picture
+from bot.cli import options
+from bot.cli.failing import fail, plainly
+from bot.text.rules import board_line, figures_lines
+from engine import BoardError, Finish, JumpKind, Rules, analyse, board_warnings, new_game
+
+commands = typer.Typer(help="Check or draw a board.", no_args_is_help=True)
+BoardArgument = Annotated[str, typer.Argument(help=options.BOARD_HELP)]
+
+
+@commands.command()
+def check(
+    board: BoardArgument,
+    dice: options.DiceOption = options.DiceName.D6,
+    finish: options.FinishOption = Finish.BOUNCE,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    seed: options.SeedOption = None,
+) -> None:
+    """Say whether a board can be played, and how long it takes."""
+    try:
+        found = options.find_board(board, seed)
+        figures = analyse(found, Rules(dice=dice.dice, finish=finish))
+    except BoardError as error:
+        if as_json:
+            typer.echo(json.dumps({"errors": [str(problem) for problem in error.problems]}))
+        fail(error)
+    warnings = [str(warning) for warning in board_warnings(found)]
+    if as_json:
+        jumps = {f"{kind}s": [[j.start, j.end] for j in found.jumps_of(kind)] for kind in JumpKind}
+        typer.echo(
+            json.dumps({"size": found.size, **jumps, **asdict(figures), "warnings": warnings})
+        )
+    else:
+        lines = [board_line(found), *figures_lines(figures), *(f"Warning: {w}" for w in warnings)]
+        typer.echo("\n".join(lines))
+
+
+@commands.command()
+def draw(
+    board: BoardArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The PNG file to write.")],
+    power_ups: Annotated[bool, typer.Option(help="Show the power-up squares.")] = False,
+    seed: options.SeedOption = None,
+) -> None:
+    """Draw a board as players see it."""
+    with plainly(BoardError):
+        game = new_game(options.find_board(board, seed), Rules(power_ups=power_ups))
+    try:
+        if output.exists() and Path(board).exists() and output.samefile(board):
+            fail(f"{output} is the board itself. Choose another name for the picture.")
+        output.write_bytes(picture.draw(game))
+    except OSError as error:
+        fail(f"Cannot write {output}: {error.strerror}.")
+    typer.echo(f"Wrote {output}")

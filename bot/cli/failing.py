@@ -1,0 +1,30 @@
+"""A foreseen failure is one plain message and exit code 1, with no traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+
+def fail(message: object) -> NoReturn:
+    typer.echo(str(message), err=True)
+    raise typer.Exit(1)
+
+
+@contextmanager
+def plainly(*foreseen: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except foreseen as error:
+        fail(error)
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    """One byte past the limit is enough for the reader to refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        fail(f"Cannot read {path}: {error.strerror}.")

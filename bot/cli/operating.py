@@ -1,0 +1,117 @@
+"""Running the bot and looking after its data."""
+
+import asyncio
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.failing import fail, plainly
+from bot.logs import set_up_logging
+
+commands = typer.Typer()
+
+
+@contextmanager
+def _foreseen() -> Iterator[None]:
+    from bot.settings import SettingsError
+    from storage.address import StorageError
+
+    with plainly(SettingsError, StorageError):
+        yield
+
+
+@commands.command()
+def run(
+    or_demo: Annotated[
+        bool, typer.Option("--or-demo", help="Start the demo if no token is set.")
+    ] = False,
+) -> None:
+    """Connect to Discord and host games until stopped."""
+    from bot import app
+    from bot.chat.connection import CannotConnect
+    from bot.settings import NO_TOKEN, load_settings
+
+    with _foreseen(), plainly(CannotConnect):
+        settings = load_settings()
+        if or_demo and settings.discord_token is None:
+            typer.echo(f"{NO_TOKEN}\n\nUntil then, here is the demo.")
+            return demo()
+        set_up_logging(settings.log_level, settings.token, settings.address.url.password)
+        return asyncio.run(app.run(settings))
+
+
+@commands.command()
+def demo(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, any free port.")
+    ] = None,
+) -> None:
+    """Try the bot in a browser, with no token and no Discord."""
+    from bot import app
+    from bot.chat.client import Placement
+    from storage.address import Address
+
+    try:
+        from simcord import SetupError
+
+        from bot.chat.demo import NOT_DISCORD, serve
+    except ImportError:
+        fail('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
+
+    def announce(url: str) -> None:
+        typer.echo(f"{NOT_DISCORD}\nOpen {url}\nCtrl+C stops it.")
+
+    async def show(folder: str) -> None:
+        with app.stop_signal() as stop:
+            async with app.opened(Address.of_file(Path(folder, "demo.db"))) as store:
+                await serve(app.build(store, Placement(shard_count=1)), port, stop, announce)
+
+    set_up_logging("WARNING")
+    with plainly(SetupError, OSError), tempfile.TemporaryDirectory() as folder:
+        asyncio.run(show(folder))
+
+
+@commands.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")]) -> None:
+    """Copy the SQLite database, even while the bot runs."""
+    from bot.settings import load_settings
+    from storage.backup import back_up
+
+    with _foreseen():
+        source = load_settings().address.path
+        if source is None:
+            fail("This backs up SQLite. For PostgreSQL, use pg_dump.")
+        back_up(source, file)
+    typer.echo(f"Backed up {source} to {file.resolve()}")
+
+
+@commands.command()
+def doctor() -> None:
+    """Check the settings, the database and the token, and say what to mend."""
+    from bot.doctor import examine
+
+    findings = asyncio.run(examine())
+    for finding in findings:
+        typer.echo(f"{'ok  ' if finding.sound else 'MEND'} {finding.subject}: {finding.words}")
+    raise typer.Exit(0 if all(finding.sound for finding in findings) else 1)
+
+
+@commands.command()
+def copy_db(
+    source: Annotated[str, typer.Argument(metavar="FROM", help="sqlite:///data/snakes.db")],
+    target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
+) -> None:
+    """Move everything from SQLite to an empty PostgreSQL database, and check the copy."""
+    from storage.address import Address
+    from storage.transfer import copy_database
+
+    with _foreseen():
+        old = Address.parse(source) if "://" in source else Address.of_file(Path(source))
+        copied = asyncio.run(copy_database(old, Address.parse(target)))
+    for table, rows in copied.items():
+        typer.echo(f"{table}: {rows}")
+    typer.echo("Copied and checked. Point DATABASE_URL at the new database.")

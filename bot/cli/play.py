@@ -1,0 +1,114 @@
+"""`snakes play`: the terminal is one more observer of the engine."""
+
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from bot.cli import options
+from bot.cli.failing import fail, plainly
+from bot.cli.text_board import letter, text_board
+from bot.text.events import POWER_UP_SYMBOLS, describe
+from bot.text.rules import ending, rules_lines, victory
+from engine import (
+    End,
+    Finish,
+    Game,
+    Join,
+    Phase,
+    PowerUp,
+    Referee,
+    Roll,
+    Rules,
+    SeededRoller,
+    Start,
+    events,
+    new_game,
+)
+from engine.commands import Command
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from engine.strategy import sensible_roll
+
+commands = typer.Typer()
+MAX_NAME = 32
+
+
+@commands.command()
+def play(
+    names: Annotated[list[str] | None, typer.Argument(help="Two to six players.")] = None,
+    board: Annotated[str, typer.Option(help=options.BOARD_HELP)] = "classic",
+    dice: options.DiceOption = options.DiceName.D6,
+    finish: options.FinishOption = Finish.BOUNCE,
+    bonus: Annotated[bool, typer.Option(help="Roll again after the top face or doubles.")] = False,
+    six_to_start: Annotated[bool, typer.Option(help="Enter with the top face.")] = False,
+    bump: Annotated[bool, typer.Option(help="Send back a player whom you land on.")] = False,
+    power_ups: Annotated[bool, typer.Option(help="Play with Shields and Doubles.")] = False,
+    seed: options.SeedOption = None,
+    auto: Annotated[bool, typer.Option("--auto", help="Roll for everyone.")] = False,
+) -> None:
+    """Play a game in the terminal."""
+    names = _checked(names or ["Player 1", "Player 2"])
+    rules = Rules(
+        dice=dice.dice,
+        finish=finish,
+        bonus=bonus,
+        six_to_start=six_to_start,
+        bump=bump,
+        power_ups=power_ups,
+    )
+    with plainly(ValueError):
+        game = new_game(options.find_board(board, seed), rules)
+    console = Console(markup=False, highlight=False, emoji=False)
+    referee = Referee(game, SeededRoller(options.seed_or_new(seed)))
+    referee.subscribe(lambda event: _narrate(console, referee.game, event))
+    console.print("\n".join(rules_lines(rules)))
+    for name in names:
+        referee.play(Join(name))
+    referee.play(Start())
+    while referee.game.phase is Phase.PLAYING:
+        referee.play(sensible_roll(referee.game) if auto else _ask(console, referee.game))
+
+
+def _checked(names: list[str]) -> list[str]:
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        fail(f"Give {MIN_PLAYERS} to {MAX_PLAYERS} names, not {len(names)}.")
+    if len(set(names)) < len(names):
+        fail("Two players have the same name. Give each their own.")
+    if not all(name.strip() and name.isprintable() and len(name) <= MAX_NAME for name in names):
+        fail(f"A name is 1 to {MAX_NAME} printable characters.")
+    return names
+
+
+def _narrate(console: Console, game: Game, event: events.Event) -> None:
+    match event:
+        case events.GameWon(player, turns, forfeit):
+            _show(console, game)
+            console.print(f"🏆 {victory(str(player), turns, forfeit)}")
+        case events.GameEnded(cause):
+            console.print(ending(cause))
+        case _ if line := describe(event, str):
+            console.print(line if isinstance(event, events.DiceRolled) else f"   {line}")
+
+
+def _show(console: Console, game: Game) -> None:
+    console.print(text_board(game))
+    for player in game.players:
+        held = "".join(POWER_UP_SYMBOLS[power_up] for power_up in player.held)
+        console.print(f"{letter(player.token)} {player.id}: {player.square} {held}".strip())
+
+
+def _ask(console: Console, game: Game) -> Command:
+    _show(console, game)
+    player = game.current
+    choices: dict[str, Command] = {"": Roll(player.id), "q": End()}
+    hint = "Enter rolls, q quits"
+    if PowerUp.DOUBLE in player.held:
+        choices["d"], hint = Roll(player.id, double=True), "Enter rolls, d doubles, q quits"
+    while True:
+        try:
+            answer = console.input(f"{player.id} ({hint}): ", markup=False, emoji=False)
+        except (EOFError, KeyboardInterrupt):
+            console.print()
+            return End()
+        if choice := choices.get(answer.strip().lower()):
+            return choice

@@ -1,0 +1,76 @@
+"""Checks an installation without changing it, even while the bot runs."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.chat import connection
+from bot.settings import Settings, SettingsError, load_settings
+from storage.address import Address, StorageError
+from storage.migrate import explaining, is_current
+from storage.store import Store
+
+_LEAST_FREE = 100 * 2**20
+
+
+class Finding(NamedTuple):
+    subject: str
+    sound: bool
+    words: str
+
+
+async def examine() -> list[Finding]:
+    try:
+        settings = load_settings()
+    except SettingsError as error:
+        return [Finding("settings", False, str(error))]
+    findings = [Finding("settings", True, "all can be read")]
+    for subject, check in (("database", _database), ("token", _token)):
+        try:
+            findings.append(Finding(subject, True, await check(settings)))
+        except (StorageError, SettingsError, connection.CannotConnect) as error:
+            findings.append(Finding(subject, False, str(error)))
+    return findings
+
+
+async def _token(settings: Settings) -> str:
+    connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
+    return await connection.check_token(settings.token)
+
+
+async def _database(settings: Settings) -> str:
+    address = settings.address
+    if address.path:
+        _check_room(address.path)
+        if not address.path.exists():
+            return f"{address} will be created when the bot starts"
+    store = Store(address)
+    try:
+        with explaining(address):
+            await _check_pages(store, address)
+            if not await is_current(store.database):
+                return f"{address} will be migrated when the bot starts"
+            damaged = await store.games.set_aside_ids()
+    finally:
+        await store.database.close()
+    if damaged:
+        ids = ", ".join(map(str, damaged[:10]))
+        return f"{address} works; {len(damaged)} damaged game(s) were set aside: {ids}"
+    return f"{address} is up to date"
+
+
+def _check_room(path: Path) -> None:
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not folder.is_dir() or not all(os.access(p, os.W_OK) for p in (folder, path) if p.exists()):
+        raise StorageError(f"{path} cannot be written. Check who owns {folder}.")
+    if shutil.disk_usage(folder).free < _LEAST_FREE:
+        raise StorageError(f"The disk of {folder} has under 100 MB free. Make room.")
+
+
+async def _check_pages(store: Store, address: Address) -> None:
+    if address.path:
+        async with store.database.read() as reader:
+            verdict = (await reader.exec_driver_sql("PRAGMA quick_check(1)")).scalar()
+        if verdict != "ok":
+            raise StorageError(f"{address} is damaged ({verdict}). Restore a backup.")

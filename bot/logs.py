@@ -1,0 +1,29 @@
+"""Logging that holds no token, password or seed, at any level."""
+
+import logging
+import re
+import sys
+
+# These log every query or request, with its values, when they are let.
+_QUIET = ("aiosqlite", "asyncpg", "sqlalchemy", "alembic", "aiohttp", "PIL", "filelock", "asyncio")
+_SEED_OR_CALLBACK = r"\b[0-9a-f]{64}\b|(?<=/interactions/)\d+/[^/\s]+|(?<=/webhooks/)\d+/[^/\s]+"
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._secret = re.compile("|".join([*map(re.escape, secrets), _SEED_OR_CALLBACK]))
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._secret.sub("[hidden]", super().format(record))
+
+
+def set_up_logging(level: str, *secrets: str | None) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    # Hiding a very short secret would mangle ordinary words, and so give it away.
+    handler.setFormatter(_Redacting([secret for secret in secrets if secret and len(secret) > 7]))
+    logging.basicConfig(level=level, handlers=[handler], force=True)
+    chosen = logging.getLogger().level
+    logging.getLogger("discord").setLevel(max(chosen, logging.INFO))
+    for name in _QUIET:
+        logging.getLogger(name).setLevel(max(chosen, logging.WARNING))
