@@ -1,0 +1,52 @@
+"""The host with no Discord at all, on a clock that the test sets."""
+
+from functools import partial
+
+from bot.host import actions
+from bot.host.actor import Actor
+from bot.host.host import Host
+from engine import Rules
+from storage.schema import results
+from storage.servers import ServerSettings
+from tests.dice import LoadedDice
+from tests.storage.tables import NOW, ids
+
+GUILD, CHANNEL = 1, 2
+
+
+class Room:
+    def __init__(self, store):
+        self.store, self.now, self.dice = store, NOW, LoadedDice()
+        self.host = Host(store, lambda: self.now, self.dice.chance)
+
+    def actor(self, user, **fields):
+        usual = {"channel_id": CHANNEL, "interaction_id": next(ids)}
+        return Actor(user_id=user, guild_id=GUILD, **usual | fields)
+
+    async def open(self, user=1, board="classic", rules=None, **fields):
+        actor = self.actor(user, **fields)
+        return await self.host.lobbies.open(actor, ServerSettings(), board, rules or Rules(), 60)
+
+    async def act(self, user, action, /, moderator=False, **options):
+        actor = self.actor(user, moderator=moderator)
+        return await self.host.tables.act(actor, partial(action, **options))
+
+    async def game(self, players=2, computers=0, **options):
+        """Users 1, 2... in that order."""
+        await self.open(**options)
+        for user in range(2, players + 1):
+            await self.act(user, actions.join)
+        for _ in range(computers):
+            await self.act(1, actions.add_computer)
+        return (await self.act(1, actions.start)).table
+
+    async def rounds(self, count, players=2):
+        for user in [*range(1, players + 1)] * count:
+            self.dice.load(2)
+            await self.act(user, actions.roll)
+
+    async def table(self):
+        return await self.store.games.latest(CHANNEL)
+
+    async def results(self):
+        return {row.user_id: row.won for row in await self.store.database.rows(results.select())}

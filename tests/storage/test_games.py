@@ -1,0 +1,71 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from storage import codec, schema
+from storage.games import Damaged, Outdated
+from storage.table import Posts
+from tests.storage.tables import NOW, new_table, won
+
+
+async def test_a_table_comes_back_whole(store):
+    big = 2**63 - 1
+    table = new_table(
+        big, 2, guild_id=big, channel_id=big, posts=Posts(big, 1, 2, 3), due_at=NOW + 0.123456
+    )
+    stored = await store.games.open(table, (), 3)
+    assert await store.games.latest(big) == stored == replace(table, number=1)
+    assert await store.games.by_id(1, table.id) is None
+    assert str(big).encode() not in codec.encode_snapshot(table) and table.seed not in repr(table)
+
+
+async def test_one_live_game_a_channel(store):
+    first = await store.games.open(new_table(1, 2, channel_id=5), (), 3)
+    with pytest.raises(Outdated):
+        await store.games.open(new_table(3, 4, channel_id=5), (), 3)
+    await store.games.save(first, won(first), (), None, NOW)
+    assert (await store.games.open(new_table(3, 4, channel_id=5), (), 3)).number == 2
+
+
+async def test_a_win_counts_once(store):
+    table = await store.games.open(new_table(1, 2), (), 3)
+    await store.games.save(table, won(table), (), None, NOW)
+    with pytest.raises(Outdated):
+        await store.games.save(table, won(table), (), None, NOW)
+    assert (await store.records.stats(1, 1, 2)).standing.wins == 1
+
+
+async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
+    table = await store.games.open(new_table(1, 2), (), 3)
+    async with store.database.write() as connection:
+        await connection.exec_driver_sql("DROP TABLE luck")
+    with pytest.raises(Exception, match="luck") as failure:
+        await store.games.save(table, won(table), (), 9, NOW)
+    assert await store.games.latest(table.channel_id) == table
+    assert await store.database.rows(schema.results.select()) == []
+    assert table.seed not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data.update(format=2),
+        lambda data: data.pop("timer"),
+        lambda data: data.update(seats=[]),
+        lambda data: data.update(recent=[[{"event": "Nonsense"}]]),
+        lambda data: data["game"].update(turn=5),
+        lambda data: data["game"]["board"]["jumps"].append(
+            {"start": 38, "end": 1, "kind": "snake"}
+        ),
+    ],
+)
+async def test_a_snapshot_that_makes_no_sense_is_damaged(store, spoil):
+    table = await store.games.open(new_table(1, 2), (), 3)
+    data = json.loads(codec.encode_snapshot(table))
+    spoil(data)
+    await store.database.change(schema.games.update().values(snapshot=json.dumps(data).encode()))
+    with pytest.raises(Damaged) as damage:
+        await store.games.latest(table.channel_id)
+    assert table.seed[:12] not in str(damage.value)
+    assert await store.games.live(1) == []

@@ -1,0 +1,75 @@
+import pytest
+
+from storage import schema
+from storage.erasure import StillSeated
+from storage.periods import Period
+from storage.records import Ranking
+from storage.scope import Shard
+from tests.storage.tables import NOW, new_table, store_win
+
+
+@pytest.fixture
+async def played(store):
+    for winner, loser, turns in [
+        (1, 2, 9),
+        (1, 2, 30),
+        (2, 1, 8),
+        (3, 1, 8),
+        (1, 3, 12),
+        (2, 4, 40),
+    ]:
+        await store_win(store, winner, loser, turns=turns)
+    return store
+
+
+@pytest.mark.parametrize(
+    ("by", "ranks"),
+    [
+        (Ranking.WINS, {1: 1, 2: 2, 3: 3, 4: 4}),
+        (Ranking.RATE, {1: 1}),
+        (Ranking.STREAK, {1: 1, 2: 1, 3: 3, 4: 4}),
+        (Ranking.FASTEST, {2: 1, 3: 1, 1: 3}),
+    ],
+)
+async def test_rankings_and_ties(played, by, ranks):
+    for reader in (1, 2, 3, 4):
+        page = await played.records.page(1, "all", by, 99, reader)
+        assert {standing.user_id: rank for rank, standing in page.lines} == ranks
+        assert (page.own and page.own[0]) == ranks.get(reader)
+
+
+async def test_stats(played):
+    stats = await played.records.stats(1, 1, reader=2)
+    standing = stats.standing
+    assert (standing.games, standing.wins, standing.streak, standing.best_streak) == (5, 3, 1, 2)
+    assert (stats.snakes, stats.ladders, stats.faces) == (5, 10, {6: [5, 0, 0, 0, 0, 15]})
+    assert (stats.beat_reader, stats.lost_to_reader, standing.fastest) == (2, 1, 9)
+    assert await played.records.stats(2, 1, reader=2) is None
+
+
+def test_weeks_start_on_monday_in_utc():
+    monday = 1_767_571_200
+    assert [Period.WEEK.key(monday + second, 1) for second in (-1, 0)] == ["2026-W01", "2026-W02"]
+    assert Period.MONTH.key(monday, 1) == "2026-01"
+
+
+async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):
+    await store_win(played, 1, 2, guild_id=2)
+    before = (await played.records.stats(1, 2, reader=4)).standing
+    await played.games.open(new_table(3, 4), (), 3)
+    with pytest.raises(StillSeated):
+        await played.erasure.forget(3)
+    await played.erasure.forget(1)
+    assert [await played.records.stats(guild, 1, 2) for guild in (1, 2)] == [None, None]
+    assert (await played.records.stats(1, 2, reader=4)).standing == before
+    assert (await played.games.by_number(1, 1)).users == {1: 2}
+
+
+async def test_a_purge_takes_one_server_and_stops_if_the_bot_is_back(played):
+    await store_win(played, 1, 2, guild_id=2)
+    await played.servers.settings(1, application_id=7)
+    await played.erasure.take_roll(Shard(), 7, set(), NOW)
+    await played.erasure.purge(2, NOW)
+    await played.erasure.purge(1, NOW)
+    for table in (schema.servers, schema.games, schema.results, schema.standings, schema.rivals):
+        assert {row.guild_id for row in await played.database.rows(table.select())} == {2}
