@@ -95,6 +95,8 @@ def jumps_in(row: Row, label: Token | None, depth: int = 0) -> Iterator[Found]:
             yield from _pairs(before, label, depth)
             yield from jumps_in([*key[:1], *token.inside], label, depth + 1)
             run = []
+        elif token.sort == KIND and label and token.text == label.text and ROLE in shape(run):
+            continue  # As in "snake head, snake tail".
         elif token.sort in (KIND, LIST):
             yield from _pairs(run, label, depth)
             run, label, depth = [], token if token.sort == KIND else None, 0

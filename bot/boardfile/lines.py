@@ -23,6 +23,9 @@ from engine import Board, BoardError, Rules
 from engine.problems import Problem
 from engine.validation import shape_errors
 
+# "size: 25", "25 squares", "5x5", and a row that holds nothing but a number and "size".
+_SIZE = r"S+[-,]*[NG](?:S(?![-,]*[NG]))?|(?<![NR-])N-?S|^U*-?NS|^,*N,+S,*$|G"
+
 
 def read_board(source: bytes) -> Board:
     """Raises `BoardError` for a file that is broken or ambiguous, or whose jumps are."""
@@ -39,6 +42,7 @@ class _Reader:
         self.heading: Token | None = None
         self.columns: list[Row] = []
         self.count: tuple[Token, int] | None = None
+        self.counting = False
         self.remark: Token | None = None
         self.once: set[str] = set()
 
@@ -47,15 +51,23 @@ class _Reader:
         row = self._without_size(row)
         words = flat(row)
         sorts = shape(words)
+        if self.count and len(self.found) > self.count[1] and _plural_labels(words):
+            self._check_count()
+            self.count = None
         if NUMBER not in sorts:
             self._read_words(words)
         elif not self.found and not self.columns and _is_title(row):
             return
         elif self.remark:
             raise jumps.unknown_word(self.remark)
+        elif odd := next((token for token in words if token.value == tokens.NOT_WHOLE), None):
+            raise refuse(
+                Problem("Line {line}: {text} is not a square.", line=odd.line, text=odd.text)
+            )
         elif self._is_count(row):
             self._check_count()
             self._read_words([token for token in words if token.sort != NUMBER])
+            self.counting = True
             self.count = (words[sorts.index(NUMBER)], len(self.found))
         else:
             self._read_jumps(row)
@@ -97,8 +109,7 @@ class _Reader:
         elif UNKNOWN in shape(row) and GROUP not in shape(row):
             raise jumps.unknown_word(row[shape(row).index(UNKNOWN)])
         self.found += jumps.jumps_in(row, self.heading)
-        labels = [token for token in row if token.sort == KIND and jumps.is_plural(token)]
-        if labels and not self.columns:
+        if (labels := _plural_labels(row)) and not self.columns:
             self.heading = labels[-1]
 
     def _under_columns(self, row: Row) -> Row:
@@ -120,9 +131,7 @@ class _Reader:
             for t in row
         ]
         kept, place = [], 0
-        for match in re.finditer(
-            r"S+[-,]*[NG](?:S(?![-,]*[NG]))?|(?<![NR-])N-?S|^U*-?NS|G", shape(row)
-        ):
+        for match in re.finditer(_SIZE, shape(row)):
             size = next(t for t in row[match.start() : match.end()] if t.sort in "NG")
             if match[0] == "G" and self.found:
                 raise jumps.unclear(size)
@@ -131,12 +140,17 @@ class _Reader:
             self.size = size
             kept += row[place : match.start()]
             place = match.end()
-        return [*kept, *row[place:]]
+        kept += row[place:]
+        if shape(kept).count(ROLE) < 2 or NUMBER in shape(kept):
+            for match in re.finditer(r"S(?=[-,]|$)", shape(kept)):
+                if (word := kept[match.start()]).text == "size":
+                    raise refuse(Problem("Line {line}: the size has no number.", line=word.line))
+        return kept
 
     def _is_count(self, row: Row) -> bool:
         """A lone number that says how many jumps follow. `_check_count` holds it to that."""
         sorts = shape(flat(row))
-        if not re.fullmatch(r"(K-?N|NK?)[-,]*", sorts) or (self.found and not self.count):
+        if not re.fullmatch(r"(K-?N|NK?)[-,]*", sorts) or (self.found and not self.counting):
             return False
         label = next((token for token in row if token.sort == KIND), None)
         if label is None:
@@ -149,7 +163,7 @@ class _Reader:
             raise jumps.lone_number(self.count[0])
 
     def _require_one_board(self, row: Row, top: bool = False) -> None:
-        """A second name for the board, or a second list of the same kind, starts another."""
+        """A second name, a second list of one kind, or a second unnamed list starts another."""
         lists = [row[match.start()] for match in re.finditer(r"[KJ]-\[", shape(row))]
         marks = {token.text: token for token in lists if jumps.is_plural(token)}
         if top or marks:
@@ -158,9 +172,17 @@ class _Reader:
             if mark in self.once:
                 raise _second_board(token)
             self.once.add(mark)
+        unnamed = [row[match.start()] for match in re.finditer(r"(?<!-)\[", shape(row))]
+        whole = [group for group in unnamed if shape(flat(group.inside)).count(NUMBER) >= 4]
+        if len(whole) > 1:
+            raise _second_board(whole[1])
         for token in row:
             if token.sort == GROUP:
                 self._require_one_board(token.inside)
+
+
+def _plural_labels(row: Row) -> Row:
+    return [token for token in row if token.sort == KIND and jumps.is_plural(token)]
 
 
 def _second_board(token: Token) -> BoardError:
@@ -193,8 +215,10 @@ def _is_title(row: Row) -> bool:
     labels = {jumps.kind_of(token) for token in words if token.sort == KIND}
     if UNKNOWN not in sorts and not re.match("KK", sorts):
         return False
-    dated = any(1900 < token.value < 2200 for token in words) and len(labels) != 1
-    jumplike = re.search(r"N[-,R]*N|N[-,R]+U|U[,R]+N", sorts) or ">" in "".join(
-        t.text for t in words
+    if len(labels) == 1:
+        return False
+    dated = any(1900 < token.value < 2200 for token in words)
+    pointed = any(token.text.endswith(">") for token in words)
+    return dated or not (
+        sorts.count(NUMBER) > 1 or pointed or re.search(r"N[-,R]+U|U[,R]+N", sorts)
     )
-    return dated or not (jumplike or len(labels) == 1)

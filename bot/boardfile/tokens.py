@@ -11,6 +11,7 @@ from engine.problems import BoardError, Problem
 NUMBER, GRID, LINK, COMMA, GROUP, NAME = "N", "G", "-", ",", "[", "M"
 KIND, ROLE, SIZE, LIST, TYPE, FILLER, UNKNOWN = "K", "R", "S", "J", "T", "F", "U"
 
+NOT_WHOLE = -(10**10)
 _MAX_DEPTH = 12
 _SORTS = {
     KIND: "snake snakes chute chutes slide slides ladder ladders crocodile crocodiles croc crocs "
@@ -90,7 +91,18 @@ def rows(text: str) -> list[list[Token]]:
             raise _unmatched(token)
     if brackets:
         raise _unmatched(brackets[-1])
-    return lines
+    return _with_records_joined(lines)
+
+
+def _with_records_joined(lines: list[list[Token]]) -> list[list[Token]]:
+    """`from: 3` and `to: 22` may have a line each."""
+    joined = lines[:1]
+    for row in lines[1:]:
+        if all(re.fullmatch("R-N", shape(half)) for half in (joined[-1], row)):
+            joined[-1] += row
+        else:
+            joined.append(row)
+    return joined
 
 
 def _unmatched(token: Token) -> BoardError:
@@ -112,9 +124,7 @@ def _scan(text: str, line: int, quoted: bool = False) -> Iterator[Token]:
             case "number" if re.fullmatch(r"\D?\d{1,9}(\.00?)?", found):
                 yield Token(NUMBER, found, line, int(float(found.replace("−", "-"))))
             case "number":
-                raise refuse(
-                    Problem("Line {line}: {text} is not a square.", line=line, text=found[:20])
-                )
+                yield Token(NUMBER, found[:20], line, NOT_WHOLE)
             case "link":
                 yield Token(LINK, found, line)
             case "comma":

@@ -1,0 +1,164 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.boardfile import read_board
+from engine import Board, BoardError, JumpKind, new_game, preset
+from tests.needs import SHARED
+
+SMALL = Board.of(40, snakes={31: 9, 17: 4}, ladders={3: 22})
+SAME = [
+    "to,from,type\n,40,size\n9,31,snake\n4,17,snake\n22,3,ladder",
+    '{"Size": "40", "SNAKES": {"31": "9", "17": 4.0}, "ladders": {"3": 22}, "author": "R2D2"}',
+    json.dumps(
+        {"name": "No. 7", "size": 40, "chutes": [[31, 9], [17, 4]], "ladders": [[3, 22]]}, indent=2
+    ),
+    '{"boardSize": 40, "snakes": [{"head": 31, "tail": 9}, {"tail": 4, "head": 17}],\n"ladders": [{"top": 22, "bottom": 3}]}',
+    '{"board": {"squares": 40, "jumps": [{"start": 31, "end": 9, "type": "snake", "colour": "red"},\n{"to": 4, "from": 17, "name": "Number 2"}, {"kind": "ladder", "from": 3, "to": 22}]}}',
+    '{"size": 40, "snakes": [{"top": 31, "bottom": 9}, {"top": 17, "bottom": 4}], "jumps": {"3": {"to": 22}}}',
+    "board_size = 40\nSNAKES = {31: 9, 17: 4,}  # 2 of them\nLADDERS = {\n    3: 22,\n}\n",
+    "const size = 40; // squares\nconst jumps = {31: 9, 17: 4, 3: 22};",
+    "{'size': 40, 'snakes': [(31, 9), (17, 4)], 'ladders': [(3, 22)]}",
+    "size: 40\nsnakes:\n  - [31, 9]\n  - [17, 4]\nladders:\n  - from: 3\n    to: 22\n",
+    "```\nsize 40\n31→9 17→4 3→22\n```",
+    "Christmas board 2025\nSize: 40\n31-9; 17 – 4; 3 => 22\nHave fun!",
+    "Snakes and Ladders 2\n40 squares\nSnake from 31 down to 9.\nsnake: 17 to 4\nA ladder at square 3 goes up to 22",
+    "Our board (40 squares)\nsnakes: (31, 9), (17, 4)\nladders: (3, 22)",
+    "Version 1.2\n5x8 board\n31,9\n17,4\n\n,,\n3,22,",
+    "Size: 40\nSnakes (2)\n31 9\n17 4\n1 ladder\n3 22",
+    "size 40\nsnakes 2\n31 9\n17 4\nladders 1\n3 22",
+    'sep=;\nsize;40\n"To";"From"\n"9";"31"\n4;17\n22;3',
+    "size\t40\nStart\tEnd\tType\tNotes\n31\t9\tChute\tbig one\n17\t4\tchute\t\n3\t22\tladder\t",
+    "size,40\nSnake head,Snake tail,Ladder bottom,Ladder top\n31,9,3,22\n17,4,,",
+    "size,40\nsnakes,ladders\n31-9,3-22\n17-4,",
+    "size,from,to\n40,31,9\n40,17,4\n40,3,22",
+    "size,40\nSnakes\nhead,tail\n31,9\n17,4\nLadders\n3,22",
+    "size: 40\n| from | to |\n|---|---|\n| 31 | 9 |\n| 17 | 4 |\n| 3 | 22 |",
+]
+REFUSED = [
+    ("", "No jumps"),
+    ('{"size": null, "snakes": {"14": 7}}', "Line 1: the size has no number"),
+    ("type,from,to\nsize,n/a,\nsnake,14,7", "Line 2: the size has no number"),
+    ("4,25\n30\n8,9", "Line 2 has one number, 30"),
+    ("3\n4 25\n30 2", "Line 1 has one number, 3"),
+    ("from,to\n4,25\n,30", "Line 3 has one number, 30"),
+    ("from,to\n4,25,7", "Line 2: it is not clear"),
+    ('{"snakes": [\n{"from": 14}\n]}', "Line 2 has one number, 14"),
+    ('{"snakes": [[14, 7],\n[19, 3, 2]]}', "Line 2: it is not clear"),
+    ("14 7 19 3", "Line 1: it is not clear"),
+    ("14->7->3->2", "Line 1: it is not clear"),
+    ("14 to 7 to 3 to 2", "Line 1"),
+    ('{"from": [14, 19], "to": [7, 3]}', "Line 1: it is not clear"),
+    ('{"players": [2, 4], "snakes": {"14": 7}}', "“players”"),
+    ('{"version": 2, "snakes": {"14": 7}}', "“version”"),
+    ('[{"type": "wormhole", "from": 14, "to": 7}]', "“wormhole”"),
+    ("type,from,to\nsnak,12,40", "Line 2: “snak”"),
+    ("snak 14 -> 7\n2 -> 10", "Line 1: “snak”"),
+    ("l4,7\n2,10", "Line 1: “l”"),
+    ("snake 14\n2,10", "Line 1 has one number"),
+    ("2 10\n2-4 players", "Line 2: “players”"),
+    ("2 10\nBoard B\n14 7", "Line 2: “B”"),
+    ("7 <- 14", "Line 1: “<”"),
+    ("14.5 -> 7", "Line 1: 14.5 is not a square"),
+    ("9" * 5000 + " 1", "is not a square"),
+    ("2 10\n14, -7", "Line 2: The jump 14→-7 has a square off the board"),
+    ("head,tail\n12,40", "Line 2: The snake 12→40 goes up"),
+    ("16 6\n2 10\n16 3", "Line 1, 3: Square 16 starts more than one"),
+    ('{"snakes": {"14": 7}\n', "Line 1: the bracket { has no partner"),
+    ("[" * 5000, "too many brackets"),
+    ("size 25\n2 10\nsize 30\n3 9", "two boards: a second starts on line 3"),
+    ("name: A\n2 10\nname: B\n3 9", "two boards"),
+    ('{"easy": {"snakes": {"40": 2}}, "hard": {"snakes": {"60": 9}}}', "two boards"),
+    ("[[[2, 10], [14, 7]], [[3, 9], [20, 1]]]", "two boards"),
+    ("trampolines: 6, 9", "not clear"),
+    ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+    ("2 10\n" * 14_000, "at most 64 kB"),
+]
+
+
+@pytest.mark.parametrize("text", SAME, ids=range(len(SAME)))
+def test_a_board_as_people_write_it(text):
+    for written in (text, text.upper(), text.replace("\n", "\r\n"), f"# 1 comment\n\n{text}\n\n"):
+        assert read_board(written.encode()) == SMALL
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_encodings(encoding):
+    assert read_board("Brücke\r\nsize 40\r\n31–9, 17–4, 3–22".encode(encoding)) == SMALL
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "crocodiles: 14, 56\ntrampoline 6",
+        '{"crocodiles": [14, 56], "trampolines": [[6, 9]]}',
+        "type,from,to\ncrocodile,14,12\ncroc,56,\ntrampoline,6,9",
+        "2 crocodiles\n14\n56\nTrampolines\n6 -> 9",
+    ],
+)
+def test_crocodiles_and_trampolines(text):
+    assert read_board(text.encode()) == Board.of(crocodiles=[14, 56], trampolines=[6])
+
+
+@pytest.mark.parametrize(("text", "words"), REFUSED, ids=range(len(REFUSED)))
+def test_what_is_broken_or_ambiguous_is_refused_with_its_line(text, words):
+    with pytest.raises(BoardError) as refusal:
+        read_board(text.encode())
+    assert words in str(refusal.value)
+
+
+@pytest.mark.skipif(not (SHARED / "board-files").exists(), reason="no sample board files")
+def test_the_sample_files():
+    samples = SHARED / "board-files"
+    for path in (samples / "same").iterdir():
+        board = read_board(path.read_bytes())
+        assert (board.size, board.jumps) == (25, preset("kids").jumps), path
+    named = {
+        "loop.txt": "50→85→50",
+        "snake-goes-up.json": "12→40 goes up",
+        "twice.json": "Square 16",
+        "wall.txt": "end cannot be reached",
+        "half-a-pair.csv": "Line 3 has one number",
+        "two-boards.json": "two boards",
+    }
+    for name, words in named.items():
+        with pytest.raises(BoardError, match=words):
+            new_game(read_board((samples / "refused" / name).read_bytes()))
+
+
+PIECES = "snakes ladder crocodiles from to head top type size jumps -> - : , ; ( ) [ ] { } \" ' . x"
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from([*PIECES.split(), *"\n\n\t", *[None] * 14]), max_size=14))
+def test_fuzz_drops_no_number(pieces):
+    numbers = iter(range(11, 99, 5))
+    pieces = ["ladders\n2 -> 9\njumps", *(piece or str(next(numbers)) for piece in pieces)]
+    try:
+        board = read_board(" ".join(pieces).encode())
+    except BoardError as refusal:
+        assert str(refusal)
+        return
+    short = (JumpKind.CROCODILE, JumpKind.TRAMPOLINE)
+    kept = {board.size, *(j.start for j in board.jumps), *(j.end for j in board.jumps)}
+    assert {int(piece) for piece in pieces if piece.isdigit()} <= kept or "x" in pieces
+    assert all(jump.kind in short or str(jump.end) in " ".join(pieces) for jump in board.jumps)
+
+
+@settings(max_examples=500)
+@given(
+    st.sampled_from(SAME),
+    st.integers(0, 150),
+    st.integers(0, 5),
+    st.binary(max_size=5) | st.text(max_size=5).map(str.encode),
+)
+def test_fuzz_gives_a_board_or_a_refusal(text, place, cut, noise):
+    source = text.encode()
+    try:
+        assert 10 <= read_board(source[:place] + noise + source[place + cut :]).size <= 400
+    except BoardError as refusal:
+        assert refusal.problems and all(map(str, refusal.problems))
