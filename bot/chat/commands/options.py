@@ -6,6 +6,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
+from bot.chat.visit import Place
 from bot.host.shelf import MAX_NAME
 from bot.text.language import N_
 from engine import PRESET_NAMES, Dice, Rules
@@ -13,6 +14,35 @@ from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 
 MAX_CHOICES = 25
 
+
+class _Channels(app_commands.Transformer[Any]):
+    """A channel as Discord sent it, with the member's permissions there, cached or not."""
+
+    def __init__(self, *more: str) -> None:
+        self._types = (
+            "text",
+            "news",
+            "voice",
+            "public_thread",
+            "private_thread",
+            "news_thread",
+            *more,
+        )
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return [discord.ChannelType[name] for name in self._types]
+
+    async def transform(self, interaction: discord.Interaction[Any], value: Any, /) -> Any:
+        return value
+
+
+Channel = app_commands.Transform[Place, _Channels()]
+ChannelOrForum = app_commands.Transform[Place, _Channels("forum")]
 DiceName = Literal["d6", "2d6", "d4", "d8", "d12", "d20"]
 FinishName = Literal["bounce", "exact", "any"]
 BoardName = app_commands.Range[str, 1, MAX_NAME]
@@ -63,19 +93,3 @@ async def any_board(
 def _matching(names: list[str], typed: str) -> list[app_commands.Choice[str]]:
     typed = typed.strip().casefold()
     return [app_commands.Choice(name=name, value=name) for name in names if typed in name]
-
-
-class TextPlace(app_commands.Transformer[Any]):
-    """A channel that takes messages. Unlike `discord.TextChannel`, it need not be in the cache."""
-
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.channel
-
-    @property
-    def channel_types(self) -> list[discord.ChannelType]:
-        kinds = ("text", "news", "public_thread", "private_thread")
-        return [discord.ChannelType[kind] for kind in kinds]
-
-    async def transform(self, interaction: discord.Interaction[Any], value: Any, /) -> Any:
-        return value

@@ -12,7 +12,7 @@ from bot.chat import markup
 from bot.chat.cards.play import PING
 from bot.chat.commands import options
 from bot.chat.reception import served
-from bot.chat.visit import Place, Visit
+from bot.chat.visit import Visit
 from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.change import Change
@@ -78,7 +78,7 @@ async def status(visit: Visit) -> None:
 @_describe_place
 @served()
 async def pause(
-    visit: Visit, channel: Place | None = None, reason: options.Reason | None = None
+    visit: Visit, channel: options.Channel | None = None, reason: options.Reason | None = None
 ) -> None:
     await _steer(visit, "pause", actions.pause, visit.actor_in(channel, reason))
 
@@ -87,7 +87,7 @@ async def pause(
 @_describe_place
 @served()
 async def resume(
-    visit: Visit, channel: Place | None = None, reason: options.Reason | None = None
+    visit: Visit, channel: options.Channel | None = None, reason: options.Reason | None = None
 ) -> None:
     await _steer(visit, "resume", actions.resume, visit.actor_in(channel, reason))
 
@@ -96,7 +96,7 @@ async def resume(
 @_describe_place
 @served()
 async def endgame(
-    visit: Visit, channel: Place | None = None, reason: options.Reason | None = None
+    visit: Visit, channel: options.Channel | None = None, reason: options.Reason | None = None
 ) -> None:
     await _steer(visit, "endgame", actions.end, visit.actor_in(channel, reason))
 

@@ -11,7 +11,7 @@ from bot.chat import markup
 from bot.chat.cards.card import Card, embed
 from bot.chat.commands import options
 from bot.chat.reception import served
-from bot.chat.visit import Place, Visit
+from bot.chat.visit import Visit
 from bot.host.denial import Denied, Why
 from bot.host.lobbies import check_timer
 from bot.text.language import ENGLISH, LANGUAGES, N_, _, speaking
@@ -44,9 +44,9 @@ _Clearable = Literal["moderator_role", "channels", "log_channel", "rules"]
 async def settings(
     visit: Visit,
     moderator_role: discord.Role | None = None,
-    allow_channel: Place | None = None,
-    disallow_channel: Place | None = None,
-    log_channel: app_commands.Transform[Place | None, options.TextPlace] = None,
+    allow_channel: options.ChannelOrForum | None = None,
+    disallow_channel: options.ChannelOrForum | None = None,
+    log_channel: options.Channel | None = None,
     language: str | None = None,
     board: options.BoardName | None = None,
     dice: options.DiceName | None = None,

@@ -1,0 +1,30 @@
+import logging
+
+import pytest
+import simcord
+
+from bot.app import opened
+from tests.chat.world import World, new_bot
+from tests.dice import LoadedDice
+from tests.wire.contract import violations
+
+
+@pytest.fixture
+def dice():
+    return LoadedDice()
+
+
+@pytest.fixture
+async def world(sqlite_address, dice, caplog):
+    """Every test also checks that nothing was logged as an error, and that Discord's own
+    description of its API allows every request."""
+    async with opened(sqlite_address) as store:
+        env = simcord.Env(new_bot(store, dice))
+        await env.start()
+        world = World(env, store, dice)
+        await env.settle()
+        yield world
+        await env.shutdown()
+    env.raise_errors()
+    assert [v for r in env.http_requests for v in violations(r.method, r.path, r.json)] == []
+    assert [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []

@@ -1,0 +1,65 @@
+import pytest
+
+from tests.chat.world import private, text
+
+SOURCE = b"size: 30\nsnakes: 21->3, 23->4, 25->5, 27->6\nladders: 2->12\n"
+
+
+async def add(world, name="Ours", source=SOURCE):
+    return await world.private(world.mod, "boards add", name=name, file=("board.txt", source))
+
+
+async def test_a_board_is_added_shown_played_and_removed(world):
+    added = await add(world, "Our_own_one")
+    assert "30 squares · 🐍 4 · 🪜 1" in added and "More than three snakes" in added
+    assert "Our\\_own\\_one" in await world.private(world.guest, "boards list")
+    shown = await world.guest.slash(world.channel, "boards show", name="our_own_one", dice="2d6")
+    assert "Fewest rolls to win: 3" in private(shown) and shown.response.attachments
+    offered = await world.host.autocomplete(world.channel, "newgame", "board", "OWN")
+    assert [choice["value"] for choice in offered] == ["our_own_one"]
+    await world.private(world.admin, "settings", board="our_own_one")
+    await world.game()
+    assert "Removed" in await world.private(world.mod, "boards remove", name="OUR_own_one")
+    await world.roll(world.host, 2)
+    assert "Climbs 2 → 12" in text(world.live)
+    assert "classic" in await world.run(world.guest, "newgame", world.thread())
+
+
+async def test_a_board_is_pasted_into_a_form_even_across_a_restart(world):
+    form = await world.mod.slash(world.channel, "boards add", name="pasted")
+    await world.restart()
+    assert "Added" in private(await world.mod.submit_modal(form, {"board": SOURCE.decode()}))
+
+
+async def test_a_refused_form_gives_the_typing_back(world):
+    form = await world.mod.slash(world.channel, "boards add", name="pasted")
+    result = await world.mod.submit_modal(form, {"board": "4 -> 14\n30"})
+    assert "Line 2 has one number" in private(result)
+    assert await result.response.attachments[0].read() == b"4 -> 14\n30"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "why"),
+    [
+        ("classic", SOURCE, "already has that name"),
+        ("@everyone", SOURCE, "letters, digits"),
+        ("big", b" " * 70_000, "at most 64 kB"),
+        ("loop", b"50 85\n85 50", "50→85→50"),
+        ("wall", b"51-1 52-2 53-3 54-4 55-5 56-6", "cannot be reached"),
+        ("many", b"500 -> 600\n".join(b"%d -> 0\n" % n for n in range(300)), "more"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_refusals(world, name, source, why):
+    assert why in await add(world, name, source)
+    assert await world.store.boards.names(world.guild.id) == []
+
+
+async def test_only_moderators_change_the_shelf_and_it_holds_25(world):
+    for command in ("boards add", "boards remove"):
+        assert "Only a moderator" in await world.private(world.guest, command, name="x")
+    for number in range(25):
+        await add(world, f"board {number}")
+    assert "already has that name" in await add(world, "BOARD  3")
+    assert "can keep 25" in await add(world, "one more")
+    assert len(await world.host.autocomplete(world.channel, "newgame", "board", "")) == 25

@@ -1,0 +1,203 @@
+"""Whole games, and how they sit in the channel."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from bot.picture import TOKEN_SYMBOLS
+from engine import Phase
+from engine.analysis.odds import Odds
+from tests.chat.world import labels, private, text
+from tests.dice import QUICKEST_WIN
+
+
+async def test_a_game_by_slash_commands_reaches_the_leaderboard(world):
+    await world.host_wins()
+    lobby, end = world.posts()
+    assert "Seed hash" in text(lobby) and labels(lobby) == []
+    assert f"{world.host.mention} wins in 7 turns!" in text(end)
+    assert labels(end) == ["Rematch", "Replay"]
+    board = await world.run(world.guest, "leaderboard")
+    assert f"**#1** 🥇 {world.host.mention} **1 win** · 1 game · 100%" in board
+    assert f"**#2** {world.guest.mention} **0 wins** · 1 game · 0%" in board
+
+
+async def test_a_game_by_buttons_survives_a_restart_at_every_stage(world):
+    await world.run(world.host, "newgame")
+    await world.restart()
+    await world.click(world.guest, "Join")
+    await world.click(world.host, "Start")
+    assert f"{world.host.mention} started the game." in text(world.live)
+    await world.run(world.host, "pause")
+    await world.restart()
+    await world.click(world.host, "Resume")
+    for face in QUICKEST_WIN[:-1]:
+        await world.roll(world.host, face)
+        await world.roll(world.guest, 2)
+    await world.restart()
+    await world.roll(world.host, QUICKEST_WIN[-1])
+    await world.restart()
+    assert "**1 win** · 1 game" in await world.run(world.host, "leaderboard")
+    await world.click(world.guest, "Rematch", world.posts()[1])
+    assert (await world.table()).game.phase is Phase.WAITING
+
+
+async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_board(world):
+    await world.game()
+    await world.roll(world.host, 2)
+    await world.roll(world.guest, 4)
+    words = text(world.live)
+    host, guest = (
+        f"{TOKEN_SYMBOLS[n]} {m.mention}" for n, m in enumerate((world.host, world.guest))
+    )
+    assert f"🎲 {guest} rolled 4\n👣 Moves 0 → 4\n🪜 A ladder! Climbs 4 → 14" in words
+    assert f"**{host} to roll** · auto-roll <t:" in words
+    game = (await world.table()).game
+    odds = Odds(game.board, game.rules).chances(game)
+    assert f"Standings\n{guest} **14** · {odds[1]:.0%}\n{host} **2** · {odds[0]:.0%}" in words
+    assert f"Earlier\n{host} 🎲 2 → 2" in words
+    (upload,) = world.live.attachments
+    picture = await upload.read()
+    assert Image.open(io.BytesIO(picture)).size == (800, 600) and len(picture) <= 100_000
+    assert world.live.embeds[0].image.url
+
+
+async def test_a_click_costs_one_request_and_edits_in_place(world):
+    await world.game()
+    live, before = world.live.id, len(world.requests())
+    result = await world.roll(world.host, 2)
+    assert world.requests(before) == [("POST", "interactions")]
+    assert not result.deferred and world.live.id == live
+
+
+@pytest.mark.parametrize("how", ["command", "old click", "status"])
+async def test_a_buried_board_is_posted_again_and_the_old_one_removed(world, how):
+    await world.game(timer=0)
+    old = world.live.id
+    if how == "old click":
+        await world.wait(61)
+        await world.click(world.host, "Roll")
+    else:
+        await world.run(world.host, "roll" if how == "command" else "status")
+    assert len(world.posts()) == 2 and world.live.id > old
+
+
+async def test_a_spectator_sees_the_board_privately(world):
+    await world.game()
+    live = world.live.id
+    assert "to roll" in await world.private(world.third, "status")
+    assert world.live.id == live
+
+
+async def test_each_announcement_is_a_new_message_that_says_who(world):
+    await world.game()
+    for command, words in [("pause", "paused"), ("start", "resumed"), ("endgame", "ended")]:
+        old = world.live.id
+        assert f"{world.mod.mention} {words} the game." in await world.run(world.mod, command)
+        assert len(world.posts()) == 2 and world.live.id > old
+    assert "no result" in text(world.live)
+    assert "Nobody is on this list" in await world.run(world.host, "leaderboard")
+
+
+async def test_a_rematch_keeps_the_rules_and_pings_the_others_once(world):
+    await world.game(world.guest, world.third, board="kids", dice="d4", bump=True, timer=30)
+    await world.run(world.mod, "endgame")
+    old, end = await world.table(), world.live
+    assert "Only its players" in private(await world.click(world.mod, "Rematch", end))
+    await world.click(world.guest, "Rematch", end)
+    new = await world.table()
+    assert (new.game.board, new.game.rules, new.timer) == (old.game.board, old.game.rules, 30)
+    assert new.users == {0: world.guest.id} and new.seed != old.seed
+    assert {user.id for user in world.live.mentions} == {world.host.id, world.third.id}
+    assert "already a game" in private(await world.click(world.host, "Rematch", end))
+    await world.run(world.guest, "endgame")
+    await world.click(world.third, "Rematch", end)
+    assert world.live.content == ""
+
+
+async def test_a_rematch_on_the_random_board_draws_a_new_one(world):
+    await world.game(board="random")
+    await world.run(world.mod, "endgame")
+    old = await world.table()
+    await world.click(world.host, "Rematch")
+    assert (await world.table()).game.board != old.game.board
+
+
+async def test_the_next_player_hosts_and_an_empty_lobby_closes(world):
+    await world.lobby()
+    await world.click(world.host, "Leave")
+    assert f"{world.guest.mention} is hosting" in text(world.live)
+    assert "everyone left" in await world.run(world.guest, "leave")
+    assert len(world.posts()) == 1
+    await world.run(world.third, "newgame")
+
+
+async def test_the_lobby_says_how_long_and_whether_ranked(world):
+    lobby = await world.run(world.host, "newgame", dice="2d6", finish="exact", max_players=3)
+    assert "About 34 rolls in all" in lobby and "until a second person joins" in lobby
+    assert "Dice: 2d6" in lobby and "exact roll" in lobby and "Players (1/3)" in lobby
+    assert "Ranked: it counts" in await world.run(world.guest, "join")
+    quick = await world.run(world.guest, "newgame", world.thread(), board="kids", finish="any")
+    assert "Not ranked: a player needs only 8.6 rolls" in quick
+
+
+async def test_threads_and_forum_posts_each_hold_their_own_game(world):
+    places = [world.channel, world.thread(), world.thread(world.guild.create_forum_channel("f"))]
+    for place in places:
+        await world.game(where=place)
+    await world.run(world.host, "roll", places[2])
+    assert [(await world.table(place)).game.rolls for place in places] == [0, 0, 1]
+
+
+async def test_a_held_double_is_shown_and_has_a_button_and_an_option(world):
+    await world.game(board="jungle", power_ups=True)
+    for host, guest in [(3, 3), (1, 1)]:
+        await world.roll(world.host, host)
+        await world.roll(world.guest, guest)
+    assert labels(world.live) == ["Roll"]
+    assert "no Double" in await world.private(world.host, "roll", double=True)
+    await world.roll(world.host, 6)
+    assert "Picks up a Double" in text(world.live) and "**29** ⚡" in text(world.live)
+    assert "%" not in text(world.live)
+    await world.roll(world.guest, 6)
+    world.dice.load(2, 3)
+    await world.click(world.host, "Double")
+    assert "Moves 29 → 33" in text(world.live)
+    assert "Moves 29 → 35" in await world.run(world.guest, "roll", double=True)
+
+
+async def test_computers_move_with_the_human_at_no_extra_request(world):
+    await world.run(world.host, "newgame")
+    await world.run(world.host, "addbot")
+    await world.click(world.host, "Add computer")
+    await world.click(world.host, "Start")
+    before = len(world.requests())
+    await world.roll(world.host, 2, 4, 3)
+    assert world.requests(before) == [("POST", "interactions")]
+    assert "Computer 1 🎲 4 → 4 🪜 14" in text(world.live)
+    assert "Computer 2 🎲 3 → 3" in text(world.live)
+    assert "Nobody is left" in await world.run(world.host, "leave")
+
+
+async def test_a_game_against_a_computer_plays_out_and_does_not_count(world):
+    await world.run(world.host, "newgame", board="kids", bonus=True)
+    await world.run(world.host, "addbot")
+    await world.run(world.host, "start")
+    while (await world.table()).live:
+        await world.roll(world.host)
+    assert "wins in" in text(world.live) and "does not count" in text(world.live)
+
+
+async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
+    await world.host_wins()
+    table = await world.table()
+    assert (table.swing.seat, table.swing.start, table.swing.end) == (0, 74, 100)
+    assert f"Biggest swing: {world.host.mention} went 74 → 100" in text(world.live)
+    assert f"from {table.swing.before:.0%} to 100%" in text(world.live)
+    assert "lowest odds were 51%" in text(world.live)
+
+
+async def test_help_is_private_and_short(world):
+    words = await world.private(world.third, "help")
+    assert "/newgame" in words and len(words.splitlines()) <= 14 and len(words) < 700

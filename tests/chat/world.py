@@ -1,0 +1,132 @@
+"""A simulated server with the real bot in it."""
+
+import discord
+from simcord.backend.models import Overwrite
+
+from bot.app import build
+from bot.chat.client import Placement
+from tests.dice import QUICKEST_WIN
+
+PAST_COOLDOWN = 3.5
+
+
+class World:
+    """`host`, `guest` and `third` are members; `mod` has Manage Messages, `admin` Manage Server."""
+
+    def __init__(self, env, store, dice):
+        self.env, self.store, self.dice = env, store, dice
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("games")
+        self.host, self.guest, self.third = map(self.member, ("host", "guest", "third"))
+        self.mod = self.member("mod", manage_messages=True)
+        self.admin = self.member("admin", manage_guild=True, manage_messages=True)
+
+    def member(self, name, **permissions):
+        granted = discord.Permissions(**permissions)
+        roles = [self.guild.create_role(name, permissions=granted)] if permissions else []
+        return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    def thread(self, parent=None, **kind):
+        made = self.env.backend.create_thread(
+            (parent or self.channel).id, "t", self.host.id, **kind
+        )
+        return next(t for t in (parent or self.channel).threads if t.id == made.id)
+
+    def deny(self, target_id, channel=None, **permissions):
+        denied = discord.Permissions(**permissions).value
+        overwrite = Overwrite(target_id=target_id, type=1, allow=0, deny=denied)
+        self.env.backend.set_overwrite((channel or self.channel).id, overwrite)
+
+    @property
+    def bot_id(self):
+        return self.env.bot.user.id
+
+    def posts(self, channel=None):
+        """The bot's public messages, oldest first."""
+        history = (channel or self.channel).history()
+        return [m for m in history if m.author.bot and not m.flags.ephemeral]
+
+    @property
+    def live(self):
+        return [message for message in self.posts() if message.embeds][-1]
+
+    @property
+    def pings(self):
+        return [message for message in self.posts() if not message.embeds]
+
+    async def table(self, channel=None):
+        return await self.store.games.latest((channel or self.channel).id)
+
+    async def run(self, member, command, /, where=None, **options):
+        """A slash command that must go through in public."""
+        result = await member.slash(where or self.channel, command, **options)
+        assert result.acknowledged and not result.ephemeral, text(result.response)
+        return text(result.response)
+
+    async def private(self, member, command, /, where=None, **options):
+        return private(await member.slash(where or self.channel, command, **options))
+
+    async def click(self, member, label, message=None):
+        return await member.click(message or self.live, label=label)
+
+    async def lobby(self, *guests, where=None, **options):
+        self.env.bot.host.cooldowns._until.clear()
+        await self.run(self.host, "newgame", where, **options)
+        for guest in guests or (self.guest,):
+            await self.run(guest, "join", where)
+
+    async def game(self, *guests, where=None, **options):
+        """Started, with the host on turn."""
+        await self.lobby(*guests, where=where, **options)
+        await self.run(self.host, "start", where)
+
+    async def roll(self, member, *faces):
+        self.dice.load(*faces)
+        return await self.click(member, "Roll")
+
+    async def host_wins(self, where=None):
+        """A classic game of host and guest. The guest rolls twos."""
+        await self.game(where=where)
+        for turn, face in enumerate(QUICKEST_WIN):
+            self.dice.load(face)
+            await self.run(self.host, "roll", where)
+            if turn < len(QUICKEST_WIN) - 1:
+                self.dice.load(2)
+                await self.run(self.guest, "roll", where)
+
+    async def wait(self, seconds):
+        await self.env.advance_time(seconds)
+
+    async def restart(self, downtime=0, cleanly=False):
+        """Without `cleanly`, the old bot is simply gone."""
+        old = self.env.bot
+        if cleanly:
+            with self.env.time_context():
+                await old.finish()
+        old.presence.timers.stop()
+        await self.wait(downtime)
+        await self.env.restart_bot(new_bot(self.store, self.dice))
+
+    def requests(self, since=0):
+        return [(r.method, r.path.split("/")[1]) for r in self.env.http_requests[since:]]
+
+
+def new_bot(store, dice):
+    return build(store, Placement(shard_count=1), dice.chance if dice else None)
+
+
+def text(message):
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+        parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+    return "\n".join(filter(None, parts))
+
+
+def private(result):
+    assert result.acknowledged and result.ephemeral, text(result.response)
+    return text(result.response)
+
+
+def labels(message):
+    return [button.label for row in message.components for button in row.children]

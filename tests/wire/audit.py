@@ -1,0 +1,83 @@
+"""Holds what Discord showed against what the database kept."""
+
+import re
+from collections import Counter
+
+from bot import record
+from engine import events
+from storage import codec, schema
+from storage.store import Store
+from tests.wire.players import buttons, squares, words
+
+
+class Audit:
+    def __init__(self, discord):
+        self.discord = discord
+        self._boards = set()
+        self._wins = set()
+        discord.rest.on_shown = self._see
+
+    def _see(self, message):
+        offers = buttons(message)
+        if "Roll" in offers and message["embeds"]:
+            _, game, step = offers["Roll"].split(":")
+            self._boards.add((int(game), int(step), frozenset(squares(message).items())))
+        elif won := re.search(r"<@(\d+)> wins", words(message)):
+            self._wins.add((int(offers["Rematch"].split(":")[1]), int(won[1])))
+
+    async def check(self, address):
+        """Returns counts of what was checked."""
+        store = Store(address)
+        try:
+            games = await store.database.rows(schema.games.select())
+            tables = [await store.games.by_id(row.guild_id, row.id) for row in games]
+            assert all(tables), "a sound game was set aside"
+            rolls = await self._check_moves(store, tables)
+            await self._check_wins(store, tables)
+        finally:
+            await store.database.close()
+        assert self.discord.violations == []
+        wins = sum(table.counted for table in tables)
+        return {
+            "games": len(tables),
+            "rolls": rolls,
+            "boards shown": len(self._boards),
+            "wins": wins,
+        }
+
+    async def _check_moves(self, store, tables):
+        positions, applied, rolls = set(), [], 0
+        for table in tables:
+            query = schema.moves.select().where(schema.moves.c.game_id == table.id)
+            moves = await store.database.rows(query.order_by(schema.moves.c.version))
+            at, step = dict.fromkeys(table.users.values(), 0), 1
+            for move in moves:
+                interaction = self.discord.rest.interactions.get(move.interaction_id)
+                applied += [interaction] if interaction else []
+                for event in codec.decode_events(move.events):
+                    if isinstance(event, events.DiceRolled):
+                        positions.add((table.id, step, frozenset(at.items())))
+                        clicked = interaction and interaction.payload["data"].get("custom_id")
+                        assert clicked in (None, f"roll:{table.id}:{step}"), "a stale click moved"
+                        step += 1
+                    elif isinstance(event, events.Hop):
+                        at[table.users[event.player]] = event.end
+            positions.add((table.id, step, frozenset(at.items())))
+            assert step - 1 == table.game.rolls
+            assert all(at[table.users[p.id]] == p.square for p in table.game.players)
+            rolls += table.game.rolls
+            if table.started and not table.live:
+                record.verify(record.write_record(table, [move.events for move in moves]))
+        assert self._boards <= positions, "a move was shown but is not stored"
+        assert len(applied) == len(set(applied)), "an interaction was applied twice"
+        refused = [said for each in applied for said in each.private if "Sorry" not in said]
+        assert refused == [], "a move was made but reported as refused"
+        return rolls
+
+    async def _check_wins(self, store, tables):
+        won = {(table.id, table.users[table.game.winner]) for table in tables if table.counted}
+        assert self._wins <= won, "a win was shown but is not stored"
+        totals = await store.database.rows(schema.standings.select())
+        counted = Counter({row.user_id: row.wins for row in totals if row.period == "all"})
+        assert counted == Counter(user for _, user in won), "a win does not count exactly once"
+        assert len(await store.database.rows(schema.results.select())) == 2 * len(won)

@@ -1,0 +1,152 @@
+"""A Discord on loopback, for the real process to talk to, with faults on request."""
+
+import asyncio
+import json
+from collections import Counter
+from contextlib import asynccontextmanager
+from enum import Enum, auto
+
+from aiohttp import web
+
+from tests.wire import contract, payloads
+from tests.wire.gateway import Gateway
+from tests.wire.limits import RateLimits
+from tests.wire.rest import Interaction, Rejected, Rest, parse_body
+
+API = "/api/v10"
+
+
+class Fault(Enum):
+    RATE_LIMITED = auto()
+    ERROR_BEFORE = auto()
+    ERROR_AFTER = auto()
+    DROPPED_BEFORE = auto()
+    DROPPED_AFTER = auto()
+    SLOW = auto()
+
+
+class Loopback:
+    """`fault(method, path, body)` may return a `Fault` for any request."""
+
+    def __init__(self, validate=True):
+        self.guilds = {}
+        self.rest = Rest()
+        self.gateway = Gateway(self.guilds)
+        self.fault = lambda method, path, body: None
+        self.violations = []
+        self.statuses = Counter()
+        self.validate = validate
+        self._guild_of = {}
+        self._limits = RateLimits()
+
+    @asynccontextmanager
+    async def serving(self):
+        app = web.Application(client_max_size=25 * 2**20)
+        app.router.add_route("*", API + "/{path:.*}", self._request)
+        app.router.add_get("/", self.gateway.serve)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+        place = f"127.0.0.1:{runner.addresses[0][1]}"
+        self.gateway.url = self.rest.gateway_url = f"ws://{place}/"
+        self.settings = {
+            "DISCORD_TOKEN": payloads.TOKEN,
+            "DISCORD_API_BASE": f"http://{place}{API}",
+            "DISCORD_GATEWAY_URL": self.gateway.url,
+        }
+        try:
+            yield self
+        finally:
+            await runner.cleanup()
+
+    def add_channel(self, guild_number=0):
+        """The guild is on shard `guild_number % count`, for any count that divides 720,720."""
+        guild_id, channel_id = (720_720 * 400_000 + guild_number) << 22, payloads.snowflake()
+        self.guilds.setdefault(guild_id, []).append(channel_id)
+        self._guild_of[channel_id] = guild_id
+        return channel_id
+
+    def messages(self, channel_id):
+        return list(self.rest.channels[channel_id].values())
+
+    async def connected(self, channel_id):
+        await self.gateway.connected(self._guild_of[channel_id])
+
+    async def command(self, channel_id, user_id, name, moderator=False, **options):
+        what = payloads.command(name, options)
+        return await self._interact(Interaction(channel_id), user_id, moderator, what)
+
+    async def click(self, message, user_id, custom_id):
+        interaction = Interaction(int(message["channel_id"]), message)
+        return await self._interact(
+            interaction, user_id, False, payloads.click(dict(message), custom_id)
+        )
+
+    async def deliver(self, interaction):
+        """Also for delivering one again."""
+        if session := self.gateway.session(self._guild_of[interaction.channel_id]):
+            await session.dispatch("INTERACTION_CREATE", interaction.payload)
+
+    async def _interact(self, interaction, user_id, moderator, what):
+        channel_id = interaction.channel_id
+        who = payloads.interaction(
+            interaction.id, self._guild_of[channel_id], channel_id, user_id, moderator
+        )
+        interaction.payload = who | what
+        self.rest.interactions[interaction.id] = interaction
+        await self.deliver(interaction)
+        return interaction
+
+    async def _request(self, request):
+        method, path = request.method, request.path.removeprefix(API)
+        try:
+            body, uploads = parse_body(
+                request.headers.get("Content-Type", ""), await request.read()
+            )
+        except ConnectionError:
+            return web.Response(status=400)
+        by_token = path.startswith(("/interactions", "/webhooks"))
+        if not by_token and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
+            return self._respond(401, {"code": 0, "message": "401: Unauthorized"})
+        self._check(method, path, body, uploads)
+        fault = self.fault(method, path, body)
+        headers, limited = self._limits.take(method, path)
+        if limited or fault is Fault.RATE_LIMITED:
+            wait = float(headers["X-RateLimit-Reset-After"]) if limited else 0.2
+            slow_down = {"retry_after": wait, "global": "X-RateLimit-Global" in headers}
+            return self._respond(429, slow_down, headers)
+        if fault is Fault.SLOW:
+            await asyncio.sleep(0.5)
+        status, answer = 502, {"code": 0, "message": "Bad Gateway"}
+        if fault not in (Fault.ERROR_BEFORE, Fault.DROPPED_BEFORE):
+            outcome = self._take_effect(method, path, body, uploads)
+            if fault is not Fault.ERROR_AFTER:
+                status, answer = outcome
+        if fault in (Fault.DROPPED_BEFORE, Fault.DROPPED_AFTER) and request.transport:
+            request.transport.abort()
+        return self._respond(status, answer, headers)
+
+    def _check(self, method, path, body, uploads):
+        if self.validate:
+            self.violations += contract.violations(method, path, body)
+        self.violations += [f"{path}: an empty upload" for each in uploads if not each["size"]]
+
+    def _take_effect(self, method, path, body, uploads):
+        if uploads:
+            body.get("data", body)["attachments"] = uploads
+        try:
+            answer = self.rest.handle(method, path, body)
+        except Rejected as rejected:
+            return rejected.status, rejected.body
+        return (204 if answer is None else 200), answer
+
+    def _respond(self, status, answer, headers=None):
+        self.statuses[status] += 1
+        # The library takes a 429 without Via for a ban, and JSON with a charset for text.
+        headers = {"Via": "1.1 loopback", **(headers or {})}
+        if answer is None:
+            return web.Response(status=status, headers=headers)
+        body = json.dumps(answer).encode()
+        return web.Response(
+            status=status, body=body, headers=headers, content_type="application/json"
+        )

@@ -1,0 +1,96 @@
+"""The shapes of what Discord sends."""
+
+import itertools
+import time
+
+import discord
+
+APPLICATION = 1_100_000_000_000_000_001
+TOKEN = "loopback.bot-token.not-a-real-one"
+_EPOCH = 1_420_070_400_000
+_DATE = "2026-01-01T00:00:00+00:00"
+_MEMBER = discord.Permissions(view_channel=True, send_messages=True, use_application_commands=True)
+_BOT = _MEMBER | discord.Permissions(embed_links=True, attach_files=True)
+_MODERATOR = _MEMBER | discord.Permissions(manage_messages=True, manage_guild=True)
+_serial = itertools.count()
+
+
+def snowflake():
+    return (int(time.time() * 1000) - _EPOCH) << 22 | next(_serial) % 2**22
+
+
+def user(user_id):
+    name = {"username": f"user{user_id}", "discriminator": "0", "avatar": None}
+    return {"id": str(user_id), **name, "bot": user_id == APPLICATION}
+
+
+def application():
+    flags = {"bot_public": True, "bot_require_code_grant": False, "flags": 0}
+    about = {"name": "Snakes", "description": "", "icon": None, "verify_key": ""}
+    return {"id": str(APPLICATION), "owner": user(1), **about, **flags}
+
+
+def channel(guild_id, channel_id):
+    place = {"id": str(channel_id), "guild_id": str(guild_id), "type": 0}
+    return {**place, "name": "games", "position": 0, "permission_overwrites": []}
+
+
+def guild(guild_id, channel_ids):
+    everyone = {"id": str(guild_id), "name": "@everyone", "permissions": str(_MEMBER.value)}
+    return {
+        "id": str(guild_id),
+        "name": "Loopback",
+        "unavailable": False,
+        "member_count": 3,
+        "roles": [everyone],
+        "channels": [channel(guild_id, channel_id) for channel_id in channel_ids],
+    }
+
+
+def message(channel_id):
+    return {
+        "id": str(snowflake()),
+        "channel_id": str(channel_id),
+        "author": user(APPLICATION),
+        "type": 0,
+        "flags": 0,
+        "content": "",
+        "timestamp": _DATE,
+        "edited_timestamp": None,
+        **dict.fromkeys(("tts", "mention_everyone", "pinned"), False),
+        **{
+            name: []
+            for name in ("mentions", "mention_roles", "attachments", "embeds", "components")
+        },
+    }
+
+
+def attachment(name, size):
+    address = f"http://127.0.0.1/{name}"
+    return {"id": "1", "filename": name, "size": size, "url": address, "proxy_url": address}
+
+
+def interaction(interaction_id, guild_id, channel_id, user_id, moderator):
+    granted = _MODERATOR if moderator else _MEMBER
+    member = {"user": user(user_id), "roles": [], "joined_at": _DATE, "flags": 0}
+    return {
+        "id": str(interaction_id),
+        "application_id": str(APPLICATION),
+        "token": f"interaction-token-{interaction_id}",
+        "version": 1,
+        "guild_id": str(guild_id),
+        "channel": channel(guild_id, channel_id),
+        "member": {**member, "permissions": str(granted.value)},
+        "app_permissions": str(_BOT.value),
+        "attachment_size_limit": 10 * 2**20,
+    }
+
+
+def command(name, options):
+    kinds = {str: 3, int: 4, bool: 5}
+    given = [{"name": key, "type": kinds[type(v)], "value": v} for key, v in options.items()]
+    return {"type": 2, "data": {"id": "1", "name": name, "type": 1, "options": given}}
+
+
+def click(clicked, custom_id):
+    return {"type": 3, "message": clicked, "data": {"component_type": 2, "custom_id": custom_id}}

@@ -1,0 +1,73 @@
+"""Two members who know only what their channel shows."""
+
+import itertools
+import re
+
+_users = itertools.count(10**17)
+
+
+def words(message):
+    parts = [message["content"]]
+    for embed in message["embeds"]:
+        parts += [embed.get("description", ""), *(f["value"] for f in embed.get("fields", []))]
+    return "\n".join(parts)
+
+
+def buttons(message):
+    rows = message["components"]
+    return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+
+
+def squares(message):
+    found = re.findall(r"<@(\d+)> \*\*(\d+)\*\*", words(message))
+    return {int(user): int(square) for user, square in found}
+
+
+class Pair:
+    def __init__(self, discord, guild_number=0, **options):
+        self.discord = discord
+        self.channel = discord.add_channel(guild_number)
+        self.options = options
+        self.new_faces()
+
+    def new_faces(self):
+        """Fresh members have no cooldown left over."""
+        self.host, self.guest = next(_users), next(_users)
+
+    @property
+    def board(self):
+        """The newest of the bot's embeds."""
+        return next((m for m in reversed(self.discord.messages(self.channel)) if m["embeds"]), None)
+
+    @property
+    def offers(self):
+        return buttons(self.board) if self.board else {}
+
+    @property
+    def on_turn(self):
+        return int(re.search(r"<@(\d+)> to roll", words(self.board))[1])
+
+    async def act(self):
+        """Do the next thing that moves the game on, or that opens one."""
+        board, offers = self.board, self.offers
+        if "Roll" in offers:
+            return await self.discord.click(board, self.on_turn, offers["Roll"])
+        if "Resume" in offers:
+            return await self.discord.click(board, self.host, offers["Resume"])
+        if "Join" in offers and str(self.guest) not in words(board):
+            return await self.discord.click(board, self.guest, offers["Join"])
+        if "Start" in offers:
+            return await self.discord.click(board, self.host, offers["Start"])
+        return await self.discord.command(self.channel, self.host, "newgame", **self.options)
+
+    async def step(self):
+        interaction = await self.act()
+        await interaction.answer()
+        return interaction
+
+    async def play_until(self, label, most=3000):
+        for _ in range(most):
+            if label in self.offers:
+                return
+            await self.step()
+        raise AssertionError(f"no {label} button after {most} steps: {self.board}")

@@ -1,0 +1,181 @@
+"""Discord's REST API, as far as the bot uses it, with the rules that it holds bots to."""
+
+import asyncio
+import json
+import re
+import time
+from collections import defaultdict
+
+from tests.wire import payloads
+
+DEADLINE = 3
+EPHEMERAL = 64
+MESSAGE, THINKING, SILENT_DEFER, UPDATE = 4, 5, 6, 7
+
+
+class Rejected(Exception):
+    def __init__(self, status, code, message):
+        self.status, self.body = status, {"code": code, "message": message}
+
+
+class Interaction:
+    def __init__(self, channel_id, clicked=None):
+        self.id = payloads.snowflake()
+        self.channel_id = channel_id
+        self.original = clicked
+        self.sent_at = time.monotonic()
+        self.latency = self.callback = self.payload = None
+        self.said = []
+        self._answered = asyncio.Event()
+
+    @property
+    def private(self):
+        return [message["content"] for message in self.said if message["flags"] & EPHEMERAL]
+
+    def hear(self, message):
+        self.said.append(dict(message))
+        self._answered.set()
+
+    async def answer(self, patience=10):
+        """What was said first, or None if the member was left with nothing."""
+        try:
+            async with asyncio.timeout(DEADLINE + 0.1) as timeout:
+                moved = asyncio.get_running_loop().call_later(
+                    DEADLINE,
+                    lambda: self.callback and timeout.reschedule(timeout.when() + patience),
+                )
+                await self._answered.wait()
+        except TimeoutError:
+            return None
+        finally:
+            moved.cancel()
+        return self.said[0]
+
+
+class Rest:
+    def __init__(self):
+        self.gateway_url = None
+        self.commands = []
+        self.syncs = self.late = 0
+        self.interactions = {}
+        self.channels = defaultdict(dict)
+        self.on_shown = lambda message: None
+        self._nonces = {}
+        original = r"/webhooks/\d+/interaction-token-(\d+)/messages/@original"
+        routes = {
+            "GET /users/@me": lambda body: payloads.user(payloads.APPLICATION),
+            "GET /oauth2/applications/@me": lambda body: payloads.application(),
+            "GET /gateway/bot": self._gateway,
+            r"GET /applications/\d+(?:/guilds/\d+)?/commands": lambda body: self.commands,
+            r"PUT /applications/\d+(?:/guilds/\d+)?/commands": self._sync,
+            r"POST /interactions/(\d+)/interaction-token-\1/callback": self._callback,
+            r"POST /webhooks/\d+/interaction-token-(\d+)": self._follow_up,
+            f"PATCH {original}": self._edit_original,
+            f"DELETE {original}": lambda body, key: self._remove(self._acknowledged(key).original),
+            r"POST /channels/(\d+)/messages": self._send,
+            r"PATCH /channels/(\d+)/messages/(\d+)": lambda b, *ids: self._edit(
+                self._find(*ids), b
+            ),
+            r"DELETE /channels/(\d+)/messages/(\d+)": lambda b, *ids: self._remove(
+                self._find(*ids)
+            ),
+        }
+        self._routes = [(re.compile(pattern), handler) for pattern, handler in routes.items()]
+
+    def handle(self, method, path, body):
+        for pattern, handler in self._routes:
+            if match := pattern.fullmatch(f"{method} {path}"):
+                return handler(body, *map(int, match.groups()))
+        raise Rejected(404, 0, "404: Not Found")
+
+    def post(self, channel_id, body):
+        message = payloads.message(channel_id) | {"flags": body.get("flags") or 0}
+        if not message["flags"] & EPHEMERAL:
+            self.channels[channel_id][int(message["id"])] = message
+        return self._edit(message, body)
+
+    def _gateway(self, body):
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return {"url": self.gateway_url, "shards": 1, "session_start_limit": limit}
+
+    def _sync(self, body):
+        self.syncs += 1
+        ids = {"id": "1", "application_id": str(payloads.APPLICATION)}
+        self.commands = [command | ids for command in body]
+        return self.commands
+
+    def _callback(self, body, interaction_id):
+        interaction = self.interactions.get(interaction_id)
+        if interaction and interaction.callback:
+            raise Rejected(400, 40060, "Interaction has already been acknowledged.")
+        if not interaction or time.monotonic() - interaction.sent_at > DEADLINE:
+            self.late += 1
+            raise Rejected(404, 10062, "Unknown interaction")
+        kind, data = body["type"], body.get("data") or {}
+        if kind == UPDATE:
+            self._edit(self._still_there(interaction.original), data)
+        elif kind in (MESSAGE, THINKING):
+            interaction.original = self.post(interaction.channel_id, data)
+        interaction.callback, interaction.latency = kind, time.monotonic() - interaction.sent_at
+        message = interaction.original
+        answer = {"interaction": {"id": str(interaction_id), "response_message_id": message["id"]}}
+        if kind in (MESSAGE, UPDATE):
+            interaction.hear(message)
+            answer["resource"] = {"type": kind, "message": message}
+        return answer
+
+    def _acknowledged(self, interaction_id):
+        interaction = self.interactions.get(interaction_id)
+        if not interaction or not interaction.callback:
+            raise Rejected(404, 10015, "Unknown Webhook")
+        return interaction
+
+    def _follow_up(self, body, interaction_id):
+        interaction = self._acknowledged(interaction_id)
+        interaction.hear(message := self.post(interaction.channel_id, body))
+        return message
+
+    def _edit_original(self, body, interaction_id):
+        interaction = self._acknowledged(interaction_id)
+        interaction.hear(message := self._edit(self._still_there(interaction.original), body))
+        return message
+
+    def _send(self, body, channel_id):
+        nonce = body["nonce"]
+        if nonce not in self._nonces:
+            self._nonces[nonce] = self.post(channel_id, body)
+        return self._nonces[nonce]
+
+    def _find(self, channel_id, message_id):
+        if message_id not in self.channels[channel_id]:
+            raise Rejected(404, 10008, "Unknown Message")
+        return self.channels[channel_id][message_id]
+
+    def _still_there(self, message):
+        if message["flags"] & EPHEMERAL:
+            return message
+        return self._find(int(message["channel_id"]), int(message["id"]))
+
+    def _edit(self, message, body):
+        for part in ("content", "embeds", "components", "attachments"):
+            if part in body:
+                message[part] = body[part] or type(message[part])()
+        self.on_shown(message)
+        return message
+
+    def _remove(self, message):
+        self.channels[int(message["channel_id"])].pop(int(message["id"]), None)
+
+
+def parse_body(content_type, raw):
+    """The JSON of a request, and its uploads. Split by hand, to leave the CPU to the bot."""
+    if "multipart" not in content_type:
+        return (json.loads(raw) if raw else None), []
+    body, uploads = None, []
+    for part in raw.split(b"--" + content_type.split("boundary=")[1].encode())[1:-1]:
+        head, _, data = part.partition(b"\r\n\r\n")
+        if name := re.search(rb'filename="([^"]+)"', head):
+            uploads.append(payloads.attachment(name[1].decode(), len(data) - 2))
+        else:
+            body = json.loads(data)
+    return body, uploads

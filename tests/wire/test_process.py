@@ -1,0 +1,177 @@
+"""The real `snakes run`, over the wire."""
+
+import asyncio
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+
+from storage.address import Address
+from tests.wire import payloads
+from tests.wire.audit import Audit
+from tests.wire.chaos import Chaos
+from tests.wire.loopback import Fault
+from tests.wire.players import Pair, buttons, squares, words
+from tests.wire.process import Process, snakes, until
+from tests.wire.rest import SILENT_DEFER, THINKING
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "data" / "snakes.db"
+
+
+@pytest.fixture
+def pair(discord):
+    return Pair(discord, board="kids")
+
+
+@pytest.fixture
+async def bot(tmp_path, discord, pair):
+    async with Process.bot(tmp_path, discord, LOG_LEVEL="DEBUG").running() as process:
+        await discord.connected(pair.channel)
+        yield process
+
+
+def once(fault, wanted="/callback"):
+    faults = [fault]
+    return lambda method, path, body: faults.pop() if faults and wanted in path else None
+
+
+async def test_a_game_is_played_killed_and_finished_after_a_restart(bot, discord, pair, database):
+    audit = Audit(discord)
+    await pair.play_until("Roll")
+    await pair.step()
+    before = pair.board["id"]
+    await bot.kill()
+    await bot.start()
+    await until(lambda: len(discord.gateway.identifies) == 2)
+    assert (await pair.step()).private == [] and pair.board["id"] == before
+    await pair.play_until("Rematch")
+    board = await (await discord.command(pair.channel, pair.host, "leaderboard")).answer()
+    assert "**1 win** · 1 game" in words(board)
+    assert (await audit.check(Address.of_file(database)))["wins"] == 1
+    assert discord.rest.syncs == 1
+    assert f"Database: {database}" in bot.log and "permissions=274877959168" in bot.log
+    with closing(sqlite3.connect(database)) as connection:
+        (seed,) = connection.execute("SELECT seed FROM games").fetchone()
+    assert not any(secret in bot.log for secret in (seed, payloads.TOKEN, "Traceback"))
+
+
+async def test_races_and_faults_make_exactly_one_move_each(bot, discord, pair, database):
+    audit = Audit(discord)
+    pair.options = {"board": "steep", "dice": "d4"}
+    opening = [
+        await discord.command(pair.channel, pair.host + n * 10**6, "newgame", **pair.options)
+        for n in (0, 1)
+    ]
+    await asyncio.gather(*(each.answer() for each in opening))
+    assert sorted(len(each.private) for each in opening) == [0, 1]
+    pair.host += 10**6 * bool(opening[0].private)
+    await pair.play_until("Roll")
+    clicks = [await pair.act() for _ in range(20)]
+    await asyncio.gather(*(each.answer() for each in clicks))
+    assert sorted(len(each.private) for each in clicks) == [0] + [1] * 19
+    for step, fault in enumerate(Fault, 3):
+        discord.fault = once(fault)
+        await discord.deliver(await pair.act())
+        await until(lambda step=step: pair.offers["Roll"].endswith(f":{step}"))
+    assert (await audit.check(Address.of_file(database)))["rolls"] == 1 + len(Fault)
+
+
+async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, pair):
+    await pair.play_until("Join")
+    lobby = pair.board
+    discord.fault = once(Fault.SLOW)
+    joins = [await discord.click(lobby, user, pair.offers["Join"]) for user in (11111, 22222)]
+    await asyncio.gather(*(each.answer() for each in joins))
+    await until(lambda: "<@11111>" in words(pair.board) and "<@22222>" in words(pair.board))
+
+
+async def test_a_slow_database_defers_and_the_answer_still_has_the_right_audience(
+    bot, discord, pair, database
+):
+    await pair.play_until("Roll")
+    with closing(sqlite3.connect(database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        move = await pair.act()
+        refusal = await discord.command(pair.channel, 11111, "roll")
+        await until(lambda: move.callback and refusal.callback)
+    await asyncio.gather(move.answer(), refusal.answer())
+    assert (move.callback, refusal.callback) == (SILENT_DEFER, THINKING)
+    assert any(squares(move.said[0]).values()) and "no seat" in refusal.private[0]
+    assert all(message["embeds"] for message in discord.messages(pair.channel))
+
+
+@posix
+async def test_sigterm_finishes_the_move_in_flight(bot, discord, pair):
+    await pair.play_until("Roll")
+    reached = []
+    discord.fault = lambda method, path, body: reached.append(path) or Fault.SLOW
+    move = await discord.command(pair.channel, pair.on_turn, "roll")
+    await until(lambda: any("callback" in path for path in reached))
+    assert await bot.terminate() == 0
+    assert "rolled" in words(move.said[0]) and "Traceback" not in bot.log
+    assert len([m for m in discord.messages(pair.channel) if buttons(m)]) == 1
+
+
+async def test_a_gateway_that_dies_silently_costs_no_turn(bot, discord, pair):
+    pair.options = {"timer": 10}
+    await bot.healthy()
+    await pair.play_until("Roll")
+    discord.gateway.session(*discord.guilds).silent = True
+    await until(lambda: discord.gateway.resumes)
+    ping = await until(lambda: [m for m in discord.messages(pair.channel) if m["content"]])
+    assert buttons(ping[0])["Roll"].endswith(":1:ping") and not any(squares(pair.board).values())
+
+
+async def test_operating_a_running_bot(bot, discord, pair, database, tmp_path):
+    await pair.play_until("Roll")
+    await pair.step()
+    await bot.healthy()
+    _, metrics = await bot.get("/metrics")
+    assert (
+        'snakes_events_total{event="DiceRolled"} 1.0' in metrics and "snakes_connected 1" in metrics
+    )
+    code, said = await snakes(tmp_path, "run", **discord.settings)
+    assert code == 1 and said.startswith("Another process is using") and said.count("\n") == 1
+    code, said = await snakes(tmp_path, "doctor", **discord.settings)
+    assert code == 0 and "is up to date" in said and "logs in as" in said
+    assert (await snakes(tmp_path, "backup", "copy.db"))[0] == 0
+    copy = (tmp_path / "copy.db").read_bytes()
+    code, said = await snakes(tmp_path, "backup", "copy.db")
+    assert code == 1 and "already exists" in said and (tmp_path / "copy.db").read_bytes() == copy
+
+    await bot.kill()
+    shutil.rmtree(database.parent)
+    database.parent.mkdir()
+    shutil.copy(tmp_path / "copy.db", database)
+    await bot.start()
+    await until(lambda: len(discord.gateway.identifies) == 2)
+    await pair.play_until("Rematch")
+    assert "wins in" in words(pair.board)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "wrong"}, "Discord rejected DISCORD_TOKEN"),
+        ({"DISCORD_API_BASE": "http://127.0.0.1:9/api/v10"}, "Cannot reach Discord"),
+    ],
+)
+async def test_a_bot_that_cannot_start_says_why_in_one_message(
+    discord, tmp_path, settings, message
+):
+    code, said = await snakes(tmp_path, "run", **discord.settings | settings, LOG_LEVEL="WARNING")
+    assert code == 1 and said.startswith(message) and said.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+async def test_a_short_run_of_chaos(tmp_path):
+    report = await Chaos(tmp_path, kills=4, channels=8, seed=1, longest_lock=1).run()
+    assert report["kills between a win's commit and its message"] == 1 and report["wins"] >= 8

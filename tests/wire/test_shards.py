@@ -1,0 +1,53 @@
+"""Past one machine: two processes on one PostgreSQL."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from itertools import pairwise
+
+from storage.address import Address
+from tests.wire.audit import Audit
+from tests.wire.players import Pair
+from tests.wire.process import Process, until
+
+
+async def test_two_processes_share_the_servers_and_lose_nothing(discord, postgres, tmp_path):
+    url, audit, identifies = postgres.new_database(), Audit(discord), discord.gateway.identifies
+    pairs = [Pair(discord, guild, board="steep", dice="d4", timer=0) for guild in range(6)]
+
+    def process(count, ids):
+        return Process.bot(tmp_path, discord, DATABASE_URL=url, SHARD_COUNT=count, SHARD_IDS=ids)
+
+    async def play(players=pairs):
+        for pair in players:
+            await pair.play_until("Roll")
+            assert (await pair.step()).said[0]["embeds"]
+
+    async with AsyncExitStack() as stack:
+        first, second = [await stack.enter_async_context(process("2", n).running()) for n in "01"]
+        await asyncio.gather(first.healthy(), second.healthy())
+        await play()
+        assert discord.rest.syncs == 1
+        for each in (first, second):
+            assert "snakes_deadlines 3.0" in (await each.get("/metrics"))[1]
+
+        await second.kill()
+        await second.start()
+        await play(pairs[0::2])
+        await until(lambda: len(identifies) == 3)
+        await play()
+
+        await asyncio.to_thread(postgres.crash)
+        try:
+            assert "Sorry" in (await pairs[0].step()).private[0]
+            assert (await first.get("/healthz"))[0] == 503
+        finally:
+            await asyncio.to_thread(postgres.start)
+        await play()
+
+        assert [await each.terminate() for each in (first, second)] == [0, 0]
+        for ids in ("0,2", "1"):
+            await stack.enter_async_context(process("3", ids).running())
+        await until(lambda: len(identifies) == 6, patience=60)
+        await play()
+    assert (await audit.check(Address.parse(url)))["rolls"] == 27
+    assert min(later[0] - earlier[0] for earlier, later in pairwise(identifies)) >= 5
