@@ -55,6 +55,8 @@ class Verified:
     seed_hash: str
     start_id: str
     rolls: int
+    board: Board
+    rules: Rules
 
 
 def write_record(table: Table, moves: Sequence[bytes]) -> bytes:
@@ -79,7 +81,9 @@ def write_record(table: Table, moves: Sequence[bytes]) -> bytes:
 def verify(record: bytes, published_hash: str | None = None) -> Verified:
     head, recorded = _read(record)
     actual = seed_hash(head.seed)
-    if actual != head.seed_hash or actual != (published_hash or actual).strip().lower():
+    if actual != head.seed_hash or (
+        published_hash is not None and actual != published_hash.strip().lower()
+    ):
         raise Unverified(_("The seed does not match the hash that was published."))
     try:
         game = replace(new_game(head.board, head.rules), power_ups=head.power_ups)
@@ -88,7 +92,7 @@ def verify(record: bytes, published_hash: str | None = None) -> Verified:
     game = _replay(game, recorded, SeededRoller(head.seed, head.start_id))
     if game.phase is not Phase.FINISHED:
         raise Unverified(_("The record stops before the game is over."))
-    return Verified(head.game, actual, head.start_id, game.rolls)
+    return Verified(head.game, actual, head.start_id, game.rolls, game.board, game.rules)
 
 
 def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
@@ -100,7 +104,10 @@ def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
             if data["format"] != FORMAT:
                 raise ValueError(f"format {data['format']} is from a newer release")
             head = codec.from_data(_Head, data)
-            f"{head.seed}{head.start_id}".encode()
+            if head.rules.dice.weights:
+                raise ValueError("its dice are weighted, and the bot's never are")
+            if not (head.seed + head.start_id).isalnum():
+                raise ValueError("its seed or start id is not letters and digits")
             return head, codec.events_from_data(data["events"])
     except codec.Undecodable as error:
         raise Unverified(_("This is not a game record: {cause}", cause=error)) from None

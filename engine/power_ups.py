@@ -23,7 +23,9 @@ def place_power_ups(board: Board) -> PowerUpSquares:
     free = [square for square in range(1, board.size) if square not in touched]
     if not free:
         return ()
-    count = max(1, round(len(free) / _SQUARES_PER_POWER_UP))
+    # A small board gets one of each, where it has the room.
+    fewest = len(PowerUp) if len(free) >= _SQUARES_PER_POWER_UP else 1
+    count = max(fewest, round(len(free) / _SQUARES_PER_POWER_UP))
     roller = SeededRoller(f"{board.size} {[(jump.start, jump.end) for jump in board.jumps]}")
     kinds = list(PowerUp)
     placed = []

@@ -75,7 +75,7 @@ class Games:
                     {"games_opened": table.number},
                 )
                 fixed = {name: getattr(table, name) for name in (*_COLUMNS, "seed")}
-                await connection.execute(sa.insert(games), fixed | _row(table, table.opened_at))
+                await connection.execute(sa.insert(games), fixed | _row(table, table.since))
                 await _save_seats(connection, table)
                 await connection.execute(_ADD_MOVE, _move(table, events, table.id))
         except IntegrityError:

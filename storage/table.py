@@ -54,8 +54,9 @@ class Posts:
 class Table:
     """`version` rises with every save, `edition` with every change that players can see.
 
-    `since` is when the running clock began: the turn's, the pause's or the lobby's. `recent` holds
-    the last few moves, of which the last `fresh` came together.
+    `since` is when the running clock began: the turn's, the pause's or the lobby's. `clock_used`
+    is how much of a paused turn, or of a lobby's life, had passed by then. `recent` holds the last
+    few moves, of which the last `fresh` came together.
     """
 
     id: int
@@ -72,7 +73,6 @@ class Table:
     ended_at: float | None = None
 
     game: Game
-    opened_at: float
     expected_rolls: float
     lengths: tuple[int, ...]
     timer: int

@@ -28,7 +28,7 @@ _KINDS = {"sn": "snake", "ch": "snake", "sl": "snake", "la": "ladder", "cr": "cr
 _STEPS = {JumpKind.CROCODILE: CROCODILE_STEP, JumpKind.TRAMPOLINE: TRAMPOLINE_STEP}
 _SNAKE_PARTS = {"head": "from", "mouth": "from", "tail": "to"}
 _ROLES = {
-    **dict.fromkeys(("from", "start", "source", "src", "begin"), "from"),
+    **dict.fromkeys(("from", "start", "source", "src", "begin", "origin"), "from"),
     **dict.fromkeys(("to", "end", "dest", "destination", "dst", "target"), "to"),
     **dict.fromkeys(("bottom", "foot", "base"), "bottom"),
     "top": "top",

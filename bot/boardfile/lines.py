@@ -1,7 +1,6 @@
 """Reads rows in order: titles, the size, headings, column headers, counts, and rows of jumps."""
 
 import re
-from itertools import zip_longest
 
 from bot.boardfile import jumps, tokens
 from bot.boardfile.jumps import Found
@@ -25,6 +24,7 @@ from engine.validation import shape_errors
 
 # "size: 25", "25 squares", "5x5", and a row that holds nothing but a number and "size".
 _SIZE = r"S+[-,]*[NG](?:S(?![-,]*[NG]))?|(?<![NR-])N-?S|^U*-?NS|^,*N,+S,*$|G"
+_LONGEST_COLUMN_NAME = 6
 
 
 def read_board(source: bytes) -> Board:
@@ -88,20 +88,21 @@ class _Reader:
 
     def _read_words(self, words: Row) -> None:
         labels = {jumps.kind_of(token): token for token in words if token.sort == KIND}
+        label = next(iter(labels.values())) if len(labels) == 1 else None
         sorts = shape(words)
-        if len(labels) == 1:
-            words = [token for token in words if token.sort != KIND]
-        if sorts.count(ROLE) >= 2 or (len(labels) > 1 and re.fullmatch(r"K(,+K)+,*", sorts)):
-            self.columns = _cells(words)
-        elif UNKNOWN in sorts:
-            # Before the jumps it is a title. After them it is harmless, unless more follow.
-            if self.found:
-                self.remark = self.remark or words[shape(words).index(UNKNOWN)]
+        if _is_header(sorts):
+            self.columns = _cells([t for t in words if not (label and t.sort == KIND)])
+        elif UNKNOWN in sorts and not jumps.is_short(label):
+            # "Snake pit" may be a title, so the direction of each jump had better decide.
+            if labels:
+                self.heading = None
+            elif self.found:
+                self.remark = self.remark or words[sorts.index(UNKNOWN)]
             return
         elif labels and any(t.text not in ("from", "to", "type") for c in self.columns for t in c):
             self.columns = []
-        if labels:
-            self.heading = next(iter(labels.values())) if len(labels) == 1 else None
+        if labels or tokens.LIST in sorts:
+            self.heading = label
 
     def _read_jumps(self, row: Row) -> None:
         if self.columns and GROUP not in shape(row):
@@ -110,17 +111,19 @@ class _Reader:
             raise jumps.unknown_word(row[shape(row).index(UNKNOWN)])
         self.found += jumps.jumps_in(row, self.heading)
         if (labels := _plural_labels(row)) and not self.columns:
-            self.heading = labels[-1]
+            # A list may run on to the next line, but "16, 6" there is no pair of crocodiles.
+            self.heading = None if jumps.is_short(labels[-1]) else labels[-1]
 
     def _under_columns(self, row: Row) -> Row:
         """Write each cell after its column's name, which makes the row a record."""
         record: list[Token] = []
-        for name, cell in zip_longest(self.columns, _cells(row), fillvalue=()):
-            if NUMBER in shape(cell) and not name:
-                raise jumps.unclear(row[0])
+        cells, line = _cells(row), row[0].line
+        if any(NUMBER in shape(cell) for cell in cells[len(self.columns) :]):
+            raise jumps.unclear(row[0])
+        for name, cell in zip(self.columns, cells, strict=False):
             if cell:
-                here = [Token(word.sort, word.text, row[0].line) for word in name]
-                record += (*here, *cell, Token(COMMA, ",", row[0].line))
+                here = [Token(word.sort, word.text, line) for word in name[:_LONGEST_COLUMN_NAME]]
+                record += (*here, *cell, Token(COMMA, ",", line))
         return self._without_size(record, repeats=True)
 
     def _without_size(self, row: Row, repeats: bool = False) -> Row:
@@ -206,19 +209,24 @@ def _cells(row: Row) -> list[Row]:
     return list(cells)
 
 
+def _is_header(sorts: str) -> bool:
+    """With commas, one known column is enough: the others must not then be guessed at."""
+    if COMMA in sorts.strip(COMMA):
+        return ROLE in sorts or bool(re.fullmatch(r"K(,+K)+,*", sorts))
+    return sorts.count(ROLE) == 2 and UNKNOWN not in sorts
+
+
 def _is_title(row: Row) -> bool:
-    """Words with a stray number, such as a year, in which nothing looks like a jump."""
+    """Words with a date or one stray number, in which nothing looks like a jump or a setting."""
     words = flat(row)
-    if any(token.text in ("[", "{") for token in row):
+    sorts, texts = shape(words).rstrip(COMMA), [token.text for token in words]
+    if any(t.text in ("[", "{") for t in row) or any(text[-1] in ">→" for text in texts):
         return False
-    sorts = shape(words).strip(COMMA)
-    labels = {jumps.kind_of(token) for token in words if token.sort == KIND}
-    if UNKNOWN not in sorts and not re.match("KK", sorts):
+    if UNKNOWN not in sorts and not sorts.startswith(tokens.LIST):
         return False
-    if len(labels) == 1:
+    if any(1900 < token.value < 2200 for token in words):
+        return True
+    if sorts.count(NUMBER) > 1 or (KIND in sorts and not sorts.startswith(KIND + UNKNOWN)):
         return False
-    dated = any(1900 < token.value < 2200 for token in words)
-    pointed = any(token.text.endswith(">") for token in words)
-    return dated or not (
-        sorts.count(NUMBER) > 1 or pointed or re.search(r"N[-,R]+U|U[,R]+N", sorts)
-    )
+    keyed = texts[sorts.index(NUMBER) - 1] in (":", "=")
+    return not (keyed or re.search(r"N[,R]|[,R]N|^N-?U$", sorts))

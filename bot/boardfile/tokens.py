@@ -13,34 +13,38 @@ KIND, ROLE, SIZE, LIST, TYPE, FILLER, UNKNOWN = "K", "R", "S", "J", "T", "F", "U
 
 NOT_WHOLE = -(10**10)
 _MAX_DEPTH = 12
+# Bounds how far a pattern can look for a number, and so the time that any file takes.
+_MAX_BETWEEN_NUMBERS = 100
 _SORTS = {
     KIND: "snake snakes chute chutes slide slides ladder ladders crocodile crocodiles croc crocs "
     "trampoline trampolines",
-    ROLE: "from start source src begin to end dest destination dst target "
+    ROLE: "from start source src begin origin to end dest destination dst target "
     "head mouth tail bottom foot base top",
     SIZE: "size squares cells tiles spaces",
     LIST: "jumps moves transitions links portals",
     TYPE: "type kind",
     FILLER: "a an the and at on of is are has with goes leads up down back square cell tile "
-    "position pos board jump pairs const let var",
+    "position positions pos board jump pairs list dict map number go const let var",
 }
 _WORDS = {word: sort for sort, words in _SORTS.items() for word in words.split()}
 _ANY_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_STRING = r'"(?:\\.|[^"\\\n])*"'
+_STRING = r'"(?:\\.|[^"\\\n]){0,500}"'
 _TOKEN = re.compile(
     rf"""
       (?P<name>["'“]?\b(?:board[ _]?)?(?:name|title|description|author|comment|notes?)["'”]?\ *
         (?:[:=]\s*(?:{_STRING}|'[^'\n]*'(?!\w))
-          |(?:[:=]|[,;\t](?![ "]*(?:{_ANY_WORD})\b))
-           (?:(?![,;]\W*(?:{_ANY_WORD})\b)[^\n}}])*))
+          |(?:[:=]|[,;\t](?![ "]{{0,8}}(?:{_ANY_WORD})\b))
+           (?:(?![,;]\W{{0,8}}(?:{_ANY_WORD})\b|\d{{1,9}}\ ?(?:--?>|→)\ ?\d)[^\n}}])*))
     | (?P<string>{_STRING})
-    | (?P<comment>(?:\#|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|^```\w*|^[ \t]*[-+–•](?=[ \t]))
+    | (?P<comment>(?:(?<![a-z]\ )\#|\#(?!\d)|//)[^\n]*|/\*(?s:.*?)(?:\*/|\Z)
+        |^```\w*|^[ \t]*[-+–•](?=[ \t]))
     | (?P<grid>\d{{1,3}}\ ?[x×]\ ?\d{{1,3}}\b)
     | (?P<number>(?:(?<![\w-])[-−])?\d+(?:\.\d+)?)
-    | (?P<link>[-–—=]*>|[-–—]+|[:=→⇒➡➔⟶]\ufe0f?)
+    | (?P<link>[-–—=]{{0,8}}>|[-–—]+|[:=→⇒➡➔⟶]\ufe0f?)
     | (?P<comma>[,;\t|])
     | (?P<mark>[\n()\[\]{{}}])
-    | (?P<skip>[\s"'“”‘’`*_.!•])
+    | (?P<skip>[\s"'“”‘’`*_.!•&\U0001f300-\U0001faff\ufe0f])
+    | (?P<distance>(?<=\d\ )of(?=\ \d)|\b(?:up|down|back)(?=\ \d))
     | (?P<word>[^\W\d_]+|.)
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
@@ -75,9 +79,22 @@ def rows(text: str) -> list[list[Token]]:
     """One row for each line, except that a bracket runs on until it closes."""
     lines: list[list[Token]] = [[]]
     brackets: list[Token] = []
+    since_number = 0
     for token in _scan(text, 1):
         row = brackets[-1].inside if brackets else lines[-1]
-        if token.sort != GROUP:
+        since_number = since_number + 1 if row and token.sort != NUMBER else 0
+        if since_number > _MAX_BETWEEN_NUMBERS and token.text != "\n":
+            raise refuse(
+                Problem("Line {line} runs on for too long with no number.", line=token.line)
+            )
+        if (
+            token.sort == KIND
+            and row
+            and row[-1].sort == KIND
+            and row[-1].text[:2] != token.text[:2]
+        ):
+            row[-1] = Token(LIST, "jumps", token.line)  # As in "snakes and ladders".
+        elif token.sort != GROUP:
             row.append(token)
         elif token.text == "\n":
             if not brackets:
@@ -131,6 +148,8 @@ def _scan(text: str, line: int, quoted: bool = False) -> Iterator[Token]:
                 yield Token(COMMA, found, line)
             case "mark" if not quoted:
                 yield Token(GROUP, found, line)
+            case "distance":  # "1 of 3" and "4 up 10" are no pairs of squares.
+                yield Token(UNKNOWN, found, line)
             case "word" | "string":
                 yield from _words(found, line)
         line += found.count("\n")

@@ -108,10 +108,10 @@ class Delivery:
     async def _answer(self, table: Table, card: Card, visit: Visit, new: bool) -> int | None:
         clicked = visit.board_id
         # A higher id than the stored one is a post that has not been noted yet.
-        on_live = clicked and not visit.from_ping and clicked >= (table.posts.live_id or 0)
-        in_place = not new and on_live and clicked and age(clicked) <= BURIED_AFTER
-        if in_place and await visit.reply.update(card):
-            return clicked
+        if clicked and clicked >= (table.posts.live_id or 0) and not visit.from_ping:
+            in_place = not new and not table.keeps(clicked) and age(clicked) <= BURIED_AFTER
+            if in_place and await visit.reply.update(card):
+                return clicked
         return await visit.reply.send(card)
 
     async def _tidy(self, shown: Table, message_id: int | None, visit: Visit | None) -> Table:
@@ -150,6 +150,11 @@ class Delivery:
     async def _ping(self, pinged: Table) -> None:
         if flight := self._flights.get(pinged.id):
             await flight.landed.wait()
+        # After a restart or a lost edit, the board may name another player or deadline.
+        if self._is_behind(table := await self._host.tables.current(pinged)):
+            await self._redraw(table)
+        if table.pinged_step != pinged.pinged_step or not _ping_stands(table):
+            return
         message_id = await self._channels.post(pinged, ping_card(pinged), f"ping{pinged.version}")
 
         def note(table: Table) -> Posts:

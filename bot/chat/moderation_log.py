@@ -13,7 +13,7 @@ from bot.host.change import Change
 from bot.host.host import Host
 from bot.text.language import N_, _, speaking
 from engine import events
-from engine.events import EndCause, LeaveCause
+from engine.events import EndCause
 
 log = logging.getLogger(__name__)
 
@@ -33,17 +33,18 @@ class ModerationLog:
         if actor is None:
             return
         game = {"number": table.number, "channel": markup.channel(table.channel_id)}
+        for seat in change.before.seated:
+            if table.seats[seat].barred:
+                words = N_("{actor} unseated {player} from game {number} in {channel}.")
+                self.write(actor, words, player=names.who(table, seat), **game)
         for event in change.events:
             match event:
                 case events.GamePaused():
                     self.write(actor, N_("{actor} paused game {number} in {channel}."), **game)
                 case events.GameResumed():
                     self.write(actor, N_("{actor} resumed game {number} in {channel}."), **game)
-                case events.GameEnded(cause) if cause is not EndCause.TOO_LONG:
+                case events.GameEnded(EndCause.STOPPED | EndCause.AGREED):
                     self.write(actor, N_("{actor} ended game {number} in {channel}."), **game)
-                case events.PlayerLeft(player, LeaveCause.UNSEATED):
-                    words = N_("{actor} unseated {player} from game {number} in {channel}.")
-                    self.write(actor, words, player=names.who(table, player), **game)
 
     async def _post(self, actor: Actor, words: str, values: dict[str, object]) -> None:
         settings = await self._host.settings.get(actor.guild_id, None)

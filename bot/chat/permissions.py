@@ -42,6 +42,13 @@ def moderates(
     return role is not None and any(held.id == role for held in member.roles)
 
 
+def is_public(guild: discord.Guild | None, table: Table) -> bool:
+    place = guild and guild.get_channel_or_thread(table.channel_id)
+    if not guild or not place or (isinstance(place, discord.Thread) and place.is_private()):
+        return False
+    return place.permissions_for(guild.default_role).view_channel
+
+
 def can_see(interaction: discord.Interaction[discord.Client], table: Table) -> bool:
     """Whether the member may know of this game. Where the cache cannot tell, they may not."""
     member, guild = interaction.user, interaction.guild

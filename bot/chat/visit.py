@@ -83,6 +83,11 @@ class Visit:
         if not self.actor.moderator:
             raise Denied(Why.MODERATOR_ONLY)
 
+    def require_server_moderator(self) -> None:
+        """Standing in one channel is not enough for what reaches into all of them."""
+        if not permissions.moderates(self.member, self.member.guild_permissions, self.settings):
+            raise Denied(Why.SERVER_MODERATOR_ONLY if self.actor.moderator else Why.MODERATOR_ONLY)
+
     def require_manager(self) -> None:
         if not permissions.manages(self.interaction.permissions):
             raise Denied(Why.MANAGER_ONLY)

@@ -1,8 +1,5 @@
 """The `snakes` command. Each subject imports the bot only when it needs it, to start quickly."""
 
-import io
-import sys
-
 import typer
 
 from bot.cli import boards, operating, play, verify
@@ -17,10 +14,3 @@ cli = typer.Typer(
 for subject in (operating, play, verify):
     cli.add_typer(subject.commands)
 cli.add_typer(boards.commands, name="board")
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # Not every console has arrows and emoji.
-    cli(prog_name="snakes")

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import secrets
 from enum import StrEnum
 from pathlib import Path
@@ -41,6 +42,6 @@ def seed_or_new(seed: str | None) -> str:
 def find_board(name: str, seed: str | None) -> Board:
     if name.lower() in PRESET_NAMES:
         return preset(name.lower(), seed_or_new(seed))
-    if not Path(name).exists():
-        fail(f"{name} is no file, and none of: {', '.join(PRESET_NAMES)}.")
+    if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a very long name)
+        fail(f"{name[:100]} is no file, and none of: {', '.join(PRESET_NAMES)}.")
     return read_board(read_at_most(Path(name), MAX_BYTES))

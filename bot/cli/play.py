@@ -107,7 +107,7 @@ def _ask(console: Console, game: Game) -> Command:
     while True:
         try:
             answer = console.input(f"{player.id} ({hint}): ", markup=False, emoji=False)
-        except (EOFError, KeyboardInterrupt):
+        except (EOFError, KeyboardInterrupt, RuntimeError):  # The last is a closed input.
             console.print()
             return End()
         if choice := choices.get(answer.strip().lower()):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.failing import plainly, read_at_most
+from bot.text.rules import board_line, rules_lines
 
 commands = typer.Typer()
 
@@ -23,6 +24,7 @@ def verify(
     with plainly(record.Unverified):
         game = record.verify(read_at_most(file, record.MAX_BYTES), published)
     typer.echo(f"Game {game.game}: the turn order and all {game.rolls} rolls follow from the seed.")
-    typer.echo(f"Seed hash: {game.seed_hash}\nStart: {game.start_id}")
+    typer.echo(f"Seed hash: {game.seed_hash}\nStart id: {game.start_id}")
+    typer.echo("\n".join([board_line(game.board), *rules_lines(game.rules)]))
     if published is None:
         typer.echo("Compare the hash with the lobby's footer, or pass it as --hash.")

@@ -53,7 +53,7 @@ def next_alarm(table: Table) -> Alarm | None:
     since, timer = table.since, turn_seconds(table)
     match table.game.phase, table.game.pause_cause:
         case Phase.WAITING, _:
-            return Alarm(min(since + LOBBY_IDLE, table.opened_at + LOBBY_LIFE), close)
+            return Alarm(since + min(LOBBY_IDLE, LOBBY_LIFE - table.clock_used), close)
         case Phase.PLAYING, _ if table.can_post and table.pinged_step is None:
             late = 0 if timer >= PING_AT_ONCE_FROM else min(PING_AFTER, timer / 2 or PING_AFTER)
             return Alarm(since + late, _ping)
@@ -77,11 +77,16 @@ def close(draft: Draft) -> None:
     draft.play(End(EndCause.IDLE))
 
 
+def start_turn_afresh(draft: Draft) -> None:
+    if draft.game.phase is Phase.PLAYING:
+        draft.set(since=draft.now)
+
+
 def set_can_post(draft: Draft, can_post: bool) -> None:
     if can_post != draft.table.can_post:
         draft.set(can_post=can_post)
-        if can_post and draft.game.phase is Phase.PLAYING:
-            draft.set(since=draft.now)
+        if can_post:
+            start_turn_afresh(draft)
 
 
 def finish_bonus_rolls(draft: Draft) -> None:

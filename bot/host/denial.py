@@ -21,6 +21,7 @@ class Why(Enum):
     TIMER_TOO_LONG = auto()
     HOST_ONLY = auto()
     MODERATOR_ONLY = auto()
+    SERVER_MODERATOR_ONLY = auto()
     MANAGER_ONLY = auto()
     MODERATORS_PAUSE = auto()
     NO_PAUSES_LEFT = auto()

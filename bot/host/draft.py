@@ -54,7 +54,8 @@ class Draft:
         self.play(Leave(number, cause))
         if number == self.table.host:
             place = order.index(number)
-            self.set(host=next(s for s in order[place:] + order if s in self.table.humans))
+            heir = next(seat for seat in order[place:] + order if seat in self.table.humans)
+            self.set(host=heir, host_pauses=0)
 
     def play(self, command: Command) -> None:
         before = self.game
@@ -79,7 +80,8 @@ class Draft:
     def _clock_after(self, before: Game, game: Game, happened: tuple[Event, ...]) -> dict[str, Any]:
         clock: dict[str, Any] = {}
         if game.phase is Phase.WAITING:
-            return {"since": self.now}
+            age = self.table.clock_used + max(0, self.now - self.table.since)
+            return {"since": self.now, "clock_used": age}
         if game.step != before.step:
             clock["clock_used"] = 0
             if game.phase is Phase.PLAYING:

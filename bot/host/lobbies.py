@@ -58,7 +58,6 @@ class Lobbies:
     def _lay_table(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Table:
         assert actor.interaction_id is not None
         can_post = actor.can_post is not False
-        now = self._now()
         return Table(
             id=actor.interaction_id,
             guild_id=actor.guild_id,
@@ -67,8 +66,7 @@ class Lobbies:
             game=new_game(board, rules),
             expected_rolls=analyse(board, rules).expected_rolls,
             lengths=game_lengths(board, rules),
-            opened_at=now,
-            since=now,
+            since=self._now(),
             timer=timer if can_post else 0,
             can_post=can_post,
         )

@@ -17,7 +17,7 @@ from bot.host.odds_cache import OddsCache
 from bot.host.recent import Recent
 from engine import Roller, SeededRoller
 from engine.observers import Observers
-from storage.games import Damaged, Games, HostingTooMany, Outdated
+from storage.games import Damaged, Games, HostingTooMany, Outdated, Repeated
 from storage.table import Posts, Table
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ class Chance:
 
 
 class Tables:
-    """`changes` hears of every save. `doubts` hears of a table whose save may or may not be in."""
+    """`changes` hears of every save. `doubts` hears of one that failed, yet may be in."""
 
     def __init__(self, games: Games, now: Callable[[], float], chance: Chance) -> None:
         self.changes = Observers[Change]()
@@ -161,10 +161,11 @@ class Tables:
     async def _saving(self, table: Table) -> AsyncIterator[None]:
         try:
             yield
-        except BaseException:
+        except BaseException as error:
             # Even a cancelled commit can land, so only the database knows.
             self._live.drop(table.channel_id)
-            self.doubts.tell(table)
+            if not isinstance(error, Outdated | Repeated | HostingTooMany):
+                self.doubts.tell(table)
             raise
 
     async def _load(self, channel_id: int) -> Table | None:

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from bot.host import clock
+from bot.host.change import Change
 from bot.host.denial import Denied
 from bot.host.tables import Tables
 from bot.host.tasks import Tasks
@@ -51,12 +52,13 @@ class Timers:
         self._window = 1 / share
         self._armed: dict[int, _Alarm] = {}
         self._lapsed: dict[int, _Alarm] = {}
+        self._troubled: set[int] = set()
         self._heap: list[_Alarm] = []
         self._wake: asyncio.TimerHandle | None = None
         self._wake_at = self._window_start = self._born = 0.0
         self._rung = 0
         self._running = False
-        tables.changes.subscribe(lambda change: self._arm_for(change.table))
+        tables.changes.subscribe(self._follow)
         tables.doubts.subscribe(lambda table: self._retry(table.guild_id, table.channel_id))
 
     @property
@@ -89,6 +91,10 @@ class Timers:
         for each in clocks:
             self._arm_for(each)
 
+    def _follow(self, change: Change) -> None:
+        self._troubled.discard(change.table.channel_id)
+        self._arm_for(change.table)
+
     def _arm_for(self, game: Table | Clock) -> None:
         if game.due_at is None:
             self._armed.pop(game.channel_id, None)
@@ -100,6 +106,8 @@ class Timers:
             self._arm(alarm)
 
     def _retry(self, guild_id: int, channel_id: int) -> None:
+        """While the database fails nobody can roll, so the turn will start afresh."""
+        self._troubled.add(channel_id)
         at = self._now() + RETRY_AFTER
         armed = self._armed.pop(channel_id, None)
         self._arm(_Alarm(min(at, armed.at) if armed else at, guild_id, channel_id))
@@ -143,11 +151,13 @@ class Timers:
     async def _ring(self, alarm: _Alarm) -> None:
         try:
             if await self._reachable(alarm.guild_id):
-                await self._tables.apply(alarm.channel_id, clock.ring)
+                troubled = alarm.channel_id in self._troubled
+                work = clock.start_turn_afresh if troubled else clock.ring
+                await self._tables.apply(alarm.channel_id, work)
             else:
                 self._lapsed[alarm.channel_id] = alarm
         except Denied:
-            pass  # The game is gone.
+            self._troubled.discard(alarm.channel_id)  # The game is gone.
         except Exception:
             log.exception("A timer failed in channel %s, and will be tried again", alarm.channel_id)
             self._retry(alarm.guild_id, alarm.channel_id)

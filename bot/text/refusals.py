@@ -57,6 +57,9 @@ _WORDS: dict[Reason | Why, str] = {
         "Only a moderator can do that: someone with Manage Messages in the channel, Manage Server, "
         "or the moderator role."
     ),
+    Why.SERVER_MODERATOR_ONLY: N_(
+        "That takes a moderator of the whole server, not of one channel."
+    ),
     Why.MANAGER_ONLY: N_("That needs the Manage Server permission. Ask someone who has it."),
     Why.MODERATORS_PAUSE: N_("A moderator paused this game, so only a moderator can resume it."),
     Why.NO_PAUSES_LEFT: N_("You have used both of your pauses. Play on, or ask a moderator."),

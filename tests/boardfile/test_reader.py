@@ -10,6 +10,12 @@ from tests.needs import SHARED
 
 SMALL = Board.of(40, snakes={31: 9, 17: 4}, ladders={3: 22})
 SAME = [
+    "size = 40\nsnakes_and_ladders = {31: 9, 17: 4, 3: 22}",
+    "Start to finish\nSnake Pit 2\nsize 40\n🐍 Snakes\n31-9\n17-4\nAll our ladders\n3-22",
+    "Round 2 - hard\nsize 40\nSnakes & ladders: 31-9, 17-4, 3-22",
+    "size 40\nname: Fun 31->9, 17->4\nladder_positions = {3: 22}",
+    "size 40\nNumber of snakes: 2\n31 9\n17 4\nLadders (go up):\n3 22",
+    "size,40\nto,origin\n9,31\n4,17\n22,3",
     "to,from,type\n,40,size\n9,31,snake\n4,17,snake\n22,3,ladder",
     '{"Size": "40", "SNAKES": {"31": "9", "17": 4.0}, "ladders": {"3": 22}, "author": "R2D2"}',
     json.dumps(
@@ -39,6 +45,14 @@ SAME = [
 ]
 REFUSED = [
     ("", "No jumps"),
+    ("Goal: 50\n4 14", "Line 1: “Goal”"),
+    ("Fun board 2024: 16->6\n4 14", "Line 1: “Fun”"),
+    ("Snake #1: 16 -> 6\n4 14", "Line 1: “#”"),
+    ("finish,start\n6,16", "Line 2: “finish”"),
+    ("Board 1 of 3\n4 14", "Line 1: “of”"),
+    ("16 six\n4 14", "Line 1: “six”"),
+    ("snake at 16 goes back 6", "Line 1: “back”"),
+    ("1" + "," * 60_000 + "2", "Line 1 runs on for too long"),
     ('{"size": null, "snakes": {"14": 7}}', "Line 1: the size has no number"),
     ("type,from,to\nsize,n/a,\nsnake,14,7", "Line 2: the size has no number"),
     ("4,25\n30\n8,9", "Line 2 has one number, 30"),
@@ -102,6 +116,10 @@ def test_encodings(encoding):
 )
 def test_crocodiles_and_trampolines(text):
     assert read_board(text.encode()) == Board.of(crocodiles=[14, 56], trampolines=[6])
+
+
+def test_a_list_of_crocodiles_does_not_swallow_the_pairs_after_it():
+    assert read_board(b"crocodiles: 20, 30\n16,6") == Board.of(snakes={16: 6}, crocodiles=[20, 30])
 
 
 @pytest.mark.parametrize(("text", "words"), REFUSED, ids=range(len(REFUSED)))

@@ -153,3 +153,19 @@ async def test_an_ending_that_was_never_shown_is_shown_at_the_next_command(world
     await world.restart()
     assert "no game" in await world.private(world.host, "status")
     assert "wins by forfeit" in text(world.live)
+
+
+async def test_the_lobby_keeps_its_hash_when_the_start_was_never_shown(world):
+    await world.lobby(world.guest, world.third)
+    world.env.inject_error("*", "/*", status=500, times=2)
+    await world.click(world.host, "Start")
+    await world.click(world.third, "Leave")
+    lobby, board = world.posts()
+    assert "Seed hash" in text(lobby) and labels(board) == ["Roll"]
+
+
+async def test_a_timers_lost_edit_is_made_good_before_the_next_ping(world):
+    await world.game()
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=503)
+    await world.wait(76)
+    assert f"{world.guest.mention} to roll" in text(world.live)

@@ -52,10 +52,10 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
         f"{TOKEN_SYMBOLS[n]} {m.mention}" for n, m in enumerate((world.host, world.guest))
     )
     assert f"🎲 {guest} rolled 4\n👣 Moves 0 → 4\n🪜 A ladder! Climbs 4 → 14" in words
-    assert f"**{host} to roll** · auto-roll <t:" in words
+    assert f"**{host} to roll** ⏳ auto-roll <t:" in words
     game = (await world.table()).game
     odds = Odds(game.board, game.rules).chances(game)
-    assert f"Standings\n{guest} **14** · {odds[1]:.0%}\n{host} **2** · {odds[0]:.0%}" in words
+    assert f"Standings\n{guest} · **14** · {odds[1]:.0%}\n{host} · **2** · {odds[0]:.0%}" in words
     assert f"Earlier\n{host} 🎲 2 → 2" in words
     (upload,) = world.live.attachments
     picture = await upload.read()
@@ -194,7 +194,7 @@ async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
     table = await world.table()
     assert (table.swing.seat, table.swing.start, table.swing.end) == (0, 74, 100)
     assert f"Biggest swing: {world.host.mention} went 74 → 100" in text(world.live)
-    assert f"from {table.swing.before:.0%} to 100%" in text(world.live)
+    assert f"from {table.swing.before:.0%} to 100% to win" in text(world.live)
     assert "lowest odds were 51%" in text(world.live)
 
 

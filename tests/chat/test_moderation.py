@@ -194,3 +194,11 @@ async def test_one_server_sees_nothing_of_another(world):
     assert "No game has finished" in await world.private(stranger, "history", place)
     assert "No finished game" in await world.private(stranger, "verify", place, game=1)
     assert "ours" not in await world.private(stranger, "boards list", place)
+
+
+async def test_a_moderator_of_one_channel_cannot_ban_from_the_server(world):
+    powers = {world.third: discord.PermissionOverwrite(manage_messages=True)}
+    theirs = world.guild.create_text_channel("theirs", overwrites=powers)
+    assert "whole server" in await world.private(
+        world.third, "snakesmod ban", theirs, member=world.host
+    )

@@ -4,6 +4,7 @@ import io
 import json
 import re
 
+import discord
 import pytest
 from PIL import Image
 
@@ -104,3 +105,14 @@ async def test_a_server_plays_in_its_own_language(world, language):
     locale = {"es": "es-ES", "pt_BR": "pt-BR"}.get(language, language)
     assert roll["description_localizations"][locale] != roll["description"]
     assert not roll.get("name_localizations")
+
+
+async def test_a_hidden_channels_game_is_replayed_elsewhere_only_in_private(world):
+    closed = {world.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    insiders = (world.host, world.guest, world.guild.me)
+    closed |= dict.fromkeys(insiders, discord.PermissionOverwrite(view_channel=True))
+    await world.host_wins(world.guild.create_text_channel("staff", overwrites=closed))
+    await world.wait(60)
+    world.env.settle_timeout = 60
+    result = await world.host.slash(world.channel, "replay", game=1)
+    assert (result.followups or [result.response])[0].attachments and world.posts() == []

@@ -239,3 +239,29 @@ async def test_many_overdue_games_make_no_burst(world):
 async def test_members_timers_have_a_limit_and_moderators_have_none(world):
     assert "up to 300 seconds" in await world.private(world.host, "newgame", timer=301)
     assert "24 hours a turn" in await world.run(world.mod, "newgame", timer=DAY)
+
+
+async def test_downtime_does_not_count_against_a_lobbys_hour(world):
+    await world.run(world.host, "newgame")
+    await world.restart(downtime=2 * HOUR)
+    await world.click(world.guest, "Join")
+    await world.wait(14 * MINUTE)
+    assert (await world.table()).live
+
+
+async def test_nobody_loses_a_turn_to_a_failing_database(world, caplog):
+    async def rename(old, new):
+        async with world.store.database.write() as connection:
+            await connection.exec_driver_sql(f"ALTER TABLE {old} RENAME TO {new}")
+
+    await world.game()
+    await world.wait(50)
+    await rename("games", "elsewhere")
+    assert "Sorry" in private(await world.roll(world.host))
+    await world.wait(5 * MINUTE)
+    await rename("elsewhere", "games")
+    caplog.clear()
+    await world.wait(59)
+    assert await rolls(world) == 0
+    await world.wait(12)
+    assert await rolls(world) == 1

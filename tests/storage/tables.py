@@ -25,7 +25,6 @@ def new_table(*users, guild_id=1, channel_id=None, **fields):
             "seed": "5" * 64,
             "start_id": 7,
             "since": NOW,
-            "opened_at": NOW,
             "expected_rolls": 43.3,
             "lengths": (57, 67, 77, 87, 97),
             "timer": 60,

@@ -14,7 +14,7 @@ from tests.text.catalogues import TRANSLATED, read, template
 LABELS = ("Join", "Leave", "Add computer", "Start", "Roll", "Double", "Resume", "Rematch", "Replay")
 LIMITS = {
     **dict.fromkeys((*LABELS, "Previous", "Next", "Confirm", "Cancel"), 80),
-    **dict.fromkeys(("Add a board", "Snakes and Ladders"), 45),
+    **dict.fromkeys(("Add a board", "The board, as JSON, CSV or text"), 45),
 }
 
 

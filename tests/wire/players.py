@@ -19,7 +19,7 @@ def buttons(message):
 
 
 def squares(message):
-    found = re.findall(r"<@(\d+)> \*\*(\d+)\*\*", words(message))
+    found = re.findall(r"<@(\d+)> · \*\*(\d+)\*\*", words(message))
     return {int(user): int(square) for user, square in found}
 
 

@@ -34,7 +34,7 @@ def play_card(change: Change, picture: Upload) -> Card:
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
         state, buttons, fields = list(_ending(change)), _end_buttons(table), fields[:1]
-        footer = _("Seed: {seed} · Start: {start}", seed=table.seed, start=table.start_id)
+        footer = _("Seed: {seed} · Start id: {start}", seed=table.seed, start=table.start_id)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
         state = [_pause(table)]
@@ -44,7 +44,7 @@ def play_card(change: Change, picture: Upload) -> Card:
         turn = _("{player} to roll", player=name(game.current.id))
         state, buttons = [f"**{turn}**{_deadline(table)}"], _roll_buttons(table)
         if change.find(events.GameStarted):
-            footer = _("Start: {start}", start=table.start_id)
+            footer = _("Start id: {start}", start=table.start_id)
     moves = _moves(table) if shown_moves else []
     lines = [*_headline(change), *moves, "", *state, *_wishes(table)]
     title = f"{symbol} {names.game_title(table)}"
@@ -113,14 +113,14 @@ def _moves(table: Table) -> Iterator[str]:
 def _standings(table: Table) -> Iterator[str]:
     for player in sorted(table.game.players, key=lambda player: -player.square):
         chance = table.seat(player.id).chance if table.live else None
-        parts = [names.with_token(table, player.id), f"**{player.square}**"]
+        parts = [names.with_token(table, player.id), f"· **{player.square}**"]
         parts += [f"· {percent(chance)}"] if chance is not None else []
         yield " ".join([*parts, *(event_words.POWER_UP_SYMBOLS[held] for held in player.held)])
 
 
 def _deadline(table: Table) -> str:
     if seconds := clock.turn_seconds(table):
-        return " · " + _("auto-roll {when}", when=markup.relative(table.since + seconds))
+        return " ⏳ " + _("auto-roll {when}", when=markup.relative(table.since + seconds))
     return ""
 
 
@@ -156,7 +156,7 @@ def _ending(change: Change) -> Iterator[str]:
     yield f"🏆 **{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
     if swing := table.swing:
         yield "🎢 " + _(
-            "Biggest swing: {player} went {start} → {end}, from {before} to {after}.",
+            "Biggest swing: {player} went {start} → {end}, and from {before} to {after} to win.",
             player=names.who(table, swing.seat),
             start=swing.start,
             end=swing.end,

@@ -61,7 +61,7 @@ def _form(name: str) -> discord.ui.Modal:
         max_length=_FORM_LIMIT,
         placeholder="size: 100\nsnakes: 16 -> 6, 47 -> 26\nladders: 4 -> 14, 9 -> 31",
     )
-    form.add_item(discord.ui.Label(text=_("Snakes and Ladders"), component=box))
+    form.add_item(discord.ui.Label(text=_("The board, as JSON, CSV or text"), component=box))
     form.stop()  # Its answer is routed by its id, like a click.
     return form
 

@@ -78,7 +78,9 @@ async def _replay(visit: Visit, table: Table) -> None:
     upload = Upload("replay.gif", film, _("The game, played again move by move."))
     players = " ".join(names.with_token(table, seat) for seat in table.seated)
     made = embed(f"🎞️ {names.game_title(table)}", [players, _result(table)], image=upload)
-    await visit.reply.send(Card(embed=made, upload=upload))
+    here = table.channel_id == visit.actor.channel_id
+    secret = not here and not permissions.is_public(visit.interaction.guild, table)
+    await visit.reply.send(Card(embed=made, upload=upload), private=secret)
 
 
 @app_commands.command(description=N_("Check a finished game's dice, and get its record"))

@@ -75,7 +75,7 @@ async def _end_homeless(visit: Visit, live: list[Table]) -> None:
 @_describe_member
 @served(private=True)
 async def ban(visit: Visit, member: discord.User, reason: options.Reason | None = None) -> None:
-    visit.require_moderator()
+    visit.require_server_moderator()
     actor, player = visit.actor_in(None, reason), markup.user(member.id)
     await visit.host.store.servers.ban(visit.guild_id, member.id)
     visit.client.moderation_log.write(
@@ -95,7 +95,7 @@ async def ban(visit: Visit, member: discord.User, reason: options.Reason | None 
 @_describe_member
 @served(private=True)
 async def unban(visit: Visit, member: discord.User, reason: options.Reason | None = None) -> None:
-    visit.require_moderator()
+    visit.require_server_moderator()
     if not await visit.host.store.servers.unban(visit.guild_id, member.id):
         raise Denied(Why.NOT_BANNED)
     actor, player = visit.actor_in(None, reason), markup.user(member.id)
