@@ -1,0 +1,26 @@
+# Any image with Python 3.11 or later, and its venv module.
+ARG BASE=python:3.11-slim
+
+FROM ${BASE} AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY engine engine
+COPY storage storage
+COPY bot bot
+RUN python3 -m venv /app && /app/bin/pip install --no-cache-dir -c constraints.txt ".[postgres]"
+
+FROM ${BASE}
+COPY --from=build /app /app
+RUN useradd --uid 10001 --no-create-home snakes && install -d -o snakes /data
+ENV PATH=/app/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    DATABASE_URL=sqlite:////data/snakes.db \
+    METRICS_PORT=9100
+USER 10001
+# In the volume, so that a relative DATABASE_URL from a .env file lands there too.
+WORKDIR /data
+VOLUME /data
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
+    CMD ["python", "-c", "import os, http.client as h; c = h.HTTPConnection('127.0.0.1', int(os.environ['METRICS_PORT']), timeout=5); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
+ENTRYPOINT ["snakes"]
+CMD ["run"]

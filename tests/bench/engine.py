@@ -1,0 +1,43 @@
+"""Live odds, and a 400-square board from its file to its first picture."""
+
+import random
+import time
+import timeit
+
+from bot import picture
+from bot.boardfile import read_board
+from bot.replay_worker import render_apart
+from engine import Join, Phase, Roll, SeededRoller, Start, analyse, board_warnings, new_game
+from engine.analysis.odds import Odds
+from storage.codec import encode_events
+from tests.engine.positions import lobby, position
+
+ends = random.Random(1).sample(range(2, 400), 60)
+source = "size 400\n" + "\n".join(f"{a} -> {b}" for a, b in zip(ends[::2], ends[1::2], strict=True))
+
+began = time.perf_counter()
+large = read_board(source.encode())
+analyse(large), board_warnings(large), picture.draw(new_game(large))
+print(f"400 squares, 30 jumps: read, analysed and drawn in {time.perf_counter() - began:.2f} s")
+
+for name, board in (("classic", "classic"), ("steep", "steep"), ("400 squares", large)):
+    game = position(0, 5, 10, 15, 20, 25, board=board, bonus=True)
+    began = time.perf_counter()
+    odds = Odds(game.board, game.rules)
+    prepared = time.perf_counter() - began
+    each = timeit.timeit(lambda odds=odds, game=game: odds.chances(game), number=2000) / 2000
+    print(f"odds for six, {name}: {each * 1000:.3f} ms a move, {prepared * 1000:.0f} ms to prepare")
+
+for seed in range(10_000):
+    game, moves, roller = lobby(0, "classic"), [], SeededRoller(str(seed))
+    opening = [*map(Join, range(4)), Start()]
+    while game.phase is not Phase.FINISHED:
+        game, happened = game.play(opening.pop(0) if opening else Roll(game.current.id), roller)
+        moves.append(encode_events(happened))
+    if game.rolls == 100:
+        break
+began = time.perf_counter()
+render_apart(game, moves)
+print(
+    f"replay of {game.rolls} rolls, with its process's start: {time.perf_counter() - began:.2f} s"
+)

@@ -1,0 +1,68 @@
+import logging
+
+import pytest
+
+from bot.logs import set_up_logging
+from bot.settings import Settings, SettingsError, load_settings
+from tests.needs import ROOT
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    for name in Settings.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+
+    def load(text, encoding="utf-8"):
+        (tmp_path / ".env").write_bytes(text.encode(encoding))
+        return load_settings(tmp_path / ".env")
+
+    return load
+
+
+def test_the_example_lists_every_setting_at_its_default(load):
+    example = (ROOT / ".env.example").read_text()
+    assert all(f"\n{name.upper()}=" in example for name in Settings.model_fields)
+    assert load(example) == Settings()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_windows_and_people_save_it(load, encoding):
+    text = 'discord_token = "Bot a.b-c"\r\n# Grüße\r\nexport LOG_LEVEL=debug # loud\r\n'
+    settings = load(f"{text}SHARD_COUNT=8\r\nSHARD_IDS=0-2, 5\r\n", encoding)
+    assert (settings.token, settings.log_level) == ("a.b-c", "DEBUG")
+    assert settings.shard_ids == (0, 1, 2, 5) and "a.b-c" not in repr(settings)
+
+
+def test_the_environment_wins(load, monkeypatch):
+    monkeypatch.setenv("LOG_LEVEL", "ERROR")
+    assert load("LOG_LEVEL=DEBUG").log_level == "ERROR"
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("DATABASE_URL=mysql://me:secret@host/db", "DATABASE_URL: A database address looks like"),
+        ("DATABASE_URL=sqlite://", "DATABASE_URL"),
+        ("A=1\n\nDATABASE_URL: sqlite:///secret.db", "Line 3"),
+        ("secret.token.alone", "Line 1"),
+        ("DISCORD_TOKEN=secret with spaces", "DISCORD_TOKEN: should be one word"),
+        ("DEV_GUILD_ID=secret", "DEV_GUILD_ID"),
+        ("METRICS_PORT=70000", "METRICS_PORT"),
+        ("SHARD_IDS=0", "SHARD_IDS needs a SHARD_COUNT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=2", "SHARD_IDS needs a SHARD_COUNT"),
+        ("SHARD_COUNT=4\nSHARD_IDS=3-1", "SHARD_IDS: should look like"),
+    ],
+)
+def test_a_mistake_is_named_and_its_value_is_not(load, text, why):
+    with pytest.raises(SettingsError) as fault:
+        load(text)
+    assert why in str(fault.value) and "secret" not in str(fault.value)
+
+
+def test_logs_hide_secrets_even_in_tracebacks(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    monkeypatch.setattr(logging.root, "level", logging.root.level)
+    set_up_logging("WARNING", "the.bot.token")
+    error = OSError(f"the.bot.token {'a1' * 32} /interactions/12/abc/callback")
+    logging.getLogger("any").error("failed", exc_info=error)
+    assert "OSError: [hidden] [hidden] /interactions/[hidden]/callback" in capsys.readouterr().err

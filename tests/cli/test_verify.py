@@ -1,0 +1,58 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import cli
+from bot.record import Unverified, verify
+from tests.needs import ROOT
+
+RECORD = ROOT / "tests" / "storage" / "released" / "record-1.json"
+
+
+@pytest.fixture
+def data():
+    return json.loads(RECORD.read_bytes())
+
+
+def refused(data):
+    with pytest.raises(Unverified) as fault:
+        verify(json.dumps(data).encode())
+    return str(fault.value)
+
+
+def test_a_true_record_passes_only_with_its_own_hash(data):
+    def run(published):
+        return CliRunner().invoke(cli, ["verify", str(RECORD), "--hash", published])
+
+    assert "follow from the seed" in run(data["seed_hash"].upper()).stdout
+    for wrong in ("0" * 64, ""):
+        assert run(wrong).exit_code == 1 and "does not match" in run(wrong).stderr
+
+
+def test_any_altered_roll_fails(data):
+    rolls = [event for event in data["events"] if event["event"] == "DiceRolled"]
+    for number, roll in enumerate(rolls, 1):
+        true = roll["faces"]
+        roll["faces"] = [true[0] % 6 + 1]
+        assert refused(data).startswith(f"Roll {number} ")
+        roll["faces"] = true
+    assert verify(json.dumps(data).encode()).rolls == len(rolls) > 5
+
+
+@pytest.mark.parametrize(
+    ("alter", "why"),
+    [
+        (lambda data: data.update(seed="0" * 64), "does not match"),
+        (lambda data: data.update(start_id="1"), "not what the seed"),
+        (lambda data: data["events"][-1].update(player=5), "not what the seed"),
+        (lambda data: data.update(events=data["events"][:4]), "stops before"),
+        (lambda data: data["board"].update(size=5), "not a game record"),
+        (lambda data: data["rules"]["dice"].update(weights=[1, 1, 1, 1, 1, 9]), "weighted"),
+        (lambda data: data.update(format=2), "newer release"),
+        (lambda data: data.update(events=7), "not a game record"),
+    ],
+)
+def test_other_alterations_fail(data, alter, why):
+    alter(data)
+    assert why in refused(data)

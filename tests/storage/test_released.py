@@ -1,0 +1,64 @@
+"""What a release stored must open in every later one. Add to `released/`; never edit it."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot import record
+from bot.app import opened
+from bot.host import actions
+from bot.host.actor import Actor
+from bot.host.host import Host
+from bot.host.tables import Chance
+from engine import Phase, events
+from storage import codec
+from storage.records import Ranking
+from storage.transfer import copy_database
+from tests.storage.tables import NOW, ids
+
+RELEASED = Path(__file__).parent / "released"
+
+
+def restore(name, address):
+    with closing(sqlite3.connect(address.path)) as connection:
+        connection.executescript((RELEASED / name).read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+async def first_release(sqlite_address, address):
+    restore("schema-0001.sql", sqlite_address)
+    if address != sqlite_address:
+        await copy_database(sqlite_address, address)
+    async with opened(address) as store:
+        yield store
+
+
+async def test_settings_boards_bans_and_results_open(first_release):
+    store = first_release
+    settings = await store.servers.settings(1)
+    assert (settings.language, settings.channels, settings.rules.bump) == ("de", (2, 3), True)
+    assert (await store.boards.get(1, "ours")).size == 50
+    assert await store.servers.is_banned(1, 9) and await store.servers.season(1) == 2
+    page = await store.records.page(1, "season-1", Ranking.WINS, 1, 1)
+    assert sorted((s.games, s.wins) for _, s in page.lines) == [(1, 0), (1, 0), (1, 1)]
+
+
+async def test_every_game_opens_plays_on_and_verifies(first_release):
+    store, kinds = first_release, set()
+    host = Host(store, lambda: NOW, Chance())
+    tables = [await store.games.by_number(1, number) for number in range(1, 7)]
+    assert {table.game.phase for table in tables} == set(Phase)
+    for table in tables:
+        moves = await store.games.events(table.id)
+        kinds |= {type(event) for move in moves for event in codec.decode_events(move)}
+        while table.live:
+            playing = table.game.phase is Phase.PLAYING
+            user = table.users[table.game.current.id if playing else table.host]
+            place = {"guild_id": 1, "channel_id": table.channel_id}
+            actor = Actor(user_id=user, interaction_id=next(ids), moderator=True, **place)
+            table = (await host.tables.act(actor, actions.roll if playing else actions.start)).table
+        written = record.write_record(table, await store.games.events(table.id))
+        assert record.verify(written).rolls == table.game.rolls
+    assert len(kinds) == 23 and events.ShieldSpent in kinds
