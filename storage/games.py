@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.events import Event
 from storage import codec
+from storage.batches import Batches
 from storage.database import Database, upsert
 from storage.results import record_result
 from storage.schema import games, moves, seats, servers
@@ -58,9 +59,18 @@ class Damaged(Exception):
         self.game_id = game_id
 
 
+class _Write(NamedTuple):
+    game: dict[str, Any] | None = None
+    move: dict[str, Any] | None = None
+    posts: dict[str, Any] | None = None
+    seats: Table | None = None
+    result: Table | None = None
+
+
 class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._batches = Batches(self._write, clashes=(Outdated, IntegrityError))
 
     async def open(self, table: Table, events: Sequence[Event], most_hosted: int) -> Table:
         """Store a new table, and return it with its number on its server."""
@@ -90,17 +100,14 @@ class Games:
         interaction_id: int | None,
         now: float,
     ) -> None:
-        row = {"game": table.id, "was": before.version, **_row(table, now)}
+        write = _Write(
+            game={"game": table.id, "was": before.version, **_row(table, now)},
+            move=_move(table, events, interaction_id) if events or interaction_id else None,
+            seats=table if set(table.seated) != set(before.seated) else None,
+            result=table if table.counted and not before.counted else None,
+        )
         try:
-            async with self._database.write() as connection:
-                if not (await connection.execute(_SAVE, row)).rowcount:
-                    raise Outdated
-                if events or interaction_id:
-                    await connection.execute(_ADD_MOVE, _move(table, events, interaction_id))
-                if set(table.seated) != set(before.seated):
-                    await _save_seats(connection, table)
-                if table.counted and not before.counted:
-                    await record_result(connection, table, now)
+            await self._submit(write)
         except IntegrityError:
             raise await self._clash(interaction_id) from None
 
@@ -110,8 +117,7 @@ class Games:
             return await _hosted(connection, table, besides)
 
     async def save_posts(self, game_id: int, posts: Posts) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(_SAVE_POSTS, {"game": game_id, **_posts(posts)})
+        await self._submit(_Write(posts={"game": game_id, **_posts(posts)}))
 
     async def latest(self, channel_id: int) -> Table | None:
         """The channel's live game, or else the one that it played last."""
@@ -158,6 +164,25 @@ class Games:
     async def set_aside_ids(self) -> list[int]:
         query = sa.select(games.c.id).where(games.c.phase == SET_ASIDE)
         return [row.id for row in await self._database.rows(query)]
+
+    async def _submit(self, write: _Write) -> None:
+        # PostgreSQL writes side by side, and its driver does not count the rows of a batch.
+        await (self._batches.submit(write) if self._database.address.path else self._write([write]))
+
+    async def _write(self, writes: Sequence[_Write]) -> None:
+        async with self._database.write() as connection:
+            rows = [write.game for write in writes if write.game]
+            if rows and (await connection.execute(_SAVE, rows)).rowcount != len(rows):
+                raise Outdated
+            if rows := [write.move for write in writes if write.move]:
+                await connection.execute(_ADD_MOVE, rows)
+            if rows := [write.posts for write in writes if write.posts]:
+                await connection.execute(_SAVE_POSTS, rows)
+            for write in writes:
+                if write.seats:
+                    await _save_seats(connection, write.seats)
+                if write.result:
+                    await record_result(connection, write.result)
 
     async def _many(self, ids: sa.Select[Any]) -> list[Table]:
         query = _WITH_SEATS.where(games.c.id.in_(ids.correlate(None)))

@@ -41,8 +41,9 @@ class Standing:
         )
 
 
-async def record_result(connection: AsyncConnection, table: Table, now: float) -> None:
-    if not table.played:
+async def record_result(connection: AsyncConnection, table: Table) -> None:
+    now = table.ended_at
+    if now is None or not table.played:
         return
     season = (await lock_server(connection, table.guild_id)).season
     won = {user: seat == table.game.winner for seat, user in table.played.items()}

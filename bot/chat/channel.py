@@ -14,6 +14,7 @@ from bot.host import clock
 from bot.host.denial import Denied
 from bot.host.draft import Draft
 from bot.host.host import Host
+from bot.host.limits import Pace
 from engine import End
 from engine.events import EndCause
 from storage.table import Table
@@ -21,6 +22,10 @@ from storage.table import Table
 log = logging.getLogger(__name__)
 
 EDITABLE_FOR = clock.HOUR
+# Under Discord's 50 for the whole bot: going past it too often gets the address banned.
+REQUESTS_A_SECOND = 40
+# An old message is left standing, rather than queued behind a longer backlog.
+TIDYING_PATIENCE = 10
 UNKNOWN_CHANNEL = 10003
 _DELETED, _TOO_OLD, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
 
@@ -30,7 +35,8 @@ def age(message_id: int) -> float:
 
 
 class Channels:
-    def __init__(self, client: discord.Client, host: Host) -> None:
+    def __init__(self, client: discord.Client, host: Host, share: float) -> None:
+        self._pace = Pace(host.now, int(REQUESTS_A_SECOND * share))
         self._client = client
         self._host = host
 
@@ -41,6 +47,7 @@ class Channels:
         live_id = table.posts.live_id
         usable = live_id and not table.keeps(live_id) and (edit_only or age(live_id) < EDITABLE_FOR)
         if table.can_post and live_id and usable and not new:
+            await self._pace.turn()
             try:
                 await self._message(table, live_id).edit(**card.to_edit())
                 return live_id
@@ -56,6 +63,7 @@ class Channels:
             return None
         nonce = hashlib.sha256(f"{table.id}:{occasion}".encode()).hexdigest()[:25]
         channel = self._client.get_partial_messageable(table.channel_id)
+        await self._pace.turn()
         try:
             return int((await channel.send(**card.to_send(), nonce=nonce)).id)
         except TROUBLE as trouble:
@@ -65,7 +73,8 @@ class Channels:
     async def clear(self, table: Table, message_ids: Iterable[int | None]) -> None:
         """Remove those of these messages that the table no longer uses."""
         for message_id in sorted(filter(None, message_ids)):
-            if message_id not in (table.posts.live_id, table.posts.ping_id):
+            unused = message_id not in (table.posts.live_id, table.posts.ping_id)
+            if unused and await self._pace.turn(TIDYING_PATIENCE):
                 message = self._message(table, message_id)
                 try:
                     await (message.edit(view=None) if table.keeps(message_id) else message.delete())

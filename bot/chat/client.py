@@ -61,7 +61,7 @@ class Client(discord.AutoShardedClient):
         self.served = Observers[Served]()
         self.painter = Painter()
         self.replays = Replays()
-        self.channels = Channels(self, host)
+        self.channels = Channels(self, host, placement.share)
         self.delivery = Delivery(host, self.channels, self.painter)
         self.moderation_log = ModerationLog(self, host)
         self.presence = Presence(self, host, placement.share)

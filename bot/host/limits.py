@@ -1,7 +1,8 @@
 """Keeps one member, or a crowd, from taking the bot away from everyone else."""
 
+import asyncio
 import math
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Hashable
 
 from bot.host.denial import Denied, Why
@@ -35,6 +36,26 @@ class Admission:
                     del self._in_hand[user_id]
 
         return leave
+
+
+class Pace:
+    """Books requests so that no second holds more than `most`."""
+
+    def __init__(self, clock: Callable[[], float], most: int) -> None:
+        self._clock = clock
+        self._booked = deque[float](maxlen=max(1, most))
+
+    async def turn(self, patience: float = math.inf) -> bool:
+        """False, at once, if the wait would be longer than `patience`."""
+        now = self._clock()
+        full = len(self._booked) == self._booked.maxlen
+        wait = max(0, self._booked[0] + 1 - now) if full else 0
+        if wait > patience:
+            return False
+        self._booked.append(now + wait)
+        if wait:
+            await asyncio.sleep(wait)
+        return True
 
 
 class Cooldowns:

@@ -17,8 +17,8 @@ from storage.table import Table
 
 log = logging.getLogger(__name__)
 
-# Each costs up to three requests, and a bot has fifty a second.
-ALARMS_A_SECOND = 15
+# Each costs up to three requests, so together they fit what the bot allows itself.
+ALARMS_A_SECOND = 13
 RETRY_AFTER = 10
 
 

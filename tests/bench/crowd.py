@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import itertools
 import sqlite3
 import statistics
 import time
@@ -10,6 +11,8 @@ from contextlib import asynccontextmanager, closing
 from tests.wire.players import Pair
 
 CHANNELS_A_SERVER = 10
+# Games start over this many laps, or all their boards would turn a minute old together.
+STAGGERED_LAPS = 7
 
 
 def pairs(discord, count, **options):
@@ -33,8 +36,8 @@ def query(folder, sql):
 class Crowd:
     """Each pair clicks every `period` seconds, whether or not its last click has been answered."""
 
-    def __init__(self, pairs, period):
-        self.pairs, self.period = pairs, period
+    def __init__(self, pairs, period, laps_to_start=STAGGERED_LAPS):
+        self.pairs, self.period, self._laps_to_start = pairs, period, laps_to_start
         self.clicks = []
 
     @asynccontextmanager
@@ -56,11 +59,12 @@ class Crowd:
 
     async def _click(self):
         due = time.monotonic()
-        while True:
-            for pair in self.pairs:
+        for lap in itertools.count():
+            for number, pair in enumerate(self.pairs):
                 due += self.period / len(self.pairs)
                 await asyncio.sleep(due - time.monotonic())
-                self.clicks.append(await pair.act())
+                if lap >= number % self._laps_to_start:
+                    self.clicks.append(await pair.act())
 
 
 class Stretch:

@@ -1,20 +1,21 @@
-"""1,000 games at once, beside the floor; then five times the rate, and back."""
+"""1,000 games at once, beside the floor; then five times the rate; then beside a spammer."""
 
 import asyncio
 import tempfile
 
-from tests.bench.crowd import Crowd, megabytes, pairs, query
+from tests.bench.crowd import STAGGERED_LAPS, Crowd, megabytes, pairs, query
 from tests.needs import ROOT
 from tests.wire.loopback import Loopback
 from tests.wire.process import Process, python
 
 GAMES = 1000
 PERIOD = 10
+SPAM_A_SECOND = 50
 
 
 async def floor():
     async with Loopback(validate=False).serving() as discord:
-        crowd = Crowd(pairs(discord, GAMES), PERIOD)
+        crowd = Crowd(pairs(discord, GAMES), PERIOD, laps_to_start=1)
         row = {
             "type": 1,
             "components": [{"type": 2, "style": 1, "label": "Start", "custom_id": "x"}],
@@ -29,6 +30,12 @@ async def floor():
                 return await crowd.watch(30, bare)
 
 
+async def spam_at(discord, pair):
+    for _ in range(30 * SPAM_A_SECOND):
+        await discord.command(pair.channel, 1, "status")
+        await asyncio.sleep(1 / SPAM_A_SECOND)
+
+
 async def main(folder):
     least = await floor()
     print(f"floor: {least.summary}", flush=True)
@@ -37,8 +44,8 @@ async def main(folder):
         async with Process.bot(folder, discord).running() as bot:
             await bot.healthy()
             async with crowd.playing():
-                await asyncio.sleep(4 * PERIOD + 1)  # Open, join, start, and a first roll.
-                steady = await crowd.watch(60, bot)
+                await asyncio.sleep((STAGGERED_LAPS + 3) * PERIOD)  # Open, join and start.
+                steady = await crowd.watch(70, bot)
                 print(f"steady: {steady.summary}")
                 print(
                     f"CPU per roll: {steady.cpu_ms / least.cpu_ms:.2f} times the floor's",
@@ -50,6 +57,9 @@ async def main(folder):
                 crowd.period = PERIOD
                 await asyncio.sleep(2)
                 print(f"2 s later: {(await crowd.watch(20, bot)).summary}")
+                spam = asyncio.create_task(spam_at(discord, crowd.pairs[0]))
+                print(f"beside one user's spam: {(await crowd.watch(20, bot)).summary}")
+                spam.cancel()
             applied = {row[0] for row in query(folder, "SELECT interaction_id FROM moves")}
             made = sum(click.id in applied for click in rush.clicks if click.private)
             print(f"moves made but reported as refused: {made}")

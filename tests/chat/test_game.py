@@ -56,7 +56,7 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
     game = (await world.table()).game
     odds = Odds(game.board, game.rules).chances(game)
     assert f"Standings\n{guest} · **14** · {odds[1]:.0%}\n{host} · **2** · {odds[0]:.0%}" in words
-    assert f"Earlier\n{host} 🎲 2 → 2" in words
+    assert f"Earlier\n{TOKEN_SYMBOLS[0]} 🎲 2 → 2" in words
     (upload,) = world.live.attachments
     picture = await upload.read()
     assert Image.open(io.BytesIO(picture)).size == (800, 600) and len(picture) <= 100_000

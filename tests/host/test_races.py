@@ -4,7 +4,7 @@ import pytest
 
 from bot.host import actions, clock
 from bot.host.denial import Denied, Why
-from bot.host.limits import MOST_FOR_ONE_USER, MOST_IN_HAND, Admission
+from bot.host.limits import MOST_FOR_ONE_USER, MOST_IN_HAND, Admission, Pace
 from storage.games import Repeated
 from tests.host.room import CHANNEL, Room
 
@@ -95,3 +95,11 @@ def test_one_user_cannot_fill_the_queue_and_a_crowd_cannot_overfill_it():
     for leave in ways_out * 2:
         leave()
     assert admission.total == 0
+
+
+async def test_requests_past_the_pace_wait_or_are_given_up():
+    now = 0
+    pace = Pace(lambda: now, 3)
+    assert [await pace.turn(patience=0.5) for _ in range(4)] == [True, True, True, False]
+    now = 1
+    assert await pace.turn(patience=0)

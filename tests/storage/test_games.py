@@ -1,10 +1,12 @@
+import asyncio
 import json
 from dataclasses import replace
+from types import NoneType
 
 import pytest
 
 from storage import codec, schema
-from storage.games import Damaged, Outdated
+from storage.games import Damaged, Outdated, Repeated
 from storage.table import Posts
 from tests.storage.tables import NOW, new_table, won
 
@@ -69,3 +71,15 @@ async def test_a_snapshot_that_makes_no_sense_is_damaged(store, spoil):
         await store.games.latest(table.channel_id)
     assert table.seed[:12] not in str(damage.value)
     assert await store.games.live(1) == []
+
+
+async def test_one_clash_does_not_spoil_the_moves_that_are_saved_with_it(store):
+    tables = [await store.games.open(new_table(user, 99), (), 3) for user in range(5)]
+    await store.games.save(tables[1], replace(tables[1], version=2), (), 7, NOW)
+    saves = [
+        store.games.save(table, won(table), (), 7 if n == 3 else 10 + n, NOW)
+        for n, table in enumerate(tables)
+    ]
+    outcomes = await asyncio.gather(*saves, return_exceptions=True)
+    assert [type(each) for each in outcomes] == [NoneType, Outdated, NoneType, Repeated, NoneType]
+    assert (await store.records.stats(1, 99, 1)).standing.games == 3

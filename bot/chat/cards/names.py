@@ -15,9 +15,17 @@ def who(table: Table, player: PlayerId) -> str:
     return markup.user(table.users[seat]) if seat in table.users else _("A former player")
 
 
+def _token(table: Table, player: PlayerId) -> str:
+    """Empty for a player who has left."""
+    return next((TOKEN_SYMBOLS[p.token] for p in table.game.players if p.id == player), "")
+
+
 def with_token(table: Table, player: PlayerId) -> str:
-    token = next((p.token for p in table.game.players if p.id == player), None)
-    return who(table, player) if token is None else f"{TOKEN_SYMBOLS[token]} {who(table, player)}"
+    return f"{_token(table, player)} {who(table, player)}".lstrip()
+
+
+def briefly(table: Table, player: PlayerId) -> str:
+    return _token(table, player) or who(table, player)
 
 
 def game_title(table: Table) -> str:

@@ -24,11 +24,12 @@ def play_card(change: Change, picture: Upload) -> Card:
     table = change.table
     game = table.game
     name = partial(names.with_token, table)
+    brief = partial(names.briefly, table)
     shown_moves = table.fresh if table.recent != change.before.recent or not change.events else 0
     earlier = table.recent[: len(table.recent) - shown_moves][-3:]
     fields = [
         (_("Standings"), list(_standings(table))),
-        (_("Earlier"), [event_words.summarise(move, name) for move in reversed(earlier)]),
+        (_("Earlier"), [event_words.summarise(move, brief) for move in reversed(earlier)]),
     ]
     footer = None
     if game.phase is Phase.FINISHED:
