@@ -78,6 +78,8 @@ def _sqlite(address: Address, connections: int) -> AsyncEngine:
         hide_parameters=True,
         pool_size=connections,
         max_overflow=0,
+        # Every transaction is committed or rolled back already; another would cost a thread hop.
+        pool_reset_on_return=None,
         connect_args={"isolation_level": "IMMEDIATE", "timeout": PATIENCE},
     )
 

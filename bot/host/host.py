@@ -16,9 +16,10 @@ class Host:
         self.store = store
         self.now = now
         self.tasks = Tasks()
-        self.admission = Admission()
+        self.admission = Admission(now)
         self.cooldowns = Cooldowns(now)
         self.settings = SettingsCache(store.servers)
         self.shelf = Shelf(store.boards)
         self.tables = Tables(store.games, now, chance)
+        self.tables.changes.subscribe(self.admission.follow)
         self.lobbies = Lobbies(self.tables, self.shelf, store.servers, now)

@@ -5,22 +5,35 @@ import math
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Hashable
 
+from bot.host.change import Change
 from bot.host.denial import Denied, Why
 
 MOST_IN_HAND = 64
 MOST_FOR_ONE_USER = 4
+MOST_IDLE_A_SECOND = 5
 
 
 class Admission:
-    """Counts the requests that are being worked on, and turns away those past the limit."""
+    """Counts the requests that are being worked on, and turns away those past the limit.
 
-    def __init__(self) -> None:
+    A user who keeps asking without moving a game on gives way to whoever else is waiting.
+    """
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._second = 0
+        self._idle = Counter[int]()
         self._in_hand = Counter[int]()
         self.total = 0
 
     def enter(self, user_id: int) -> Callable[[], None]:
         """Returns the way out, which may be called more than once."""
-        if self.total >= MOST_IN_HAND or self._in_hand[user_id] >= MOST_FOR_ONE_USER:
+        if (second := int(self._clock())) != self._second:
+            self._second, self._idle = second, Counter()
+        self._idle[user_id] += 1
+        theirs = self._in_hand[user_id]
+        pestering = self._idle[user_id] > MOST_IDLE_A_SECOND and self.total > theirs
+        if pestering or self.total >= MOST_IN_HAND or theirs >= MOST_FOR_ONE_USER:
             raise Denied(Why.BUSY)
         self._in_hand[user_id] += 1
         self.total += 1
@@ -36,6 +49,10 @@ class Admission:
                     del self._in_hand[user_id]
 
         return leave
+
+    def follow(self, change: Change) -> None:
+        if change.actor:
+            self._idle.pop(change.actor.user_id, None)
 
 
 class Pace:

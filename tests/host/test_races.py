@@ -85,7 +85,7 @@ async def test_observers_hear_only_what_is_saved_and_cannot_undo_it(room):
 
 
 def test_one_user_cannot_fill_the_queue_and_a_crowd_cannot_overfill_it():
-    admission = Admission()
+    admission = Admission(lambda: 0)
     ways_out = [admission.enter(0) for _ in range(MOST_FOR_ONE_USER)]
     with pytest.raises(Denied):
         admission.enter(0)
@@ -103,3 +103,15 @@ async def test_requests_past_the_pace_wait_or_are_given_up():
     assert [await pace.turn(patience=0.5) for _ in range(4)] == [True, True, True, False]
     now = 1
     assert await pace.turn(patience=0)
+
+
+async def test_a_user_who_pesters_gives_way_to_others_until_they_make_a_move(room):
+    admission = room.host.admission
+    for _ in range(20):
+        admission.enter(1)()
+    admission.enter(2)
+    with pytest.raises(Denied):
+        admission.enter(1)
+    await room.open(1)
+    admission.enter(1)
+    assert admission.total == 2

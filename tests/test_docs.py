@@ -1,0 +1,51 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import re
+
+from bot.boardfile import read_board
+from bot.chat import commands
+from engine import Board, Dice, SeededRoller
+from engine.rollers import seed_hash
+from tests.needs import ROOT
+
+PAGES = {
+    page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[ROOT / "docs" / page], re.DOTALL)
+
+
+def test_the_library_example(capsys):
+    exec(*examples("engine.md", "python"), {})
+    assert re.search(
+        r"slides from \d+ to \d+\n(red|blue) wins in \d+ turns\n$", capsys.readouterr().out
+    )
+
+
+def test_the_published_dice_scheme_is_the_one_in_use():
+    exec(*examples("fair-dice.md", "python"), scheme := {})
+    roller = SeededRoller(scheme["seed"], str(scheme["start_id"]))
+    for roll in range(1, 50):
+        assert roller.roll(Dice(2, 6), roll) == tuple(
+            scheme["face"](6, roll, die) for die in (1, 2)
+        )
+    assert scheme["turn_order"](list(range(6))) == roller.order(6)
+    assert scheme["seed_hash"] == seed_hash(scheme["seed"])
+
+
+def test_the_board_examples_are_one_board():
+    boards = [read_board(example.encode()) for example in examples("boards.md", "board")]
+    assert boards == [Board.of(30, snakes={27: 5, 21: 9}, ladders={3: 22})] * 4
+
+
+def test_every_slash_command_is_documented():
+    every = [each for c in commands.ALL for each in getattr(c, "commands", [c])]
+    assert [c.name for c in every if f"`/{c.qualified_name}" not in "".join(PAGES.values())] == []
+
+
+def test_links_lead_somewhere():
+    for page, words in PAGES.items():
+        for target in re.findall(r"\]\((?!http)([^)#]+)", words):
+            assert (page.parent / target).exists(), (page, target)
