@@ -54,7 +54,8 @@ class Delivery:
         visit: Visit | None = None,
         *,
         repost: bool = False,
-        pings: Card | None = None,
+        above: str = "",
+        pings: tuple[int, ...] = (),
     ) -> None:
         """Show a saved change, as the answer to `visit` if there is one in its channel."""
         table = change.table
@@ -63,8 +64,8 @@ class Delivery:
         new = repost or (not lapsed and any(isinstance(e, _ANNOUNCED) for e in change.events))
         with self._flying(change) as flight:
             card = await self._painter.card(change)
-            if pings:
-                card = replace(card, content=pings.content, pings=pings.pings)
+            if above:
+                card = replace(card, content=above, pings=pings)
             message_id = await self._answer(table, card, visit, new) if visit else None
             if message_id is None:
                 message_id = await self._channels.show(table, card, new=new, edit_only=lapsed)

@@ -1,4 +1,4 @@
-"""1,000 games at once, beside the floor; then five times the rate; then beside a spammer."""
+"""1,000 games at once, beside the floor; then five times the rate; then beside nuisances."""
 
 import asyncio
 import tempfile
@@ -30,10 +30,21 @@ async def floor():
                 return await crowd.watch(30, bare)
 
 
-async def spam_at(discord, pair):
-    for _ in range(30 * SPAM_A_SECOND):
-        await discord.command(pair.channel, 1, "status")
+async def spam(discord, channels):
+    for _ in range(20 * SPAM_A_SECOND):
+        await discord.command(channels[0], 1, "status")
         await asyncio.sleep(1 / SPAM_A_SECOND)
+
+
+async def replays(discord, channels):
+    asked = []
+    for user, channel in enumerate(channels[:10], 2):
+        asked.append(await discord.command(channel, user, "replay"))
+        await asyncio.sleep(2)
+    made = [await each.answer(60) for each in asked]
+    print(
+        f"replays posted: {sum(bool(each and each['attachments']) for each in made)} of {len(made)}"
+    )
 
 
 async def main(folder):
@@ -57,9 +68,11 @@ async def main(folder):
                 crowd.period = PERIOD
                 await asyncio.sleep(2)
                 print(f"2 s later: {(await crowd.watch(20, bot)).summary}")
-                spam = asyncio.create_task(spam_at(discord, crowd.pairs[0]))
-                print(f"beside one user's spam: {(await crowd.watch(20, bot)).summary}")
-                spam.cancel()
+                over = query(folder, "SELECT channel_id FROM games WHERE phase = 'finished'")
+                for name, nuisance in (("one user's spam", spam), ("a replay every 2 s", replays)):
+                    meanwhile = asyncio.create_task(nuisance(discord, [row[0] for row in over]))
+                    print(f"beside {name}: {(await crowd.watch(20, bot)).summary}", flush=True)
+                    await meanwhile
             applied = {row[0] for row in query(folder, "SELECT interaction_id FROM moves")}
             made = sum(click.id in applied for click in rush.clicks if click.private)
             print(f"moves made but reported as refused: {made}")

@@ -45,8 +45,7 @@ async def test_a_message_over_an_hour_old_is_not_edited(world):
 async def test_without_permissions_a_game_says_so_and_plays_untimed(world):
     world.deny(world.bot_id, attach_files=True)
     result = await world.host.slash(world.channel, "newgame")
-    (note,) = result.followups
-    assert note.ephemeral and "no timer: Attach Files." in note.content
+    assert "no timer: Attach Files." in result.response.content
     assert "No turn timer" in text(result.response)
     await world.click(world.guest, "Join")
     await world.click(world.host, "Start")

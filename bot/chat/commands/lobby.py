@@ -5,7 +5,6 @@ from collections.abc import Awaitable
 from discord import app_commands
 
 from bot.chat import markup
-from bot.chat.cards.card import Card
 from bot.chat.commands import options, play
 from bot.chat.reception import served
 from bot.chat.visit import Visit
@@ -57,11 +56,8 @@ async def rematch(visit: Visit, game_id: str) -> None:
     with visit.cooldown("rematch"):
         last = await _last_game(visit)
         others = tuple(user for user in old.played.values() if user != visit.member.id)
-        pings = None
         # Once any game has followed it, this button has had its one ping.
-        if others and last and last.id == old.id:
-            players = " ".join(map(markup.user, others))
-            pings = Card(_("{players}, a rematch?", players=players), pings=others)
+        pings = others if last and last.id == old.id else ()
         opening = visit.host.lobbies.rematch(visit.actor, visit.settings, old)
         await _show_lobby(visit, opening, last, pings)
 
@@ -74,17 +70,19 @@ async def _last_game(visit: Visit) -> Table | None:
 
 
 async def _show_lobby(
-    visit: Visit, opening: Awaitable[Change], last: Table | None, pings: Card | None = None
+    visit: Visit, opening: Awaitable[Change], last: Table | None, pings: tuple[int, ...] = ()
 ) -> None:
-    await visit.client.delivery.show(await opening, visit, pings=pings)
+    lines = [_("{players}, a rematch?", players=" ".join(map(markup.user, pings)))] if pings else []
     if visit.missing:
-        await visit.tell(
+        # On the lobby itself, because a follow-up could need the very permission that is missing.
+        lines.append(
             _(
                 "I am missing these permissions here, so this game has no timer: {permissions}. "
                 "Commands and buttons still work.",
                 permissions=", ".join(_(name) for name in visit.missing),
             )
         )
+    await visit.client.delivery.show(await opening, visit, above="\n".join(lines), pings=pings)
     if last:
         visit.host.tasks.spawn(visit.client.delivery.close_quietly(last))
 

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import logging
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -11,6 +12,8 @@ from bot.host.shelf import MAX_NAME
 from bot.text.language import N_
 from engine import PRESET_NAMES, Dice, Rules
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+
+log = logging.getLogger(__name__)
 
 MAX_CHOICES = 25
 
@@ -79,7 +82,13 @@ def rules_with(rules: Rules, dice: str | None = None, **options: object) -> Rule
 async def own_boards(
     interaction: discord.Interaction[Any], typed: str
 ) -> list[app_commands.Choice[str]]:
-    return _matching(await interaction.client.host.store.boards.names(interaction.guild_id), typed)
+    try:
+        names = await interaction.client.host.store.boards.names(interaction.guild_id)
+    except Exception:
+        # Raised on, it would leave the interaction unanswered.
+        log.exception("Could not list the boards of server %s", interaction.guild_id)
+        names = []
+    return _matching(names, typed)
 
 
 async def any_board(
