@@ -10,6 +10,7 @@ import simcord
 from simcord.preview._markdown import _FIELD_POLICIES
 
 from bot.chat.client import Client
+from bot.host.change import Change
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
 _HINT = "Send `/newgame` with the arrow, and use *Viewing as* to change seats."
@@ -36,14 +37,29 @@ async def serve(
         async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
             announce(preview.url)
             closed = asyncio.create_task(preview.wait_closed())
+            unasked = _timers_posted(client)
             ticked = time.monotonic()
             while not stop.is_set() and not closed.done():
+                posted = unasked.is_set()
                 await asyncio.sleep(_TICK)
-                # SimCord's clock stands still unless it is moved, and refuses while someone acts.
-                with suppress(simcord.SetupError):
-                    requests, now = len(env.http_requests), time.monotonic()
-                    await env.advance_time(now - ticked)
-                    ticked = now
-                    if len(env.http_requests) != requests:
+                # SimCord's clock stands still unless it is moved. `advance_time` would fail any
+                # click that came while it ran, and so would a needless refresh.
+                before, ticked = ticked, time.monotonic()
+                env.backend.advance_clock(ticked - before)
+                if posted:
+                    with suppress(simcord.SetupError):
                         await preview.refresh()
+                        unasked.clear()
             closed.cancel()
+
+
+def _timers_posted(client: Client) -> asyncio.Event:
+    """The page shows what a timer posts only after a refresh."""
+    posted = asyncio.Event()
+
+    def follow(change: Change) -> None:
+        if not change.actor and (change.visible or change.pinged):
+            posted.set()
+
+    client.host.tables.changes.subscribe(follow)
+    return posted

@@ -41,10 +41,9 @@ async def replays(discord, channels):
     for user, channel in enumerate(channels[:10], 2):
         asked.append(await discord.command(channel, user, "replay"))
         await asyncio.sleep(2)
-    made = [await each.answer(60) for each in asked]
-    print(
-        f"replays posted: {sum(bool(each and each['attachments']) for each in made)} of {len(made)}"
-    )
+    answers = [await each.answer(60) for each in asked]
+    posted = sum(bool(answer and answer["attachments"]) for answer in answers)
+    print(f"replays posted: {posted} of {len(asked)}")
 
 
 async def main(folder):

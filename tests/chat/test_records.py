@@ -42,7 +42,7 @@ async def test_stats(world):
     stats = await world.run(world.guest, "stats", player=world.host)
     assert "1 win · 1 game · 100%" in stats and "0 snakes · 🪜 3 ladders" in stats
     assert f"Against {world.guest.mention}: won 1, lost 0" in stats
-    assert re.findall(r"(?m)^`.+` (\d+)$", stats) == ["3", "0", "0", "0", "0", "4"]
+    assert re.findall(r"(?m)^`\d` [▰▱]{10} (\d+)$", stats) == ["3", "0", "0", "0", "0", "4"]
 
 
 async def test_history_hides_channels_that_the_member_cannot_view(world):

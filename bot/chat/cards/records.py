@@ -110,6 +110,6 @@ def _record(stats: Stats, reader: int) -> Iterator[str]:
 def _faces(counts: list[int]) -> list[str]:
     most = max(counts) or 1
     return [
-        f"`{face:>2} {'█' * round(_BAR * times / most):<{_BAR}}` {times}"
+        f"`{face:0{len(str(len(counts)))}}` {'▰' * round(_BAR * times / most):▱<{_BAR}} {times}"
         for face, times in enumerate(counts, 1)
     ]
