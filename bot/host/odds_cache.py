@@ -6,7 +6,7 @@ from bot.host.recent import Recent
 from engine import Board, Game, Rules
 from engine.analysis.odds import Odds, has_exact_odds
 
-CAPACITY = 32 * 2**20
+CAPACITY = 16 * 2**20
 
 
 class OddsCache:

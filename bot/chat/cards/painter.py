@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from bot import picture
 from bot.chat.cards.card import Card, Upload
@@ -15,15 +16,16 @@ from engine.events import Event
 
 class Painter:
     def __init__(self) -> None:
-        # One new board at a time: games that share it then find it ready.
-        self._easel = asyncio.Lock()
+        # One new board at a time: games that share it then find it ready. And always in the same
+        # thread, because the C allocator keeps each thread's largest canvas for that thread.
+        self._easel = ThreadPoolExecutor(1, "painter")
 
     async def picture(self, game: Game, last_move: Sequence[Event] = ()) -> Upload:
         if picture.is_prepared(game):
             data = picture.draw(game, last_move)
         else:
-            async with self._easel:
-                data = await asyncio.to_thread(picture.draw, game, last_move)
+            loop = asyncio.get_running_loop()
+            data = await loop.run_in_executor(self._easel, picture.draw, game, last_move)
         return Upload("board.png", data, _("The board. The text says where everyone stands."))
 
     async def card(self, change: Change) -> Card:
