@@ -69,7 +69,7 @@ class Crowd:
 
 class Stretch:
     def __init__(self, clicks, cpu, seconds):
-        self.clicks = clicks
+        self.clicks, self.cpu, self.seconds = clicks, cpu, seconds
         self.busy = [c for c in clicks if any("busy" in said for said in c.private)]
         self.missed = sum(click.callback is None for click in clicks)
         served = [click for click in clicks if click.said and not click.private]
@@ -79,4 +79,9 @@ class Stretch:
             f"{len(clicks) / seconds:.0f} clicks/s, {len(served) / seconds:.0f} served/s, "
             f"p50 {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {self.missed} missed, "
             f"{len(self.busy)} busy of {len(clicks)}, {self.cpu_ms:.2f} ms of CPU each served"
+        )
+
+    def __add__(self, other):
+        return Stretch(
+            self.clicks + other.clicks, self.cpu + other.cpu, self.seconds + other.seconds
         )

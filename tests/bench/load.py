@@ -1,6 +1,7 @@
 """1,000 games at once, beside the floor; then five times the rate; then beside nuisances."""
 
 import asyncio
+import itertools
 import tempfile
 
 from tests.bench.crowd import STAGGERED_LAPS, Crowd, megabytes, pairs, query
@@ -11,6 +12,8 @@ from tests.wire.process import Process, python
 GAMES = 1000
 PERIOD = 10
 SPAM_A_SECOND = 50
+REPLAY_EVERY = 2
+ROUNDS, TURN = 6, 6
 
 
 async def floor():
@@ -30,20 +33,35 @@ async def floor():
                 return await crowd.watch(30, bare)
 
 
-async def spam(discord, channels):
-    for _ in range(20 * SPAM_A_SECOND):
-        await discord.command(channels[0], 1, "status")
+async def calm(discord, finished, members):
+    pass
+
+
+async def spam(discord, finished, members):
+    for _ in range(TURN * SPAM_A_SECOND):
+        await discord.command(finished[0], 1, "status")
         await asyncio.sleep(1 / SPAM_A_SECOND)
 
 
-async def replays(discord, channels):
+async def replays(discord, finished, members):
     asked = []
-    for user, channel in enumerate(channels[:10], 2):
-        asked.append(await discord.command(channel, user, "replay"))
-        await asyncio.sleep(2)
-    answers = [await each.answer(60) for each in asked]
-    posted = sum(bool(answer and answer["attachments"]) for answer in answers)
-    print(f"replays posted: {posted} of {len(asked)}")
+    for _ in range(TURN // REPLAY_EVERY):
+        member = next(members)
+        asked.append(await discord.command(finished[member % len(finished)], member, "replay"))
+        await asyncio.sleep(REPLAY_EVERY)
+    for each in asked:
+        assert (await each.answer(60))["attachments"]
+
+
+async def beside_nuisances(discord, crowd, bot, finished):
+    """They take turns, so that a slow spell of the machine falls on all of them alike."""
+    seen, members = {calm: [], spam: [], replays: []}, itertools.count(2)
+    for nuisance in [*seen] * ROUNDS:
+        meanwhile = asyncio.create_task(nuisance(discord, finished, members))
+        seen[nuisance].append(await crowd.watch(TURN, bot))
+        await meanwhile
+    for nuisance, (first, *others) in seen.items():
+        print(f"beside {nuisance.__name__}: {sum(others, first).summary}", flush=True)
 
 
 async def main(folder):
@@ -68,10 +86,7 @@ async def main(folder):
                 await asyncio.sleep(2)
                 print(f"2 s later: {(await crowd.watch(20, bot)).summary}")
                 over = query(folder, "SELECT channel_id FROM games WHERE phase = 'finished'")
-                for name, nuisance in (("one user's spam", spam), ("a replay every 2 s", replays)):
-                    meanwhile = asyncio.create_task(nuisance(discord, [row[0] for row in over]))
-                    print(f"beside {name}: {(await crowd.watch(20, bot)).summary}", flush=True)
-                    await meanwhile
+                await beside_nuisances(discord, crowd, bot, [row[0] for row in over])
             applied = {row[0] for row in query(folder, "SELECT interaction_id FROM moves")}
             made = sum(click.id in applied for click in rush.clicks if click.private)
             print(f"moves made but reported as refused: {made}")
