@@ -68,6 +68,8 @@ class Chaos:
                 assert self.bot.alive, self.bot.log[-3000:]
             await self.bot.kill()
             self.done["kills"] += 1
+            if self.done["kills"] % 10 == 0:
+                print(f"{self.done['kills']} of {self.kills} kills", flush=True)
             await self._restart()
 
     async def _restart(self):
