@@ -84,7 +84,10 @@ class Delivery:
                 await self._tidy(table, visit.board_id, visit)
             table = None
         await visit.reply.send(words, private=True)
-        if table and self._is_behind(table := await self._host.tables.current(table)):
+        if table and self._is_unnoted(table := await self._host.tables.current(table), visit):
+            # Nothing says which edition it shows, so it is taken to be the oldest.
+            table = await self._tidy(replace(table, edition=0), visit.board_id, None)
+        if table and self._is_behind(table):
             await self._redraw(table)
 
     async def close_quietly(self, table: Table) -> None:
@@ -120,7 +123,10 @@ class Delivery:
 
         def note(table: Table) -> Posts:
             posts = table.posts if _ping_stands(table) else replace(table.posts, ping_id=None)
-            if message_id is None or message_id < (posts.live_id or 0):
+            if message_id is None:
+                # A request that failed may yet have landed, over a newer one.
+                return replace(posts, shown=min(posts.shown, shown.edition))
+            if message_id < (posts.live_id or 0):
                 return posts
             lobby_id = posts.lobby_id if shown.started else message_id
             return replace(posts, live_id=message_id, lobby_id=lobby_id, shown=shown.edition)
@@ -176,7 +182,13 @@ class Delivery:
         except Exception:
             log.exception("Could not check the live message in %s", visit.actor.channel_id)
             return None
-        return table if table and self._is_behind(table) else None
+        misled = table and (self._is_behind(table) or self._is_unnoted(table, visit))
+        return table if misled else None
+
+    def _is_unnoted(self, table: Table, visit: Visit) -> bool:
+        """Whether the clicked board was posted after the live one, just before a crash."""
+        live_id, clicked = table.posts.live_id, None if visit.from_ping else visit.board_id
+        return bool(live_id and clicked and clicked > live_id) and table.id not in self._flights
 
     def _is_behind(self, table: Table) -> bool:
         return table.posts.shown < table.edition and table.id not in self._flights

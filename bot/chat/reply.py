@@ -86,7 +86,9 @@ class Reply:
                 if self._state is not _State.OPEN or not await self._callback(
                     lambda: interaction.response.edit_message(**card.to_edit())
                 ):
-                    await interaction.edit_original_response(**card.to_edit())
+                    edited = await interaction.edit_original_response(**card.to_edit())
+                    # Another process may have answered first, with a message of its own.
+                    return not interaction.message or edited.id == interaction.message.id
             except TROUBLE as trouble:
                 self._note(trouble)
                 return False
@@ -118,7 +120,8 @@ class Reply:
             if private:
                 return None
             # An earlier try went through unseen, and an edit learns its message's id.
-            return (await interaction.edit_original_response(**card.to_edit())).id
+            edited = await interaction.edit_original_response(**card.to_edit())
+            return await self._send(card, private) if edited.flags.ephemeral else edited.id
         self._state = _State.ANSWERED
         if state is (_State.THINKING_PRIVATELY if private else _State.THINKING):
             return (await interaction.edit_original_response(**card.to_edit())).id

@@ -70,8 +70,15 @@ class Audit:
                 record.verify(record.write_record(table, [move.events for move in moves]))
         assert self._boards <= positions, "a move was shown but is not stored"
         assert len(applied) == len(set(applied)), "an interaction was applied twice"
-        refused = [said for each in applied for said in each.private if "Sorry" not in said]
-        assert refused == [], "a move was made but reported as refused"
+        # Refusals are not stored, so of two processes sent one event, either may refuse it.
+        refused = [
+            (each.payload["data"], said)
+            for each in applied
+            if len(each.sessions) == 1
+            for said in each.private
+            if "Sorry" not in said
+        ]
+        assert refused == [], f"a move was made but reported as refused: {refused}"
         return rolls
 
     async def _check_wins(self, store, tables):

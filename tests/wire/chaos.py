@@ -16,7 +16,7 @@ from storage.store import Store
 from tests.wire import payloads
 from tests.wire.audit import Audit
 from tests.wire.loopback import Fault, Loopback
-from tests.wire.players import Pair, buttons, squares
+from tests.wire.players import Pair, buttons, squares, words
 from tests.wire.process import Process, until
 
 FAULT_RATE = 0.06
@@ -134,11 +134,16 @@ class Chaos:
             await store.database.close()
 
     async def _recover(self, pair, store):
-        await pair.step()
-        async with asyncio.timeout(30):
-            while not _shows(pair.board, await store.games.latest(pair.channel)):
-                await asyncio.sleep(0.1)
-        await pair.play_until("Rematch")
+        interaction = await pair.step()
+        for _ in range(300):
+            if _shows(pair.board, table := await store.games.latest(pair.channel)):
+                return await pair.play_until("Rematch")
+            await asyncio.sleep(0.1)
+        shown = [(m["id"], words(m), buttons(m)) for m in self.discord.messages(pair.channel)[-4:]]
+        raise AssertionError(
+            f"After {interaction.payload['data']}, answered by {interaction.said},\n"
+            f"the channel ends with {shown},\nbut the game is {table}"
+        )
 
 
 def _shows(board, table):

@@ -85,6 +85,7 @@ class Loopback:
     async def deliver(self, interaction):
         """Also for delivering one again."""
         if session := self.gateway.session(self._guild_of[interaction.channel_id]):
+            interaction.sessions.add(session.id)
             await session.dispatch("INTERACTION_CREATE", interaction.payload)
 
     async def _interact(self, interaction, user_id, moderator, what):

@@ -26,6 +26,7 @@ class Interaction:
         self.sent_at = time.monotonic()
         self.latency = self.callback = self.payload = None
         self.said = []
+        self.sessions = set()
         self._answered = asyncio.Event()
 
     @property

@@ -92,6 +92,54 @@ async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, pair):
     await until(lambda: "<@11111>" in words(pair.board) and "<@22222>" in words(pair.board))
 
 
+async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, pair):
+    await bot.healthy()
+    await pair.play_until("Join")
+    lobby, faults = pair.board, [Fault.DROPPED_AFTER, Fault.RATE_LIMITED]
+
+    def fail_the_older(method, path, body):
+        if "<@11111>" in str(body) and "<@22222>" not in str(body):
+            return faults.pop() if faults else Fault.DROPPED_BEFORE
+        return None
+
+    discord.fault = fail_the_older
+    for user in (11111, 22222):
+        await discord.click(lobby, user, pair.offers["Join"])
+    await until(lambda: "Could not post" in bot.log)
+    assert "<@22222>" not in words(pair.board)
+    await discord.click(lobby, 22222, pair.offers["Join"])
+    await until(lambda: "<@22222>" in words(pair.board))
+
+
+async def test_a_stale_post_that_a_crash_left_unnoted_becomes_the_true_board(bot, discord, pair):
+    await pair.play_until("Roll")
+    stale = dict(pair.board)
+    await pair.step()
+    true = pair.offers
+    discord.rest.post(pair.channel, stale)
+    assert "button is old" in (await pair.step()).private[0]
+    await until(lambda: [*filter(None, map(buttons, discord.messages(pair.channel)))] == [true])
+
+
+async def test_a_private_answer_from_before_a_restart_is_not_taken_for_the_board(
+    bot, discord, pair
+):
+    pair.options = {"board": "steep", "dice": "d4"}
+    await pair.play_until("Roll")
+    game, one = pair.offers["Roll"].split(":")[1], pair.on_turn
+    other = pair.host + pair.guest - one
+    click = await discord.click(pair.board, one, f"roll:{game}:3")
+    command = await discord.command(pair.channel, other, "roll")
+    assert all(await asyncio.gather(click.answer(), command.answer()))
+    await pair.step()
+    await bot.kill()
+    await bot.start()
+    await until(lambda: len(discord.gateway.identifies) == 2)
+    for step, refused in enumerate((command, click), 3):
+        await discord.deliver(refused)
+        await until(lambda step=step: pair.offers.get("Roll") == f"roll:{game}:{step}")
+
+
 async def test_a_slow_database_defers_and_the_answer_still_has_the_right_audience(
     bot, discord, pair, database
 ):
