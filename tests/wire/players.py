@@ -18,6 +18,10 @@ def buttons(message):
     return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
 
 
+def game_of(message):
+    return next((int(each.split(":")[1]) for each in buttons(message).values()), 0)
+
+
 def squares(message):
     found = re.findall(r"<@(\d+)> · \*\*(\d+)\*\*", words(message))
     return {int(user): int(square) for user, square in found}
@@ -36,8 +40,11 @@ class Pair:
 
     @property
     def board(self):
-        """The newest of the bot's embeds."""
-        return next((m for m in reversed(self.discord.messages(self.channel)) if m["embeds"]), None)
+        """The newest embed of the newest game. A retried ending can land below the next lobby."""
+        embeds = [m for m in self.discord.messages(self.channel)[-5:] if m["embeds"]]
+        if embeds and "Rematch" in buttons(embeds[-1]):
+            return max(reversed(embeds), key=game_of)
+        return embeds[-1] if embeds else None
 
     @property
     def offers(self):
