@@ -14,7 +14,7 @@ from bot.host import clock
 from bot.host.denial import Denied
 from bot.host.draft import Draft
 from bot.host.host import Host
-from bot.host.limits import Pace
+from bot.host.limits import REQUESTS_A_SECOND, Pace
 from engine import End
 from engine.events import EndCause
 from storage.table import Table
@@ -22,8 +22,6 @@ from storage.table import Table
 log = logging.getLogger(__name__)
 
 EDITABLE_FOR = clock.HOUR
-# Under Discord's 50 for the whole bot: going past it too often gets the address banned.
-REQUESTS_A_SECOND = 40
 # An old message is left standing, rather than queued behind a longer backlog.
 TIDYING_PATIENCE = 10
 UNKNOWN_CHANNEL = 10003

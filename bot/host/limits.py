@@ -11,6 +11,8 @@ from bot.host.denial import Denied, Why
 MOST_IN_HAND = 64
 MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
+# Under Discord's 50 for the whole bot: going past it too often gets the address banned.
+REQUESTS_A_SECOND = 40
 
 
 class Admission:

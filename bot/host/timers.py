@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.host import clock
 from bot.host.change import Change
 from bot.host.denial import Denied
+from bot.host.limits import REQUESTS_A_SECOND
 from bot.host.tables import Tables
 from bot.host.tasks import Tasks
 from storage.clocks import Clock, Clocks
@@ -17,8 +18,8 @@ from storage.table import Table
 
 log = logging.getLogger(__name__)
 
-# Each costs up to three requests, so together they fit what the bot allows itself.
-ALARMS_A_SECOND = 13
+# Each costs up to three requests.
+ALARMS_A_SECOND = REQUESTS_A_SECOND // 3
 RETRY_AFTER = 10
 
 
