@@ -135,15 +135,18 @@ class Chaos:
 
     async def _recover(self, pair, store):
         interaction = await pair.step()
-        for _ in range(300):
-            if _shows(pair.board, table := await store.games.latest(pair.channel)):
-                return await pair.play_until("Rematch")
-            await asyncio.sleep(0.1)
-        shown = [(m["id"], words(m), buttons(m)) for m in self.discord.messages(pair.channel)[-4:]]
-        raise AssertionError(
-            f"After {interaction.payload['data']}, answered by {interaction.said},\n"
-            f"the channel ends with {shown},\nbut the game is {table}"
-        )
+        try:
+            async with asyncio.timeout(30):
+                while not _shows(pair.board, await store.games.latest(pair.channel)):
+                    await asyncio.sleep(0.1)
+        except TimeoutError:
+            last = self.discord.messages(pair.channel)[-4:]
+            raise AssertionError(
+                f"After {interaction.payload['data']}, answered by {interaction.said},\n"
+                f"the channel ends with {[(m['id'], words(m), buttons(m)) for m in last]},\n"
+                f"but the game is {await store.games.latest(pair.channel)}"
+            ) from None
+        await pair.play_until("Rematch")
 
 
 def _shows(board, table):

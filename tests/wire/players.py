@@ -41,7 +41,7 @@ class Pair:
     @property
     def board(self):
         """The newest embed of the newest game. A retried ending can land below the next lobby."""
-        embeds = [m for m in self.discord.messages(self.channel)[-5:] if m["embeds"]]
+        embeds = [m for m in self.discord.messages(self.channel) if m["embeds"]]
         if embeds and "Rematch" in buttons(embeds[-1]):
             return max(reversed(embeds), key=game_of)
         return embeds[-1] if embeds else None
