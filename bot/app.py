@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, supp
 from bot.chat import connection
 from bot.chat.client import Client, Placement, discord_time
 from bot.host.host import Host
-from bot.host.tables import Chance
+from bot.host.matches import Chance
 from bot.metrics import Metrics
 from bot.settings import Settings
 from storage.address import Address

@@ -39,7 +39,7 @@ class Metrics:
         ):
             prometheus.Gauge(f"snakes_{name}", meaning, registry=registry).set_function(read)
         client.served.subscribe(self._count_answer)
-        client.host.tables.changes.subscribe(self._count_events)
+        client.host.matches.changes.subscribe(self._count_events)
 
     @asynccontextmanager
     async def serving(self, host: str, port: int) -> AsyncIterator[None]:

@@ -28,7 +28,7 @@ from engine.commands import Command
 from engine.events import Event
 from engine.rollers import seed_hash
 from storage import codec
-from storage.table import Table
+from storage.model.match import Match
 
 FORMAT = 1
 MAX_BYTES = 8 * 2**20
@@ -59,15 +59,15 @@ class Verified:
     rules: Rules
 
 
-def write_record(table: Table, moves: Sequence[bytes]) -> bytes:
+def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
     """Players appear as seat numbers only. One event a line, for people who read it."""
-    assert not table.live, "a live game's seed is secret"
-    game = table.game
+    assert not match.live, "a live game's seed is secret"
+    game = match.game
     head = _Head(
-        table.number,
-        seed_hash(table.seed),
-        table.seed,
-        str(table.start_id),
+        match.number,
+        seed_hash(match.seed),
+        match.seed,
+        str(match.start_id),
         game.board,
         game.rules,
         game.power_ups,

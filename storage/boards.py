@@ -15,11 +15,11 @@ class NameTaken(Exception):
     pass
 
 
-class ShelfFull(Exception):
+class TooManyBoards(Exception):
     pass
 
 
-class Boards:
+class BoardStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -31,7 +31,7 @@ class Boards:
             if name in names:
                 raise NameTaken
             if len(names) >= MAX_BOARDS:
-                raise ShelfFull
+                raise TooManyBoards
             row = {"guild_id": guild_id, "name": name, "board": codec.encode(board)}
             await connection.execute(boards.insert(), row)
 

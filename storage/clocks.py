@@ -1,38 +1,28 @@
 """The deadlines of live games, read and moved without decoding a snapshot."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Database, within
 from storage.games import LIVE
+from storage.model.clock import Deadline
+from storage.model.scope import Scope
 from storage.schema import games
-from storage.scope import Scope, within
-
-
-class Clock(NamedTuple):
-    id: int
-    guild_id: int
-    channel_id: int
-    version: int
-    phase: str
-    since: float
-    due_at: float
-    saved_at: float
 
 
 class Clocks:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def running(self, scope: Scope) -> list[Clock]:
-        query = sa.select(*(games.c[name] for name in Clock._fields)).where(
+    async def running(self, scope: Scope) -> list[Deadline]:
+        names = ("id", "guild_id", "channel_id", "version", "phase", "since", "due_at", "saved_at")
+        query = sa.select(*(games.c[name] for name in names)).where(
             LIVE, games.c.due_at.is_not(None), within(games.c.guild_id, scope)
         )
-        return [Clock(*row) for row in await self._database.rows(query.order_by(games.c.due_at))]
+        return [Deadline(*row) for row in await self._database.rows(query.order_by(games.c.due_at))]
 
-    async def move(self, clocks: Sequence[Clock]) -> None:
+    async def move(self, clocks: Sequence[Deadline]) -> None:
         """Each carries its next version. A game that has moved on meanwhile is left alone."""
         if not clocks:
             return
@@ -44,7 +34,7 @@ class Clocks:
                 "game": clock.id,
                 "was": clock.version - 1,
                 "version": clock.version,
-                "since": clock.since,
+                "since": clock.counted_from,
                 "due_at": clock.due_at,
                 "saved_at": clock.saved_at,
             }

@@ -3,17 +3,20 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from engine import Phase, events
+from engine import Game, Phase, events
 from engine.events import Event
 from engine.validation import shape_errors
-from storage.table import Table
+from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
+from storage.model.match import Forecast, Match, Messages, Place
+from storage.model.seats import Seat, Seats
+from storage.model.story import Story, Swing
 
 FORMAT = 1
 T = TypeVar("T")
@@ -23,9 +26,30 @@ _EVENTS = {
     for name, kind in vars(events).items()
     if is_dataclass(kind) and isinstance(kind, type) and issubclass(kind, Event)
 }
-_FIELDS = [field.name for field in fields(Table)]
-# The fields before `game` have columns of their own.
-_IN_SNAPSHOT = _FIELDS[_FIELDS.index("game") :]
+
+
+@dataclass(slots=True, kw_only=True)
+class _Snapshot:
+    """What a match stores as JSON. The rest of it has columns of its own."""
+
+    format: int = FORMAT
+    game: Game
+    expected_rolls: float
+    lengths: tuple[int, ...]
+    timer: int
+    seats: tuple[Seat, ...]
+    host: int
+    start_id: int | None
+    ranked: bool
+    counted: bool
+    edition: int
+    fresh: int
+    swing: Swing | None
+    clock_used: float
+    pinged_step: int | None
+    host_pauses: int
+    can_post: bool
+    recent: list[Any]
 
 
 class Undecodable(Exception):
@@ -81,29 +105,82 @@ def decode_events(stored: bytes) -> tuple[Event, ...]:
         return events_from_data(json.loads(stored))
 
 
-def encode_snapshot(table: Table) -> bytes:
-    data = _adapter(Table).dump_python(table, mode="json", include=set(_IN_SNAPSHOT) - {"recent"})
-    recent = [events_to_data(move) for move in table.recent]
-    return to_json({"format": FORMAT, **data, "recent": recent})
+def encode_snapshot(match: Match) -> bytes:
+    clock = match.clock
+    snapshot = _Snapshot(
+        game=match.game,
+        expected_rolls=match.forecast.expected_rolls,
+        lengths=match.forecast.lengths,
+        timer=clock.timer,
+        seats=match.seats.all,
+        host=match.seats.host,
+        start_id=match.start_id,
+        ranked=match.ranked,
+        counted=match.counted,
+        edition=match.edition,
+        fresh=match.story.fresh,
+        swing=match.story.swing,
+        clock_used=clock_columns(clock)[1],
+        pinged_step=clock.pinged_step,
+        host_pauses=clock.host_pauses,
+        can_post=clock.can_post,
+        recent=[events_to_data(move) for move in match.story.recent],
+    )
+    return _adapter(_Snapshot).dump_json(snapshot)
 
 
-def decode_snapshot(stored: bytes, columns: Mapping[str, object]) -> Table:
+def clock_columns(clock: Clock) -> tuple[float, float]:
+    """`since` and `clock_used`, which hold whichever of the three clocks is running."""
+    match clock.running:
+        case LobbyClock(since, used) | PauseClock(since, used):
+            return since, used
+        case TurnClock(since):
+            return since, 0
+
+
+def decode_match(row: Any, users: Mapping[int, int]) -> Match:
     with decoding():
-        data = json.loads(stored)
+        data = json.loads(row.snapshot)
         if data["format"] != FORMAT:
             raise ValueError(f"unknown format {data['format']}")
-        recent = [events_from_data(move) for move in data["recent"]]
-        table = from_data(Table, {**data, **columns, "recent": recent})
-        if not _is_playable(table):
+        kept = from_data(_Snapshot, data)
+        match = Match(
+            id=row.id,
+            number=row.number,
+            version=row.version,
+            edition=kept.edition,
+            place=Place(row.guild_id, row.channel_id, row.parent_id),
+            game=kept.game,
+            forecast=Forecast(kept.expected_rolls, kept.lengths),
+            clock=_clock(kept, row),
+            seats=Seats(kept.seats, users, kept.host),
+            story=Story(tuple(map(events_from_data, kept.recent)), kept.fresh, kept.swing),
+            messages=Messages(row.live_id, row.lobby_id, row.ping_id, row.shown),
+            seed=row.seed,
+            start_id=kept.start_id,
+            ranked=kept.ranked,
+            counted=kept.counted,
+        )
+        if not _is_playable(match):
             raise ValueError("its parts contradict each other")
-        return table
+        return match
 
 
-def _is_playable(table: Table) -> bool:
-    game = table.game
+def _clock(kept: _Snapshot, row: Any) -> Clock:
+    running: LobbyClock | TurnClock | PauseClock = TurnClock(row.since)
+    if kept.start_id is None:
+        running = LobbyClock(row.since, kept.clock_used)
+    elif kept.game.phase is Phase.PAUSED or (row.ended_at and kept.clock_used):
+        running = PauseClock(row.since, kept.clock_used)
+    rest = (kept.pinged_step, kept.host_pauses, kept.can_post)
+    return Clock(running, kept.timer, row.due_at, row.ended_at, *rest)
+
+
+def _is_playable(match: Match) -> bool:
+    game, seats = match.game, match.seats
     return (
         not any(shape_errors(game.board, game.rules))
-        and all(0 <= seat < len(table.seats) for seat in (*table.seated, *table.users, table.host))
+        and all(0 <= seat < len(seats.all) for seat in (*match.seated, *seats.users, seats.host))
         and all(0 <= player.square <= game.board.size for player in game.players)
         and (game.phase is Phase.FINISHED or 0 <= game.turn < len(game.players))
     )

@@ -10,12 +10,10 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from storage.address import Address, StorageError
+from storage.errors import Busy
+from storage.model.scope import Scope, Shard
 
 PATIENCE = 5.0
-
-
-class Busy(Exception):
-    """The write never began, so nothing changed."""
 
 
 class Database:
@@ -70,6 +68,12 @@ class Database:
 def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that has `on_conflict_...`, which both databases spell alike."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
+def within(guild_id: sa.ColumnElement[int], scope: Scope) -> sa.ColumnElement[bool]:
+    if isinstance(scope, Shard):
+        return guild_id // 2**22 % scope.count == scope.id
+    return guild_id == scope
 
 
 def _sqlite(address: Address, connections: int) -> AsyncEngine:

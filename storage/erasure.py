@@ -6,10 +6,10 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import schema
-from storage.database import Database
+from storage.database import Database, within
 from storage.games import LIVE
+from storage.model.scope import Scope
 from storage.schema import games, moves, results, rivals, seats, servers
-from storage.scope import Scope, within
 from storage.servers import lock_server
 
 _BATCH = 500
@@ -46,7 +46,7 @@ class Erasure:
             await lock_server(connection, guild_id)
             await _erase_results(connection, user_id, guild_id)
 
-    async def take_roll(
+    async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int], now: float
     ) -> None:
         """Note which servers in `scope` have the bot. Only this bot's own can go missing."""

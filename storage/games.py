@@ -1,7 +1,7 @@
-"""Stored tables. A snapshot, its events and any result are written together or not at all."""
+"""Stored matches. A snapshot, its events and any result are written together or not at all."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -13,10 +13,11 @@ from engine.events import Event
 from storage import codec
 from storage.batches import Batches
 from storage.database import Database, upsert
-from storage.results import record_result
+from storage.errors import Outdated, Repeated
+from storage.model.match import Match, Messages
+from storage.results import Scoring, record_result
 from storage.schema import games, moves, seats, servers
 from storage.servers import lock_server
-from storage.table import Posts, Table
 
 SET_ASIDE = "set_aside"
 LIVE = games.c.ended_at.is_(None)
@@ -29,8 +30,6 @@ _ADD_MOVE = sa.insert(moves)
 _WITH_SEATS = sa.select(games, seats.c.seat, seats.c.user_id).outerjoin_from(
     games, seats, seats.c.game_id == games.c.id
 )
-_COLUMNS = ("id", "guild_id", "channel_id", "parent_id", "number", "version")
-_TIMES = ("since", "due_at", "ended_at")
 
 
 def _one(*conditions: sa.ColumnElement[bool]) -> sa.Executable:
@@ -39,14 +38,6 @@ def _one(*conditions: sa.ColumnElement[bool]) -> sa.Executable:
 
 
 _LATEST = _one(games.c.channel_id == sa.bindparam("channel"))
-
-
-class Outdated(Exception):
-    """The stored game is not the one that was changed. Reload and try again."""
-
-
-class Repeated(Exception):
-    """This interaction has had its effect already."""
 
 
 class HostingTooMany(Exception):
@@ -63,78 +54,80 @@ class _Write(NamedTuple):
     game: dict[str, Any] | None = None
     move: dict[str, Any] | None = None
     posts: dict[str, Any] | None = None
-    seats: Table | None = None
-    result: Table | None = None
+    seats: Match | None = None
+    result: tuple[Match, Scoring] | None = None
 
 
-class Games:
+class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._batches = Batches(self._write, clashes=(Outdated, IntegrityError))
 
-    async def open(self, table: Table, events: Sequence[Event], most_hosted: int) -> Table:
-        """Store a new table, and return it with its number on its server."""
+    async def open(self, match: Match, events: Sequence[Event], most_hosted: int) -> Match:
+        """Store a new match, and return it with its number on its server."""
         try:
             async with self._database.write() as connection:
-                server = await lock_server(connection, table.guild_id)
-                if await _hosted(connection, table, table.id) >= most_hosted:
+                server = await lock_server(connection, match.place.guild_id)
+                if await _hosted(connection, match, match.id) >= most_hosted:
                     raise HostingTooMany
-                table = replace(table, number=server.games_opened + 1)
+                match = replace(match, number=server.games_opened + 1)
                 await connection.execute(
-                    sa.update(servers).where(servers.c.guild_id == table.guild_id),
-                    {"games_opened": table.number},
+                    sa.update(servers).where(servers.c.guild_id == match.place.guild_id),
+                    {"games_opened": match.number},
                 )
-                fixed = {name: getattr(table, name) for name in (*_COLUMNS, "seed")}
-                await connection.execute(sa.insert(games), fixed | _row(table, table.since))
-                await _save_seats(connection, table)
-                await connection.execute(_ADD_MOVE, _move(table, events, table.id))
+                fixed = {"id": match.id, "number": match.number, "seed": match.seed}
+                row = _row(match, codec.clock_columns(match.clock)[0])
+                await connection.execute(sa.insert(games), fixed | asdict(match.place) | row)
+                await _save_seats(connection, match)
+                await connection.execute(_ADD_MOVE, _move(match, events, match.id))
         except IntegrityError:
-            raise await self._clash(table.id) from None
-        return table
+            raise await self._clash(match.id) from None
+        return match
 
     async def save(
         self,
-        before: Table,
-        table: Table,
+        before: Match,
+        match: Match,
         events: Sequence[Event],
         interaction_id: int | None,
         now: float,
+        score: Scoring,
     ) -> None:
         write = _Write(
-            game={"game": table.id, "was": before.version, **_row(table, now)},
-            move=_move(table, events, interaction_id) if events or interaction_id else None,
-            seats=table if set(table.seated) != set(before.seated) else None,
-            result=table if table.counted and not before.counted else None,
+            game={"game": match.id, "was": before.version, **_row(match, now)},
+            move=_move(match, events, interaction_id) if events or interaction_id else None,
+            seats=match if set(match.seated) != set(before.seated) else None,
+            result=(match, score) if match.counted and not before.counted else None,
         )
         try:
             await self._submit(write)
         except IntegrityError:
             raise await self._clash(interaction_id) from None
 
-    async def hosted(self, table: Table, besides: int) -> int:
-        """How many other live games this table's host has on its server."""
+    async def hosted(self, match: Match, besides: int) -> int:
+        """How many other live games this match's host has on its server."""
         async with self._database.read() as connection:
-            return await _hosted(connection, table, besides)
+            return await _hosted(connection, match, besides)
 
-    async def save_posts(self, game_id: int, posts: Posts) -> None:
+    async def save_messages(self, game_id: int, posts: Messages) -> None:
         await self._submit(_Write(posts={"game": game_id, **_posts(posts)}))
 
-    async def latest(self, channel_id: int) -> Table | None:
+    async def latest(self, channel_id: int) -> Match | None:
         """The channel's live game, or else the one that it played last."""
-        return _table(await self._database.rows(_LATEST, channel=channel_id))
+        return _match(await self._database.rows(_LATEST, channel=channel_id))
 
-    async def by_id(self, guild_id: int, game_id: int) -> Table | None:
+    async def by_id(self, guild_id: int, game_id: int) -> Match | None:
         query = _WITH_SEATS.where(games.c.guild_id == guild_id, games.c.id == game_id)
-        return _table(await self._database.rows(query))
+        return _match(await self._database.rows(query))
 
-    async def by_number(self, guild_id: int, number: int) -> Table | None:
+    async def by_number(self, guild_id: int, number: int) -> Match | None:
         query = _WITH_SEATS.where(games.c.guild_id == guild_id, games.c.number == number)
-        return _table(await self._database.rows(query))
+        return _match(await self._database.rows(query))
 
-    async def live(self, guild_id: int) -> list[Table]:
+    async def live(self, guild_id: int) -> list[Match]:
         return await self._many(sa.select(games.c.id).where(games.c.guild_id == guild_id, LIVE))
 
-    async def finished(self, guild_id: int, limit: int, channel: int | None = None) -> list[Table]:
+    async def finished(self, guild_id: int, limit: int, channel: int | None = None) -> list[Match]:
         """The newest games that got past their lobby, on the server or in one channel."""
         where = [games.c.guild_id == guild_id, games.c.phase == "finished"]
         if channel is not None:
@@ -182,80 +175,78 @@ class Games:
                 if write.seats:
                     await _save_seats(connection, write.seats)
                 if write.result:
-                    await record_result(connection, write.result)
+                    await record_result(connection, *write.result)
 
-    async def _many(self, ids: sa.Select[Any]) -> list[Table]:
+    async def _many(self, ids: sa.Select[Any]) -> list[Match]:
         query = _WITH_SEATS.where(games.c.id.in_(ids.correlate(None)))
         rows = await self._database.rows(query.order_by(games.c.number.desc()))
-        tables = []
+        matches = []
         for _, group in groupby(rows, key=lambda row: row.id):
             try:
-                tables.append(_table(list(group)))
+                matches.append(_match(list(group)))
             except Damaged:
                 continue  # Its own channel reports it; a list should still open.
-        return [table for table in tables if table]
+        return [match for match in matches if match]
 
     async def _clash(self, interaction_id: int | None) -> Exception:
         seen = sa.select(moves.c.game_id).where(moves.c.interaction_id == interaction_id)
         return Repeated() if interaction_id and await self._database.rows(seen) else Outdated()
 
 
-def _posts(posts: Posts) -> dict[str, Any]:
-    return {name: getattr(posts, name) for name in Posts.__slots__}
+def _posts(posts: Messages) -> dict[str, Any]:
+    return {name: getattr(posts, name) for name in Messages.__slots__}
 
 
-def _row(table: Table, now: float) -> dict[str, Any]:
-    cancelled = not table.live and not table.started
+def _row(match: Match, now: float) -> dict[str, Any]:
+    cancelled = not match.live and not match.started
     return {
-        "version": table.version,
-        "phase": "cancelled" if cancelled else table.game.phase.value,
-        "host": table.host,
+        "version": match.version,
+        "phase": "cancelled" if cancelled else match.game.phase.value,
+        "host": match.seats.host,
         "saved_at": now,
-        "snapshot": codec.encode_snapshot(table),
-        **{name: getattr(table, name) for name in _TIMES},
-        **_posts(table.posts),
+        "snapshot": codec.encode_snapshot(match),
+        "since": codec.clock_columns(match.clock)[0],
+        "due_at": match.clock.due_at,
+        "ended_at": match.clock.ended_at,
+        **_posts(match.messages),
     }
 
 
-def _move(table: Table, events: Sequence[Event], interaction_id: int | None) -> dict[str, Any]:
+def _move(match: Match, events: Sequence[Event], interaction_id: int | None) -> dict[str, Any]:
     return {
-        "game_id": table.id,
-        "version": table.version,
+        "game_id": match.id,
+        "version": match.version,
         "interaction_id": interaction_id,
         "events": codec.encode_events(events),
     }
 
 
-def _table(rows: Sequence[Any]) -> Table | None:
+def _match(rows: Sequence[Any]) -> Match | None:
     if not rows or rows[0].phase == SET_ASIDE:
         return None
-    row = rows[0]._mapping
-    columns = {name: row[name] for name in (*_COLUMNS, *_TIMES)}
-    columns["posts"] = {name: row[name] for name in Posts.__slots__}
-    columns["users"] = {seat.seat: seat.user_id for seat in rows if seat.user_id is not None}
+    users = {seat.seat: seat.user_id for seat in rows if seat.user_id is not None}
     try:
-        # The seed is added afterwards, because a decoding error quotes its input.
-        return replace(codec.decode_snapshot(row["snapshot"], columns), seed=row["seed"])
+        return codec.decode_match(rows[0], users)
     except codec.Undecodable as error:
-        raise Damaged(row["id"], error) from None
+        raise Damaged(rows[0].id, error) from None
 
 
-async def _hosted(connection: AsyncConnection, table: Table, besides: int) -> int:
+async def _hosted(connection: AsyncConnection, match: Match, besides: int) -> int:
     hosts = (seats.c.game_id == games.c.id) & (seats.c.seat == games.c.host)
-    theirs = sa.exists().where(hosts, seats.c.user_id == table.users[table.host])
-    others = (games.c.guild_id == table.guild_id, LIVE, games.c.id != besides)
+    theirs = sa.exists().where(hosts, seats.c.user_id == match.seats.users[match.seats.host])
+    others = (games.c.guild_id == match.place.guild_id, LIVE, games.c.id != besides)
     query = sa.select(sa.func.count()).where(*others, theirs)
     return (await connection.execute(query)).scalar_one()
 
 
-async def _save_seats(connection: AsyncConnection, table: Table) -> None:
+async def _save_seats(connection: AsyncConnection, match: Match) -> None:
     insert = upsert(connection, seats)
     await connection.execute(
         insert.on_conflict_do_update(
             index_elements=seats.primary_key, set_={"seated": insert.excluded.seated}
         ),
         [
-            {"game_id": table.id, "seat": seat, "user_id": user, "seated": seat in table.seated}
-            for seat, user in table.users.items()
+            {"game_id": match.id, "seat": seat, "user_id": user, "seated": seat in match.seated}
+            for seat, user in match.seats.users.items()
         ],
     )

@@ -1,24 +1,15 @@
 """Leaderboards and players' statistics, read from the running totals."""
 
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
 
 from storage.database import Database
-from storage.periods import Period
-from storage.results import Standing
+from storage.model.records import Page, Period, Ranking, Stats
+from storage.results import standing_of
 from storage.schema import luck, rivals, standings
 
 PAGE_SIZE = 10
-
-
-class Ranking(StrEnum):
-    WINS = "wins"
-    RATE = "rate"
-    STREAK = "streak"
-    FASTEST = "fastest"
 
 
 _SCORES = {
@@ -29,29 +20,7 @@ _SCORES = {
 }
 
 
-@dataclass(frozen=True)
-class Page:
-    """Lines are (rank, standing). `own` is the reader's, on the page or not."""
-
-    number: int
-    pages: int
-    lines: list[tuple[int, Standing]]
-    own: tuple[int, Standing] | None
-
-
-@dataclass(frozen=True)
-class Stats:
-    """`faces` maps a die's sides to how often each face came up."""
-
-    standing: Standing
-    snakes: int
-    ladders: int
-    faces: dict[int, list[int]]
-    beat_reader: int
-    lost_to_reader: int
-
-
-class Records:
+class RecordStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -78,11 +47,11 @@ class Records:
             # Only the first score on a page can be shared with the page before.
             ranks = {rows[0]._mapping[score]: await rank(rows[0])} if rows else {}
             lines = [
-                (ranks.setdefault(row._mapping[score], place), Standing.of(row))
+                (ranks.setdefault(row._mapping[score], place), standing_of(row))
                 for place, row in enumerate(rows, skipped + 1)
             ]
             own = (await connection.execute(ranked.where(standings.c.user_id == reader))).first()
-            return Page(number, pages, lines, (await rank(own), Standing.of(own)) if own else None)
+            return Page(number, pages, lines, (await rank(own), standing_of(own)) if own else None)
 
     async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats | None:
         def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:
@@ -100,7 +69,7 @@ class Records:
         met = {row.what: row.times for row in await self._database.rows(theirs(luck))}
         dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
         return Stats(
-            Standing.of(ever[0]),
+            standing_of(ever[0]),
             met.get("snakes", 0),
             met.get("ladders", 0),
             {sides: [met[f"d{sides}:{face}"] for face in range(1, sides + 1)] for sides in dice},

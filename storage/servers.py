@@ -1,28 +1,15 @@
 """Each server's settings, season and bans."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine import Rules
 from storage import codec
 from storage.database import Database, upsert
+from storage.model.settings import ServerSettings
 from storage.schema import bans, servers
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ServerSettings:
-    moderator_role: int | None = None
-    channels: tuple[int, ...] = ()
-    log_channel: int | None = None
-    board: str = "classic"
-    rules: Rules = field(default_factory=Rules)
-    timer: int = 60
-    longest_timer: int = 300
-    language: str = "en"
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
@@ -39,7 +26,7 @@ async def lock_server(connection: AsyncConnection, guild_id: int, **values: obje
     return (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).one()
 
 
-class Servers:
+class ServerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -17,7 +17,7 @@ from bot.host.host import Host
 from bot.host.limits import REQUESTS_A_SECOND, Pace
 from engine import End
 from engine.events import EndCause
-from storage.table import Table
+from storage.model.match import Match
 
 log = logging.getLogger(__name__)
 
@@ -39,43 +39,43 @@ class Channels:
         self._host = host
 
     async def show(
-        self, table: Table, card: Card, *, new: bool = False, edit_only: bool = False
+        self, match: Match, card: Card, *, new: bool = False, edit_only: bool = False
     ) -> int | None:
         """Edit the live message, or post a new one where that cannot be done."""
-        live_id = table.posts.live_id
-        usable = live_id and not table.keeps(live_id) and (edit_only or age(live_id) < EDITABLE_FOR)
-        if table.can_post and live_id and usable and not new:
+        live_id = match.messages.live_id
+        usable = live_id and not match.keeps(live_id) and (edit_only or age(live_id) < EDITABLE_FOR)
+        if match.clock.can_post and live_id and usable and not new:
             await self._pace.turn()
             try:
-                await self._message(table, live_id).edit(**card.to_edit())
+                await self._message(match, live_id).edit(**card.to_edit())
                 return live_id
             except TROUBLE as trouble:
                 if getattr(trouble, "code", None) not in (_DELETED, _TOO_OLD, _ARCHIVED):
-                    await self._heed(table, trouble)
+                    await self._heed(match, trouble)
                     return None
-        return None if edit_only else await self.post(table, card, f"{table.edition}:{live_id}")
+        return None if edit_only else await self.post(match, card, f"{match.edition}:{live_id}")
 
-    async def post(self, table: Table, card: Card, occasion: str) -> int | None:
+    async def post(self, match: Match, card: Card, occasion: str) -> int | None:
         """Discord drops a second post for the same game and occasion."""
-        if not table.can_post:
+        if not match.clock.can_post:
             return None
-        nonce = hashlib.sha256(f"{table.id}:{occasion}".encode()).hexdigest()[:25]
-        channel = self._client.get_partial_messageable(table.channel_id)
+        nonce = hashlib.sha256(f"{match.id}:{occasion}".encode()).hexdigest()[:25]
+        channel = self._client.get_partial_messageable(match.place.channel_id)
         await self._pace.turn()
         try:
             return int((await channel.send(**card.to_send(), nonce=nonce)).id)
         except TROUBLE as trouble:
-            await self._heed(table, trouble)
+            await self._heed(match, trouble)
             return None
 
-    async def clear(self, table: Table, message_ids: Iterable[int | None]) -> None:
-        """Remove those of these messages that the table no longer uses."""
+    async def clear(self, match: Match, message_ids: Iterable[int | None]) -> None:
+        """Remove those of these messages that the match no longer uses."""
         for message_id in sorted(filter(None, message_ids)):
-            unused = message_id not in (table.posts.live_id, table.posts.ping_id)
+            unused = message_id not in (match.messages.live_id, match.messages.ping_id)
             if unused and await self._pace.turn(TIDYING_PATIENCE):
-                message = self._message(table, message_id)
+                message = self._message(match, message_id)
                 try:
-                    await (message.edit(view=None) if table.keeps(message_id) else message.delete())
+                    await (message.edit(view=None) if match.keeps(message_id) else message.delete())
                 except TROUBLE as trouble:
                     log.debug("Left message %s: %s", message_id, explain(trouble))
 
@@ -88,24 +88,24 @@ class Channels:
 
         for each in await self._host.store.games.live_channels(guild_id, channel_id):
             with suppress(Denied):
-                await self._host.tables.apply(each, end)
+                await self._host.matches.apply(each, end)
 
-    async def _heed(self, table: Table, trouble: Exception) -> None:
-        log.warning("Could not post in channel %s: %s", table.channel_id, explain(trouble))
+    async def _heed(self, match: Match, trouble: Exception) -> None:
+        log.warning("Could not post in channel %s: %s", match.place.channel_id, explain(trouble))
         code = getattr(trouble, "code", None)
         try:
             if code == UNKNOWN_CHANNEL:
-                await self.deleted(table.guild_id, table.channel_id)
+                await self.deleted(match.place.guild_id, match.place.channel_id)
             elif isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
                 mute = partial(clock.set_can_post, can_post=False)
-                await self._host.tables.apply(table.channel_id, mute, table.id)
+                await self._host.matches.apply(match.place.channel_id, mute, match.id)
         except Denied:
             pass  # The game is over already.
         except Exception:
             # Raised on, it would read as the failure of a move that was saved.
-            log.exception("Could not stop the timer in channel %s", table.channel_id)
+            log.exception("Could not stop the timer in channel %s", match.place.channel_id)
 
-    def _message(self, table: Table, message_id: int) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(table.channel_id).get_partial_message(
+    def _message(self, match: Match, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(match.place.channel_id).get_partial_message(
             message_id
         )

@@ -17,7 +17,7 @@ from bot.host.host import Host
 from bot.text.language import speaking
 from engine import Phase, events
 from engine.events import EndCause
-from storage.table import Posts, Table
+from storage.model.match import Match, Messages
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Delivery:
         self._channels = channels
         self._painter = painter
         self._flights: dict[int, _Flight] = {}
-        host.tables.changes.subscribe(self._follow_clock)
+        host.matches.changes.subscribe(self._follow_clock)
 
     async def show(
         self,
@@ -58,7 +58,7 @@ class Delivery:
         pings: tuple[int, ...] = (),
     ) -> None:
         """Show a saved change, as the answer to `visit` if there is one in its channel."""
-        table = change.table
+        match = change.match
         ended = change.find(events.GameEnded)
         lapsed = ended is not None and ended.cause is EndCause.IDLE
         new = repost or (not lapsed and any(isinstance(e, _ANNOUNCED) for e in change.events))
@@ -66,63 +66,68 @@ class Delivery:
             card = await self._painter.card(change)
             if above:
                 card = replace(card, content=above, pings=pings)
-            message_id = await self._answer(table, card, visit, new) if visit else None
+            message_id = await self._answer(match, card, visit, new) if visit else None
             if message_id is None:
-                message_id = await self._channels.show(table, card, new=new, edit_only=lapsed)
-            table = await self._tidy(table, message_id, visit)
-        if message_id is not None and self._is_behind(table):
-            current = flight.newest.table.edition == table.edition
-            await self._redraw(table, flight.newest if current else None)
+                message_id = await self._channels.show(match, card, new=new, edit_only=lapsed)
+            match = await self._tidy(match, message_id, visit)
+        if message_id is not None and self._is_behind(match):
+            current = flight.newest.match.edition == match.edition
+            await self._redraw(match, flight.newest if current else None)
 
     async def aside(self, visit: Visit, words: Card) -> None:
         """Answer privately, and redraw the live message if it may be what misled the member."""
-        table = await self._behind_for(visit)
-        if table and visit.board_id == table.posts.live_id and visit.missing and _editable(table):
+        match = await self._behind_for(visit)
+        if (
+            match
+            and visit.board_id == match.messages.live_id
+            and visit.missing
+            and _editable(match)
+        ):
             # Without permissions, the click itself is the only way to reach the message.
-            card = await self._painter.card(Change(table, table))
+            card = await self._painter.card(Change(match, match))
             if await visit.reply.update(card):
-                await self._tidy(table, visit.board_id, visit)
-            table = None
+                await self._tidy(match, visit.board_id, visit)
+            match = None
         await visit.reply.send(words, private=True)
-        if table and self._is_unnoted(table := await self._host.tables.current(table), visit):
+        if match and self._is_unnoted(match := await self._host.matches.current(match), visit):
             # Nothing says which edition it shows, so it is taken to be the oldest.
-            table = await self._tidy(replace(table, edition=0), visit.board_id, None)
-        if table and self._is_behind(table):
-            await self._redraw(table)
+            match = await self._tidy(replace(match, edition=0), visit.board_id, None)
+        if match and self._is_behind(match):
+            await self._redraw(match)
 
-    async def close_quietly(self, table: Table) -> None:
+    async def close_quietly(self, match: Match) -> None:
         """Show an ending that was never shown, if the game's message can still be edited."""
-        table = await self._host.tables.current(table)
-        if not table.live and self._is_behind(table):
-            card = await self._painter.card(Change(table, table))
-            message_id = await self._channels.show(table, card, edit_only=True)
-            await self._tidy(table, message_id, None)
+        match = await self._host.matches.current(match)
+        if not match.live and self._is_behind(match):
+            card = await self._painter.card(Change(match, match))
+            message_id = await self._channels.show(match, card, edit_only=True)
+            await self._tidy(match, message_id, None)
 
-    async def _redraw(self, table: Table, cause: Change | None = None) -> None:
+    async def _redraw(self, match: Match, cause: Change | None = None) -> None:
         """`cause` keeps the line that says who did what."""
-        actor, before = (cause.actor, cause.before) if cause else (None, table)
-        change = Change(before, table, cause.events if cause else (), actor)
+        actor, before = (cause.actor, cause.before) if cause else (None, match)
+        change = Change(before, match, cause.events if cause else (), actor)
         with self._flying(change):
             card = await self._painter.card(change)
-            message_id = await self._channels.show(table, card)
-            table = await self._tidy(table, message_id, None)
-        if message_id is not None and self._is_behind(table):
-            await self._redraw(table)
+            message_id = await self._channels.show(match, card)
+            match = await self._tidy(match, message_id, None)
+        if message_id is not None and self._is_behind(match):
+            await self._redraw(match)
 
-    async def _answer(self, table: Table, card: Card, visit: Visit, new: bool) -> int | None:
+    async def _answer(self, match: Match, card: Card, visit: Visit, new: bool) -> int | None:
         clicked = visit.board_id
         # A higher id than the stored one is a post that has not been noted yet.
-        if clicked and clicked >= (table.posts.live_id or 0) and not visit.from_ping:
-            in_place = not new and not table.keeps(clicked) and age(clicked) <= BURIED_AFTER
+        if clicked and clicked >= (match.messages.live_id or 0) and not visit.from_ping:
+            in_place = not new and not match.keeps(clicked) and age(clicked) <= BURIED_AFTER
             if in_place and await visit.reply.update(card):
                 return clicked
         return await visit.reply.send(card)
 
-    async def _tidy(self, shown: Table, message_id: int | None, visit: Visit | None) -> Table:
+    async def _tidy(self, shown: Match, message_id: int | None, visit: Visit | None) -> Match:
         """Note the newest message as the live one, and clear away the others."""
 
-        def note(table: Table) -> Posts:
-            posts = table.posts if _ping_stands(table) else replace(table.posts, ping_id=None)
+        def note(match: Match) -> Messages:
+            posts = match.messages if _ping_stands(match) else replace(match.messages, ping_id=None)
             if message_id is None:
                 # A request that failed may yet have landed, over a newer one.
                 return replace(posts, shown=min(posts.shown, shown.edition))
@@ -132,71 +137,71 @@ class Delivery:
             return replace(posts, live_id=message_id, lobby_id=lobby_id, shown=shown.edition)
 
         try:
-            old, table = await self._host.tables.note_posts(shown, note)
+            old, match = await self._host.matches.note_messages(shown, note)
         except Exception:
             # The move stands and has been shown, so the member must not hear that it failed.
             log.exception("Could not note the live message of game %s", shown.id)
-            return replace(shown, posts=replace(shown.posts, shown=shown.edition))
+            return replace(shown, messages=replace(shown.messages, shown=shown.edition))
         clicked = visit.board_id if visit and message_id else None
-        if visit.interaction.app_permissions.view_channel if visit else table.can_post:
-            await self._channels.clear(table, {old.live_id, old.ping_id, message_id, clicked})
-        return table
+        if visit.interaction.app_permissions.view_channel if visit else match.clock.can_post:
+            await self._channels.clear(match, {old.live_id, old.ping_id, message_id, clicked})
+        return match
 
     def _follow_clock(self, change: Change) -> None:
-        if change.actor or not change.table.can_post:
+        if change.actor or not change.match.clock.can_post:
             return
-        slept = change.before.game.phase is Phase.PAUSED and not change.table.live
+        slept = change.before.game.phase is Phase.PAUSED and not change.match.live
         if change.pinged or (change.visible and not slept):
             self._host.tasks.spawn(self._show_unasked(change))
 
     async def _show_unasked(self, change: Change) -> None:
-        table = change.table
-        with speaking((await self._host.settings.get(table.guild_id, None)).language):
-            await (self._ping(table) if change.pinged else self.show(change))
+        match = change.match
+        with speaking((await self._host.settings.get(match.place.guild_id, None)).language):
+            await (self._ping(match) if change.pinged else self.show(change))
 
-    async def _ping(self, pinged: Table) -> None:
+    async def _ping(self, pinged: Match) -> None:
         if flight := self._flights.get(pinged.id):
             await flight.landed.wait()
         # After a restart or a lost edit, the board may name another player or deadline.
-        if self._is_behind(table := await self._host.tables.current(pinged)):
-            await self._redraw(table)
-        if table.pinged_step != pinged.pinged_step or not _ping_stands(table):
+        if self._is_behind(match := await self._host.matches.current(pinged)):
+            await self._redraw(match)
+        if match.clock.pinged_step != pinged.clock.pinged_step or not _ping_stands(match):
             return
         message_id = await self._channels.post(pinged, ping_card(pinged), f"ping{pinged.version}")
 
-        def note(table: Table) -> Posts:
-            wanted = _ping_stands(table) and table.pinged_step == pinged.pinged_step
-            return replace(table.posts, ping_id=message_id) if wanted else table.posts
+        def note(match: Match) -> Messages:
+            wanted = _ping_stands(match) and match.clock.pinged_step == pinged.clock.pinged_step
+            return replace(match.messages, ping_id=message_id) if wanted else match.messages
 
         if message_id:
-            old, table = await self._host.tables.note_posts(pinged, note)
-            await self._channels.clear(table, {old.ping_id, message_id})
+            old, match = await self._host.matches.note_messages(pinged, note)
+            await self._channels.clear(match, {old.ping_id, message_id})
 
-    async def _behind_for(self, visit: Visit) -> Table | None:
+    async def _behind_for(self, visit: Visit) -> Match | None:
         try:
-            table = await self._host.tables.latest(visit.actor.channel_id)
-            if table and visit.game_id not in (None, table.id):
-                table = await self._host.store.games.by_id(visit.guild_id, visit.game_id or 0)
+            match = await self._host.matches.latest(visit.actor.channel_id)
+            if match and visit.game_id not in (None, match.id):
+                match = await self._host.store.games.by_id(visit.guild_id, visit.game_id or 0)
         except Denied:
             return None
         except Exception:
             log.exception("Could not check the live message in %s", visit.actor.channel_id)
             return None
-        misled = table and (self._is_behind(table) or self._is_unnoted(table, visit))
-        return table if misled else None
+        misled = match and (self._is_behind(match) or self._is_unnoted(match, visit))
+        return match if misled else None
 
-    def _is_unnoted(self, table: Table, visit: Visit) -> bool:
+    def _is_unnoted(self, match: Match, visit: Visit) -> bool:
         """Whether the clicked board was posted after the live one, just before a crash."""
-        live_id, clicked = table.posts.live_id, None if visit.from_ping else visit.board_id
-        return bool(live_id and clicked and clicked > live_id) and table.id not in self._flights
+        live_id, clicked = match.messages.live_id, None if visit.from_ping else visit.board_id
+        return bool(live_id and clicked and clicked > live_id) and match.id not in self._flights
 
-    def _is_behind(self, table: Table) -> bool:
-        return table.posts.shown < table.edition and table.id not in self._flights
+    def _is_behind(self, match: Match) -> bool:
+        return match.messages.shown < match.edition and match.id not in self._flights
 
     @contextmanager
     def _flying(self, change: Change) -> Iterator[_Flight]:
-        flight = self._flights.setdefault(change.table.id, _Flight(change))
-        if change.table.edition > flight.newest.table.edition:
+        flight = self._flights.setdefault(change.match.id, _Flight(change))
+        if change.match.edition > flight.newest.match.edition:
             flight.newest = change
         flight.count += 1
         try:
@@ -204,12 +209,12 @@ class Delivery:
         finally:
             flight.count -= 1
             if not flight.count:
-                self._flights.pop(change.table.id).landed.set()
+                self._flights.pop(change.match.id).landed.set()
 
 
-def _ping_stands(table: Table) -> bool:
-    return table.game.phase is Phase.PLAYING and table.pinged_step == table.game.step
+def _ping_stands(match: Match) -> bool:
+    return match.game.phase is Phase.PLAYING and match.clock.pinged_step == match.game.step
 
 
-def _editable(table: Table) -> bool:
-    return table.posts.live_id is not None and not table.keeps(table.posts.live_id)
+def _editable(match: Match) -> bool:
+    return match.messages.live_id is not None and not match.keeps(match.messages.live_id)

@@ -61,5 +61,5 @@ def _timers_posted(client: Client) -> asyncio.Event:
         if not change.actor and (change.visible or change.pinged):
             posted.set()
 
-    client.host.tables.changes.subscribe(follow)
+    client.host.matches.changes.subscribe(follow)
     return posted

@@ -22,21 +22,21 @@ class ModerationLog:
     def __init__(self, client: discord.Client, host: Host) -> None:
         self._client = client
         self._host = host
-        host.tables.changes.subscribe(self._follow)
+        host.matches.changes.subscribe(self._follow)
 
     def write(self, actor: Actor, words: str, **values: object) -> None:
         """`words` are not yet translated, and name the actor as `{actor}`."""
         self._host.tasks.spawn(self._post(actor, words, values))
 
     def _follow(self, change: Change) -> None:
-        table, actor = change.table, change.actor
+        match, actor = change.match, change.actor
         if actor is None:
             return
-        game = {"number": table.number, "channel": markup.channel(table.channel_id)}
+        game = {"number": match.number, "channel": markup.channel(match.place.channel_id)}
         for seat in change.before.seated:
-            if table.seats[seat].barred:
+            if match.seats[seat].barred:
                 words = N_("{actor} unseated {player} from game {number} in {channel}.")
-                self.write(actor, words, player=names.who(table, seat), **game)
+                self.write(actor, words, player=names.who(match, seat), **game)
         for event in change.events:
             match event:
                 case events.GamePaused():

@@ -3,8 +3,8 @@
 import discord
 
 from bot.text.language import N_
-from storage.servers import ServerSettings
-from storage.table import Table
+from storage.model.match import Match
+from storage.model.settings import ServerSettings
 
 NEEDED = {
     "view_channel": N_("View Channel"),
@@ -42,26 +42,26 @@ def moderates(
     return role is not None and any(held.id == role for held in member.roles)
 
 
-def is_public(guild: discord.Guild | None, table: Table) -> bool:
-    place = guild and guild.get_channel_or_thread(table.channel_id)
+def is_public(guild: discord.Guild | None, match: Match) -> bool:
+    place = guild and guild.get_channel_or_thread(match.place.channel_id)
     if not guild or not place or (isinstance(place, discord.Thread) and place.is_private()):
         return False
     return place.permissions_for(guild.default_role).view_channel
 
 
-def can_see(interaction: discord.Interaction[discord.Client], table: Table) -> bool:
+def can_see(interaction: discord.Interaction[discord.Client], match: Match) -> bool:
     """Whether the member may know of this game. Where the cache cannot tell, they may not."""
     member, guild = interaction.user, interaction.guild
-    if table.channel_id == interaction.channel_id or interaction.permissions.administrator:
+    if match.place.channel_id == interaction.channel_id or interaction.permissions.administrator:
         return True
-    home = guild and guild.get_channel(table.parent_id or table.channel_id)
+    home = guild and guild.get_channel(match.place.parent_id or match.place.channel_id)
     if not guild or not home or not isinstance(member, discord.Member):
         return False
     granted = home.permissions_for(member)
-    if table.parent_id is None or isinstance(home, discord.ForumChannel):
+    if match.place.parent_id is None or isinstance(home, discord.ForumChannel):
         return granted.view_channel
     # Who belongs to a private thread is not sent to the bot, and an archived one is not cached.
-    thread = guild.get_thread(table.channel_id)
+    thread = guild.get_thread(match.place.channel_id)
     public = thread is not None and not thread.is_private()
-    insider = granted.manage_threads or table.seat_of(member.id) is not None
+    insider = granted.manage_threads or match.seats.seat_of(member.id) is not None
     return granted.view_channel and (public or insider)

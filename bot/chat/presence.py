@@ -11,7 +11,7 @@ from bot.chat.pulse import Pulse
 from bot.host.departures import Departures
 from bot.host.host import Host
 from bot.host.timers import RETRY_AFTER, Timers
-from storage.scope import Shard, covers
+from storage.model.scope import Shard, covers
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Presence:
         self._shard_heard_at: dict[int, float] = {}
         self._guild_heard_at: dict[int, float] = {}
         self.timers = Timers(
-            host.tables, host.store.clocks, host.tasks, host.now, self._reachable, share
+            host.matches, host.store.clocks, host.tasks, host.now, self._reachable, share
         )
         self._departures = Departures(host.store.erasure, host.tasks, host.now, self._purged)
 
@@ -51,7 +51,7 @@ class Presence:
         log.info("Shard %s of %s is ready", shard.id, shard.count)
         for guild_id in [each for each in self._guild_heard_at if covers(shard, each)]:
             await self.guild_back(guild_id)
-        await _until_stored(lambda: self._take_roll(shard))
+        await _until_stored(lambda: self._reconcile_servers(shard))
 
     def shard_down(self, shard_id: int) -> None:
         self._drops[shard_id] += 1
@@ -66,13 +66,13 @@ class Presence:
     async def guild_removed(self, guild_id: int) -> None:
         self.guild_away(guild_id)
         self._host.settings.forget(guild_id)
-        await _until_stored(lambda: self._take_roll(guild_id))
+        await _until_stored(lambda: self._reconcile_servers(guild_id))
 
     async def guild_back(self, guild_id: int) -> None:
         """Before its shard is up, this is left to `shard_up`, which takes all servers at once."""
         if self._is_up(guild_id) and self._is_available(guild_id):
             heard_at = self._guild_heard_at.setdefault(guild_id, 0)
-            await _until_stored(lambda: self._take_roll(guild_id))
+            await _until_stored(lambda: self._reconcile_servers(guild_id))
             await _until_stored(lambda: self.timers.resume(guild_id, heard_at))
             self._guild_heard_at.pop(guild_id, None)
 
@@ -91,18 +91,18 @@ class Presence:
             self.shard_down(shard_id)
         return self._is_up(guild_id) and guild_id not in self._guild_heard_at
 
-    async def _take_roll(self, scope: Shard | int) -> None:
+    async def _reconcile_servers(self, scope: Shard | int) -> None:
         assert self._client.application_id is not None
         guilds = (
             self._client.guilds if isinstance(scope, Shard) else [self._client.get_guild(scope)]
         )
         present = {guild.id for guild in guilds if guild}
-        await self._departures.take_roll(scope, self._client.application_id, present)
+        await self._departures.reconcile_servers(scope, self._client.application_id, present)
 
     def _purged(self, guild_id: int) -> None:
         self._guild_heard_at.pop(guild_id, None)
         self._host.settings.forget(guild_id)
-        self._host.tables.forget()
+        self._host.matches.forget()
 
     def _is_available(self, guild_id: int) -> bool:
         guild = self._client.get_guild(guild_id)

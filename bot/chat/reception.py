@@ -8,17 +8,16 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec
 
 import discord
+from cachetools import LRUCache
 
 from bot.chat.cards.card import Card
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.reply import Reply
 from bot.chat.visit import Visit
 from bot.host.denial import Denied, Why
-from bot.host.recent import Recent
 from bot.text.language import ENGLISH, _, speaking
 from engine import BoardError, Refusal
-from storage.database import Busy
-from storage.games import Repeated
+from storage.errors import Busy, Repeated
 
 if TYPE_CHECKING:
     from bot.chat.client import Client
@@ -40,7 +39,7 @@ class Reception:
         self.closing = False
         self._client = client
         self._host = client.host
-        self._seen = Recent[int, bool](_REMEMBERED_INTERACTIONS)
+        self._seen = LRUCache[int, bool](_REMEMBERED_INTERACTIONS)
 
     async def serve(
         self, interaction: discord.Interaction[Any], handler: Handler, private: bool = False
@@ -48,7 +47,7 @@ class Reception:
         # A repeat must stay silent: its refusal could be shown in place of the true answer.
         if self._seen.get(interaction.id):
             return
-        self._seen.put(interaction.id, True)
+        self._seen[interaction.id] = True
         began = time.perf_counter()
         if (task := asyncio.current_task()) and not self.closing:
             self._host.tasks.adopt(task)

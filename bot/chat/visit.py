@@ -15,7 +15,7 @@ from bot.chat.reply import Reply
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.host import Host
-from storage.servers import ServerSettings
+from storage.model.settings import ServerSettings
 
 if TYPE_CHECKING:
     from bot.chat.client import Client

@@ -1,1 +1,1 @@
-"""Tables, who may do what at them, and their clocks. Knows no Discord."""
+"""Matches, who may do what at them, and their clocks. Knows no Discord."""

@@ -1,4 +1,6 @@
-"""What members can ask of a table, and who may."""
+"""What members can ask of a match, and who may."""
+
+from dataclasses import replace
 
 from bot.host import clock, ranking
 from bot.host.actor import Actor
@@ -13,8 +15,8 @@ HOST_PAUSES = 2
 
 
 def join(draft: Draft, actor: Actor) -> None:
-    seat = draft.table.seat_of(actor.user_id)
-    if seat is not None and draft.table.seats[seat].barred:
+    seat = draft.seats.seat_of(actor.user_id)
+    if seat is not None and draft.seats[seat].barred:
         raise Denied(Why.BARRED)
     draft.seat(actor.user_id)
 
@@ -35,9 +37,10 @@ def start(draft: Draft, actor: Actor) -> None:
         return
     require_allowed(draft.game.phase, Start)
     _require_host(draft, actor)
-    draft.set(start_id=actor.interaction_id, ranked=ranking.would_be_ranked(draft.table))
-    for seat in draft.table.seated:
-        draft.set_seat(seat, played=True)
+    ranked = ranking.would_be_ranked(draft.match)
+    draft.match = replace(draft.match, start_id=actor.interaction_id, ranked=ranked)
+    for seat in draft.match.seated:
+        draft.set_seat(seat, replace(draft.seats[seat], played=True))
     draft.play(Start())
 
 
@@ -47,22 +50,22 @@ def roll(draft: Draft, actor: Actor, *, double: bool = False, step: int | None =
     seat = _own_seat(draft, actor)
     if step is not None and step != draft.game.step:
         raise Denied(Why.OLD_BUTTON)
-    if seat != draft.game.current.id and clock.others_may_roll(draft.table, draft.now):
+    if seat != draft.game.current.id and clock.others_may_roll(draft.match, draft.now):
         draft.play(sensible_roll(draft.game))
         clock.finish_bonus_rolls(draft)
     else:
         draft.play(Roll(seat, double))
-    if draft.table.seats[seat].missed:
-        draft.set_seat(seat, missed=0)
+    if draft.seats[seat].missed:
+        draft.set_seat(seat, replace(draft.seats[seat], missed=0))
 
 
 def pause(draft: Draft, actor: Actor) -> None:
     require_allowed(draft.game.phase, Pause)
     _require_host(draft, actor)
     if not actor.moderator:
-        if draft.table.host_pauses >= HOST_PAUSES:
+        if draft.clock.host_pauses >= HOST_PAUSES:
             raise Denied(Why.NO_PAUSES_LEFT)
-        draft.set(host_pauses=draft.table.host_pauses + 1)
+        draft.clock = replace(draft.clock, host_pauses=draft.clock.host_pauses + 1)
     draft.play(Pause(PauseCause.MODERATOR if actor.moderator else PauseCause.HOST))
 
 
@@ -76,57 +79,57 @@ def resume(draft: Draft, actor: Actor) -> None:
         case PauseCause.SLEEP:
             if not actor.moderator:
                 _own_seat(draft, actor)
-            for seat in draft.table.humans:
-                draft.set_seat(seat, missed=0)
+            for seat in draft.match.humans:
+                draft.set_seat(seat, replace(draft.seats[seat], missed=0))
     draft.play(Resume())
 
 
 def end(draft: Draft, actor: Actor) -> None:
     """A moderator ends any game and a host the lobby; a player's wish is counted."""
-    if actor.moderator or not draft.table.started:
+    if actor.moderator or not draft.match.started:
         _require_host(draft, actor)
         draft.play(End(EndCause.STOPPED))
         return
-    if not draft.table.is_seated(actor.user_id):
+    if not draft.match.is_seated(actor.user_id):
         raise Denied(Why.MODERATOR_ONLY)
     seat = _own_seat(draft, actor)
-    if draft.table.seats[seat].wants_end:
+    if draft.seats[seat].wants_end:
         raise Denied(Why.ALREADY_ASKED)
-    draft.set_seat(seat, wants_end=True)
+    draft.set_seat(seat, replace(draft.seats[seat], wants_end=True))
     _end_if_agreed(draft)
 
 
 def unseat(draft: Draft, actor: Actor, *, user_id: int | None) -> None:
     """With no user, take out the computer that came last."""
-    table = draft.table
-    if table.started and not actor.moderator:
+    match = draft.match
+    if match.started and not actor.moderator:
         raise Denied(Why.MODERATOR_ONLY)
     _require_host(draft, actor)
-    computers = set(table.seated) - set(table.humans)
-    seat = max(computers, default=None) if user_id is None else table.seat_of(user_id)
-    if seat is None or seat not in table.seated:
+    computers = set(match.seated) - set(match.humans)
+    seat = max(computers, default=None) if user_id is None else match.seats.seat_of(user_id)
+    if seat is None or seat not in match.seated:
         raise Denied(Why.TARGET_NOT_SEATED)
     # Unseating oneself must not be a way out of a loss.
-    if table.started and table.is_seated(actor.user_id) and user_id != actor.user_id:
-        draft.set(ranked=False)
-    draft.set_seat(seat, barred=True)
+    if match.started and match.is_seated(actor.user_id) and user_id != actor.user_id:
+        draft.match = replace(match, ranked=False)
+    draft.set_seat(seat, replace(draft.seats[seat], barred=True))
     draft.unseat(seat, LeaveCause.UNSEATED)
     _end_if_agreed(draft)
 
 
 def _end_if_agreed(draft: Draft) -> None:
-    table = draft.table
-    if table.live and all(table.seats[seat].wants_end for seat in table.humans):
+    match = draft.match
+    if match.live and all(match.seats[seat].wants_end for seat in match.humans):
         draft.play(End(EndCause.AGREED))
 
 
 def _own_seat(draft: Draft, actor: Actor) -> int:
-    seat = draft.table.seat_of(actor.user_id)
-    if seat is None or seat not in draft.table.seated:
+    seat = draft.seats.seat_of(actor.user_id)
+    if seat is None or seat not in draft.match.seated:
         raise Refusal(Reason.NOT_SEATED)
     return seat
 
 
 def _require_host(draft: Draft, actor: Actor) -> None:
-    if not actor.moderator and draft.table.seat_of(actor.user_id) != draft.table.host:
+    if not actor.moderator and draft.seats.seat_of(actor.user_id) != draft.seats.host:
         raise Denied(Why.HOST_ONLY)

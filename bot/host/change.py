@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bot.host.actor import Actor
 from engine.events import Event
-from storage.table import Table
+from storage.model.match import Match
 
 E = TypeVar("E", bound=Event)
 
@@ -14,8 +14,8 @@ E = TypeVar("E", bound=Event)
 class Change:
     """`actor` is None where the clock or the bot itself acted."""
 
-    before: Table
-    table: Table
+    before: Match
+    match: Match
     events: tuple[Event, ...] = ()
     actor: Actor | None = None
 
@@ -24,8 +24,8 @@ class Change:
 
     @property
     def visible(self) -> bool:
-        return self.table.edition != self.before.edition
+        return self.match.edition != self.before.edition
 
     @property
     def pinged(self) -> bool:
-        return self.table.pinged_step not in (None, self.before.pinged_step)
+        return self.match.clock.pinged_step not in (None, self.before.clock.pinged_step)

@@ -1,14 +1,15 @@
-"""What time does to a table. Every deadline follows from the stored table alone."""
+"""What time does to a match. Every deadline follows from the stored match alone."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.host.draft import Draft
 from engine import End, Pause, Phase, Resume
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.strategy import sensible_roll
-from storage.clocks import Clock
-from storage.table import Table
+from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
+from storage.model.match import Match
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -36,39 +37,53 @@ class Alarm(NamedTuple):
     ring: Callable[[Draft], None]
 
 
-def turn_seconds(table: Table) -> int:
+def turn_seconds(match: Match) -> int:
     """0 for no timer. Nobody is timed where the bot cannot warn them."""
-    return table.timer if table.can_post else 0
+    return match.clock.timer if match.clock.can_post else 0
 
 
-def others_may_roll(table: Table, now: float) -> bool:
-    return not turn_seconds(table) and now >= table.since + UNTIMED_LATE
+def auto_roll_at(match: Match) -> float | None:
+    turn, seconds = match.clock.running, turn_seconds(match)
+    return turn.began_at + seconds if seconds and isinstance(turn, TurnClock) else None
 
 
-def is_replaceable(table: Table, now: float) -> bool:
-    return table.game.pause_cause is PauseCause.SLEEP and now >= table.since + REPLACEABLE_AFTER
+def others_may_roll(match: Match, now: float) -> bool:
+    turn = match.clock.running
+    late = isinstance(turn, TurnClock) and now >= turn.began_at + UNTIMED_LATE
+    return late and not turn_seconds(match)
 
 
-def next_alarm(table: Table) -> Alarm | None:
-    since, timer = table.since, turn_seconds(table)
-    match table.game.phase, table.game.pause_cause:
-        case Phase.WAITING, _:
-            return Alarm(since + min(LOBBY_IDLE, LOBBY_LIFE - table.clock_used), close)
-        case Phase.PLAYING, _ if table.can_post and table.pinged_step is None:
+def pause_lapses_at(match: Match) -> float:
+    """When anyone may resume a host's pause, or replace a sleeping game."""
+    assert isinstance(match.clock.running, PauseClock)
+    asleep = match.game.pause_cause is PauseCause.SLEEP
+    return match.clock.running.paused_at + (REPLACEABLE_AFTER if asleep else HOST_PAUSE)
+
+
+def is_replaceable(match: Match, now: float) -> bool:
+    return match.game.pause_cause is PauseCause.SLEEP and now >= pause_lapses_at(match)
+
+
+def next_alarm(match: Match) -> Alarm | None:
+    timer = turn_seconds(match)
+    match match.clock.running if match.live else None:
+        case LobbyClock(active_at, age):
+            return Alarm(active_at + min(LOBBY_IDLE, LOBBY_LIFE - age), close)
+        case TurnClock(began_at) if match.clock.can_post and match.clock.pinged_step is None:
             late = 0 if timer >= PING_AT_ONCE_FROM else min(PING_AFTER, timer / 2 or PING_AFTER)
-            return Alarm(since + late, _ping)
-        case Phase.PLAYING, _:
-            return Alarm(since + timer, _time_out) if timer else Alarm(since + UNTIMED_IDLE, _sleep)
-        case Phase.PAUSED, PauseCause.HOST:
-            return Alarm(since + HOST_PAUSE, _sleep)
-        case Phase.PAUSED, PauseCause.SLEEP:
-            return Alarm(since + SLEEP_LIFE, close)
+            return Alarm(began_at + late, _ping)
+        case TurnClock(began_at):
+            return Alarm(began_at + (timer or UNTIMED_IDLE), _time_out if timer else _sleep)
+        case PauseClock(paused_at) if match.game.pause_cause is PauseCause.HOST:
+            return Alarm(paused_at + HOST_PAUSE, _sleep)
+        case PauseClock(paused_at) if match.game.pause_cause is PauseCause.SLEEP:
+            return Alarm(paused_at + SLEEP_LIFE, close)
     return None
 
 
 def ring(draft: Draft) -> None:
     """Do what is due, if anything still is: a click may have come first."""
-    alarm, due_at = next_alarm(draft.table), draft.table.due_at
+    alarm, due_at = next_alarm(draft.match), draft.clock.due_at
     if alarm and due_at is not None and due_at <= draft.now:
         alarm.ring(draft)
 
@@ -79,12 +94,12 @@ def close(draft: Draft) -> None:
 
 def start_turn_afresh(draft: Draft) -> None:
     if draft.game.phase is Phase.PLAYING:
-        draft.set(since=draft.now)
+        draft.clock = replace(draft.clock, running=TurnClock(draft.now))
 
 
 def set_can_post(draft: Draft, can_post: bool) -> None:
-    if can_post != draft.table.can_post:
-        draft.set(can_post=can_post)
+    if can_post != draft.clock.can_post:
+        draft.clock = replace(draft.clock, can_post=can_post)
         if can_post:
             start_turn_afresh(draft)
 
@@ -95,7 +110,7 @@ def finish_bonus_rolls(draft: Draft) -> None:
         draft.play(sensible_roll(draft.game))
 
 
-def give_time_back(clocks: Iterable[Clock], lost: float, now: float) -> list[Clock]:
+def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[Deadline]:
     """Deadlines after the bot was away for `lost` seconds.
 
     A running turn or lobby gets that time back, and an overdue one starts afresh. Whatever is
@@ -105,24 +120,24 @@ def give_time_back(clocks: Iterable[Clock], lost: float, now: float) -> list[Clo
     overdue = 0
     for clock in clocks:
         running = clock.phase != Phase.PAUSED
-        since, due_at = clock.since, clock.due_at
+        start, due_at = clock.counted_from, clock.due_at
         if due_at <= now:
             back = now + overdue * STAGGER
             overdue += 1
-            since, due_at = (back, back + max(0, due_at - since)) if running else (since, back)
+            start, due_at = (back, back + max(0, due_at - start)) if running else (start, back)
         elif running:
-            owed = max(0, min(lost, now - since))
-            since, due_at = since + owed, due_at + owed
+            owed = max(0, min(lost, now - start))
+            start, due_at = start + owed, due_at + owed
         if due_at != clock.due_at:
             clock = clock._replace(
-                version=clock.version + 1, since=since, due_at=due_at, saved_at=now
+                version=clock.version + 1, counted_from=start, due_at=due_at, saved_at=now
             )
         moved.append(clock)
     return moved
 
 
 def _ping(draft: Draft) -> None:
-    draft.set(pinged_step=draft.game.step)
+    draft.clock = replace(draft.clock, pinged_step=draft.game.step)
 
 
 def _sleep(draft: Draft) -> None:
@@ -133,16 +148,16 @@ def _sleep(draft: Draft) -> None:
 
 def _time_out(draft: Draft) -> None:
     seat = int(draft.game.current.id)
-    missed = draft.table.seats[seat].missed + 1
-    draft.set_seat(seat, missed=missed)
-    if missed >= MISSES_TO_FORFEIT and not _all_away(draft.table):
+    missed = draft.seats[seat].missed + 1
+    draft.set_seat(seat, replace(draft.seats[seat], missed=missed))
+    if missed >= MISSES_TO_FORFEIT and not _all_away(draft.match):
         draft.unseat(seat, LeaveCause.TIMED_OUT)
         return
     draft.play(sensible_roll(draft.game))
     finish_bonus_rolls(draft)
-    if draft.table.live and _all_away(draft.table):
+    if draft.match.live and _all_away(draft.match):
         _sleep(draft)
 
 
-def _all_away(table: Table) -> bool:
-    return all(table.seats[seat].missed >= MISSES_TO_SLEEP for seat in table.humans)
+def _all_away(match: Match) -> bool:
+    return all(match.seats[seat].missed >= MISSES_TO_SLEEP for seat in match.humans)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from bot.host.clock import DAY, HOUR
 from bot.host.tasks import Tasks
 from storage.erasure import Erasure
-from storage.scope import Scope, covers
+from storage.model.scope import Scope, covers
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +28,13 @@ class Departures:
         self._purged = purged
         self._waiting: dict[int, asyncio.TimerHandle] = {}
 
-    async def take_roll(self, scope: Scope, application_id: int, present: Collection[int]) -> None:
+    async def reconcile_servers(
+        self, scope: Scope, application_id: int, present: Collection[int]
+    ) -> None:
         """`present` must be all of the bot's servers in `scope`, unavailable ones too."""
         for guild_id in self._waiting.keys() & present:
             self._waiting.pop(guild_id).cancel()
-        await self._erasure.take_roll(scope, application_id, present, self._now())
+        await self._erasure.reconcile_servers(scope, application_id, present, self._now())
         for guild_id, at in (await self._erasure.removed(scope, application_id)).items():
             self._wait(guild_id, at, at + KEPT_FOR - self._now())
 

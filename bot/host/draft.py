@@ -1,129 +1,105 @@
-"""A table while one request works on it. Nothing here is kept unless it is saved whole."""
+"""A match while one request works on it. Nothing here is kept unless it is saved whole."""
 
 from dataclasses import replace
-from typing import Any
 
-from bot.host import ranking
+from bot.host import ranking, story
 from engine import End, Game, Join, Leave, Phase, Roll, Roller, events
 from engine.analysis.odds import Odds
 from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
 from engine.strategy import sensible_roll
-from storage.table import Luck, Seat, Swing, Table
-
-MOST_FRESH_MOVES = 12
-EARLIER_MOVES = 3
+from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
+from storage.model.match import Match
+from storage.model.seats import Seat, Seats
 
 
 class Draft:
-    def __init__(self, table: Table, now: float, roller: Roller, odds: Odds | None = None) -> None:
-        self.table = table
+    def __init__(self, match: Match, now: float, roller: Roller, odds: Odds | None = None) -> None:
+        self.match = match
         self.now = now
-        self.roller = roller
         self.events: list[Event] = []
+        self._roller = roller
         self._odds = odds
         self._moves: list[tuple[Event, ...]] = []
 
     @property
     def game(self) -> Game:
-        return self.table.game
+        return self.match.game
 
-    def set(self, **changes: Any) -> None:
-        self.table = replace(self.table, **changes)
+    @property
+    def seats(self) -> Seats:
+        return self.match.seats
 
-    def set_seat(self, number: int, **changes: Any) -> None:
-        seats = self.table.seats
-        self.set(seats=(*seats[:number], replace(seats[number], **changes), *seats[number + 1 :]))
+    @property
+    def clock(self) -> Clock:
+        return self.match.clock
+
+    @clock.setter
+    def clock(self, clock: Clock) -> None:
+        self.match = replace(self.match, clock=clock)
+
+    def set_seat(self, number: int, seat: Seat) -> None:
+        self.match = replace(self.match, seats=self.seats.with_seat(number, seat))
 
     def seat(self, user_id: int | None) -> None:
         """Bring in a user, or with None a computer."""
-        table = self.table
-        number = None if user_id is None else table.seat_of(user_id)
+        seats = self.seats
+        number = None if user_id is None else seats.seat_of(user_id)
         if number is None:
-            number = len(table.seats)
-            users = table.users if user_id is None else {**table.users, number: user_id}
-            self.set(seats=(*table.seats, Seat(computer=user_id is None)), users=users)
+            number = len(seats.all)
+            users = seats.users if user_id is None else {**seats.users, number: user_id}
+            self.match = replace(self.match, seats=replace(seats, users=users))
+            self.set_seat(number, Seat(computer=user_id is None))
         self.play(Join(number))
 
     def unseat(self, number: int, cause: LeaveCause) -> None:
-        if self.table.humans == [number]:
+        if self.match.humans == [number]:
             # Not a Leave, which could hand a computer the win.
             self.play(End(EndCause.DESERTED))
             return
-        order = self.table.seated
+        order = self.match.seated
         self.play(Leave(number, cause))
-        if number == self.table.host:
+        if number == self.seats.host:
             place = order.index(number)
-            heir = next(seat for seat in order[place:] + order if seat in self.table.humans)
-            self.set(host=heir, host_pauses=0)
+            heir = next(seat for seat in order[place:] + order if seat in self.match.humans)
+            self.match = replace(self.match, seats=replace(self.seats, host=heir))
+            self.clock = replace(self.clock, host_pauses=0)
 
     def play(self, command: Command) -> None:
         before = self.game
-        game, happened = before.play(command, self.roller)
+        game, happened = before.play(command, self._roller)
         self.events += happened
-        self.set(game=game, **self._clock_after(before, game, happened))
-        if self.table.started and isinstance(command, Roll | Leave):
+        self.match = replace(self.match, game=game, clock=self._clock_after(game, happened))
+        if self.match.started and isinstance(command, Roll | Leave):
             self._moves.append(happened)
-        if game.step != before.step or game.players != before.players:
-            self._follow(before, happened)
+        if self.match.started and (game.step != before.step or game.players != before.players):
+            self.match = story.follow(self.match, before, happened, self._odds)
 
     def finish(self) -> None:
-        """Let the computers move, then close the books if the game is over."""
-        while self.game.phase is Phase.PLAYING and self.table.seat(self.game.current.id).computer:
+        """Let the computers move, then note the moves and any result."""
+        while self.game.phase is Phase.PLAYING and self.seats[self.game.current.id].computer:
             self.play(sensible_roll(self.game))
         if self._moves:
-            fresh = [self._moves[0], *self._moves[1:][1 - MOST_FRESH_MOVES :]]
-            self.set(recent=(*self.table.recent[-EARLIER_MOVES:], *fresh), fresh=len(fresh))
-        if not self.table.live and self.table.ended_at is None:
-            self.set(ended_at=self.now, counted=ranking.counts(self.table))
+            self.match = replace(self.match, story=story.with_moves(self.match.story, self._moves))
+        if not self.match.live and self.clock.ended_at is None:
+            self.clock = replace(self.clock, ended_at=self.now)
+            self.match = replace(self.match, counted=ranking.counts(self.match))
 
-    def _clock_after(self, before: Game, game: Game, happened: tuple[Event, ...]) -> dict[str, Any]:
-        clock: dict[str, Any] = {}
-        if game.phase is Phase.WAITING:
-            age = self.table.clock_used + max(0, self.now - self.table.since)
-            return {"since": self.now, "clock_used": age}
-        if game.step != before.step:
-            clock["clock_used"] = 0
-            if game.phase is Phase.PLAYING:
-                clock["since"] = self.now
-            if isinstance(happened[-1], events.TurnStarted):
-                clock["pinged_step"] = None
-        elif game.phase is Phase.PAUSED and before.phase is Phase.PLAYING:
-            clock = {"since": self.now, "clock_used": max(0, self.now - self.table.since)}
-        elif before.pause_cause is PauseCause.SLEEP and game.phase is Phase.PLAYING:
-            clock = {"since": self.now, "pinged_step": None}
-        elif before.phase is Phase.PAUSED and game.phase is Phase.PLAYING:
-            clock = {"since": self.now - self.table.clock_used}
+    def _clock_after(self, game: Game, happened: tuple[Event, ...]) -> Clock:
+        clock, now, stepped = self.clock, self.now, game.step != self.game.step
+        if isinstance(happened[-1], events.TurnStarted):
+            clock = replace(clock, pinged_step=None)
+        match game.phase, clock.running:
+            case Phase.WAITING, LobbyClock(active_at, age):
+                return replace(clock, running=LobbyClock(now, age + max(0, now - active_at)))
+            case Phase.PLAYING, _ if stepped:
+                return replace(clock, running=TurnClock(now))
+            case Phase.PLAYING, _ if self.game.pause_cause is PauseCause.SLEEP:
+                return replace(clock, running=TurnClock(now), pinged_step=None)
+            case Phase.PLAYING, PauseClock(_, turn_used):
+                return replace(clock, running=TurnClock(now - turn_used))
+            case Phase.PAUSED, TurnClock(began_at):
+                return replace(clock, running=PauseClock(now, max(0, now - began_at)))
+            case _, PauseClock(paused_at) if stepped:
+                return replace(clock, running=PauseClock(paused_at))
         return clock
-
-    def _follow(self, before: Game, happened: tuple[Event, ...]) -> None:
-        """Keep each seat's luck and chances up to date."""
-        if not self.table.started:
-            return
-        seats = list(self.table.seats)
-        for player, chance in (self._odds.chances(self.game) if self._odds else {}).items():
-            seat = seats[int(player)]
-            lowest = chance if seat.lowest_chance is None else min(chance, seat.lowest_chance)
-            seats[int(player)] = replace(seat, chance=chance, lowest_chance=lowest)
-        swing = self.table.swing
-        if isinstance(roll := happened[0], events.DiceRolled):
-            mover = int(roll.player)
-            luck = _add_luck(seats[mover].luck, roll, happened, before.rules.dice.sides)
-            seats[mover] = replace(seats[mover], luck=luck)
-            old, new = self.table.seats[mover].chance, seats[mover].chance
-            most = abs(swing.after - swing.before) if swing else 0
-            if old is not None and new is not None and abs(new - old) > most:
-                swing = Swing(
-                    mover, old, new, before.current.square, self.game.player(mover).square
-                )
-        self.set(seats=tuple(seats), swing=swing)
-
-
-def _add_luck(luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], sides: int) -> Luck:
-    kinds = [type(event) for event in happened]
-    faces = luck.faces or (0,) * sides
-    return Luck(
-        luck.snakes + kinds.count(events.SnakeHit),
-        luck.ladders + kinds.count(events.LadderClimbed),
-        tuple(times + roll.faces.count(face) for face, times in enumerate(faces, 1)),
-    )

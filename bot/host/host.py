@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bot.host.limits import Admission, Cooldowns
 from bot.host.lobbies import Lobbies
+from bot.host.matches import Chance, Matches
 from bot.host.server_settings import SettingsCache
 from bot.host.shelf import Shelf
-from bot.host.tables import Chance, Tables
 from bot.host.tasks import Tasks
 from storage.store import Store
 
@@ -20,6 +20,6 @@ class Host:
         self.cooldowns = Cooldowns(now)
         self.settings = SettingsCache(store.servers)
         self.shelf = Shelf(store.boards)
-        self.tables = Tables(store.games, now, chance)
-        self.tables.changes.subscribe(self.admission.follow)
-        self.lobbies = Lobbies(self.tables, self.shelf, store.servers, now)
+        self.matches = Matches(store.games, now, chance)
+        self.matches.changes.subscribe(self.admission.follow)
+        self.lobbies = Lobbies(self.matches, self.shelf, store.servers, now)

@@ -7,13 +7,15 @@ from bot.host import clock
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
+from bot.host.matches import Matches
 from bot.host.shelf import Shelf
-from bot.host.tables import Tables
 from engine import Board, Rules, analyse, new_game
 from engine.analysis.figures import game_lengths
 from engine.presets import RANDOM
-from storage.servers import Servers, ServerSettings
-from storage.table import Table
+from storage.model.clock import Clock, LobbyClock
+from storage.model.match import Forecast, Match, Place
+from storage.model.settings import ServerSettings
+from storage.servers import ServerStore
 
 
 def check_timer(seconds: int) -> None:
@@ -23,9 +25,9 @@ def check_timer(seconds: int) -> None:
 
 class Lobbies:
     def __init__(
-        self, tables: Tables, shelf: Shelf, servers: Servers, now: Callable[[], float]
+        self, matches: Matches, shelf: Shelf, servers: ServerStore, now: Callable[[], float]
     ) -> None:
-        self._tables = tables
+        self._tables = matches
         self._shelf = shelf
         self._servers = servers
         self._now = now
@@ -45,30 +47,25 @@ class Lobbies:
             raise Denied(Why.TIMER_TOO_LONG, most=settings.longest_timer)
         if isinstance(board, str):
             board = await self._shelf.find(actor, board)
-        table = await asyncio.to_thread(self._lay_table, actor, board, rules, timer)
-        return await self._tables.open(table, actor)
+        match = await asyncio.to_thread(self._new_match, actor, board, rules, timer)
+        return await self._tables.open(match, actor)
 
-    async def rematch(self, actor: Actor, settings: ServerSettings, old: Table) -> Change:
-        if actor.user_id not in old.played.values():
+    async def rematch(self, actor: Actor, settings: ServerSettings, old: Match) -> Change:
+        if actor.user_id not in old.seats.played.values():
             raise Denied(Why.NOT_YOUR_REMATCH)
         board = RANDOM if old.game.board.name == RANDOM else old.game.board
-        timer = old.timer if _may_pick(actor, settings, old.timer) else settings.timer
+        timer = old.clock.timer if _may_pick(actor, settings, old.clock.timer) else settings.timer
         return await self.open(actor, settings, board, old.game.rules, timer)
 
-    def _lay_table(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Table:
+    def _new_match(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
         assert actor.interaction_id is not None
         can_post = actor.can_post is not False
-        return Table(
+        return Match(
             id=actor.interaction_id,
-            guild_id=actor.guild_id,
-            channel_id=actor.channel_id,
-            parent_id=actor.parent_id,
+            place=Place(actor.guild_id, actor.channel_id, actor.parent_id),
             game=new_game(board, rules),
-            expected_rolls=analyse(board, rules).expected_rolls,
-            lengths=game_lengths(board, rules),
-            since=self._now(),
-            timer=timer if can_post else 0,
-            can_post=can_post,
+            forecast=Forecast(analyse(board, rules).expected_rolls, game_lengths(board, rules)),
+            clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
         )
 
 

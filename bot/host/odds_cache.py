@@ -2,7 +2,8 @@
 
 import asyncio
 
-from bot.host.recent import Recent
+from cachetools import LRUCache
+
 from engine import Board, Game, Rules
 from engine.analysis.odds import Odds, has_exact_odds
 
@@ -11,7 +12,7 @@ CAPACITY = 16 * 2**20
 
 class OddsCache:
     def __init__(self) -> None:
-        self._prepared = Recent[tuple[Board, Rules], Odds](CAPACITY, lambda odds: odds.nbytes)
+        self._prepared = LRUCache[tuple[Board, Rules], Odds](CAPACITY, lambda odds: odds.nbytes)
 
     async def get(self, game: Game) -> Odds | None:
         if not has_exact_odds(game.rules):
@@ -19,6 +20,5 @@ class OddsCache:
         key = (game.board, game.rules)
         odds = self._prepared.get(key)
         if odds is None:
-            odds = await asyncio.to_thread(Odds, *key)
-            self._prepared.put(key, odds)
+            odds = self._prepared[key] = await asyncio.to_thread(Odds, *key)
         return odds

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
-from bot.host.recent import Recent
-from storage.servers import Servers, ServerSettings
+from cachetools import LRUCache
+
+from storage.model.settings import ServerSettings
+from storage.servers import ServerStore
 
 _CACHED_SERVERS = 5000
 
 
 class SettingsCache:
-    def __init__(self, servers: Servers) -> None:
+    def __init__(self, servers: ServerStore) -> None:
         self._servers = servers
-        self._known = Recent[int, ServerSettings](_CACHED_SERVERS)
+        self._known = LRUCache[int, ServerSettings](_CACHED_SERVERS)
         self._changes = 0
 
     async def get(self, guild_id: int, application_id: int | None) -> ServerSettings:
@@ -21,7 +23,7 @@ class SettingsCache:
             settings = await self._servers.settings(guild_id, application_id)
             # What was read while a change went through may be the old settings.
             if changes == self._changes:
-                self._known.put(guild_id, settings)
+                self._known[guild_id] = settings
         return settings
 
     def known_language(self, guild_id: int | None) -> str | None:
@@ -39,4 +41,4 @@ class SettingsCache:
 
     def forget(self, guild_id: int) -> None:
         self._changes += 1
-        self._known.drop(guild_id)
+        self._known.pop(guild_id, None)

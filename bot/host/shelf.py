@@ -9,7 +9,7 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from engine import PRESET_NAMES, Board, preset
 from engine.validation import check_board
-from storage.boards import MAX_BOARDS, Boards, NameTaken, ShelfFull
+from storage.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
 
 MAX_NAME = 32
 
@@ -29,7 +29,7 @@ def checked_name(name: str) -> str:
 
 
 class Shelf:
-    def __init__(self, boards: Boards) -> None:
+    def __init__(self, boards: BoardStore) -> None:
         self._boards = boards
 
     async def find(self, actor: Actor, name: str) -> Board:
@@ -55,7 +55,7 @@ class Shelf:
             await self._boards.add(guild_id, board)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
-        except ShelfFull:
+        except TooManyBoards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
         return board
 

@@ -1,4 +1,4 @@
-"""Wakes tables at their stored deadlines, at a pace that Discord's global limit can bear."""
+"""Wakes matches at their stored deadlines, at a pace that Discord's global limit can bear."""
 
 import asyncio
 import heapq
@@ -10,11 +10,10 @@ from bot.host import clock
 from bot.host.change import Change
 from bot.host.denial import Denied
 from bot.host.limits import REQUESTS_A_SECOND
-from bot.host.tables import Tables
+from bot.host.matches import Matches
 from bot.host.tasks import Tasks
-from storage.clocks import Clock, Clocks
-from storage.scope import Scope, covers
-from storage.table import Table
+from storage.clocks import Clocks
+from storage.model.scope import Scope, covers
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +23,7 @@ RETRY_AFTER = 10
 
 
 class _Alarm(NamedTuple):
-    """Early is harmless: ringing rechecks the table, and arms its true time."""
+    """Early is harmless: ringing rechecks the match, and arms its true time."""
 
     at: float
     guild_id: int
@@ -38,14 +37,14 @@ class Timers:
 
     def __init__(
         self,
-        tables: Tables,
+        matches: Matches,
         clocks: Clocks,
         tasks: Tasks,
         now: Callable[[], float],
         reachable: Callable[[int], Awaitable[bool]],
         share: float = 1,
     ) -> None:
-        self._tables = tables
+        self._tables = matches
         self._clocks = clocks
         self._tasks = tasks
         self._now = now
@@ -59,8 +58,10 @@ class Timers:
         self._wake_at = self._window_start = self._born = 0.0
         self._rung = 0
         self._running = False
-        tables.changes.subscribe(self._follow)
-        tables.doubts.subscribe(lambda table: self._retry(table.guild_id, table.channel_id))
+        matches.changes.subscribe(self._follow)
+        matches.failed_saves.subscribe(
+            lambda match: self._retry(match.place.guild_id, match.place.channel_id)
+        )
 
     @property
     def armed(self) -> int:
@@ -90,18 +91,23 @@ class Timers:
         for alarm in [a for a in self._lapsed.values() if covers(scope, a.guild_id)]:
             self._arm(self._lapsed.pop(alarm.channel_id))
         for each in clocks:
-            self._arm_for(each)
+            self._arm_unless_armed(
+                _Alarm(each.due_at, each.guild_id, each.channel_id, (each.id, each.version))
+            )
 
     def _follow(self, change: Change) -> None:
-        self._troubled.discard(change.table.channel_id)
-        self._arm_for(change.table)
+        match, place = change.match, change.match.place
+        self._troubled.discard(place.channel_id)
+        if match.clock.due_at is None:
+            self._armed.pop(place.channel_id, None)
+        else:
+            stamp = (match.id, match.version)
+            self._arm_unless_armed(
+                _Alarm(match.clock.due_at, place.guild_id, place.channel_id, stamp)
+            )
 
-    def _arm_for(self, game: Table | Clock) -> None:
-        if game.due_at is None:
-            self._armed.pop(game.channel_id, None)
-            return
-        alarm = _Alarm(game.due_at, game.guild_id, game.channel_id, (game.id, game.version))
-        armed = self._armed.get(game.channel_id)
+    def _arm_unless_armed(self, alarm: _Alarm) -> None:
+        armed = self._armed.get(alarm.channel_id)
         # A clock moved by `resume` and a move saved meanwhile can share a version.
         if armed is None or armed.stamp != alarm.stamp or alarm.at < armed.at:
             self._arm(alarm)

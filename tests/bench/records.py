@@ -7,14 +7,15 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from bot.app import opened
+from bot.host.ranking import score
 from storage.address import Address
-from storage.periods import Period
-from storage.records import Ranking
-from storage.results import GAMES_FOR_A_RATE, Standing
-from tests.storage.tables import NOW, store_win
+from storage.model.records import Period, Ranking, Standing
+from storage.model.seats import Seats
+from tests.storage.matches import NOW, new_match, store_win, won
 
 RESULTS, PLAYERS = 1_000_000, 100_000
 
@@ -22,13 +23,13 @@ RESULTS, PLAYERS = 1_000_000, 100_000
 def fill(path):
     """In bulk, with the totals worked out as the bot does. All fall in one week, the worst case."""
     choose, totals, beaten, results = random.Random(1), {}, Counter(), []
+    wins = [won(new_match(0, 1), turns) for turns in range(7, 91)]
     for game in range(RESULTS // 2):
         winner, loser = choose.sample(range(PLAYERS if game % 10 else 20), 2)
         beaten[winner, loser] += 1
+        match = replace(choose.choice(wins), seats=Seats(users={0: winner, 1: loser}))
         for user in (winner, loser):
-            totals[user] = totals.get(user, Standing(user)).after(
-                user == winner, choose.randint(7, 90)
-            )
+            totals[user] = score(totals.get(user, Standing(user)), match)
             results.append((game, user, NOW, user == winner))
     with closing(sqlite3.connect(path)) as db, db:
         db.executemany("INSERT INTO results VALUES (?, ?, 1, 1, ?, ?)", results)
@@ -49,7 +50,7 @@ def fill(path):
                     s.wins,
                     s.streak,
                     s.best_streak,
-                    s.wins / s.games if s.games >= GAMES_FOR_A_RATE else None,
+                    s.rate,
                     s.fastest,
                 )
                 for period in Period

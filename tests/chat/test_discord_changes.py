@@ -62,11 +62,11 @@ async def test_permission_lost_in_mid_game_stops_the_timer_until_it_is_back(worl
     await world.wait(30 * 60)
     assert world.requests(before) == [("POST", "channels")]
     await world.roll(world.host, 2)
-    assert "auto-roll" not in text(world.live) and (await world.table()).game.rolls == 1
+    assert "auto-roll" not in text(world.live) and (await world.match()).game.rolls == 1
     world.deny(world.bot_id)
     await world.run(world.guest, "roll")
     await world.wait(61)
-    assert (await world.table()).game.rolls == 3
+    assert (await world.match()).game.rolls == 3
 
 
 async def test_deleting_a_channel_ends_its_game_and_those_in_its_threads(world):
@@ -76,7 +76,7 @@ async def test_deleting_a_channel_ends_its_game_and_those_in_its_threads(world):
     before = len(world.requests())
     world.env.backend.delete_channel(places[2].id)
     await world.wait(1)
-    assert [(await world.table(place)).live for place in places] == [True, True, False]
+    assert [(await world.match(place)).live for place in places] == [True, True, False]
     world.env.backend.delete_channel(world.channel.id)
     await world.wait(DAY)
     assert await world.store.games.live(world.guild.id) == [] and world.requests(before) == []
@@ -94,7 +94,7 @@ async def test_a_channel_deleted_unnoticed_ends_its_game(world, paused):
     backend.subscribers[:] = listeners
     await world.restart()
     await (world.private(world.mod, "snakesmod games") if paused else world.wait(16))
-    assert not (await world.table(place)).live
+    assert not (await world.match(place)).live
 
 
 async def test_commands_work_when_an_archived_thread_reopens(world):
@@ -111,7 +111,7 @@ async def test_a_locked_thread_stops_the_timer(world):
     await world.game()
     world.env.inject_error("POST", "/channels/*/messages", status=400, code=160005, times=None)
     await world.wait(600)
-    assert (await world.table()).game.rolls == 0
+    assert (await world.match()).game.rolls == 0
 
 
 async def test_an_outage_is_no_removal_and_costs_no_turn(world):
@@ -120,16 +120,16 @@ async def test_an_outage_is_no_removal_and_costs_no_turn(world):
     await world.wait(40 * DAY)
     outage(world, over=True)
     await world.wait(59)
-    assert (await world.table()).game.rolls == 0
+    assert (await world.match()).game.rolls == 0
     await world.wait(2)
-    assert (await world.table()).game.rolls == 1
+    assert (await world.match()).game.rolls == 1
 
 
 async def test_a_move_whose_answer_is_too_late_is_shown_in_the_channel(world):
     await world.game()
     world.env.inject_error("POST", "/interactions/*", status=404, code=10062)
     await world.roll(world.host, 2)
-    assert "rolled 2" in text(world.live) and (await world.table()).game.rolls == 1
+    assert "rolled 2" in text(world.live) and (await world.match()).game.rolls == 1
 
 
 @pytest.mark.parametrize("can_post", [True, False])
@@ -142,7 +142,7 @@ async def test_a_stale_click_redraws_a_board_that_a_crash_left_behind(world, can
     world.deny(world.bot_id, send_messages=not can_post)
     result = await world.click(world.host, "Roll")
     assert "button is old" in (private(result) if can_post else result.followups[0].content)
-    assert "rolled 2" in text(world.live) and (await world.table()).game.rolls == 1
+    assert "rolled 2" in text(world.live) and (await world.match()).game.rolls == 1
 
 
 async def test_an_ending_that_was_never_shown_is_shown_at_the_next_command(world):

@@ -40,7 +40,7 @@ async def test_a_game_by_buttons_survives_a_restart_at_every_stage(world):
     await world.restart()
     assert "**1 win** · 1 game" in await world.run(world.host, "leaderboard")
     await world.click(world.guest, "Rematch", world.posts()[1])
-    assert (await world.table()).game.phase is Phase.WAITING
+    assert (await world.match()).game.phase is Phase.WAITING
 
 
 async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_board(world):
@@ -53,7 +53,7 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
     )
     assert f"🎲 {guest} rolled 4\n👣 Moves 0 → 4\n🪜 A ladder! Climbs 4 → 14" in words
     assert f"**{host} to roll** ⏳ auto-roll <t:" in words
-    game = (await world.table()).game
+    game = (await world.match()).game
     odds = Odds(game.board, game.rules).chances(game)
     assert f"Standings\n{guest} · **14** · {odds[1]:.0%}\n{host} · **2** · {odds[0]:.0%}" in words
     assert f"Earlier\n{TOKEN_SYMBOLS[0]} 🎲 2 → 2" in words
@@ -103,12 +103,12 @@ async def test_each_announcement_is_a_new_message_that_says_who(world):
 async def test_a_rematch_keeps_the_rules_and_pings_the_others_once(world):
     await world.game(world.guest, world.third, board="kids", dice="d4", bump=True, timer=30)
     await world.run(world.mod, "endgame")
-    old, end = await world.table(), world.live
+    old, end = await world.match(), world.live
     assert "Only its players" in private(await world.click(world.mod, "Rematch", end))
     await world.click(world.guest, "Rematch", end)
-    new = await world.table()
-    assert (new.game.board, new.game.rules, new.timer) == (old.game.board, old.game.rules, 30)
-    assert new.users == {0: world.guest.id} and new.seed != old.seed
+    new = await world.match()
+    assert (new.game.board, new.game.rules, new.clock.timer) == (old.game.board, old.game.rules, 30)
+    assert new.seats.users == {0: world.guest.id} and new.seed != old.seed
     assert {user.id for user in world.live.mentions} == {world.host.id, world.third.id}
     assert "already a game" in private(await world.click(world.host, "Rematch", end))
     await world.run(world.guest, "endgame")
@@ -119,9 +119,9 @@ async def test_a_rematch_keeps_the_rules_and_pings_the_others_once(world):
 async def test_a_rematch_on_the_random_board_draws_a_new_one(world):
     await world.game(board="random")
     await world.run(world.mod, "endgame")
-    old = await world.table()
+    old = await world.match()
     await world.click(world.host, "Rematch")
-    assert (await world.table()).game.board != old.game.board
+    assert (await world.match()).game.board != old.game.board
 
 
 async def test_the_next_player_hosts_and_an_empty_lobby_closes(world):
@@ -147,7 +147,7 @@ async def test_threads_and_forum_posts_each_hold_their_own_game(world):
     for place in places:
         await world.game(where=place)
     await world.run(world.host, "roll", places[2])
-    assert [(await world.table(place)).game.rolls for place in places] == [0, 0, 1]
+    assert [(await world.match(place)).game.rolls for place in places] == [0, 0, 1]
 
 
 async def test_a_held_double_is_shown_and_has_a_button_and_an_option(world):
@@ -184,17 +184,17 @@ async def test_a_game_against_a_computer_plays_out_and_does_not_count(world):
     await world.run(world.host, "newgame", board="kids", bonus=True)
     await world.run(world.host, "addbot")
     await world.run(world.host, "start")
-    while (await world.table()).live:
+    while (await world.match()).live:
         await world.roll(world.host)
     assert "wins in" in text(world.live) and "does not count" in text(world.live)
 
 
 async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
     await world.host_wins()
-    table = await world.table()
-    assert (table.swing.seat, table.swing.start, table.swing.end) == (0, 74, 100)
+    match = await world.match()
+    assert (match.story.swing.seat, match.story.swing.start, match.story.swing.end) == (0, 74, 100)
     assert f"Biggest swing: {world.host.mention} went 74 → 100" in text(world.live)
-    assert f"from {table.swing.before:.0%} to 100% to win" in text(world.live)
+    assert f"from {match.story.swing.before:.0%} to 100% to win" in text(world.live)
     assert "lowest odds were 51%" in text(world.live)
 
 

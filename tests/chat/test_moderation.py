@@ -58,7 +58,7 @@ async def test_acting_on_another_channel_needs_standing_there(world):
     assert "Only a moderator" in await world.private(
         world.mod, "endgame", office, channel=world.channel
     )
-    assert (await world.table()).game.phase is Phase.PAUSED and world.posts(office) == []
+    assert (await world.match()).game.phase is Phase.PAUSED and world.posts(office) == []
 
 
 async def test_a_reason_stays_text(world):
@@ -152,10 +152,10 @@ async def test_default_rules_last_and_can_be_overridden(world):
     await world.private(world.admin, "settings", finish="any")
     await world.restart()
     await world.run(world.host, "newgame", bump=False)
-    table = await world.table()
-    rules = table.game.rules
-    assert (table.game.board.name, str(rules.dice), rules.finish) == ("kids", "d4", "any")
-    assert (rules.bump, table.timer) == (False, 900)
+    match = await world.match()
+    rules = match.game.rules
+    assert (match.game.board.name, str(rules.dice), rules.finish) == ("kids", "d4", "any")
+    assert (rules.bump, match.clock.timer) == (False, 900)
     assert "no board" in await world.private(world.admin, "settings", board="nope")
     assert "10 to 86400" in await world.private(world.admin, "settings", timer=3)
     assert "Board: classic" in await world.private(world.admin, "settings", clear="rules")

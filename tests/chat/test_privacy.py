@@ -41,8 +41,8 @@ async def test_a_game_that_goes_on_does_not_bring_back_someone_who_left_and_was_
     await world.run(world.third, "leave")
     asked = await world.third.slash(world.channel, "forgetme")
     await world.third.click(asked.response, label="Confirm")
-    while (table := await world.table()).live:
-        await world.roll((world.host, world.guest)[table.game.current.id])
+    while (match := await world.match()).live:
+        await world.roll((world.host, world.guest)[match.game.current.id])
     left = await rows(world)
     assert len(left["results"]) == 2 and str(world.third.id) not in repr(left)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from bot import record
 from bot.text.language import LANGUAGES
 from tests.chat.world import labels, private, text
-from tests.storage.tables import store_win
+from tests.storage.matches import store_win
 
 
 async def test_the_leaderboard_pages_and_shows_your_own_rank(world):
@@ -76,16 +76,16 @@ async def test_real_dice_are_committed_to_revealed_and_verified(world):
     await world.run(world.host, "start")
     await world.run(world.host, "pause")
     await world.run(world.host, "resume")
-    while (table := await world.table()).live:
-        assert table.seed not in json.dumps([r.json for r in world.env.http_requests[-3:]])
-        member = (world.host, world.guest)[table.game.current.id]
+    while (match := await world.match()).live:
+        assert match.seed not in json.dumps([r.json for r in world.env.http_requests[-3:]])
+        member = (world.host, world.guest)[match.game.current.id]
         await world.click(member, labels(world.live)[-1])
     published = re.search("Seed hash: (.+)", text(world.posts()[0]))[1]
-    assert f"Seed: {table.seed}" in text(world.live)
+    assert f"Seed: {match.seed}" in text(world.live)
     result = await world.third.slash(world.channel, "verify")
     assert "✅" in private(result) and published in private(result)
     written = await result.response.attachments[0].read()
-    assert record.verify(written, published).rolls == table.game.rolls
+    assert record.verify(written, published).rolls == match.game.rolls
     assert str(world.host.id).encode() not in written
 
 

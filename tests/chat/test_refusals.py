@@ -68,10 +68,10 @@ async def test_commands_at_the_wrong_time_or_from_the_wrong_member(world, stage)
     for who, command in STAGES[stage]:
         await world.run(getattr(world, who), command)
     await world.wait(PAST_COOLDOWN)
-    before, posts = await world.table(), [(m.id, m.edited_at) for m in world.posts()]
+    before, posts = await world.match(), [(m.id, m.edited_at) for m in world.posts()]
     for who, command, why in REFUSED[stage]:
         assert why in await world.private(getattr(world, who), command), (who, command)
-    assert await world.table() == before
+    assert await world.match() == before
     assert [(m.id, m.edited_at) for m in world.posts()] == posts
 
 
@@ -87,11 +87,11 @@ async def test_an_old_button_makes_no_move(world):
     await world.run(world.host, "roll")
     await world.run(world.guest, "roll")
     assert "button is old" in private(await world.click(world.host, "Roll", first))
-    assert (await world.table()).game.rolls == 2
+    assert (await world.match()).game.rolls == 2
     await world.run(world.mod, "endgame")
     await world.game()
     assert "button is old" in private(await world.click(world.host, "Roll", first))
-    assert (await world.table()).game.rolls == 0
+    assert (await world.match()).game.rolls == 0
 
 
 async def test_a_board_and_rules_that_cannot_be_finished(world):
@@ -100,7 +100,7 @@ async def test_a_board_and_rules_that_cannot_be_finished(world):
     assert "d12 can roll 12" in refusal
     assert "no board of that name" in await world.private(world.host, "newgame", board="nope")
     assert "10 to 86400" in await world.private(world.host, "newgame", timer=5)
-    assert await world.table() is None
+    assert await world.match() is None
 
 
 async def test_public_commands_cool_down_but_rolls_and_moderation_do_not(world):
@@ -128,12 +128,12 @@ async def test_a_fault_gets_an_apology_and_a_traceback_and_loses_nothing(world, 
     async with world.store.database.write() as connection:
         await connection.exec_driver_sql("ALTER TABLE moves RENAME TO elsewhere")
     assert "Sorry" in private(await world.roll(world.host, 2))
-    assert "Traceback" in caplog.text and (await world.table()).seed not in caplog.text
+    assert "Traceback" in caplog.text and (await world.match()).seed not in caplog.text
     caplog.clear()
     async with world.store.database.write() as connection:
         await connection.exec_driver_sql("ALTER TABLE elsewhere RENAME TO moves")
     await world.roll(world.host, 2)
-    assert (await world.table()).game.rolls == 1
+    assert (await world.match()).game.rolls == 1
 
 
 async def test_a_damaged_game_is_set_aside_and_frees_its_channel(world, caplog):

@@ -12,7 +12,7 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
 async def rolls(world):
-    return (await world.table()).game.rolls
+    return (await world.match()).game.rolls
 
 
 async def fall_asleep(world):
@@ -68,7 +68,7 @@ async def test_three_missed_turns_in_a_row_forfeit_the_seat(world):
     for missed in (True, True, False, True, True):
         await (world.wait(61) if missed else world.roll(world.host))
         await world.roll(world.guest)
-    assert (await world.table()).live
+    assert (await world.match()).live
     await world.wait(61)
     assert "missed three turns" in text(world.live) and "wins by forfeit" in text(world.live)
     board = await world.run(world.host, "leaderboard")
@@ -82,9 +82,9 @@ async def test_an_empty_room_gets_one_message_and_then_silence(world):
     assert "gone to sleep" in text(world.live) and len(world.posts()) == 2
     before = len(world.requests())
     await world.wait(7 * DAY - 2)
-    assert (await world.table()).game.pause_cause is PauseCause.SLEEP
+    assert (await world.match()).game.pause_cause is PauseCause.SLEEP
     await world.wait(2)
-    assert (await world.table()).game.end_cause is EndCause.IDLE
+    assert (await world.match()).game.end_cause is EndCause.IDLE
     assert world.requests(before) == []
 
 
@@ -104,7 +104,7 @@ async def test_any_seated_player_wakes_the_game_with_a_clean_slate(world):
     assert "no seat" in private(await world.click(world.third, "Resume"))
     await world.click(world.guest, "Resume")
     await world.wait(3 * MINUTE + 1)
-    assert (await world.table()).game.phase is Phase.PLAYING
+    assert (await world.match()).game.phase is Phase.PLAYING
 
 
 async def test_a_new_game_replaces_one_that_slept_for_fifteen_minutes(world):
@@ -134,7 +134,7 @@ async def test_untimed_games(world):
 async def test_a_lobby_closes_when_idle(world):
     await world.lobby()
     await world.wait(15 * MINUTE - 10)
-    assert (await world.table()).live
+    assert (await world.match()).live
     await world.wait(11)
     assert "not started in time" in text(world.live) and labels(world.live) == []
 
@@ -145,7 +145,7 @@ async def test_a_busy_lobby_closes_after_an_hour(world):
         await world.wait(14 * MINUTE)
         await world.run(world.guest, command)
     await world.wait(4 * MINUTE + 1)
-    assert not (await world.table()).live
+    assert not (await world.match()).live
 
 
 async def test_a_pause_stops_the_clock(world):
@@ -176,7 +176,7 @@ async def test_a_moderators_pause_lasts(world):
     await world.run(world.mod, "pause")
     await world.wait(30 * DAY)
     assert "already a game" in await world.private(world.third, "newgame")
-    assert (await world.table()).game.pause_cause is PauseCause.MODERATOR
+    assert (await world.match()).game.pause_cause is PauseCause.MODERATOR
 
 
 async def test_the_game_ends_when_all_humans_ask(world):
@@ -246,7 +246,7 @@ async def test_downtime_does_not_count_against_a_lobbys_hour(world):
     await world.restart(downtime=2 * HOUR)
     await world.click(world.guest, "Join")
     await world.wait(14 * MINUTE)
-    assert (await world.table()).live
+    assert (await world.match()).live
 
 
 async def test_nobody_loses_a_turn_to_a_failing_database(world, caplog):

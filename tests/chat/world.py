@@ -54,7 +54,7 @@ class World:
     def pings(self):
         return [message for message in self.posts() if not message.embeds]
 
-    async def table(self, channel=None):
+    async def match(self, channel=None):
         return await self.store.games.latest((channel or self.channel).id)
 
     async def run(self, member, command, /, where=None, **options):

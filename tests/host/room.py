@@ -6,10 +6,10 @@ from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.host import Host
 from engine import Rules
+from storage.model.settings import ServerSettings
 from storage.schema import results
-from storage.servers import ServerSettings
 from tests.dice import LoadedDice
-from tests.storage.tables import NOW, ids
+from tests.storage.matches import NOW, ids
 
 GUILD, CHANNEL = 1, 2
 
@@ -29,7 +29,7 @@ class Room:
 
     async def act(self, user, action, /, moderator=False, **options):
         actor = self.actor(user, moderator=moderator)
-        return await self.host.tables.act(actor, partial(action, **options))
+        return await self.host.matches.act(actor, partial(action, **options))
 
     async def game(self, players=2, computers=0, **options):
         """Users 1, 2... in that order."""
@@ -38,14 +38,14 @@ class Room:
             await self.act(user, actions.join)
         for _ in range(computers):
             await self.act(1, actions.add_computer)
-        return (await self.act(1, actions.start)).table
+        return (await self.act(1, actions.start)).match
 
     async def rounds(self, count, players=2):
         for user in [*range(1, players + 1)] * count:
             self.dice.load(2)
             await self.act(user, actions.roll)
 
-    async def table(self):
+    async def match(self):
         return await self.store.games.latest(CHANNEL)
 
     async def results(self):

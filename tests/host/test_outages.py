@@ -1,25 +1,29 @@
 import asyncio
 from collections import Counter
+from dataclasses import replace
 
-from bot.host import clock
+from bot.host import clock, odds_cache
 from bot.host.departures import Departures
-from bot.host.recent import Recent
+from bot.host.odds_cache import OddsCache
 from bot.host.timers import ALARMS_A_SECOND, Timers
-from storage.clocks import Clock
-from storage.scope import Shard
-from tests.storage.tables import NOW, new_table
+from engine import new_game, preset
+from storage.model.clock import Deadline
+from storage.model.scope import Shard
+from tests.storage.matches import NOW, new_match
 
 
 def test_thousands_of_overdue_games_are_spread_out_and_each_gets_a_whole_turn():
-    overdue = [Clock(n, 1, n, 1, "playing", NOW - 500, NOW - 440, NOW - 500) for n in range(5000)]
+    overdue = [
+        Deadline(n, 1, n, 1, "playing", NOW - 500, NOW - 440, NOW - 500) for n in range(5000)
+    ]
     moved = clock.give_time_back(overdue, 500, NOW)
-    assert all(each.since >= NOW and each.due_at == each.since + 60 for each in moved)
+    assert all(each.counted_from >= NOW and each.due_at == each.counted_from + 60 for each in moved)
     assert max(Counter(int(each.due_at) for each in moved).values()) == 1
 
 
 async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
     for user in range(40):
-        await room.store.games.open(new_table(user, due_at=NOW + 1), (), 3)
+        await room.store.games.open(new_match(user, due_at=NOW + 1), (), 3)
     asked = []
 
     async def reachable(guild_id):
@@ -27,7 +31,7 @@ async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
         return False
 
     timers = Timers(
-        room.host.tables, room.store.clocks, room.host.tasks, lambda: room.now, reachable
+        room.host.matches, room.store.clocks, room.host.tasks, lambda: room.now, reachable
     )
     timers.start()
     await timers.resume(Shard(), NOW)
@@ -40,7 +44,7 @@ async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
 
 async def test_a_shard_takes_up_only_its_own_servers_games(room):
     for guild in range(8):
-        await room.store.games.open(new_table(1, guild_id=(2**40 + guild) << 22, due_at=NOW), (), 3)
+        await room.store.games.open(new_match(1, guild_id=(2**40 + guild) << 22, due_at=NOW), (), 3)
     running = await room.store.clocks.running(Shard(1, 4))
     assert {(each.guild_id >> 22) - 2**40 for each in running} == {1, 5}
 
@@ -50,17 +54,20 @@ async def test_another_shard_or_another_bots_token_never_looks_like_removal(room
     for guild in (ours, other_shards):
         await room.store.servers.settings(guild, mine)
     departures = Departures(room.store.erasure, room.host.tasks, lambda: NOW, print)
-    await departures.take_roll(Shard(), other_bot, present=set())
-    await departures.take_roll(Shard(0, 2), mine, present={ours})
+    await departures.reconcile_servers(Shard(), other_bot, present=set())
+    await departures.reconcile_servers(Shard(0, 2), mine, present={ours})
     assert await room.store.erasure.removed(Shard(), mine) == {}
-    await departures.take_roll(Shard(0, 2), mine, present=set())
+    await departures.reconcile_servers(Shard(0, 2), mine, present=set())
     assert await room.store.erasure.removed(Shard(), mine) == {ours: NOW}
     assert await room.store.erasure.removed(Shard(), other_bot) == {}
 
 
-def test_a_cache_keeps_to_its_weight():
-    cache = Recent(10, len)
-    for key in "abc":
-        cache.put(key, key * 4)
-        cache.get("a")
-    assert [cache.get(key) for key in "abc"] == ["aaaa", None, "cccc"]
+async def test_the_cache_of_odds_keeps_to_its_weight(monkeypatch):
+    a, b, c = (new_game(replace(preset("kids"), name=name)) for name in "abc")
+    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache().get(a)).nbytes)
+    cache, first = OddsCache(), []
+    for game in (a, b, c):
+        first.append(await cache.get(game))
+        await cache.get(a)
+    kept = [await cache.get(game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
+    assert kept == [True, True, False]

@@ -5,7 +5,7 @@ import pytest
 from bot.host import actions, clock
 from bot.host.denial import Denied, Why
 from bot.host.limits import MOST_FOR_ONE_USER, MOST_IN_HAND, Admission, Pace
-from storage.games import Repeated
+from storage.errors import Repeated
 from tests.host.room import CHANNEL, Room
 
 
@@ -24,7 +24,7 @@ async def test_twenty_simultaneous_clicks_make_one_move(rooms):
     step = (await rooms[0].game()).game.step
     found = await outcomes(*(rooms[n % 2].act(1, actions.roll, step=step) for n in range(20)))
     assert (found.count("Change"), found.count(Why.OLD_BUTTON)) == (1, 19)
-    assert (await rooms[0].table()).game.rolls == 1
+    assert (await rooms[0].match()).game.rolls == 1
 
 
 async def test_two_simultaneous_new_games_make_one(rooms):
@@ -40,28 +40,28 @@ async def test_simultaneous_new_games_cannot_pass_the_hosting_limit(rooms):
 async def test_a_timer_racing_a_click_makes_one_move(room, click_first):
     step = (await room.game()).game.step
     room.now += 60
-    await room.host.tables.apply(CHANNEL, clock.ring)  # The ping.
-    race = [room.act(1, actions.roll, step=step), room.host.tables.apply(CHANNEL, clock.ring)]
+    await room.host.matches.apply(CHANNEL, clock.ring)  # The ping.
+    race = [room.act(1, actions.roll, step=step), room.host.matches.apply(CHANNEL, clock.ring)]
     found = await outcomes(*(race if click_first else reversed(race)))
-    table = await room.table()
-    assert (table.game.rolls, table.seats[0].missed) == (1, int(not click_first))
+    match = await room.match()
+    assert (match.game.rolls, match.seats[0].missed) == (1, int(not click_first))
     assert (Why.OLD_BUTTON in found) is not click_first
 
 
 async def test_an_interaction_delivered_again_changes_nothing_even_in_a_new_process(room):
     await room.game()
     click = room.actor(1)
-    await room.host.tables.act(click, actions.roll)
+    await room.host.matches.act(click, actions.roll)
     await room.act(2, actions.roll)
     with pytest.raises(Repeated):
-        await Room(room.store).host.tables.act(click, actions.roll)
-    assert (await room.table()).game.rolls == 2
+        await Room(room.store).host.matches.act(click, actions.roll)
+    assert (await room.match()).game.rolls == 2
 
 
 async def test_after_a_cancelled_save_the_host_agrees_with_the_database(room):
     await room.game()
     for patience in range(1, 40, 3):
-        on_turn = (await room.table()).game.current.id + 1
+        on_turn = (await room.match()).game.current.id + 1
         room.dice.load(2)
         move = asyncio.create_task(room.act(on_turn, actions.roll))
         for _ in range(patience):
@@ -69,19 +69,19 @@ async def test_after_a_cancelled_save_the_host_agrees_with_the_database(room):
         move.cancel()
         await asyncio.gather(move, return_exceptions=True)
         await room.store.notes.put("after", "any commit that was under way")
-        stored = await room.table()
-        assert (await room.host.tables.latest(CHANNEL)).game == stored.game
+        stored = await room.match()
+        assert (await room.host.matches.latest(CHANNEL)).game == stored.game
         assert len(await room.store.games.events(stored.id)) == stored.version
 
 
 async def test_observers_hear_only_what_is_saved_and_cannot_undo_it(room):
     heard = []
-    room.host.tables.changes.subscribe(lambda change: 1 / 0)
-    room.host.tables.changes.subscribe(heard.append)
+    room.host.matches.changes.subscribe(lambda change: 1 / 0)
+    room.host.matches.changes.subscribe(heard.append)
     await room.game()
     await outcomes(room.act(2, actions.roll))
-    assert [change.table.version for change in heard] == [1, 2, 3]
-    assert heard[-1].table == await room.table()
+    assert [change.match.version for change in heard] == [1, 2, 3]
+    assert heard[-1].match == await room.match()
 
 
 def test_one_user_cannot_fill_the_queue_and_a_crowd_cannot_overfill_it():

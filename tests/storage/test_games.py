@@ -5,48 +5,50 @@ from types import NoneType
 
 import pytest
 
+from bot.host.ranking import score
 from storage import codec, schema
-from storage.games import Damaged, Outdated, Repeated
-from storage.table import Posts
-from tests.storage.tables import NOW, new_table, won
+from storage.errors import Outdated, Repeated
+from storage.games import Damaged
+from storage.model.match import Messages
+from tests.storage.matches import NOW, new_match, won
 
 
-async def test_a_table_comes_back_whole(store):
+async def test_a_match_comes_back_whole(store):
     big = 2**63 - 1
-    table = new_table(
-        big, 2, guild_id=big, channel_id=big, posts=Posts(big, 1, 2, 3), due_at=NOW + 0.123456
+    match = new_match(
+        big, 2, guild_id=big, channel_id=big, messages=Messages(big, 1, 2, 3), due_at=NOW + 0.123456
     )
-    stored = await store.games.open(table, (), 3)
-    assert await store.games.latest(big) == stored == replace(table, number=1)
-    assert await store.games.by_id(1, table.id) is None
-    assert str(big).encode() not in codec.encode_snapshot(table) and table.seed not in repr(table)
+    stored = await store.games.open(match, (), 3)
+    assert await store.games.latest(big) == stored == replace(match, number=1)
+    assert await store.games.by_id(1, match.id) is None
+    assert str(big).encode() not in codec.encode_snapshot(match) and match.seed not in repr(match)
 
 
 async def test_one_live_game_a_channel(store):
-    first = await store.games.open(new_table(1, 2, channel_id=5), (), 3)
+    first = await store.games.open(new_match(1, 2, channel_id=5), (), 3)
     with pytest.raises(Outdated):
-        await store.games.open(new_table(3, 4, channel_id=5), (), 3)
-    await store.games.save(first, won(first), (), None, NOW)
-    assert (await store.games.open(new_table(3, 4, channel_id=5), (), 3)).number == 2
+        await store.games.open(new_match(3, 4, channel_id=5), (), 3)
+    await store.games.save(first, won(first), (), None, NOW, score)
+    assert (await store.games.open(new_match(3, 4, channel_id=5), (), 3)).number == 2
 
 
 async def test_a_win_counts_once(store):
-    table = await store.games.open(new_table(1, 2), (), 3)
-    await store.games.save(table, won(table), (), None, NOW)
+    match = await store.games.open(new_match(1, 2), (), 3)
+    await store.games.save(match, won(match), (), None, NOW, score)
     with pytest.raises(Outdated):
-        await store.games.save(table, won(table), (), None, NOW)
+        await store.games.save(match, won(match), (), None, NOW, score)
     assert (await store.records.stats(1, 1, 2)).standing.wins == 1
 
 
 async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
-    table = await store.games.open(new_table(1, 2), (), 3)
+    match = await store.games.open(new_match(1, 2), (), 3)
     async with store.database.write() as connection:
         await connection.exec_driver_sql("DROP TABLE luck")
     with pytest.raises(Exception, match="luck") as failure:
-        await store.games.save(table, won(table), (), 9, NOW)
-    assert await store.games.latest(table.channel_id) == table
+        await store.games.save(match, won(match), (), 9, NOW, score)
+    assert await store.games.latest(match.place.channel_id) == match
     assert await store.database.rows(schema.results.select()) == []
-    assert table.seed not in str(failure.value)
+    assert match.seed not in str(failure.value)
 
 
 @pytest.mark.parametrize(
@@ -63,22 +65,22 @@ async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
     ],
 )
 async def test_a_snapshot_that_makes_no_sense_is_damaged(store, spoil):
-    table = await store.games.open(new_table(1, 2), (), 3)
-    data = json.loads(codec.encode_snapshot(table))
+    match = await store.games.open(new_match(1, 2), (), 3)
+    data = json.loads(codec.encode_snapshot(match))
     spoil(data)
     await store.database.change(schema.games.update().values(snapshot=json.dumps(data).encode()))
     with pytest.raises(Damaged) as damage:
-        await store.games.latest(table.channel_id)
-    assert table.seed[:12] not in str(damage.value)
+        await store.games.latest(match.place.channel_id)
+    assert match.seed[:12] not in str(damage.value)
     assert await store.games.live(1) == []
 
 
 async def test_one_clash_does_not_spoil_the_moves_that_are_saved_with_it(store):
-    tables = [await store.games.open(new_table(user, 99), (), 3) for user in range(5)]
-    await store.games.save(tables[1], replace(tables[1], version=2), (), 7, NOW)
+    matches = [await store.games.open(new_match(user, 99), (), 3) for user in range(5)]
+    await store.games.save(matches[1], replace(matches[1], version=2), (), 7, NOW, score)
     saves = [
-        store.games.save(table, won(table), (), 7 if n == 3 else 10 + n, NOW)
-        for n, table in enumerate(tables)
+        store.games.save(match, won(match), (), 7 if n == 3 else 10 + n, NOW, score)
+        for n, match in enumerate(matches)
     ]
     outcomes = await asyncio.gather(*saves, return_exceptions=True)
     assert [type(each) for each in outcomes] == [NoneType, Outdated, NoneType, Repeated, NoneType]

@@ -13,7 +13,7 @@ from storage import schema
 from storage.address import Address, StorageError
 from storage.database import Database
 from storage.migrate import MIGRATIONS, is_current, migrate
-from tests.storage.tables import store_win
+from tests.storage.matches import store_win
 
 
 def next_release(tmp_path, then):

@@ -2,10 +2,9 @@ import pytest
 
 from storage import schema
 from storage.erasure import StillSeated
-from storage.periods import Period
-from storage.records import Ranking
-from storage.scope import Shard
-from tests.storage.tables import NOW, new_table, store_win
+from storage.model.records import Period, Ranking
+from storage.model.scope import Shard
+from tests.storage.matches import NOW, new_match, store_win
 
 
 @pytest.fixture
@@ -56,19 +55,19 @@ def test_weeks_start_on_monday_in_utc():
 async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):
     await store_win(played, 1, 2, guild_id=2)
     before = (await played.records.stats(1, 2, reader=4)).standing
-    await played.games.open(new_table(3, 4), (), 3)
+    await played.games.open(new_match(3, 4), (), 3)
     with pytest.raises(StillSeated):
         await played.erasure.forget(3)
     await played.erasure.forget(1)
     assert [await played.records.stats(guild, 1, 2) for guild in (1, 2)] == [None, None]
     assert (await played.records.stats(1, 2, reader=4)).standing == before
-    assert (await played.games.by_number(1, 1)).users == {1: 2}
+    assert (await played.games.by_number(1, 1)).seats.users == {1: 2}
 
 
 async def test_a_purge_takes_one_server_and_stops_if_the_bot_is_back(played):
     await store_win(played, 1, 2, guild_id=2)
     await played.servers.settings(1, application_id=7)
-    await played.erasure.take_roll(Shard(), 7, set(), NOW)
+    await played.erasure.reconcile_servers(Shard(), 7, set(), NOW)
     await played.erasure.purge(2, NOW)
     await played.erasure.purge(1, NOW)
     for table in (schema.servers, schema.games, schema.results, schema.standings, schema.rivals):

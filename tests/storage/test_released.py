@@ -11,12 +11,12 @@ from bot.app import opened
 from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.host import Host
-from bot.host.tables import Chance
+from bot.host.matches import Chance
 from engine import Phase, events
-from storage import codec
-from storage.records import Ranking
+from storage import codec, schema
+from storage.model.records import Ranking
 from storage.transfer import copy_database
-from tests.storage.tables import NOW, ids
+from tests.storage.matches import NOW, ids
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -45,20 +45,29 @@ async def test_settings_boards_bans_and_results_open(first_release):
     assert sorted((s.games, s.wins) for _, s in page.lines) == [(1, 0), (1, 0), (1, 1)]
 
 
+async def test_a_snapshot_is_written_back_to_the_same_bytes(first_release):
+    for row in await first_release.database.rows(schema.games.select()):
+        match = await first_release.games.by_id(row.guild_id, row.id)
+        assert codec.encode_snapshot(match) == row.snapshot
+        assert codec.clock_columns(match.clock)[0] == row.since
+
+
 async def test_every_game_opens_plays_on_and_verifies(first_release):
     store, kinds = first_release, set()
     host = Host(store, lambda: NOW, Chance())
-    tables = [await store.games.by_number(1, number) for number in range(1, 7)]
-    assert {table.game.phase for table in tables} == set(Phase)
-    for table in tables:
-        moves = await store.games.events(table.id)
+    matches = [await store.games.by_number(1, number) for number in range(1, 7)]
+    assert {match.game.phase for match in matches} == set(Phase)
+    for match in matches:
+        moves = await store.games.events(match.id)
         kinds |= {type(event) for move in moves for event in codec.decode_events(move)}
-        while table.live:
-            playing = table.game.phase is Phase.PLAYING
-            user = table.users[table.game.current.id if playing else table.host]
-            place = {"guild_id": 1, "channel_id": table.channel_id}
+        while match.live:
+            playing = match.game.phase is Phase.PLAYING
+            user = match.seats.users[match.game.current.id if playing else match.seats.host]
+            place = {"guild_id": 1, "channel_id": match.place.channel_id}
             actor = Actor(user_id=user, interaction_id=next(ids), moderator=True, **place)
-            table = (await host.tables.act(actor, actions.roll if playing else actions.start)).table
-        written = record.write_record(table, await store.games.events(table.id))
-        assert record.verify(written).rolls == table.game.rolls
+            match = (
+                await host.matches.act(actor, actions.roll if playing else actions.start)
+            ).match
+        written = record.write_record(match, await store.games.events(match.id))
+        assert record.verify(written).rolls == match.game.rolls
     assert len(kinds) == 23 and events.ShieldSpent in kinds

@@ -30,44 +30,44 @@ class Audit:
         store = Store(address)
         try:
             games = await store.database.rows(schema.games.select())
-            tables = [await store.games.by_id(row.guild_id, row.id) for row in games]
-            assert all(tables), "a sound game was set aside"
-            rolls = await self._check_moves(store, tables)
-            await self._check_wins(store, tables)
+            matches = [await store.games.by_id(row.guild_id, row.id) for row in games]
+            assert all(matches), "a sound game was set aside"
+            rolls = await self._check_moves(store, matches)
+            await self._check_wins(store, matches)
         finally:
             await store.database.close()
         assert self.discord.violations == []
-        wins = sum(table.counted for table in tables)
+        wins = sum(match.counted for match in matches)
         return {
-            "games": len(tables),
+            "games": len(matches),
             "rolls": rolls,
             "boards shown": len(self._boards),
             "wins": wins,
         }
 
-    async def _check_moves(self, store, tables):
+    async def _check_moves(self, store, matches):
         positions, applied, rolls = set(), [], 0
-        for table in tables:
-            query = schema.moves.select().where(schema.moves.c.game_id == table.id)
+        for match in matches:
+            query = schema.moves.select().where(schema.moves.c.game_id == match.id)
             moves = await store.database.rows(query.order_by(schema.moves.c.version))
-            at, step = dict.fromkeys(table.users.values(), 0), 1
+            at, step = dict.fromkeys(match.seats.users.values(), 0), 1
             for move in moves:
                 interaction = self.discord.rest.interactions.get(move.interaction_id)
                 applied += [interaction] if interaction else []
                 for event in codec.decode_events(move.events):
                     if isinstance(event, events.DiceRolled):
-                        positions.add((table.id, step, frozenset(at.items())))
+                        positions.add((match.id, step, frozenset(at.items())))
                         clicked = interaction and interaction.payload["data"].get("custom_id")
-                        assert clicked in (None, f"roll:{table.id}:{step}"), "a stale click moved"
+                        assert clicked in (None, f"roll:{match.id}:{step}"), "a stale click moved"
                         step += 1
                     elif isinstance(event, events.Hop):
-                        at[table.users[event.player]] = event.end
-            positions.add((table.id, step, frozenset(at.items())))
-            assert step - 1 == table.game.rolls
-            assert all(at[table.users[p.id]] == p.square for p in table.game.players)
-            rolls += table.game.rolls
-            if table.started and not table.live:
-                record.verify(record.write_record(table, [move.events for move in moves]))
+                        at[match.seats.users[event.player]] = event.end
+            positions.add((match.id, step, frozenset(at.items())))
+            assert step - 1 == match.game.rolls
+            assert all(at[match.seats.users[p.id]] == p.square for p in match.game.players)
+            rolls += match.game.rolls
+            if match.started and not match.live:
+                record.verify(record.write_record(match, [move.events for move in moves]))
         assert self._boards <= positions, "a move was shown but is not stored"
         assert len(applied) == len(set(applied)), "an interaction was applied twice"
         # Refusals are not stored, so of two processes sent one event, either may refuse it.
@@ -81,8 +81,10 @@ class Audit:
         assert refused == [], f"a move was made but reported as refused: {refused}"
         return rolls
 
-    async def _check_wins(self, store, tables):
-        won = {(table.id, table.users[table.game.winner]) for table in tables if table.counted}
+    async def _check_wins(self, store, matches):
+        won = {
+            (match.id, match.seats.users[match.game.winner]) for match in matches if match.counted
+        }
         assert self._wins <= won, "a win was shown but is not stored"
         totals = await store.database.rows(schema.standings.select())
         counted = Counter({row.user_id: row.wins for row in totals if row.period == "all"})

@@ -149,13 +149,13 @@ class Chaos:
         await pair.play_until("Rematch")
 
 
-def _shows(board, table):
-    offers, game = buttons(board), table.game
-    if not table.started:
-        return offers.get("Join") == f"join:{table.id}"
-    wanted = f"roll:{table.id}:{game.step}" if table.live else f"rematch:{table.id}"
+def _shows(board, match):
+    offers, game = buttons(board), match.game
+    if not match.started:
+        return offers.get("Join") == f"join:{match.id}"
+    wanted = f"roll:{match.id}:{game.step}" if match.live else f"rematch:{match.id}"
     return wanted in offers.values() and squares(board) == {
-        table.users[p.id]: p.square for p in game.players
+        match.seats.users[p.id]: p.square for p in game.players
     }
 
 

@@ -29,12 +29,12 @@ class Painter:
         return Upload("board.png", data, _("The board. The text says where everyone stands."))
 
     async def card(self, change: Change) -> Card:
-        table = change.table
-        if table.started:
-            fresh = table.recent[-table.fresh :] or ((),)
+        match = change.match
+        if match.started:
+            fresh = match.story.recent[-match.story.fresh :] or ((),)
             # The trail is of the player's own move, unless a later one ended the game.
-            trail = fresh[0] if table.live else fresh[-1]
-            return play_card(change, await self.picture(table.game, trail))
-        if table.live:
-            return lobby_card(table, await self.picture(table.game))
+            trail = fresh[0] if match.live else fresh[-1]
+            return play_card(change, await self.picture(match.game, trail))
+        if match.live:
+            return lobby_card(match, await self.picture(match.game))
         return closed_lobby_card(change)

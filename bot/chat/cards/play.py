@@ -15,60 +15,64 @@ from bot.text.language import _
 from bot.text.rules import ending, percent, victory
 from engine import Phase, PowerUp, events
 from engine.events import EndCause, PauseCause
-from storage.table import Table
+from storage.model.match import Match
 
 PING = "ping"
 
 
 def play_card(change: Change, picture: Upload) -> Card:
-    table = change.table
-    game = table.game
-    name = partial(names.with_token, table)
-    brief = partial(names.briefly, table)
-    shown_moves = table.fresh if table.recent != change.before.recent or not change.events else 0
-    earlier = table.recent[: len(table.recent) - shown_moves][-3:]
+    match = change.match
+    game = match.game
+    name = partial(names.with_token, match)
+    brief = partial(names.briefly, match)
+    shown_moves = (
+        match.story.fresh
+        if match.story.recent != change.before.story.recent or not change.events
+        else 0
+    )
+    earlier = match.story.recent[: len(match.story.recent) - shown_moves][-3:]
     fields = [
-        (_("Standings"), list(_standings(table))),
+        (_("Standings"), list(_standings(match))),
         (_("Earlier"), [event_words.summarise(move, brief) for move in reversed(earlier)]),
     ]
     footer = None
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
-        state, buttons, fields = list(_ending(change)), _end_buttons(table), fields[:1]
-        footer = _("Seed: {seed} · Start id: {start}", seed=table.seed, start=table.start_id)
+        state, buttons, fields = list(_ending(change)), _end_buttons(match), fields[:1]
+        footer = _("Seed: {seed} · Start id: {start}", seed=match.seed, start=match.start_id)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
-        state = [_pause(table)]
-        buttons = (Button(_("Resume"), ("resume", table.id), ButtonStyle.success),)
+        state = [_pause(match)]
+        buttons = (Button(_("Resume"), ("resume", match.id), ButtonStyle.success),)
     else:
         symbol, colour = "🎲", GREEN
         turn = _("{player} to roll", player=name(game.current.id))
-        state, buttons = [f"**{turn}**{_deadline(table)}"], _roll_buttons(table)
+        state, buttons = [f"**{turn}**{_deadline(match)}"], _roll_buttons(match)
         if change.find(events.GameStarted):
-            footer = _("Start id: {start}", start=table.start_id)
-    moves = _moves(table) if shown_moves else []
-    lines = [*_headline(change), *moves, "", *state, *_wishes(table)]
-    title = f"{symbol} {names.game_title(table)}"
+            footer = _("Start id: {start}", start=match.start_id)
+    moves = _moves(match) if shown_moves else []
+    lines = [*_headline(change), *moves, "", *state, *_wishes(match)]
+    title = f"{symbol} {names.game_title(match)}"
     made = embed(title, lines, fields, colour=colour, footer=footer, image=picture)
     return Card(embed=made, buttons=buttons, upload=picture)
 
 
 def closed_lobby_card(change: Change) -> Card:
-    table = change.table
+    match = change.match
     closed = {
         EndCause.IDLE: _("The lobby closed because the game was not started in time."),
         EndCause.DESERTED: _("The lobby closed because everyone left."),
     }
-    why = closed.get(table.game.end_cause or EndCause.STOPPED, _("The lobby was cancelled."))
+    why = closed.get(match.game.end_cause or EndCause.STOPPED, _("The lobby was cancelled."))
     lines = [*_headline(change), why]
-    return Card(embed=embed(f"🏁 {names.game_title(table)}", lines, colour=GREY))
+    return Card(embed=embed(f"🏁 {names.game_title(match)}", lines, colour=GREY))
 
 
-def ping_card(table: Table) -> Card:
-    seat = int(table.game.current.id)
-    words = _("{player}, it is your turn.", player=names.who(table, seat))
-    pings = (table.users[seat],) if seat in table.users else ()
-    return Card(f"🎲 {words}{_deadline(table)}", buttons=_roll_buttons(table, PING), pings=pings)
+def ping_card(match: Match) -> Card:
+    seat = int(match.game.current.id)
+    words = _("{player}, it is your turn.", player=names.who(match, seat))
+    pings = (match.seats.users[seat],) if seat in match.seats.users else ()
+    return Card(f"🎲 {words}{_deadline(match)}", buttons=_roll_buttons(match, PING), pings=pings)
 
 
 def _headline(change: Change) -> Iterator[str]:
@@ -79,7 +83,7 @@ def _headline(change: Change) -> Iterator[str]:
         away = before.game.current.id
         if not actor:
             yield "⏰ " + _("Time ran out for {player}.", player=names.who(before, away))
-        elif before.seat_of(actor.user_id) != away:
+        elif before.seats.seat_of(actor.user_id) != away:
             yield "⏰ " + _(
                 "{player} rolled for {absent}.",
                 player=markup.user(actor.user_id),
@@ -103,84 +107,84 @@ def _headline(change: Change) -> Iterator[str]:
         yield _("Reason: {reason}", reason=markup.plain(actor.reason))
 
 
-def _moves(table: Table) -> Iterator[str]:
+def _moves(match: Match) -> Iterator[str]:
     """The move that was asked for, hop by hop; those that followed it, a line each."""
-    name = partial(names.with_token, table)
-    first, *rest = table.recent[-table.fresh :] or [()]
+    name = partial(names.with_token, match)
+    first, *rest = match.story.recent[-match.story.fresh :] or [()]
     yield from filter(None, (event_words.describe(event, name) for event in first))
     yield from (event_words.summarise(move, name) for move in rest)
 
 
-def _standings(table: Table) -> Iterator[str]:
-    for player in sorted(table.game.players, key=lambda player: -player.square):
-        chance = table.seat(player.id).chance if table.live else None
-        parts = [names.with_token(table, player.id), f"· **{player.square}**"]
+def _standings(match: Match) -> Iterator[str]:
+    for player in sorted(match.game.players, key=lambda player: -player.square):
+        chance = match.seats[player.id].chance if match.live else None
+        parts = [names.with_token(match, player.id), f"· **{player.square}**"]
         parts += [f"· {percent(chance)}"] if chance is not None else []
         yield " ".join([*parts, *(event_words.POWER_UP_SYMBOLS[held] for held in player.held)])
 
 
-def _deadline(table: Table) -> str:
-    if seconds := clock.turn_seconds(table):
-        return " ⏳ " + _("auto-roll {when}", when=markup.relative(table.since + seconds))
+def _deadline(match: Match) -> str:
+    if moment := clock.auto_roll_at(match):
+        return " ⏳ " + _("auto-roll {when}", when=markup.relative(moment))
     return ""
 
 
-def _pause(table: Table) -> str:
-    match table.game.pause_cause:
+def _pause(match: Match) -> str:
+    match match.game.pause_cause:
         case PauseCause.MODERATOR:
             return _("Paused until a moderator resumes it.")
         case PauseCause.HOST:
-            when = markup.relative(table.since + clock.HOST_PAUSE)
+            when = markup.relative(clock.pause_lapses_at(match))
             return _("Paused by the host. Any player can resume it {when}.", when=when)
     return _(
         "The game has gone to sleep. Any player can resume it, and a new game can take its place "
         "{when}.",
-        when=markup.relative(table.since + clock.REPLACEABLE_AFTER),
+        when=markup.relative(clock.pause_lapses_at(match)),
     )
 
 
-def _wishes(table: Table) -> Iterator[str]:
-    asking = [names.who(table, seat) for seat in table.humans if table.seats[seat].wants_end]
-    if asking and table.live:
+def _wishes(match: Match) -> Iterator[str]:
+    asking = [names.who(match, seat) for seat in match.humans if match.seats[seat].wants_end]
+    if asking and match.live:
         yield "🏳️ " + _(
             "Asking to end the game: {players}. Agree with `/endgame`.", players=" ".join(asking)
         )
 
 
 def _ending(change: Change) -> Iterator[str]:
-    table = change.table
-    game = table.game
+    match = change.match
+    game = match.game
     if game.winner is None:
         yield ending(game.end_cause or EndCause.STOPPED)
         return
-    winner, player = game.player(game.winner), names.with_token(table, game.winner)
+    winner, player = game.player(game.winner), names.with_token(match, game.winner)
     yield f"🏆 **{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
-    if swing := table.swing:
+    if swing := match.story.swing:
         yield "🎢 " + _(
             "Biggest swing: {player} went {start} → {end}, and from {before} to {after} to win.",
-            player=names.who(table, swing.seat),
+            player=names.who(match, swing.seat),
             start=swing.start,
             end=swing.end,
             before=percent(swing.before),
             after=percent(swing.after),
         )
-    if (lowest := table.seat(winner.id).lowest_chance) is not None and game.rolls:
+    if (lowest := match.seats[winner.id].lowest_chance) is not None and game.rolls:
         yield "📉 " + _("The winner's lowest odds were {chance}.", chance=percent(lowest))
-    if not table.counted:
+    if not match.counted:
         yield _("This game does not count on the leaderboard.")
 
 
-def _roll_buttons(table: Table, *origin: str) -> tuple[Button, ...]:
-    call = (table.id, table.game.step, *origin)
+def _roll_buttons(match: Match, *origin: str) -> tuple[Button, ...]:
+    call = (match.id, match.game.step, *origin)
     roll = Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")
-    if PowerUp.DOUBLE not in table.game.current.held:
+    if PowerUp.DOUBLE not in match.game.current.held:
         return (roll,)
     symbol = event_words.POWER_UP_SYMBOLS[PowerUp.DOUBLE]
     return roll, Button(_("Double"), ("double", *call), ButtonStyle.success, symbol)
 
 
-def _end_buttons(table: Table) -> tuple[Button, ...]:
+def _end_buttons(match: Match) -> tuple[Button, ...]:
     return (
-        Button(_("Rematch"), ("rematch", table.id), ButtonStyle.primary, "🔁"),
-        Button(_("Replay"), ("replay", table.id), emoji="🎞️"),
+        Button(_("Rematch"), ("rematch", match.id), ButtonStyle.primary, "🔁"),
+        Button(_("Replay"), ("replay", match.id), emoji="🎞️"),
     )

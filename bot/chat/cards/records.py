@@ -6,9 +6,7 @@ from typing import NamedTuple
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, Button, Card, embed
 from bot.text.language import N_, _, ngettext
-from storage.periods import Period
-from storage.records import Page, Ranking, Stats
-from storage.results import Standing
+from storage.model.records import Page, Period, Ranking, Standing, Stats
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _RANKINGS = {

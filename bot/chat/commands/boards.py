@@ -22,7 +22,7 @@ from bot.text.language import N_, _
 from bot.text.rules import board_line, figures_lines, rules_lines
 from engine import PRESET_NAMES, Board, BoardError, Rules, analyse, board_warnings, new_game, preset
 from engine.presets import RANDOM
-from storage.servers import ServerSettings
+from storage.model.settings import ServerSettings
 
 _FORM_LIMIT = 4000
 _NAME = N_("The board's name")

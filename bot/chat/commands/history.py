@@ -13,7 +13,7 @@ from bot.chat.reception import served
 from bot.chat.visit import Visit
 from bot.host.denial import Denied, Why
 from bot.text.language import N_, _, ngettext
-from storage.table import Table
+from storage.model.match import Match
 
 REPLAY_COOLDOWN = 30
 _LISTED = 10
@@ -27,23 +27,23 @@ _describe_game = app_commands.describe(
 @served(private=True)
 async def history(visit: Visit) -> None:
     finished = await visit.host.store.games.finished(visit.guild_id, _SEARCHED)
-    seen = [table for table in finished if permissions.can_see(visit.interaction, table)]
-    lines = [_line(table) for table in seen[:_LISTED]] or [_("No game has finished here yet.")]
+    seen = [match for match in finished if permissions.can_see(visit.interaction, match)]
+    lines = [_line(match) for match in seen[:_LISTED]] or [_("No game has finished here yet.")]
     footer = _("/replay and /verify take a game's number.")
     await visit.reply.send(Card(embed=embed(_("Recent games"), lines, footer=footer)), private=True)
 
 
-def _line(table: Table) -> str:
-    where = f"{markup.channel(table.channel_id)} {markup.relative(table.ended_at or 0)}"
-    return f"**{names.game_title(table)}** · {_result(table)} · {where}"
+def _line(match: Match) -> str:
+    where = f"{markup.channel(match.place.channel_id)} {markup.relative(match.clock.ended_at or 0)}"
+    return f"**{names.game_title(match)}** · {_result(match)} · {where}"
 
 
-def _result(table: Table) -> str:
-    winner = table.game.winner
-    return _("no result") if winner is None else f"🏆 {names.who(table, winner)}"
+def _result(match: Match) -> str:
+    winner = match.game.winner
+    return _("no result") if winner is None else f"🏆 {names.who(match, winner)}"
 
 
-async def _finished(visit: Visit, number: int | None) -> Table:
+async def _finished(visit: Visit, number: int | None) -> Match:
     games = visit.host.store.games
     if number is None:
         last = await games.finished(visit.guild_id, 1, visit.actor.channel_id)
@@ -53,9 +53,9 @@ async def _finished(visit: Visit, number: int | None) -> Table:
     return _checked(visit, await games.by_number(visit.guild_id, number))
 
 
-def _checked(visit: Visit, table: Table | None) -> Table:
-    if table and table.started and not table.live and permissions.can_see(visit.interaction, table):
-        return table
+def _checked(visit: Visit, match: Match | None) -> Match:
+    if match and match.started and not match.live and permissions.can_see(visit.interaction, match):
+        return match
     raise Denied(Why.NO_SUCH_GAME)
 
 
@@ -67,19 +67,19 @@ async def replay(visit: Visit, game: options.Number | None = None) -> None:
 
 
 async def replay_click(visit: Visit, game_id: str) -> None:
-    table = await visit.host.store.games.by_id(visit.guild_id, int(game_id))
-    await _replay(visit, _checked(visit, table))
+    match = await visit.host.store.games.by_id(visit.guild_id, int(game_id))
+    await _replay(visit, _checked(visit, match))
 
 
-async def _replay(visit: Visit, table: Table) -> None:
+async def _replay(visit: Visit, match: Match) -> None:
     replays = visit.client.replays
     with visit.cooldown("replay", REPLAY_COOLDOWN), replays.place_in_queue():
-        film = await replays.render(table.game, await visit.host.store.games.events(table.id))
+        film = await replays.render(match.game, await visit.host.store.games.events(match.id))
     upload = Upload("replay.gif", film, _("The game, played again move by move."))
-    players = " ".join(names.with_token(table, seat) for seat in table.seated)
-    made = embed(f"🎞️ {names.game_title(table)}", [players, _result(table)], image=upload)
-    here = table.channel_id == visit.actor.channel_id
-    secret = not here and not permissions.is_public(visit.interaction.guild, table)
+    players = " ".join(names.with_token(match, seat) for seat in match.seated)
+    made = embed(f"🎞️ {names.game_title(match)}", [players, _result(match)], image=upload)
+    here = match.place.channel_id == visit.actor.channel_id
+    secret = not here and not permissions.is_public(visit.interaction.guild, match)
     await visit.reply.send(Card(embed=made, upload=upload), private=secret)
 
 
@@ -87,15 +87,15 @@ async def _replay(visit: Visit, table: Table) -> None:
 @_describe_game
 @served(private=True)
 async def verify(visit: Visit, game: options.Number | None = None) -> None:
-    table = await _finished(visit, game)
+    match = await _finished(visit, game)
     with visit.cooldown("verify"):
-        moves = await visit.host.store.games.events(table.id)
-        written = await asyncio.to_thread(record.write_record, table, moves)
-    upload = Upload(f"game-{table.number}.json", written)
+        moves = await visit.host.store.games.events(match.id)
+        written = await asyncio.to_thread(record.write_record, match, moves)
+    upload = Upload(f"game-{match.number}.json", written)
     try:
         checked = await asyncio.to_thread(record.verify, written)
     except record.Unverified as fault:
-        made = embed(f"❌ {names.game_title(table)}", [markup.plain(str(fault))], colour=AMBER)
+        made = embed(f"❌ {names.game_title(match)}", [markup.plain(str(fault))], colour=AMBER)
     else:
         lines = [
             ngettext(
@@ -107,5 +107,5 @@ async def verify(visit: Visit, game: options.Number | None = None) -> None:
             _("Compare that with the lobby's footer. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",
         ]
-        made = embed(f"✅ {names.game_title(table)}", lines, colour=GREEN)
+        made = embed(f"✅ {names.game_title(match)}", lines, colour=GREEN)
     await visit.reply.send(Card(embed=made, upload=upload), private=True)

@@ -12,7 +12,7 @@ from bot.host import actions
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.text.language import N_, _
-from storage.table import Table
+from storage.model.match import Match
 
 
 @app_commands.command(description=N_("Open a game of Snakes and Ladders in this channel"))
@@ -55,22 +55,22 @@ async def rematch(visit: Visit, game_id: str) -> None:
         raise Denied(Why.OLD_BUTTON)
     with visit.cooldown("rematch"):
         last = await _last_game(visit)
-        others = tuple(user for user in old.played.values() if user != visit.member.id)
+        others = tuple(user for user in old.seats.played.values() if user != visit.member.id)
         # Once any game has followed it, this button has had its one ping.
         pings = others if last and last.id == old.id else ()
         opening = visit.host.lobbies.rematch(visit.actor, visit.settings, old)
         await _show_lobby(visit, opening, last, pings)
 
 
-async def _last_game(visit: Visit) -> Table | None:
+async def _last_game(visit: Visit) -> Match | None:
     try:
-        return await visit.host.tables.latest(visit.actor.channel_id)
+        return await visit.host.matches.latest(visit.actor.channel_id)
     except Denied:
         return None  # It was damaged, and has just been set aside.
 
 
 async def _show_lobby(
-    visit: Visit, opening: Awaitable[Change], last: Table | None, pings: tuple[int, ...] = ()
+    visit: Visit, opening: Awaitable[Change], last: Match | None, pings: tuple[int, ...] = ()
 ) -> None:
     lines = [_("{players}, a rematch?", players=" ".join(map(markup.user, pings)))] if pings else []
     if visit.missing:

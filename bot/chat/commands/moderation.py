@@ -21,7 +21,7 @@ from bot.host.denial import Denied, Why
 from bot.text.language import N_, _
 from engine import Phase
 from engine.events import PauseCause
-from storage.table import Table
+from storage.model.match import Match
 
 _MOST_LOOK_UPS = 5
 _STATES = {
@@ -44,31 +44,34 @@ snakesmod = app_commands.Group(
 async def games(visit: Visit) -> None:
     visit.require_moderator()
     live = await visit.host.store.games.live(visit.guild_id)
-    lines = [_line(table) for table in live if permissions.can_see(visit.interaction, table)]
+    lines = [_line(match) for match in live if permissions.can_see(visit.interaction, match)]
     listing = embed(_("Live games"), lines or [_("No games are on just now.")])
     await visit.reply.send(Card(embed=listing), private=True)
     await _end_homeless(visit, live)
 
 
-def _line(table: Table) -> str:
-    game, title = table.game, names.game_title(table)
-    if table.posts.live_id:
-        title = f"[{title}]({markup.link(table.guild_id, table.channel_id, table.posts.live_id)})"
+def _line(match: Match) -> str:
+    game, title = match.game, names.game_title(match)
+    if match.messages.live_id:
+        link = markup.link(match.place.guild_id, match.place.channel_id, match.messages.live_id)
+        title = f"[{title}]({link})"
     state = _(_STATES.get(game.pause_cause or game.phase, _STATES[Phase.PAUSED]))
-    host = names.who(table, table.host)
-    return f"{title} · {markup.channel(table.channel_id)} · {state} · 👑 {host}"
+    host = names.who(match, match.seats.host)
+    return f"{title} · {markup.channel(match.place.channel_id)} · {state} · 👑 {host}"
 
 
-async def _end_homeless(visit: Visit, live: list[Table]) -> None:
+async def _end_homeless(visit: Visit, live: list[Match]) -> None:
     """A moderator's pause has no alarm to notice a channel deleted while the bot was off."""
-    paused = [table for table in live if table.game.pause_cause is PauseCause.MODERATOR]
-    unknown = [table for table in paused if visit.client.get_channel(table.channel_id) is None]
-    for table in unknown[:_MOST_LOOK_UPS]:
+    paused = [match for match in live if match.game.pause_cause is PauseCause.MODERATOR]
+    unknown = [
+        match for match in paused if visit.client.get_channel(match.place.channel_id) is None
+    ]
+    for match in unknown[:_MOST_LOOK_UPS]:
         try:
-            await visit.client.fetch_channel(table.channel_id)
+            await visit.client.fetch_channel(match.place.channel_id)
         except TROUBLE as trouble:
             if getattr(trouble, "code", None) == UNKNOWN_CHANNEL:
-                await visit.client.channels.deleted(table.guild_id, table.channel_id)
+                await visit.client.channels.deleted(match.place.guild_id, match.place.channel_id)
 
 
 @snakesmod.command(description=N_("Stop a member from playing on this server"))
@@ -82,12 +85,14 @@ async def ban(visit: Visit, member: discord.User, reason: options.Reason | None 
         actor, N_("{actor} banned {player} from playing."), player=player
     )
     await visit.tell(_("{player} can no longer play on this server.", player=player))
-    for table in await visit.host.store.games.live(visit.guild_id):
-        if table.is_seated(member.id):
-            there = replace(actor, channel_id=table.channel_id, interaction_id=None, can_post=None)
+    for match in await visit.host.store.games.live(visit.guild_id):
+        if match.is_seated(member.id):
+            there = replace(
+                actor, channel_id=match.place.channel_id, interaction_id=None, can_post=None
+            )
             with suppress(Denied):
                 action = partial(actions.unseat, user_id=member.id)
-                change = await visit.host.tables.act(there, action, table.id)
+                change = await visit.host.matches.act(there, action, match.id)
                 await visit.client.delivery.show(change)
 
 

@@ -29,7 +29,7 @@ _describe_place = app_commands.describe(
 
 async def act(visit: Visit, *, action: Action, actor: Actor | None = None) -> None:
     actor = actor or visit.actor
-    change = await visit.host.tables.act(actor, action, visit.game_id)
+    change = await visit.host.matches.act(actor, action, visit.game_id)
     if actor.channel_id == visit.actor.channel_id:
         await visit.client.delivery.show(change, visit)
     else:
@@ -63,14 +63,14 @@ async def roll(visit: Visit, double: bool = False) -> None:
 @app_commands.command(description=N_("Show the live board again"))
 @served()
 async def status(visit: Visit) -> None:
-    table = await visit.host.tables.latest(visit.actor.channel_id)
-    if table is None or not table.live:
+    match = await visit.host.matches.latest(visit.actor.channel_id)
+    if match is None or not match.live:
         raise Denied(Why.NO_GAME)
-    if table.is_seated(visit.member.id):
+    if match.is_seated(visit.member.id):
         with visit.cooldown("status"):
-            await visit.client.delivery.show(Change(table, table), visit, repost=True)
+            await visit.client.delivery.show(Change(match, match), visit, repost=True)
     else:
-        card = await visit.client.painter.card(Change(table, table))
+        card = await visit.client.painter.card(Change(match, match))
         await visit.client.delivery.aside(visit, replace(card, buttons=()))
 
 

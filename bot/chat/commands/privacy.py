@@ -28,7 +28,7 @@ async def forget_confirmed(visit: Visit) -> None:
         await visit.host.store.erasure.forget(visit.member.id)
     except StillSeated:
         raise Denied(Why.STILL_SEATED) from None
-    visit.host.tables.forget()
+    visit.host.matches.forget()
     await visit.reply.update(Card(_("You are erased from all stored games and results.")))
 
 

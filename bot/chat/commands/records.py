@@ -13,8 +13,7 @@ from bot.chat.reception import served
 from bot.chat.visit import Visit
 from bot.host.denial import Denied, Why
 from bot.text.language import N_, _
-from storage.periods import Period
-from storage.records import Ranking
+from storage.model.records import Period, Ranking
 
 
 @app_commands.command(description=N_("This server's best players"))

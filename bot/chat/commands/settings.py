@@ -17,7 +17,7 @@ from bot.host.lobbies import check_timer
 from bot.text.language import ENGLISH, LANGUAGES, N_, _, speaking
 from bot.text.rules import rules_lines, timer_line
 from engine import new_game
-from storage.servers import ServerSettings
+from storage.model.settings import ServerSettings
 
 MAX_CHANNELS = 40
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 
 @dataclass(frozen=True)
 class Shard:
@@ -16,12 +14,6 @@ class Shard:
 
 
 Scope = Shard | int
-
-
-def within(guild_id: sa.ColumnElement[int], scope: Scope) -> sa.ColumnElement[bool]:
-    if isinstance(scope, Shard):
-        return guild_id // 2**22 % scope.count == scope.id
-    return guild_id == scope
 
 
 def covers(scope: Scope, guild_id: int) -> bool:

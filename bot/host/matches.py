@@ -8,22 +8,24 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
-from bot.host import clock
+from cachetools import LRUCache
+
+from bot.host import clock, ranking
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
 from bot.host.odds_cache import OddsCache
-from bot.host.recent import Recent
 from engine import Roller, SeededRoller
 from engine.observers import Observers
-from storage.games import Damaged, Games, HostingTooMany, Outdated, Repeated
-from storage.table import Posts, Table
+from storage.errors import Outdated, Repeated
+from storage.games import Damaged, GameStore, HostingTooMany
+from storage.model.match import Match, Messages
 
 log = logging.getLogger(__name__)
 
 MOST_HOSTED = 3
-_CACHED_TABLES = 2000
+_CACHED_MATCHES = 2000
 _ATTEMPTS = 3
 
 Work = Callable[[Draft], None]
@@ -37,48 +39,49 @@ class Chance:
     roller: Callable[[str, str], Roller] = SeededRoller
 
 
-class Tables:
-    """`changes` hears of every save. `doubts` hears of one that failed, yet may be in."""
+class Matches:
+    """`changes` hears of every save. `failed_saves` hears of one that failed, yet may be in."""
 
-    def __init__(self, games: Games, now: Callable[[], float], chance: Chance) -> None:
+    def __init__(self, games: GameStore, now: Callable[[], float], chance: Chance) -> None:
         self.changes = Observers[Change]()
-        self.doubts = Observers[Table]()
+        self.failed_saves = Observers[Match]()
         self._games = games
         self._now = now
         self._chance = chance
         self._odds = OddsCache()
-        self._live = Recent[int, Table](_CACHED_TABLES)
+        self._live = LRUCache[int, Match](_CACHED_MATCHES)
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
-    async def latest(self, channel_id: int) -> Table | None:
+    async def latest(self, channel_id: int) -> Match | None:
         """The channel's live game, or else the one that it played last."""
         async with self._lock(channel_id):
             return await self._load(channel_id)
 
-    async def current(self, table: Table) -> Table:
-        async with self._lock(table.channel_id):
-            return await self._reload(table)
+    async def current(self, match: Match) -> Match:
+        async with self._lock(match.place.channel_id):
+            return await self._reload(match)
 
-    async def open(self, table: Table, actor: Actor) -> Change:
-        """Seat the actor at a new table. A game that has slept long enough makes way."""
+    async def open(self, match: Match, actor: Actor) -> Change:
+        """Seat the actor at a new match. A game that has slept long enough makes way."""
 
         def make_way(draft: Draft) -> None:
-            if not clock.is_replaceable(draft.table, draft.now):
+            if not clock.is_replaceable(draft.match, draft.now):
                 raise Denied(Why.GAME_HERE)
             clock.close(draft)
 
-        table = replace(table, seed=self._chance.new_seed())
-        draft = Draft(table, self._now(), self._chance.roller(table.seed, ""))
+        match = replace(match, seed=self._chance.new_seed())
+        roller = self._chance.roller(match.seed, "")
+        draft = Draft(match, self._now(), roller)
         draft.seat(actor.user_id)
-        async with self._lock(table.channel_id):
-            old = await self._load(table.channel_id)
+        async with self._lock(match.place.channel_id):
+            old = await self._load(match.place.channel_id)
             if old and old.live:
                 # A new game that is refused must not cost the old one its life.
-                make_way(Draft(old, draft.now, draft.roller))
-                if await self._games.hosted(draft.table, besides=old.id) >= MOST_HOSTED:
+                make_way(Draft(old, draft.now, roller))
+                if await self._games.hosted(draft.match, besides=old.id) >= MOST_HOSTED:
                     raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
-                self.changes.tell(await self._apply(old.channel_id, make_way))
-            opened = _sealed(table, draft)
+                self.changes.tell(await self._apply(old.place.channel_id, make_way))
+            opened = _sealed(match, draft)
             try:
                 async with self._saving(opened):
                     opened = await self._games.open(opened, draft.events, MOST_HOSTED)
@@ -87,7 +90,7 @@ class Tables:
             except HostingTooMany:
                 raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
             self._keep(opened)
-        change = Change(table, opened, tuple(draft.events), actor)
+        change = Change(match, opened, tuple(draft.events), actor)
         self.changes.tell(change)
         return change
 
@@ -97,7 +100,7 @@ class Tables:
         """With `game_id`, only if that game is still the one in the channel."""
 
         def work(draft: Draft) -> None:
-            if draft.table.guild_id != actor.guild_id:
+            if draft.match.place.guild_id != actor.guild_id:
                 raise Denied(Why.NO_GAME)
             action(draft, actor)
             if actor.can_post is not None:
@@ -113,25 +116,27 @@ class Tables:
         self.changes.tell(change)
         return change
 
-    async def note_posts(self, table: Table, note: Callable[[Table], Posts]) -> tuple[Posts, Table]:
-        """Update which messages show a table. Returns the old posts, and the table as it is now."""
-        async with self._lock(table.channel_id):
-            table = await self._reload(table)
-            old, new = table.posts, note(table)
-            table = replace(table, posts=new)
-            if table.live:
-                self._keep(table)
+    async def note_messages(
+        self, match: Match, note: Callable[[Match], Messages]
+    ) -> tuple[Messages, Match]:
+        """Update which messages show a match. Returns the old posts, and the match as it is now."""
+        async with self._lock(match.place.channel_id):
+            match = await self._reload(match)
+            old, new = match.messages, note(match)
+            match = replace(match, messages=new)
+            if match.live:
+                self._keep(match)
             # An edit in place costs no write: its edition goes along with the next save.
-            if new != old and (not table.live or replace(new, shown=old.shown) != old):
-                await self._games.save_posts(table.id, new)
-            return old, table
+            if new != old and (not match.live or replace(new, shown=old.shown) != old):
+                await self._games.save_messages(match.id, new)
+            return old, match
 
     def forget(self, channel_id: int | None = None) -> None:
-        """Drop what is cached of a channel, or of all, after a change made around the tables."""
+        """Drop what is cached of a channel, or of all, after a change made around the matches."""
         if channel_id is None:
             self._live.clear()
         else:
-            self._live.drop(channel_id)
+            self._live.pop(channel_id, None)
 
     async def _apply(
         self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
@@ -145,43 +150,45 @@ class Tables:
             odds = await self._odds.get(before.game)
             draft = Draft(before, self._now(), roller, odds)
             work(draft)
-            if draft.table is before:
+            if draft.match is before:
                 return Change(before, before)
-            table = _sealed(before, draft)
+            match = _sealed(before, draft)
             try:
-                async with self._saving(table):
-                    await self._games.save(before, table, draft.events, interaction_id, draft.now)
+                async with self._saving(match):
+                    await self._games.save(
+                        before, match, draft.events, interaction_id, draft.now, ranking.score
+                    )
             except Outdated:
                 continue
-            self._keep(table)
-            return Change(before, table, tuple(draft.events), actor)
+            self._keep(match)
+            return Change(before, match, tuple(draft.events), actor)
         raise Denied(Why.BUSY)
 
     @asynccontextmanager
-    async def _saving(self, table: Table) -> AsyncIterator[None]:
+    async def _saving(self, match: Match) -> AsyncIterator[None]:
         try:
             yield
         except BaseException as error:
             # Even a cancelled commit can land, so only the database knows.
-            self._live.drop(table.channel_id)
+            self._live.pop(match.place.channel_id, None)
             if not isinstance(error, Outdated | Repeated | HostingTooMany):
-                self.doubts.tell(table)
+                self.failed_saves.tell(match)
             raise
 
-    async def _load(self, channel_id: int) -> Table | None:
-        if table := self._live.get(channel_id):
-            return table
-        if table := await self._decoded(self._games.latest(channel_id)):
-            self._keep(table)
-        return table
+    async def _load(self, channel_id: int) -> Match | None:
+        if match := self._live.get(channel_id):
+            return match
+        if match := await self._decoded(self._games.latest(channel_id)):
+            self._keep(match)
+        return match
 
-    async def _reload(self, table: Table) -> Table:
-        latest = await self._load(table.channel_id)
-        if latest and latest.id == table.id:
+    async def _reload(self, match: Match) -> Match:
+        latest = await self._load(match.place.channel_id)
+        if latest and latest.id == match.id:
             return latest
-        return await self._decoded(self._games.by_id(table.guild_id, table.id)) or table
+        return await self._decoded(self._games.by_id(match.place.guild_id, match.id)) or match
 
-    async def _decoded(self, reading: Awaitable[Table | None]) -> Table | None:
+    async def _decoded(self, reading: Awaitable[Match | None]) -> Match | None:
         try:
             return await reading
         except Damaged as damage:
@@ -189,23 +196,23 @@ class Tables:
             log.error("Set aside, with its bytes kept: %s", damage)
             raise Denied(Why.DAMAGED) from None
 
-    def _keep(self, table: Table) -> None:
-        if table.live:
-            self._live.put(table.channel_id, table)
+    def _keep(self, match: Match) -> None:
+        if match.live:
+            self._live[match.place.channel_id] = match
         else:
-            self._live.drop(table.channel_id)
+            self._live.pop(match.place.channel_id, None)
 
     def _lock(self, channel_id: int) -> asyncio.Lock:
         return self._locks.setdefault(channel_id, asyncio.Lock())
 
 
-def _sealed(before: Table, draft: Draft) -> Table:
+def _sealed(before: Match, draft: Draft) -> Match:
     draft.finish()
-    table = draft.table
-    alarm = clock.next_alarm(table)
+    match = draft.match
+    alarm = clock.next_alarm(match)
     return replace(
-        table,
+        match,
         version=before.version + 1,
-        edition=before.edition + bool(draft.events or table.seats != before.seats),
-        due_at=alarm.at if alarm else None,
+        edition=before.edition + bool(draft.events or match.seats != before.seats),
+        clock=replace(match.clock, due_at=alarm.at if alarm else None),
     )

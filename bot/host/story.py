@@ -1,0 +1,47 @@
+"""Keeps what the board tells up to date: the last moves, luck, chances and the biggest swing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine import Game, events
+from engine.analysis.odds import Odds
+from engine.events import Event
+from storage.model.match import Match
+from storage.model.seats import Luck
+from storage.model.story import Story, Swing
+
+MOST_FRESH_MOVES = 12
+EARLIER_MOVES = 3
+
+
+def with_moves(story: Story, moves: Sequence[tuple[Event, ...]]) -> Story:
+    fresh = [moves[0], *moves[1:][1 - MOST_FRESH_MOVES :]]
+    return Story((*story.recent[-EARLIER_MOVES:], *fresh), len(fresh), story.swing)
+
+
+def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds | None) -> Match:
+    seats, story = list(match.seats.all), match.story
+    for player, chance in (odds.chances(match.game) if odds else {}).items():
+        seat = seats[int(player)]
+        lowest = chance if seat.lowest_chance is None else min(chance, seat.lowest_chance)
+        seats[int(player)] = replace(seat, chance=chance, lowest_chance=lowest)
+    if isinstance(roll := happened[0], events.DiceRolled):
+        mover = int(roll.player)
+        luck = _add_luck(seats[mover].luck, roll, happened, before.rules.dice.sides)
+        seats[mover] = replace(seats[mover], luck=luck)
+        old, new = match.seats[mover].chance, seats[mover].chance
+        most = abs(story.swing.after - story.swing.before) if story.swing else 0
+        if old is not None and new is not None and abs(new - old) > most:
+            squares = before.current.square, match.game.player(mover).square
+            story = replace(story, swing=Swing(mover, old, new, *squares))
+    return replace(match, seats=replace(match.seats, all=tuple(seats)), story=story)
+
+
+def _add_luck(luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], sides: int) -> Luck:
+    kinds = [type(event) for event in happened]
+    faces = luck.faces or (0,) * sides
+    return Luck(
+        luck.snakes + kinds.count(events.SnakeHit),
+        luck.ladders + kinds.count(events.LadderClimbed),
+        tuple(times + roll.faces.count(face) for face, times in enumerate(faces, 1)),
+    )

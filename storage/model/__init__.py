@@ -1,0 +1,1 @@
+"""What is stored, as small values. They hold no rules, and know no SQL."""

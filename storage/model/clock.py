@@ -1,0 +1,44 @@
+"""A match's time. One of three clocks runs at once: the lobby's, the turn's or the pause's."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class LobbyClock(NamedTuple):
+    active_at: float
+    age_then: float = 0
+
+
+class TurnClock(NamedTuple):
+    began_at: float
+
+
+class PauseClock(NamedTuple):
+    paused_at: float
+    turn_used: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """`timer` is the seconds of a turn, 0 for none. It runs only where the bot `can_post`."""
+
+    running: LobbyClock | TurnClock | PauseClock
+    timer: int
+    due_at: float | None = None
+    ended_at: float | None = None
+    pinged_step: int | None = None
+    host_pauses: int = 0
+    can_post: bool = True
+
+
+class Deadline(NamedTuple):
+    """Enough of a live match to move its clock, read without decoding its snapshot."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    version: int
+    phase: str
+    counted_from: float
+    due_at: float
+    saved_at: float

@@ -1,0 +1,83 @@
+"""A match is one game in one channel: the engine's game, and what hosting it needs.
+
+Three counters say how far it has come:
+
+- `game.step` rises with each roll and change of turn. A button carries it, so a late click fails.
+- `edition` rises with each change that players can see. A board that shows a lower one is stale.
+- `version` rises with each save. A save names the one that it replaces, so a stale copy loses.
+"""
+
+from dataclasses import dataclass, field
+
+from engine import Game, Phase
+from storage.model.clock import Clock
+from storage.model.seats import Seats
+from storage.model.story import Story
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    guild_id: int
+    channel_id: int
+    parent_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """`expected_rolls` is for one player; `lengths` are whole games of 2, 3... players."""
+
+    expected_rolls: float
+    lengths: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Messages:
+    """The match's messages. `shown` is the edition that the live one is known to show."""
+
+    live_id: int | None = None
+    lobby_id: int | None = None
+    ping_id: int | None = None
+    shown: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Match:
+    id: int
+    number: int = 0
+    version: int = 0
+    edition: int = 0
+    place: Place
+    game: Game
+    forecast: Forecast
+    clock: Clock
+    seats: Seats = field(default_factory=Seats)
+    story: Story = field(default_factory=Story)
+    messages: Messages = Messages()
+    seed: str = field(default="", repr=False)
+    start_id: int | None = None
+    ranked: bool = False
+    counted: bool = False
+
+    @property
+    def live(self) -> bool:
+        return self.game.phase is not Phase.FINISHED
+
+    @property
+    def started(self) -> bool:
+        return self.start_id is not None
+
+    @property
+    def seated(self) -> list[int]:
+        return [int(player.id) for player in self.game.players]
+
+    @property
+    def humans(self) -> list[int]:
+        """The seats of the people who are still in the game."""
+        return [seat for seat in self.seated if not self.seats[seat].computer]
+
+    def keeps(self, message_id: int) -> bool:
+        """A started game's lobby stays in the channel as it was, for the hash in its footer."""
+        return self.started and message_id == self.messages.lobby_id
+
+    def is_seated(self, user_id: int) -> bool:
+        return self.seats.seat_of(user_id) in self.seated

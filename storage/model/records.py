@@ -1,0 +1,63 @@
+"""Leaderboards and statistics. Weeks start on Monday; all is UTC."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    MONTH = "month"
+    SEASON = "season"
+    ALL = "all"
+
+    def key(self, now: float, season: int) -> str:
+        """The stored name of the period that holds this moment."""
+        day = datetime.fromtimestamp(now, UTC)
+        year, week, _ = day.isocalendar()
+        return {
+            Period.WEEK: f"{year}-W{week:02}",
+            Period.MONTH: f"{day:%Y-%m}",
+            Period.SEASON: f"season-{season}",
+            Period.ALL: "all",
+        }[self]
+
+
+class Ranking(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    STREAK = "streak"
+    FASTEST = "fastest"
+
+
+@dataclass(frozen=True)
+class Standing:
+    user_id: int
+    games: int = 0
+    wins: int = 0
+    streak: int = 0
+    best_streak: int = 0
+    rate: float | None = None
+    fastest: int | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """Lines are (rank, standing). `own` is the reader's, on the page or not."""
+
+    number: int
+    pages: int
+    lines: list[tuple[int, Standing]]
+    own: tuple[int, Standing] | None
+
+
+@dataclass(frozen=True)
+class Stats:
+    """`faces` maps a die's sides to how often each face came up."""
+
+    standing: Standing
+    snakes: int
+    ladders: int
+    faces: dict[int, list[int]]
+    beat_reader: int
+    lost_to_reader: int

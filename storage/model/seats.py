@@ -1,0 +1,49 @@
+"""Everything names seats. `users` alone says who sits in them, so that one person can be erased."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.events import PlayerId
+
+
+@dataclass(frozen=True, slots=True)
+class Luck:
+    snakes: int = 0
+    ladders: int = 0
+    faces: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    computer: bool = False
+    played: bool = False
+    barred: bool = False
+    missed: int = 0
+    wants_end: bool = False
+    chance: float | None = None
+    lowest_chance: float | None = None
+    luck: Luck = Luck()
+
+
+@dataclass(frozen=True, slots=True)
+class Seats:
+    """A seat's number is its index in `all`, and its player's id in the engine."""
+
+    all: tuple[Seat, ...] = ()
+    users: Mapping[int, int] = field(default_factory=dict)
+    host: int = 0
+
+    def __getitem__(self, number: PlayerId) -> Seat:
+        return self.all[int(number)]
+
+    @property
+    def played(self) -> dict[int, int]:
+        """Seat to user, for everyone who was there at the start."""
+        return {seat: user for seat, user in self.users.items() if self[seat].played}
+
+    def seat_of(self, user_id: int) -> int | None:
+        """The seat that this user has or had."""
+        return next((seat for seat, user in self.users.items() if user == user_id), None)
+
+    def with_seat(self, number: int, seat: Seat) -> "Seats":
+        return Seats((*self.all[:number], seat, *self.all[number + 1 :]), self.users, self.host)

@@ -1,0 +1,17 @@
+"""A server's settings."""
+
+from dataclasses import dataclass, field
+
+from engine import Rules
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ServerSettings:
+    moderator_role: int | None = None
+    channels: tuple[int, ...] = ()
+    log_channel: int | None = None
+    board: str = "classic"
+    rules: Rules = field(default_factory=Rules)
+    timer: int = 60
+    longest_timer: int = 300
+    language: str = "en"
