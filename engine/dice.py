@@ -1,6 +1,7 @@
 """Which dice are thrown, and how likely each throw is. `rollers` does the throwing."""
 
 import re
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -54,21 +55,19 @@ class Dice:
 
 
 @lru_cache(maxsize=64)
-def throws(dice: Dice) -> tuple[tuple[Faces, float], ...]:
-    """One throw of each kind that the rules tell apart, with the chance of that kind.
-
-    Rules see only the total, whether a top face shows, and whether the faces match. Merging
-    the rest keeps many dice from multiplying the work.
-    """
+def throws(
+    dice: Dice, *marks: Callable[[Dice, Faces], Hashable]
+) -> tuple[tuple[Faces, float], ...]:
+    """One throw for each total and set of `marks`, with the chance of all that are like it."""
     whole = sum(dice.shares)
     die = [(face, share / whole) for face, share in enumerate(dice.shares, 1) if share]
     found: list[tuple[Faces, float]] = [((), 1.0)]
     for _ in range(dice.count):
-        kinds: dict[tuple[int, bool, bool], tuple[Faces, float]] = {}
+        kinds: dict[Hashable, tuple[Faces, float]] = {}
         for before, chance in found:
             for face, share in die:
                 faces = (*before, face)
-                kind = (sum(faces), dice.sides in faces, len(set(faces)) == 1)
+                kind = (sum(faces), *[mark(dice, faces) for mark in marks])
                 example, so_far = kinds.get(kind, (faces, 0.0))
                 kinds[kind] = (example, so_far + chance * share)
         found = list(kinds.values())

@@ -8,6 +8,7 @@ from engine.board import Board
 from engine.commands import Command, End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
 from engine.dice import Dice, Faces
 from engine.events import EndCause, Event, PauseCause, PlayerId
+from engine.house_rules import rolls_for
 from engine.move import Move
 from engine.movement import play_out
 from engine.phases import Phase, require_allowed
@@ -56,6 +57,12 @@ class Game:
         """The player on turn, in a game that is playing or paused."""
         return self.players[self.turn]
 
+    @property
+    def allowed_rolls(self) -> tuple[Roll, ...]:
+        """What the player on turn may do, the plain roll first."""
+        playing = self.phase is Phase.PLAYING
+        return rolls_for(self.rules, self.current.id, self.current.held) if playing else ()
+
     def player(self, player_id: PlayerId) -> Player:
         for player in self.players:
             if player.id == player_id:
@@ -93,19 +100,9 @@ def try_move(game: Game, faces: Faces, double: bool) -> Move:
     """Where these faces would take the player on turn."""
     player = game.current
     others = {other.id: other.square for other in game.players if other is not player}
-    return play_out(
-        Move(
-            game.board,
-            game.rules,
-            faces,
-            player.square,
-            player.id,
-            player.held,
-            double,
-            game.power_ups,
-            others,
-        )
-    )
+    move = Move(game.board, game.rules, faces, player.square, player.id, player.held, double)
+    move.power_ups, move.others = game.power_ups, others
+    return play_out(move)
 
 
 def _join(game: Game, player_id: PlayerId) -> Outcome:
@@ -143,7 +140,7 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
     player = game.player(command.player)
     if player is not game.current:
         raise Refusal(Reason.NOT_YOUR_TURN)
-    if command.double and PowerUp.DOUBLE not in player.held:
+    if command not in game.allowed_rolls:
         raise Refusal(Reason.NO_DOUBLE)
     faces = roller.roll(next_dice(game), game.rolls + 1)
     move = try_move(game, faces, command.double)

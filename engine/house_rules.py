@@ -1,15 +1,21 @@
-"""The optional rules. Each is one piece, named like its switch in `Rules`."""
+"""The optional rules. Each is one piece, which names its switch in `Rules`."""
 
 from functools import lru_cache
 
 from engine import events
 from engine.board import Jump, JumpKind
+from engine.commands import Roll
+from engine.dice import Dice, Faces, throws
+from engine.events import PlayerId
 from engine.move import HouseRule, Move
 from engine.power_ups import MAX_HELD, PowerUp
 from engine.rules import Rules
 
 
-class Bonus(HouseRule):
+class Bonus(HouseRule, switch="bonus", exact_odds=True):
+    def tells_apart(self, dice: Dice, faces: Faces) -> bool:
+        return len(set(faces)) == 1
+
     def finished(self, move: Move) -> None:
         dice = move.rules.dice
         if dice.count == 1:
@@ -21,7 +27,10 @@ class Bonus(HouseRule):
             move.events.append(events.BonusEarned(move.player))
 
 
-class SixToStart(HouseRule):
+class SixToStart(HouseRule, switch="six_to_start", exact_odds=True):
+    def tells_apart(self, dice: Dice, faces: Faces) -> bool:
+        return dice.sides in faces
+
     def steps(self, move: Move, steps: int) -> int:
         if move.square == 0 and move.rules.dice.sides not in move.faces:
             move.events.append(events.StartMissed(move.player))
@@ -29,7 +38,10 @@ class SixToStart(HouseRule):
         return steps
 
 
-class Bump(HouseRule):
+class Bump(HouseRule, switch="bump", exact_odds=False):
+    def tells_apart(self, dice: Dice, faces: Faces) -> None:
+        return None
+
     def landed(self, move: Move) -> None:
         move.events += (
             events.PlayerBumped(other, square, 0)
@@ -38,7 +50,13 @@ class Bump(HouseRule):
         )
 
 
-class PowerUps(HouseRule):
+class PowerUps(HouseRule, switch="power_ups", exact_odds=False):
+    def tells_apart(self, dice: Dice, faces: Faces) -> None:
+        return None
+
+    def extra_rolls(self, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:
+        return (Roll(player, double=True),) if PowerUp.DOUBLE in held else ()
+
     def steps(self, move: Move, steps: int) -> int:
         if not (move.double and steps):
             return steps
@@ -64,14 +82,21 @@ class PowerUps(HouseRule):
 
 
 # In the order in which they act: a missed start must come before a Double is spent.
-HOUSE_RULES: dict[str, HouseRule] = {
-    "bonus": Bonus(),
-    "six_to_start": SixToStart(),
-    "bump": Bump(),
-    "power_ups": PowerUps(),
-}
+HOUSE_RULES = {piece.switch: piece for piece in (Bonus(), SixToStart(), Bump(), PowerUps())}
 
 
 @lru_cache(maxsize=256)
 def house_rules(rules: Rules) -> tuple[HouseRule, ...]:
     return tuple(piece for name, piece in HOUSE_RULES.items() if getattr(rules, name))
+
+
+def rolls_for(rules: Rules, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:
+    extra = [roll for piece in house_rules(rules) for roll in piece.extra_rolls(player, held)]
+    return (Roll(player), *extra)
+
+
+def distinct_throws(rules: Rules, dice: Dice) -> tuple[tuple[Faces, float], ...]:
+    """Merging the throws that no rule tells apart keeps many dice from multiplying the work."""
+    # These two count even when off: a coarser merge would change the figures' last digits.
+    pieces = (HOUSE_RULES["bonus"], HOUSE_RULES["six_to_start"], *house_rules(rules))
+    return throws(dice, *(piece.tells_apart for piece in pieces))

@@ -1,10 +1,11 @@
 """One move while it is worked out, and the points at which a house rule may step in."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
 from engine.board import Board, Jump
-from engine.dice import Faces
+from engine.commands import Roll
+from engine.dice import Dice, Faces
 from engine.events import Event, Hop, PlayerId
 from engine.power_ups import PowerUp, PowerUpSquares
 from engine.rules import Rules
@@ -35,7 +36,22 @@ class Move:
 
 
 class HouseRule:
-    """A house rule overrides the hooks that it needs."""
+    """Overrides the hooks that it needs. Odds stay exact if only the mover's square matters."""
+
+    switch: str
+    exact_odds: bool
+
+    def __init_subclass__(cls, *, switch: str, exact_odds: bool) -> None:
+        cls.switch, cls.exact_odds = switch, exact_odds
+
+    def tells_apart(self, dice: Dice, faces: Faces) -> Hashable:
+        """What it sees besides the total. Throws are merged die by die, so part-throws that
+        agree in both must still agree whatever faces follow."""
+        return faces
+
+    def extra_rolls(self, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:
+        """What the player may choose instead of the plain roll."""
+        return ()
 
     def steps(self, move: Move, steps: int) -> int:
         """How far to walk; 0 stays put."""

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.board import Board
-from engine.dice import throws
 from engine.events import Hop
+from engine.house_rules import distinct_throws, rolls_for
 from engine.move import Move
 from engine.movement import play_out
 from engine.power_ups import PowerUp, PowerUpSquares
@@ -28,9 +28,9 @@ def _moves(
     held: tuple[PowerUp, ...] = (),
     power_ups: PowerUpSquares = (),
 ) -> Iterator[tuple[Move, float]]:
-    for double in (False, True) if PowerUp.DOUBLE in held else (False,):
-        for faces, chance in throws(rules.dice_for(board.size - square)):
-            move = Move(board, rules, faces, square, held=held, double=double, power_ups=power_ups)
+    for roll in rolls_for(rules, 0, held):
+        for faces, chance in distinct_throws(rules, rules.dice_for(board.size - square)):
+            move = Move(board, rules, faces, square, roll.player, held, roll.double, power_ups)
             yield play_out(move), chance
 
 

@@ -1,19 +1,17 @@
 """The game's one choice, made for computer players and for players who are away."""
 
 from engine.commands import Roll
-from engine.dice import throws
 from engine.game import Game, next_dice, try_move
-from engine.power_ups import PowerUp
+from engine.house_rules import distinct_throws
 
 
 def sensible_roll(game: Game) -> Roll:
     """Spend a Double where it leads further on average, snakes and ladders counted."""
-    player = game.current
-    double = PowerUp.DOUBLE in player.held and _reach(game, True) > _reach(game, False)
-    return Roll(player.id, double)
+    if len(rolls := game.allowed_rolls) < 2:
+        return Roll(game.current.id)
+    return max(rolls, key=lambda roll: _reach(game, roll))
 
 
-def _reach(game: Game, double: bool) -> float:
-    return sum(
-        try_move(game, faces, double).square * chance for faces, chance in throws(next_dice(game))
-    )
+def _reach(game: Game, roll: Roll) -> float:
+    throws = distinct_throws(game.rules, next_dice(game))
+    return sum(try_move(game, faces, roll.double).square * chance for faces, chance in throws)

@@ -10,22 +10,8 @@ from bot.cli.failing import fail, plainly
 from bot.cli.text_board import letter, text_board
 from bot.text.events import POWER_UP_SYMBOLS, describe
 from bot.text.rules import ending, rules_lines, victory
-from engine import (
-    End,
-    Finish,
-    Game,
-    Join,
-    Phase,
-    PowerUp,
-    Referee,
-    Roll,
-    Rules,
-    SeededRoller,
-    Start,
-    events,
-    new_game,
-)
-from engine.commands import Command
+from engine import Finish, Game, Join, Phase, Referee, Rules, SeededRoller, Start, events, new_game
+from engine.commands import Command, End
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from engine.strategy import sensible_roll
 
@@ -99,14 +85,12 @@ def _show(console: Console, game: Game) -> None:
 
 def _ask(console: Console, game: Game) -> Command:
     _show(console, game)
-    player = game.current
-    choices: dict[str, Command] = {"": Roll(player.id), "q": End()}
-    hint = "Enter rolls, q quits"
-    if PowerUp.DOUBLE in player.held:
-        choices["d"], hint = Roll(player.id, double=True), "Enter rolls, d doubles, q quits"
+    choices: dict[str, Command] = {"d" if roll.double else "": roll for roll in game.allowed_rolls}
+    choices["q"] = End()
+    hint = "Enter rolls, d doubles, q quits" if "d" in choices else "Enter rolls, q quits"
     while True:
         try:
-            answer = console.input(f"{player.id} ({hint}): ", markup=False, emoji=False)
+            answer = console.input(f"{game.current.id} ({hint}): ", markup=False, emoji=False)
         except (EOFError, KeyboardInterrupt, RuntimeError):  # The last is a closed input.
             console.print()
             return End()

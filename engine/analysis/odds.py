@@ -6,6 +6,7 @@ from engine.analysis.chain import transitions
 from engine.board import Board
 from engine.events import PlayerId
 from engine.game import Game
+from engine.house_rules import house_rules
 from engine.rules import MAX_ROLLS, MIN_PLAYERS, Rules
 
 # A game goes on only while two players do, so what is cut off is below this squared.
@@ -14,7 +15,7 @@ _MOST_TURNS = MAX_ROLLS // MIN_PLAYERS
 
 
 def has_exact_odds(rules: Rules) -> bool:
-    return not (rules.bump or rules.power_ups)
+    return all(piece.exact_odds for piece in house_rules(rules))
 
 
 class Odds:
