@@ -1,12 +1,13 @@
 """Boards that are painted already. Both stores are bounded, and no lock is held while painting."""
 
-from collections import OrderedDict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache
 
 from bot.picture.artwork import paint_board
 from bot.picture.grid import Grid, grid_for
@@ -44,29 +45,19 @@ class Backgrounds:
     """Drops the least recently used when the whole weighs more than `budget` bytes."""
 
     def __init__(self, budget: int) -> None:
-        self._room = budget
-        self._kept: OrderedDict[_Key, Background] = OrderedDict()
+        self._kept = LRUCache[_Key, Background](budget, getsizeof=lambda kept: kept.weight)
         self._lock = Lock()
 
     def find(self, game: Game) -> Background | None:
-        key = _key(game)
         with self._lock:
-            if background := self._kept.get(key):
-                self._kept.move_to_end(key)
-            return background
+            return self._kept.get(_key(game))
 
     def prepare(self, game: Game) -> Background:
-        return self.find(game) or self._keep(_key(game), _paint(game))
-
-    def _keep(self, key: _Key, background: Background) -> Background:
-        with self._lock:
-            if key in self._kept:
-                return self._kept[key]
-            self._kept[key] = background
-            self._room -= background.weight
-            while self._room < 0:
-                self._room += self._kept.popitem(last=False)[1].weight
-            return background
+        background = self.find(game) or _paint(game)
+        # The cache refuses what outweighs its whole budget.
+        with self._lock, suppress(ValueError):
+            return self._kept.setdefault(_key(game), background)
+        return background
 
 
 BACKGROUNDS = Backgrounds(budget=18_000_000)
