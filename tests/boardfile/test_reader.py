@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -103,6 +104,37 @@ def test_a_board_as_people_write_it(text):
 )
 def test_encodings(encoding):
     assert read_board("Brücke\r\nsize 40\r\n31–9, 17–4, 3–22".encode(encoding)) == SMALL
+
+
+@pytest.mark.parametrize(
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"],
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "size\xa040\n31\xa09\n17\xa04\n3\xa022\n",
+        "Größe und Spaß\r\n5×8 board\r\n31 – 9\r\n17 – 4\r\n3 – 22\r\n",
+        "# coding: cp1252\nsize\xa040\n31–9\n17–4\n3–22 # so… 5 15",
+    ],
+)
+def test_what_word_processors_put_between_numbers(text, encoding):
+    assert read_board(text.encode(encoding)) == SMALL
+    assert read_board(f"{text} ".encode(encoding)) == SMALL
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Brücke", "cp850"), ("Très bien", "mac-roman"), ("Змеи", "cp1251")]
+)
+def test_a_title_in_another_code_page_does_no_harm(title, encoding):
+    assert read_board(f"{title}\nsize 40\n31-9\n17-4\n3-22\n".encode(encoding)) == SMALL
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("text", ["16–6", "16\xa06\n", "size\xa040\n16,6", "5×8\n16–6"])
+def test_a_file_too_short_to_tell_its_encoding_is_never_misread(text, encoding):
+    with suppress(BoardError):
+        assert read_board(text.encode(encoding)) == read_board(text.encode("utf-8-sig"))
 
 
 @pytest.mark.parametrize(
