@@ -7,11 +7,19 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
 
-from bot.chat import connection
-from bot.chat.client import Client, Placement, discord_time
-from bot.host.host import Host
+from bot.chat.gateway import connection, events
+from bot.chat.gateway.availability import Availability
+from bot.chat.gateway.client import Client, Placement, discord_time
+from bot.chat.gateway.tree import Tree
+from bot.chat.live.boards import LiveBoards
+from bot.chat.live.channels import Channels
+from bot.chat.moderation_log import ModerationLog
+from bot.chat.requests.dispatcher import Dispatcher
+from bot.host.limits import REQUESTS_A_SECOND, Pace
 from bot.host.matches import Chance
+from bot.host.services import Services
 from bot.metrics import Metrics
 from bot.settings import Settings
 from storage.address import Address
@@ -20,6 +28,26 @@ from storage.migrate import migrate
 from storage.store import Store
 
 log = logging.getLogger(__name__)
+
+# Inside the ten seconds that Docker waits before it kills.
+STOP_PATIENCE = 7
+
+
+@dataclass(frozen=True)
+class Bot:
+    client: Client
+    services: Services
+    dispatcher: Dispatcher
+    availability: Availability
+
+    async def finish(self) -> None:
+        """Take nothing new, and see through what is in flight."""
+        self.dispatcher.closing = True
+        try:
+            await self.availability.stop()
+        except Exception:
+            log.exception("Could not note the time of stopping")
+        await self.services.tasks.finish(STOP_PATIENCE)
 
 
 @asynccontextmanager
@@ -34,8 +62,17 @@ async def opened(address: Address) -> AsyncIterator[Store]:
             await store.database.close()
 
 
-def build(store: Store, placement: Placement, chance: Chance | None = None) -> Client:
-    return Client(Host(store, discord_time, chance or Chance()), placement)
+def build(store: Store, placement: Placement, chance: Chance | None = None) -> Bot:
+    services = Services(store, discord_time, chance or Chance(), placement.share)
+    client = Client(placement, services.processes)
+    channels = Channels(client, Pace(discord_time, int(REQUESTS_A_SECOND * placement.share)))
+    dispatcher = Dispatcher(services, LiveBoards(services, channels))
+    ModerationLog(services, channels)
+    availability = Availability(client, services)
+    tree = Tree(client, placement, dispatcher, services.boards, services.processes)
+    client.tree = tree  # type: ignore[attr-defined]
+    events.listen(client, tree, dispatcher, availability, services.games)
+    return Bot(client, services, dispatcher, availability)
 
 
 async def run(settings: Settings) -> None:
@@ -46,16 +83,18 @@ async def run(settings: Settings) -> None:
         store = await stack.enter_async_context(opened(settings.address))
         log.info("Database: %s", settings.address)
         placement = Placement(settings.shard_count, settings.shard_ids, settings.dev_guild_id)
-        client = await stack.enter_async_context(build(store, placement))
+        bot = build(store, placement)
+        client = await stack.enter_async_context(bot.client)
         if settings.metrics_port:
-            serving = Metrics(client).serving(settings.metrics_host, settings.metrics_port)
+            metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
+            serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)
         _favour_quick_answers()
         own_gateway = settings.discord_gateway_url is not None
         connected = asyncio.create_task(connection.stay_connected(client, token, own_gateway))
         connected.add_done_callback(lambda _task: stop.set())
         await stop.wait()
-        await client.finish()
+        await bot.finish()
         connected.cancel()
         with suppress(asyncio.CancelledError):
             await connected

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.chat import connection
+from bot.chat.gateway import connection
 from bot.settings import Settings, SettingsError, load_settings
 from storage.address import Address, StorageError
 from storage.migrate import explaining, is_current

@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager
 import prometheus_client as prometheus
 from aiohttp import web
 
-from bot.chat.client import Client
-from bot.chat.reception import Served
+from bot.chat.gateway.availability import Availability
+from bot.chat.requests.dispatcher import Dispatcher, Served
 from bot.host.change import Change
+from bot.host.services import Services
 from bot.settings import SettingsError
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)
@@ -17,8 +18,11 @@ _HEALTH_PATIENCE = 2
 
 
 class Metrics:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(
+        self, services: Services, dispatcher: Dispatcher, availability: Availability
+    ) -> None:
+        self._processes = services.processes
+        self._availability = availability
         self._registry = registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=registry)
         self._answers = prometheus.Histogram(
@@ -32,14 +36,14 @@ class Metrics:
             "snakes_events", "Game events that were saved", ["event"], registry=registry
         )
         for name, meaning, read in (
-            ("in_hand", "Interactions being worked on", lambda: client.host.admission.total),
-            ("deadlines", "Games with a deadline armed", lambda: client.presence.timers.armed),
-            ("servers", "Servers on this process's shards", lambda: len(client.guilds)),
-            ("connected", "1 while every shard is connected", lambda: client.presence.connected),
+            ("in_hand", "Interactions being worked on", lambda: services.admission.total),
+            ("deadlines", "Games with a deadline armed", lambda: services.timers.armed),
+            ("servers", "Servers on this process's shards", lambda: availability.servers),
+            ("connected", "1 while every shard is connected", lambda: availability.connected),
         ):
             prometheus.Gauge(f"snakes_{name}", meaning, registry=registry).set_function(read)
-        client.served.subscribe(self._count_answer)
-        client.host.matches.changes.subscribe(self._count_events)
+        dispatcher.served.subscribe(self._count_answer)
+        services.matches.changes.subscribe(self._count_events)
 
     @asynccontextmanager
     async def serving(self, host: str, port: int) -> AsyncIterator[None]:
@@ -66,11 +70,11 @@ class Metrics:
             self._events.labels(type(event).__name__).inc()
 
     async def _health(self, _request: web.Request) -> web.Response:
-        if not self._client.presence.connected:
+        if not self._availability.connected:
             return web.Response(status=503, text="not connected to Discord\n")
         try:
             async with asyncio.timeout(_HEALTH_PATIENCE):
-                await self._client.host.store.notes.get("health")
+                await self._processes.reach_database()
         except Exception:
             return web.Response(status=503, text="the database is not answering\n")
         return web.Response(text="ok\n")

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.text.language import _
 from engine import (
     Board,
     BoardError,
@@ -26,6 +25,7 @@ from engine import (
 )
 from engine.commands import Command
 from engine.events import Event
+from engine.problems import Problem
 from engine.rollers import seed_hash
 from storage import codec
 from storage.model.match import Match
@@ -35,7 +35,9 @@ MAX_BYTES = 8 * 2**20
 
 
 class Unverified(Exception):
-    """The message says what does not hold."""
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
+        self.problem = problem
 
 
 @dataclass(frozen=True)
@@ -84,14 +86,14 @@ def verify(record: bytes, published_hash: str | None = None) -> Verified:
     if actual != head.seed_hash or (
         published_hash is not None and actual != published_hash.strip().lower()
     ):
-        raise Unverified(_("The seed does not match the hash that was published."))
+        raise Unverified(Problem("The seed does not match the hash that was published."))
     try:
         game = replace(new_game(head.board, head.rules), power_ups=head.power_ups)
     except BoardError as error:
-        raise Unverified(_("This is not a game record: {cause}", cause=error)) from None
+        raise Unverified(Problem("This is not a game record: {cause}", cause=error)) from None
     game = _replay(game, recorded, SeededRoller(head.seed, head.start_id))
     if game.phase is not Phase.FINISHED:
-        raise Unverified(_("The record stops before the game is over."))
+        raise Unverified(Problem("The record stops before the game is over."))
     return Verified(head.game, actual, head.start_id, game.rolls, game.board, game.rules)
 
 
@@ -110,20 +112,24 @@ def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
                 raise ValueError("its seed or start id is not letters and digits")
             return head, codec.events_from_data(data["events"])
     except codec.Undecodable as error:
-        raise Unverified(_("This is not a game record: {cause}", cause=error)) from None
+        raise Unverified(Problem("This is not a game record: {cause}", cause=error)) from None
 
 
 def _replay(game: Game, recorded: tuple[Event, ...], roller: SeededRoller) -> Game:
     place = 0
     while place < len(recorded):
-        failure = _("Roll {number} is not what the seed and the rules give.", number=game.rolls + 1)
+        failure = Problem(
+            "Roll {number} is not what the seed and the rules give.", number=game.rolls + 1
+        )
         try:
             game, happened = game.play(_command(recorded[place : place + 2]), roller)
         except (Refusal, LookupError):
             raise Unverified(failure) from None
         if happened != recorded[place : place + len(happened)]:
             order = isinstance(happened[0], events.GameStarted)
-            raise Unverified(_("The turn order is not what the seed gives.") if order else failure)
+            raise Unverified(
+                Problem("The turn order is not what the seed gives.") if order else failure
+            )
         place += len(happened)
     return game
 

@@ -1,12 +1,12 @@
 """Settings, from the environment or else from `.env`. No message here quotes a value."""
 
 import io
+import json
 import re
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from charset_normalizer import from_path
+from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -15,9 +15,7 @@ from storage.address import Address, StorageError
 
 MAX_SHARDS = 4096
 _MAX_FILE = 64 * 1024
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# A sample of one byte leaves nothing to guess from: valid UTF-8 wins, however odd a password.
-_readings = partial(from_path, steps=1, chunk_size=1, threshold=99, preemptive_behaviour=False)
+
 
 NO_TOKEN = (
     "DISCORD_TOKEN is not set. Create an application at "
@@ -117,7 +115,17 @@ def _checked_encoding(env_file: Path) -> str:
     """dotenv skips a line that it cannot read, which would silently mean another database."""
     if env_file.stat().st_size > _MAX_FILE:
         raise SettingsError(f"{env_file} is over 64 kB, so it is not a settings file.")
-    match = _readings(env_file, cp_isolation=_ENCODINGS).best()
+    source = env_file.read_bytes()
+    # A sample of one byte leaves nothing to guess from: valid UTF-8 wins, however odd a password.
+    allowed = [json.detect_encoding(source).removesuffix("-sig"), "cp1252"]
+    match = from_bytes(
+        source,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=allowed,
+        preemptive_behaviour=False,
+    ).best()
     if match is None or "\0" in str(match):
         raise SettingsError(f"{env_file} is not text. Save it as UTF-8.")
     for entry in parse_stream(io.StringIO(str(match), newline=None)):

@@ -2,6 +2,7 @@
 
 from engine import events
 from engine.analysis.figures import Figures, analyse
+from engine.analysis.validation import board_warnings
 from engine.board import Board, Jump, JumpKind
 from engine.commands import End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
 from engine.dice import Dice
@@ -14,7 +15,6 @@ from engine.problems import BoardError
 from engine.referee import Referee
 from engine.rollers import Roller, ScriptedRoller, SeededRoller
 from engine.rules import Finish, Rules
-from engine.validation import board_warnings
 
 __all__ = [
     "PRESET_NAMES",

@@ -3,9 +3,9 @@
 from random import Random
 
 from engine.analysis.figures import analyse
+from engine.analysis.validation import board_warnings
 from engine.board import Board
 from engine.problems import BoardError
-from engine.validation import board_warnings
 
 RANDOM = "random"
 

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from engine import Game, Phase, events
+from engine.analysis.validation import shape_errors
 from engine.events import Event
-from engine.validation import shape_errors
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, Place
 from storage.model.seats import Seat, Seats

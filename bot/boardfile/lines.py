@@ -19,8 +19,8 @@ from bot.boardfile.tokens import (
     shape,
 )
 from engine import Board, BoardError, Rules
+from engine.analysis.validation import shape_errors
 from engine.problems import Problem
-from engine.validation import shape_errors
 
 # "size: 25", "25 squares", "5x5", and a row that holds nothing but a number and "size".
 _SIZE = r"S+[-,]*[NG](?:S(?![-,]*[NG]))?|(?<![NR-])N-?S|^U*-?NS|^,*N,+S,*$|G"

@@ -9,8 +9,8 @@ import discord
 import simcord
 from simcord.preview._markdown import _FIELD_POLICIES
 
-from bot.chat.client import Client
 from bot.host.change import Change
+from bot.host.matches import Matches
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
 _HINT = "Send `/newgame` with the arrow, and use *Viewing as* to change seats."
@@ -19,7 +19,11 @@ _TICK = 0.5
 
 
 async def serve(
-    client: Client, port: int | None, stop: asyncio.Event, announce: Callable[[str], None]
+    client: discord.Client,
+    matches: Matches,
+    port: int | None,
+    stop: asyncio.Event,
+    announce: Callable[[str], None],
 ) -> None:
     # Discord shows a mention in an embed as a name. This version of the preview shows the raw id.
     for part in ("embed_description", "embed_field_value"):
@@ -37,7 +41,7 @@ async def serve(
         async with env.preview(channel, viewers=viewers, layout="channel", port=port) as preview:
             announce(preview.url)
             closed = asyncio.create_task(preview.wait_closed())
-            unasked = _timers_posted(client)
+            unasked = _timers_posted(matches)
             ticked = time.monotonic()
             while not stop.is_set() and not closed.done():
                 posted = unasked.is_set()
@@ -53,7 +57,7 @@ async def serve(
             closed.cancel()
 
 
-def _timers_posted(client: Client) -> asyncio.Event:
+def _timers_posted(matches: Matches) -> asyncio.Event:
     """The page shows what a timer posts only after a refresh."""
     posted = asyncio.Event()
 
@@ -61,5 +65,5 @@ def _timers_posted(client: Client) -> asyncio.Event:
         if not change.actor and (change.visible or change.pinged):
             posted.set()
 
-    client.host.matches.changes.subscribe(follow)
+    matches.changes.subscribe(follow)
     return posted

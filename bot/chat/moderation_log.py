@@ -2,31 +2,43 @@
 
 import logging
 
-import discord
-
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
-from bot.chat.reply import TROUBLE, explain
+from bot.chat.live.channels import Channels
+from bot.chat.trouble import TROUBLE, explain
 from bot.host.actor import Actor
 from bot.host.change import Change
-from bot.host.host import Host
+from bot.host.moderation import Act, LogEntry
+from bot.host.services import Services
 from bot.text.language import N_, _, speaking
 from engine import events
 from engine.events import EndCause
 
 log = logging.getLogger(__name__)
 
+_WORDS = {
+    Act.BAN: N_("{actor} banned {player} from playing."),
+    Act.UNBAN: N_("{actor} let {player} play again."),
+    Act.RESET: N_("{actor} removed {player}'s results."),
+    Act.NEW_SEASON: N_("{actor} started season {season}."),
+}
+
 
 class ModerationLog:
-    def __init__(self, client: discord.Client, host: Host) -> None:
-        self._client = client
-        self._host = host
-        host.matches.changes.subscribe(self._follow)
+    def __init__(self, services: Services, channels: Channels) -> None:
+        self._services = services
+        self._channels = channels
+        services.matches.changes.subscribe(self._follow)
+        services.moderation.log.subscribe(self._enter)
+
+    def _enter(self, entry: LogEntry) -> None:
+        player = markup.user(entry.user_id)
+        self.write(entry.actor, _WORDS[entry.act], player=player, season=entry.season)
 
     def write(self, actor: Actor, words: str, **values: object) -> None:
         """`words` are not yet translated, and name the actor as `{actor}`."""
-        self._host.tasks.spawn(self._post(actor, words, values))
+        self._services.tasks.spawn(self._post(actor, words, values))
 
     def _follow(self, change: Change) -> None:
         match, actor = change.match, change.actor
@@ -47,15 +59,14 @@ class ModerationLog:
                     self.write(actor, N_("{actor} ended game {number} in {channel}."), **game)
 
     async def _post(self, actor: Actor, words: str, values: dict[str, object]) -> None:
-        settings = await self._host.settings.get(actor.guild_id, None)
+        settings = await self._services.settings.get(actor.guild_id)
         if settings.log_channel is None:
             return
         with speaking(settings.language):
             lines = [_(words, actor=markup.user(actor.user_id), **values)]
             if actor.reason:
                 lines.append(_("Reason: {reason}", reason=markup.plain(actor.reason)))
-        channel = self._client.get_partial_messageable(settings.log_channel)
         try:
-            await channel.send(**Card("\n".join(lines)).to_send())
+            await self._channels.post(settings.log_channel, Card("\n".join(lines)))
         except TROUBLE as trouble:
-            log.warning("Could not write to log channel %s: %s", channel.id, explain(trouble))
+            log.warning("Could not write to channel %s: %s", settings.log_channel, explain(trouble))

@@ -32,7 +32,7 @@ def run(
 ) -> None:
     """Connect to Discord and host games until stopped."""
     from bot import app
-    from bot.chat.connection import CannotConnect
+    from bot.chat.gateway.connection import CannotConnect
     from bot.settings import NO_TOKEN, load_settings
 
     with _foreseen(), plainly(CannotConnect):
@@ -52,7 +52,7 @@ def demo(
 ) -> None:
     """Try the bot in a browser, with no token and no Discord."""
     from bot import app
-    from bot.chat.client import Placement
+    from bot.chat.gateway.client import Placement
     from storage.address import Address
 
     try:
@@ -68,7 +68,8 @@ def demo(
     async def show(folder: str) -> None:
         with app.stop_signal() as stop:
             async with app.opened(Address.of_file(Path(folder, "demo.db"))) as store:
-                await serve(app.build(store, Placement(shard_count=1)), port, stop, announce)
+                bot = app.build(store, Placement(shard_count=1))
+                await serve(bot.client, bot.services.matches, port, stop, announce)
 
     set_up_logging("WARNING")
     with plainly(SetupError, OSError), tempfile.TemporaryDirectory() as folder:

@@ -1,1 +1,1 @@
-"""Matches, who may do what at them, and their clocks. Knows no Discord."""
+"""The services: every rule about who may do what, and the timers. Runs whole with no Discord."""

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass
 
+from bot.host.denial import Denied, Why
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Actor:
-    """`can_post` says whether the bot may post in the channel unasked; None if not known."""
+    """`moderator` holds in this channel, `server_moderator` in all; a `manager` has Manage Server.
+
+    `can_post` says whether the bot may post in the channel unasked; None if not known.
+    """
 
     user_id: int
     guild_id: int
@@ -13,5 +18,19 @@ class Actor:
     parent_id: int | None = None
     interaction_id: int | None = None
     moderator: bool = False
+    server_moderator: bool = False
+    manager: bool = False
     can_post: bool | None = None
     reason: str | None = None
+
+    def require_moderator(self) -> None:
+        if not self.moderator:
+            raise Denied(Why.MODERATOR_ONLY)
+
+    def require_server_moderator(self) -> None:
+        if not self.server_moderator:
+            raise Denied(Why.SERVER_MODERATOR_ONLY if self.moderator else Why.MODERATOR_ONLY)
+
+    def require_manager(self) -> None:
+        if not self.manager:
+            raise Denied(Why.MANAGER_ONLY)

@@ -12,12 +12,13 @@ E = TypeVar("E", bound=Event)
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """`actor` is None where the clock or the bot itself acted."""
+    """`actor` is None where the bot itself acted. A new lobby `follows` its channel's last game."""
 
     before: Match
     match: Match
     events: tuple[Event, ...] = ()
     actor: Actor | None = None
+    follows: Match | None = None
 
     def find(self, kind: type[E]) -> E | None:
         return next((event for event in reversed(self.events) if isinstance(event, kind)), None)

@@ -2,9 +2,12 @@
 
 import asyncio
 import math
-from collections import Counter, OrderedDict, deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable
 
+from cachetools import TLRUCache
+
+from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 
@@ -13,6 +16,9 @@ MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
 # Under Discord's 50 for the whole bot: going past it too often gets the address banned.
 REQUESTS_A_SECOND = 40
+COOLDOWN = 3
+_LONGER_COOLDOWNS = {"replay": 30}
+_FREE_FOR_MODERATORS = {"start", "pause", "resume", "endgame", "unseat"}
 
 
 class Admission:
@@ -80,16 +86,15 @@ class Pace:
 class Cooldowns:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._until: OrderedDict[Hashable, float] = OrderedDict()
+        self._until = TLRUCache[Hashable, float, float](
+            math.inf, lambda _k, until, _t: until, clock
+        )
 
-    def start(self, key: Hashable, seconds: float) -> None:
-        now = self._clock()
-        while self._until and next(iter(self._until.values())) <= now:
-            self._until.popitem(last=False)
-        if (wait := self._until.get(key, 0) - now) > 0:
-            raise Denied(Why.COOLDOWN, seconds=math.ceil(wait))
-        self._until[key] = now + seconds
-        self._until.move_to_end(key)
-
-    def lift(self, key: Hashable) -> None:
-        self._until.pop(key, None)
+    def start(self, actor: Actor, command: str) -> Callable[[], object]:
+        """Returns the way to lift it again."""
+        key, now = (actor.guild_id, actor.user_id, command), self._clock()
+        if not (actor.moderator and command in _FREE_FOR_MODERATORS):
+            if until := self._until.get(key):
+                raise Denied(Why.COOLDOWN, seconds=math.ceil(until - now))
+            self._until[key] = now + _LONGER_COOLDOWNS.get(command, COOLDOWN)
+        return lambda: self._until.pop(key, None)

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
@@ -57,10 +57,6 @@ class Matches:
         async with self._lock(channel_id):
             return await self._load(channel_id)
 
-    async def current(self, match: Match) -> Match:
-        async with self._lock(match.place.channel_id):
-            return await self._reload(match)
-
     async def open(self, match: Match, actor: Actor) -> Change:
         """Seat the actor at a new match. A game that has slept long enough makes way."""
 
@@ -74,14 +70,17 @@ class Matches:
         draft = Draft(match, self._now(), roller)
         draft.seat(actor.user_id)
         async with self._lock(match.place.channel_id):
-            old = await self._load(match.place.channel_id)
+            old = None
+            with suppress(Denied):  # It was damaged, and has just been set aside.
+                old = await self._load(match.place.channel_id)
             if old and old.live:
                 # A new game that is refused must not cost the old one its life.
                 make_way(Draft(old, draft.now, roller))
                 if await self._games.hosted(draft.match, besides=old.id) >= MOST_HOSTED:
                     raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
-                self.changes.tell(await self._apply(old.place.channel_id, make_way))
-            opened = _sealed(match, draft)
+                self.changes.tell(closed := await self._apply(old.place.channel_id, make_way))
+                old = closed.match
+            opened = _finished(match, draft)
             try:
                 async with self._saving(opened):
                     opened = await self._games.open(opened, draft.events, MOST_HOSTED)
@@ -90,23 +89,9 @@ class Matches:
             except HostingTooMany:
                 raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
             self._keep(opened)
-        change = Change(match, opened, tuple(draft.events), actor)
+        change = Change(match, opened, tuple(draft.events), actor, follows=old)
         self.changes.tell(change)
         return change
-
-    async def act(
-        self, actor: Actor, action: Callable[[Draft, Actor], None], game_id: int | None = None
-    ) -> Change:
-        """With `game_id`, only if that game is still the one in the channel."""
-
-        def work(draft: Draft) -> None:
-            if draft.match.place.guild_id != actor.guild_id:
-                raise Denied(Why.NO_GAME)
-            action(draft, actor)
-            if actor.can_post is not None:
-                clock.set_can_post(draft, actor.can_post)
-
-        return await self.apply(actor.channel_id, work, game_id, actor)
 
     async def apply(
         self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
@@ -116,20 +101,15 @@ class Matches:
         self.changes.tell(change)
         return change
 
-    async def note_messages(
-        self, match: Match, note: Callable[[Match], Messages]
-    ) -> tuple[Messages, Match]:
-        """Update which messages show a match. Returns the old posts, and the match as it is now."""
+    async def note_messages(self, match: Match, messages: Messages) -> None:
         async with self._lock(match.place.channel_id):
-            match = await self._reload(match)
-            old, new = match.messages, note(match)
-            match = replace(match, messages=new)
-            if match.live:
-                self._keep(match)
-            # An edit in place costs no write: its edition goes along with the next save.
-            if new != old and (not match.live or replace(new, shown=old.shown) != old):
-                await self._games.save_messages(match.id, new)
-            return old, match
+            latest = await self._load(match.place.channel_id)
+            if latest and latest.id == match.id and latest.live:
+                self._keep(replace(latest, messages=messages))
+                # An edit in place costs no write: its edition goes along with the next save.
+                if replace(latest.messages, shown=messages.shown) == messages:
+                    return
+            await self._games.save_messages(match.id, messages)
 
     def forget(self, channel_id: int | None = None) -> None:
         """Drop what is cached of a channel, or of all, after a change made around the matches."""
@@ -152,7 +132,7 @@ class Matches:
             work(draft)
             if draft.match is before:
                 return Change(before, before)
-            match = _sealed(before, draft)
+            match = _finished(before, draft)
             try:
                 async with self._saving(match):
                     await self._games.save(
@@ -178,23 +158,15 @@ class Matches:
     async def _load(self, channel_id: int) -> Match | None:
         if match := self._live.get(channel_id):
             return match
-        if match := await self._decoded(self._games.latest(channel_id)):
-            self._keep(match)
-        return match
-
-    async def _reload(self, match: Match) -> Match:
-        latest = await self._load(match.place.channel_id)
-        if latest and latest.id == match.id:
-            return latest
-        return await self._decoded(self._games.by_id(match.place.guild_id, match.id)) or match
-
-    async def _decoded(self, reading: Awaitable[Match | None]) -> Match | None:
         try:
-            return await reading
+            match = await self._games.latest(channel_id)
         except Damaged as damage:
             await self._games.set_aside(damage.game_id, self._now())
             log.error("Set aside, with its bytes kept: %s", damage)
             raise Denied(Why.DAMAGED) from None
+        if match:
+            self._keep(match)
+        return match
 
     def _keep(self, match: Match) -> None:
         if match.live:
@@ -206,7 +178,7 @@ class Matches:
         return self._locks.setdefault(channel_id, asyncio.Lock())
 
 
-def _sealed(before: Match, draft: Draft) -> Match:
+def _finished(before: Match, draft: Draft) -> Match:
     draft.finish()
     match = draft.match
     alarm = clock.next_alarm(match)

@@ -16,7 +16,7 @@ class SettingsCache:
         self._known = LRUCache[int, ServerSettings](_CACHED_SERVERS)
         self._changes = 0
 
-    async def get(self, guild_id: int, application_id: int | None) -> ServerSettings:
+    async def get(self, guild_id: int, application_id: int | None = None) -> ServerSettings:
         settings = self._known.get(guild_id)
         if settings is None:
             changes = self._changes

@@ -3,8 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -12,8 +13,9 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 
-    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
-        self.adopt(asyncio.create_task(work))
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        self.adopt(task := asyncio.create_task(work))
+        return task
 
     def adopt(self, task: asyncio.Task[Any]) -> None:
         self._running.add(task)

@@ -32,23 +32,19 @@ class _Alarm(NamedTuple):
 
 
 class Timers:
-    """`reachable` says whether a server's players could be heard just now. Where they could not,
-    alarms lapse until `resume`."""
-
     def __init__(
         self,
         matches: Matches,
         clocks: Clocks,
         tasks: Tasks,
         now: Callable[[], float],
-        reachable: Callable[[int], Awaitable[bool]],
         share: float = 1,
     ) -> None:
         self._tables = matches
         self._clocks = clocks
         self._tasks = tasks
         self._now = now
-        self._reachable = reachable
+        self._reachable: Callable[[int], Awaitable[bool]] | None = None
         self._window = 1 / share
         self._armed: dict[int, _Alarm] = {}
         self._lapsed: dict[int, _Alarm] = {}
@@ -67,7 +63,9 @@ class Timers:
     def armed(self) -> int:
         return len(self._armed)
 
-    def start(self) -> None:
+    def start(self, reachable: Callable[[int], Awaitable[bool]] | None = None) -> None:
+        """Where a server's players are not `reachable`, its alarms lapse until `resume`."""
+        self._reachable = reachable
         self._running, self._born = True, self._now()
 
     def stop(self) -> None:
@@ -157,7 +155,7 @@ class Timers:
 
     async def _ring(self, alarm: _Alarm) -> None:
         try:
-            if await self._reachable(alarm.guild_id):
+            if not self._reachable or await self._reachable(alarm.guild_id):
                 troubled = alarm.channel_id in self._troubled
                 work = clock.start_turn_afresh if troubled else clock.ring
                 await self._tables.apply(alarm.channel_id, work)

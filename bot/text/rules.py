@@ -10,7 +10,7 @@ _FINISHES = {
     Finish.EXACT: N_("The last square needs an exact roll"),
     Finish.ANY: N_("Reach or pass the last square to win"),
 }
-_HOUSE_RULES = {
+HOUSE_RULE_WORDS = {
     "bonus": N_("Roll again after the top face, or doubles with two dice"),
     "six_to_start": N_("Roll the top face to enter the board"),
     "bump": N_("Land on a player to send them back to the start"),
@@ -35,7 +35,7 @@ def rules_lines(rules: Rules) -> list[str]:
     return [
         _("Dice: {dice}", dice=rules.dice),
         _(_FINISHES[rules.finish]),
-        *(_(_HOUSE_RULES[name]) for name in HOUSE_RULES if getattr(rules, name)),
+        *(_(HOUSE_RULE_WORDS[name]) for name in HOUSE_RULES if getattr(rules, name)),
     ]
 
 

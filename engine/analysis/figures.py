@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from engine import paths
 from engine.analysis import chain
+from engine.analysis.validation import check_board
 from engine.board import Board
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
-from engine.validation import check_board
 
 
 @dataclass(frozen=True)

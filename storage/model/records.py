@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Period(StrEnum):
@@ -28,6 +29,12 @@ class Ranking(StrEnum):
     RATE = "rate"
     STREAK = "streak"
     FASTEST = "fastest"
+
+
+class Listing(NamedTuple):
+    by: Ranking
+    period: Period
+    season: int
 
 
 @dataclass(frozen=True)

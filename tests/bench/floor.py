@@ -5,7 +5,7 @@ import os
 
 import discord
 
-from bot.chat.connection import point_at
+from bot.chat.gateway.connection import point_at
 
 PICTURE = os.urandom(60_000)
 EMBED = discord.Embed(description="Floor").set_image(url="attachment://board.png")

@@ -1,5 +1,4 @@
 import json
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -132,9 +131,8 @@ def test_a_title_in_another_code_page_does_no_harm(title, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("text", ["16–6", "16\xa06\n", "size\xa040\n16,6", "5×8\n16–6"])
-def test_a_file_too_short_to_tell_its_encoding_is_never_misread(text, encoding):
-    with suppress(BoardError):
-        assert read_board(text.encode(encoding)) == read_board(text.encode("utf-8-sig"))
+def test_a_very_short_file_reads_alike_in_every_encoding(text, encoding):
+    assert read_board(text.encode(encoding)) == read_board(text.encode("utf-8-sig"))
 
 
 @pytest.mark.parametrize(

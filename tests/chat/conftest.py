@@ -19,9 +19,10 @@ async def world(sqlite_address, dice, caplog):
     """Every test also checks that nothing was logged as an error, and that Discord's own
     description of its API allows every request."""
     async with opened(sqlite_address) as store:
-        env = simcord.Env(new_bot(store, dice))
+        bot = new_bot(store, dice)
+        env = simcord.Env(bot.client)
         await env.start()
-        world = World(env, store, dice)
+        world = World(env, bot, store, dice)
         await env.settle()
         yield world
         await env.shutdown()

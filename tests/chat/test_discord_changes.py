@@ -135,8 +135,8 @@ async def test_a_move_whose_answer_is_too_late_is_shown_in_the_channel(world):
 @pytest.mark.parametrize("can_post", [True, False])
 async def test_a_stale_click_redraws_a_board_that_a_crash_left_behind(world, can_post):
     await world.game()
-    world.env.inject_error("*", "/*", status=500, times=3)
-    await world.roll(world.host, 2)
+    with world.discord_down():
+        await world.roll(world.host, 2)
     assert "rolled" not in text(world.live)
     await world.restart()
     world.deny(world.bot_id, send_messages=not can_post)
@@ -147,8 +147,8 @@ async def test_a_stale_click_redraws_a_board_that_a_crash_left_behind(world, can
 
 async def test_an_ending_that_was_never_shown_is_shown_at_the_next_command(world):
     await world.game()
-    world.env.inject_error("*", "/*", status=500, times=2)
-    await world.guest.slash(world.channel, "leave")
+    with world.discord_down():
+        await world.guest.slash(world.channel, "leave")
     await world.restart()
     assert "no game" in await world.private(world.host, "status")
     assert "wins by forfeit" in text(world.live)
@@ -156,8 +156,8 @@ async def test_an_ending_that_was_never_shown_is_shown_at_the_next_command(world
 
 async def test_the_lobby_keeps_its_hash_when_the_start_was_never_shown(world):
     await world.lobby(world.guest, world.third)
-    world.env.inject_error("*", "/*", status=500, times=2)
-    await world.click(world.host, "Start")
+    with world.discord_down():
+        await world.click(world.host, "Start")
     await world.click(world.third, "Leave")
     lobby, board = world.posts()
     assert "Seed hash" in text(lobby) and labels(board) == ["Roll"]

@@ -83,7 +83,7 @@ async def test_a_full_lobby(world):
 async def test_an_old_button_makes_no_move(world):
     await world.game()
     first = world.live
-    world.env.inject_error("DELETE", "/channels/*/messages/*")
+    world.env.inject_error("DELETE", "/channels/*/messages/*", status=403, times=None)
     await world.run(world.host, "roll")
     await world.run(world.guest, "roll")
     assert "button is old" in private(await world.click(world.host, "Roll", first))

@@ -1,10 +1,12 @@
 """A simulated server with the real bot in it."""
 
+from contextlib import contextmanager
+
 import discord
 from simcord.backend.models import Overwrite
 
 from bot.app import build
-from bot.chat.client import Placement
+from bot.chat.gateway.client import Placement
 from tests.dice import QUICKEST_WIN
 
 PAST_COOLDOWN = 3.5
@@ -13,7 +15,8 @@ PAST_COOLDOWN = 3.5
 class World:
     """`host`, `guest` and `third` are members; `mod` has Manage Messages, `admin` Manage Server."""
 
-    def __init__(self, env, store, dice):
+    def __init__(self, env, bot, store, dice):
+        self.bot = bot
         self.env, self.store, self.dice = env, store, dice
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("games")
@@ -70,7 +73,7 @@ class World:
         return await member.click(message or self.live, label=label)
 
     async def lobby(self, *guests, where=None, **options):
-        self.env.bot.host.cooldowns._until.clear()
+        self.bot.services.cooldowns._until.clear()
         await self.run(self.host, "newgame", where, **options)
         for guest in guests or (self.guest,):
             await self.run(guest, "join", where)
@@ -99,13 +102,20 @@ class World:
 
     async def restart(self, downtime=0, cleanly=False):
         """Without `cleanly`, the old bot is simply gone."""
-        old = self.env.bot
+        old = self.bot
         if cleanly:
             with self.env.time_context():
                 await old.finish()
-        old.presence.timers.stop()
+        old.services.timers.stop()
         await self.wait(downtime)
-        await self.env.restart_bot(new_bot(self.store, self.dice))
+        self.bot = new_bot(self.store, self.dice)
+        await self.env.restart_bot(self.bot.client)
+
+    @contextmanager
+    def discord_down(self):
+        self.env.inject_error("*", "/*", status=500, times=None)
+        yield
+        self.env.backend.faults.clear()
 
     def requests(self, since=0):
         return [(r.method, r.path.split("/")[1]) for r in self.env.http_requests[since:]]

@@ -33,7 +33,9 @@ def test_a_file_as_windows_and_people_save_it(load, encoding):
     assert settings.shard_ids == (0, 1, 2, 5) and "a.b-c" not in repr(settings)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+)
 @pytest.mark.parametrize("before", ["", "# Grüße\n", "PGCLIENTENCODING=cp1252\n"])
 @pytest.mark.parametrize(
     "url", ["sqlite:///ÄÖÜß.db", "sqlite:///José/a–b.db", "postgresql://me:äb€µ€XX§@host/db"]
@@ -42,10 +44,9 @@ def test_a_value_keeps_its_letters(load, url, before, encoding):
     assert load(f"{before}DATABASE_URL={url}", encoding).database_url == url
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp850"])
-def test_a_file_that_cannot_be_decoded_is_not_skipped(load, encoding):
+def test_a_file_that_cannot_be_decoded_is_not_skipped(load):
     with pytest.raises(SettingsError, match="Save it as UTF-8"):
-        load("DATABASE_URL=sqlite:///Jürgen.db", encoding)
+        load("DATABASE_URL=sqlite:///Jürgen.db", "cp850")
 
 
 def test_the_environment_wins(load, monkeypatch):

@@ -4,9 +4,8 @@ from functools import partial
 
 from bot.host import actions
 from bot.host.actor import Actor
-from bot.host.host import Host
-from engine import Rules
-from storage.model.settings import ServerSettings
+from bot.host.choices import GameChoices
+from bot.host.services import Services
 from storage.schema import results
 from tests.dice import LoadedDice
 from tests.storage.matches import NOW, ids
@@ -17,7 +16,7 @@ GUILD, CHANNEL = 1, 2
 class Room:
     def __init__(self, store):
         self.store, self.now, self.dice = store, NOW, LoadedDice()
-        self.host = Host(store, lambda: self.now, self.dice.chance)
+        self.services = Services(store, lambda: self.now, self.dice.chance)
 
     def actor(self, user, **fields):
         usual = {"channel_id": CHANNEL, "interaction_id": next(ids)}
@@ -25,11 +24,11 @@ class Room:
 
     async def open(self, user=1, board="classic", rules=None, **fields):
         actor = self.actor(user, **fields)
-        return await self.host.lobbies.open(actor, ServerSettings(), board, rules or Rules(), 60)
+        return await self.services.lobbies.open(actor, GameChoices(board, 60, rules or {}))
 
     async def act(self, user, action, /, moderator=False, **options):
         actor = self.actor(user, moderator=moderator)
-        return await self.host.matches.act(actor, partial(action, **options))
+        return await self.services.games.act(actor, partial(action, **options))
 
     async def game(self, players=2, computers=0, **options):
         """Users 1, 2... in that order."""

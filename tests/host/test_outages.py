@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.host import clock, odds_cache
 from bot.host.departures import Departures
 from bot.host.odds_cache import OddsCache
-from bot.host.timers import ALARMS_A_SECOND, Timers
+from bot.host.timers import ALARMS_A_SECOND
 from engine import new_game, preset
 from storage.model.clock import Deadline
 from storage.model.scope import Shard
@@ -30,10 +30,8 @@ async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
         asked.append(guild_id)
         return False
 
-    timers = Timers(
-        room.host.matches, room.store.clocks, room.host.tasks, lambda: room.now, reachable
-    )
-    timers.start()
+    timers = room.services.timers
+    timers.start(reachable)
     await timers.resume(Shard(), NOW)
     room.now += 1
     while not asked:
@@ -53,7 +51,7 @@ async def test_another_shard_or_another_bots_token_never_looks_like_removal(room
     ours, other_shards, mine, other_bot = 0 << 22, 1 << 22, 100, 200
     for guild in (ours, other_shards):
         await room.store.servers.settings(guild, mine)
-    departures = Departures(room.store.erasure, room.host.tasks, lambda: NOW, print)
+    departures = Departures(room.store.erasure, room.services.tasks, lambda: NOW, print)
     await departures.reconcile_servers(Shard(), other_bot, present=set())
     await departures.reconcile_servers(Shard(0, 2), mine, present={ours})
     assert await room.store.erasure.removed(Shard(), mine) == {}

@@ -40,8 +40,8 @@ async def test_simultaneous_new_games_cannot_pass_the_hosting_limit(rooms):
 async def test_a_timer_racing_a_click_makes_one_move(room, click_first):
     step = (await room.game()).game.step
     room.now += 60
-    await room.host.matches.apply(CHANNEL, clock.ring)  # The ping.
-    race = [room.act(1, actions.roll, step=step), room.host.matches.apply(CHANNEL, clock.ring)]
+    await room.services.matches.apply(CHANNEL, clock.ring)  # The ping.
+    race = [room.act(1, actions.roll, step=step), room.services.matches.apply(CHANNEL, clock.ring)]
     found = await outcomes(*(race if click_first else reversed(race)))
     match = await room.match()
     assert (match.game.rolls, match.seats[0].missed) == (1, int(not click_first))
@@ -51,10 +51,10 @@ async def test_a_timer_racing_a_click_makes_one_move(room, click_first):
 async def test_an_interaction_delivered_again_changes_nothing_even_in_a_new_process(room):
     await room.game()
     click = room.actor(1)
-    await room.host.matches.act(click, actions.roll)
+    await room.services.games.act(click, actions.roll)
     await room.act(2, actions.roll)
     with pytest.raises(Repeated):
-        await Room(room.store).host.matches.act(click, actions.roll)
+        await Room(room.store).services.games.act(click, actions.roll)
     assert (await room.match()).game.rolls == 2
 
 
@@ -70,14 +70,14 @@ async def test_after_a_cancelled_save_the_host_agrees_with_the_database(room):
         await asyncio.gather(move, return_exceptions=True)
         await room.store.notes.put("after", "any commit that was under way")
         stored = await room.match()
-        assert (await room.host.matches.latest(CHANNEL)).game == stored.game
+        assert (await room.services.matches.latest(CHANNEL)).game == stored.game
         assert len(await room.store.games.events(stored.id)) == stored.version
 
 
 async def test_observers_hear_only_what_is_saved_and_cannot_undo_it(room):
     heard = []
-    room.host.matches.changes.subscribe(lambda change: 1 / 0)
-    room.host.matches.changes.subscribe(heard.append)
+    room.services.matches.changes.subscribe(lambda change: 1 / 0)
+    room.services.matches.changes.subscribe(heard.append)
     await room.game()
     await outcomes(room.act(2, actions.roll))
     assert [change.match.version for change in heard] == [1, 2, 3]
@@ -106,7 +106,7 @@ async def test_requests_past_the_pace_wait_or_are_given_up():
 
 
 async def test_a_user_who_pesters_gives_way_to_others_until_they_make_a_move(room):
-    admission = room.host.admission
+    admission = room.services.admission
     for _ in range(20):
         admission.enter(1)()
     admission.enter(2)

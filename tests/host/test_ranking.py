@@ -1,7 +1,6 @@
 import pytest
 
 from bot.host import actions
-from engine import Rules
 from tests.dice import QUICKEST_WIN
 
 
@@ -52,7 +51,7 @@ async def test_when_a_computer_wins_every_human_loses(room):
     ("options", "ranked"),
     [
         ({"board": "kids"}, True),
-        ({"board": "kids", "rules": Rules(finish="any")}, False),
+        ({"board": "kids", "rules": {"finish": "any"}}, False),
         ({"players": 1, "computers": 1}, False),
     ],
 )

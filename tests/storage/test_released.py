@@ -10,8 +10,8 @@ from bot import record
 from bot.app import opened
 from bot.host import actions
 from bot.host.actor import Actor
-from bot.host.host import Host
 from bot.host.matches import Chance
+from bot.host.services import Services
 from engine import Phase, events
 from storage import codec, schema
 from storage.model.records import Ranking
@@ -54,7 +54,7 @@ async def test_a_snapshot_is_written_back_to_the_same_bytes(first_release):
 
 async def test_every_game_opens_plays_on_and_verifies(first_release):
     store, kinds = first_release, set()
-    host = Host(store, lambda: NOW, Chance())
+    services = Services(store, lambda: NOW, Chance())
     matches = [await store.games.by_number(1, number) for number in range(1, 7)]
     assert {match.game.phase for match in matches} == set(Phase)
     for match in matches:
@@ -66,7 +66,7 @@ async def test_every_game_opens_plays_on_and_verifies(first_release):
             place = {"guild_id": 1, "channel_id": match.place.channel_id}
             actor = Actor(user_id=user, interaction_id=next(ids), moderator=True, **place)
             match = (
-                await host.matches.act(actor, actions.roll if playing else actions.start)
+                await services.games.act(actor, actions.roll if playing else actions.start)
             ).match
         written = record.write_record(match, await store.games.events(match.id))
         assert record.verify(written).rolls == match.game.rolls

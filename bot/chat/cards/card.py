@@ -35,6 +35,7 @@ class Card:
     buttons: tuple[Button, ...] = ()
     upload: Upload | None = None
     pings: tuple[int, ...] = ()
+    private: bool = False
 
     def to_send(self) -> dict[str, Any]:
         parts = {"content": self.content, "embed": self.embed, "view": self._view()}

@@ -176,11 +176,13 @@ def _ending(change: Change) -> Iterator[str]:
 
 def _roll_buttons(match: Match, *origin: str) -> tuple[Button, ...]:
     call = (match.id, match.game.step, *origin)
-    roll = Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")
-    if PowerUp.DOUBLE not in match.game.current.held:
-        return (roll,)
     symbol = event_words.POWER_UP_SYMBOLS[PowerUp.DOUBLE]
-    return roll, Button(_("Double"), ("double", *call), ButtonStyle.success, symbol)
+    return tuple(
+        Button(_("Double"), ("double", *call), ButtonStyle.success, symbol)
+        if roll.double
+        else Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")
+        for roll in match.game.allowed_rolls
+    )
 
 
 def _end_buttons(match: Match) -> tuple[Button, ...]:

@@ -1,12 +1,11 @@
 """The leaderboard and a player's statistics."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, Button, Card, embed
 from bot.text.language import N_, _, ngettext
-from storage.model.records import Page, Period, Ranking, Standing, Stats
+from storage.model.records import Listing, Page, Period, Ranking, Standing, Stats
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _RANKINGS = {
@@ -22,12 +21,6 @@ _PERIODS = {
     Period.ALL: N_("All time"),
 }
 _BAR = 10
-
-
-class Listing(NamedTuple):
-    by: Ranking
-    period: Period
-    season: int
 
 
 def leaderboard_card(listing: Listing, page: Page, reader: int) -> Card:

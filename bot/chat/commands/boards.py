@@ -1,6 +1,5 @@
 """`/boards`: the boards that a server can play, its own among them."""
 
-import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -9,20 +8,20 @@ from discord import app_commands
 
 from bot.boardfile import require_small
 from bot.chat import markup
+from bot.chat.cards.board import board_upload
 from bot.chat.cards.card import Card, Upload, custom_id, embed
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.commands import options
-from bot.chat.reception import served
-from bot.chat.reply import TROUBLE
-from bot.chat.visit import Visit
-from bot.host.denial import Denied, Why
-from bot.host.shelf import checked_name, tidy
+from bot.chat.requests.dispatcher import served
+from bot.chat.requests.request import Answer, Request
+from bot.chat.trouble import TROUBLE, in_time
+from bot.host.boards import Preview, checked_name
+from bot.host.denial import Denied
 from bot.text import refusals
 from bot.text.language import N_, _
 from bot.text.rules import board_line, figures_lines, rules_lines
-from engine import PRESET_NAMES, Board, BoardError, Rules, analyse, board_warnings, new_game, preset
+from engine import PRESET_NAMES, Board, BoardError, Rules, preset
 from engine.presets import RANDOM
-from storage.model.settings import ServerSettings
 
 _FORM_LIMIT = 4000
 _NAME = N_("The board's name")
@@ -36,21 +35,17 @@ boards = app_commands.Group(name="boards", description=N_("See and manage the bo
 )
 @served(private=True)
 async def add(
-    visit: Visit, name: options.BoardName, file: discord.Attachment | None = None
-) -> None:
-    visit.require_moderator()
-    await visit.host.shelf.check_room(visit.guild_id, name)
+    request: Request, name: options.BoardName, file: discord.Attachment | None = None
+) -> Answer:
+    await request.services.boards.require_may_add(request.actor, name)
     if file is None:
-        if not await visit.reply.ask(_form(checked_name(name))):
-            raise Denied(Why.BUSY)
-        return
+        return _form(checked_name(name))
     require_small(file.size)
     try:
-        source = await file.read()
+        source = await in_time(file.read())
     except TROUBLE:
-        await visit.tell(_("I could not download that file. Attach it again."))
-        return
-    await _add(visit, name, source)
+        return _("I could not download that file. Attach it again.")
+    return await _add(request, name, source)
 
 
 def _form(name: str) -> discord.ui.Modal:
@@ -66,45 +61,37 @@ def _form(name: str) -> discord.ui.Modal:
     return form
 
 
-async def pasted(visit: Visit, name: str) -> None:
-    visit.require_moderator()
-    data: Any = visit.interaction.data
+async def pasted(request: Request, name: str) -> Answer:
+    data: Any = request.interaction.data
     source = data["components"][0]["component"]["value"].encode(errors="replace")
     try:
-        await _add(visit, name, source)
+        return await _add(request, name, source)
     except (BoardError, Denied) as no:
         # The form is gone once it is sent, and the typing must not go with it.
-        words = refusal_card(no)
-        await visit.reply.send(replace(words, upload=Upload("board.txt", source)), private=True)
+        return replace(refusal_card(no), upload=Upload("board.txt", source))
 
 
-async def _add(visit: Visit, name: str, source: bytes) -> None:
-    board = await visit.host.shelf.add(visit.guild_id, name, source)
-    card = await _board_card(visit, board, Rules())
-    added = _("Added. Play it with `/newgame board`.")
-    await visit.reply.send(replace(card, content=added), private=True)
+async def _add(request: Request, name: str, source: bytes) -> Card:
+    card = _preview_card(await request.services.boards.add(request.actor, name, source))
+    return replace(card, content=_("Added. Play it with `/newgame board`."))
 
 
 @boards.command(description=N_("Remove one of this server's boards (moderator)"))
 @app_commands.describe(name=_NAME)
 @app_commands.autocomplete(name=options.own_boards)
 @served(private=True)
-async def remove(visit: Visit, name: options.BoardName) -> None:
-    visit.require_moderator()
-    await visit.host.shelf.remove(visit.guild_id, name)
-    if visit.settings.board.casefold() == tidy(name).casefold():
-        usual = ServerSettings().board
-        await visit.host.settings.change(visit.guild_id, lambda old: replace(old, board=usual))
-    await visit.tell(_("Removed. Games that use it play on."))
+async def remove(request: Request, name: options.BoardName) -> Answer:
+    await request.services.boards.remove(request.actor, name)
+    return _("Removed. Games that use it play on.")
 
 
 @boards.command(name="list", description=N_("List the boards"))
 @served(private=True)
-async def listing(visit: Visit) -> None:
+async def listing(request: Request) -> Answer:
     def line(board: Board) -> str:
         return f"**{markup.plain(board.name)}** · {board_line(board)}"
 
-    own = await visit.host.store.boards.all(visit.guild_id)
+    own = await request.services.boards.own(request.actor.guild_id)
     lines = [
         *(line(preset(name)) for name in PRESET_NAMES if name != RANDOM),
         f"**{RANDOM}** · {_('A new board for each game')}",
@@ -115,7 +102,7 @@ async def listing(visit: Visit) -> None:
             else [_("Moderators can add this server's own with `/boards add`.")]
         ),
     ]
-    await visit.reply.send(Card(embed=embed(_("Boards"), lines)), private=True)
+    return Card(embed=embed(_("Boards"), lines))
 
 
 @boards.command(description=N_("See a board and what it is like to play"))
@@ -123,21 +110,18 @@ async def listing(visit: Visit) -> None:
 @app_commands.autocomplete(name=options.any_board)
 @served(private=True)
 async def show(
-    visit: Visit,
+    request: Request,
     name: options.BoardName,
     dice: options.DiceName | None = None,
     finish: options.FinishName | None = None,
-) -> None:
-    board = await visit.host.shelf.find(visit.actor, name)
-    rules = options.rules_with(Rules(), dice, finish=finish)
-    await visit.reply.send(await _board_card(visit, board, rules), private=True)
+) -> Answer:
+    rules = Rules(**options.choices(dice=dice, finish=finish).rules)
+    return _preview_card(await request.services.boards.preview(request.actor, name, rules))
 
 
-async def _board_card(visit: Visit, board: Board, rules: Rules) -> Card:
-    figures, warnings, game = await asyncio.to_thread(
-        lambda: (analyse(board, rules), board_warnings(board), new_game(board, rules))
-    )
-    picture = await visit.client.painter.picture(game)
+def _preview_card(preview: Preview) -> Card:
+    board, rules, figures, warnings, drawn = preview
+    picture = board_upload(drawn)
     lines = [board_line(board), " · ".join(rules_lines(rules)), "", *figures_lines(figures)]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
     made = embed(markup.plain(board.name), lines, [(_("Warnings"), odd)], image=picture)

@@ -3,14 +3,14 @@
 from discord import app_commands
 
 from bot.chat.cards.card import Card, embed
-from bot.chat.reception import served
-from bot.chat.visit import Visit
+from bot.chat.requests.dispatcher import served
+from bot.chat.requests.request import Answer, Request
 from bot.text.language import N_, _
 
 
 @app_commands.command(name="help", description=N_("How to play"))
 @served(private=True)
-async def guide(visit: Visit) -> None:
+async def guide(request: Request) -> Answer:
     lines = [
         _("Race to the last square. Ladders carry you up, and snakes slide you down."),
         "",
@@ -23,4 +23,4 @@ async def guide(visit: Visit) -> None:
         "",
         _("Miss your turn and I roll for you; miss three in a row and you are out."),
     ]
-    await visit.reply.send(Card(embed=embed("🐍 " + _("Snakes and Ladders"), lines)), private=True)
+    return Card(embed=embed("🐍 " + _("Snakes and Ladders"), lines))

@@ -1,29 +1,20 @@
 """`/snakesmod`. Admins can show it to anyone, so every command checks for itself."""
 
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-
 import discord
 from discord import app_commands
 
-from bot.chat import markup, permissions
+from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card, embed
 from bot.chat.cards.confirmation import confirmation, reason_on
-from bot.chat.channel import UNKNOWN_CHANNEL
 from bot.chat.commands import options
-from bot.chat.reception import served
-from bot.chat.reply import TROUBLE
-from bot.chat.visit import Visit
-from bot.host import actions
-from bot.host.denial import Denied, Why
+from bot.chat.requests.dispatcher import served
+from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text.language import N_, _
 from engine import Phase
 from engine.events import PauseCause
 from storage.model.match import Match
 
-_MOST_LOOK_UPS = 5
 _STATES = {
     Phase.WAITING: N_("in the lobby"),
     Phase.PLAYING: N_("playing"),
@@ -41,13 +32,11 @@ snakesmod = app_commands.Group(
 
 @snakesmod.command(description=N_("List this server's live games"))
 @served(private=True)
-async def games(visit: Visit) -> None:
-    visit.require_moderator()
-    live = await visit.host.store.games.live(visit.guild_id)
-    lines = [_line(match) for match in live if permissions.can_see(visit.interaction, match)]
-    listing = embed(_("Live games"), lines or [_("No games are on just now.")])
-    await visit.reply.send(Card(embed=listing), private=True)
-    await _end_homeless(visit, live)
+async def games(request: Request) -> Answer:
+    live = await request.services.moderation.live_games(request.actor)
+    request.services.tasks.spawn(request.live.end_if_deleted(live))
+    lines = [_line(match) for match in live if request.sees(match)]
+    return Card(embed=embed(_("Live games"), lines or [_("No games are on just now.")]))
 
 
 def _line(match: Match) -> str:
@@ -60,94 +49,59 @@ def _line(match: Match) -> str:
     return f"{title} · {markup.channel(match.place.channel_id)} · {state} · 👑 {host}"
 
 
-async def _end_homeless(visit: Visit, live: list[Match]) -> None:
-    """A moderator's pause has no alarm to notice a channel deleted while the bot was off."""
-    paused = [match for match in live if match.game.pause_cause is PauseCause.MODERATOR]
-    unknown = [
-        match for match in paused if visit.client.get_channel(match.place.channel_id) is None
-    ]
-    for match in unknown[:_MOST_LOOK_UPS]:
-        try:
-            await visit.client.fetch_channel(match.place.channel_id)
-        except TROUBLE as trouble:
-            if getattr(trouble, "code", None) == UNKNOWN_CHANNEL:
-                await visit.client.channels.deleted(match.place.guild_id, match.place.channel_id)
-
-
 @snakesmod.command(description=N_("Stop a member from playing on this server"))
 @_describe_member
 @served(private=True)
-async def ban(visit: Visit, member: discord.User, reason: options.Reason | None = None) -> None:
-    visit.require_server_moderator()
-    actor, player = visit.actor_in(None, reason), markup.user(member.id)
-    await visit.host.store.servers.ban(visit.guild_id, member.id)
-    visit.client.moderation_log.write(
-        actor, N_("{actor} banned {player} from playing."), player=player
-    )
-    await visit.tell(_("{player} can no longer play on this server.", player=player))
-    for match in await visit.host.store.games.live(visit.guild_id):
-        if match.is_seated(member.id):
-            there = replace(
-                actor, channel_id=match.place.channel_id, interaction_id=None, can_post=None
-            )
-            with suppress(Denied):
-                action = partial(actions.unseat, user_id=member.id)
-                change = await visit.host.matches.act(there, action, match.id)
-                await visit.client.delivery.show(change)
+async def ban(
+    request: Request, member: discord.User, reason: options.Reason | None = None
+) -> Answer:
+    await request.services.moderation.ban(request.actor_in(None, reason), member.id)
+    return _("{player} can no longer play on this server.", player=markup.user(member.id))
 
 
 @snakesmod.command(description=N_("Let a banned member play again"))
 @_describe_member
 @served(private=True)
-async def unban(visit: Visit, member: discord.User, reason: options.Reason | None = None) -> None:
-    visit.require_server_moderator()
-    if not await visit.host.store.servers.unban(visit.guild_id, member.id):
-        raise Denied(Why.NOT_BANNED)
-    actor, player = visit.actor_in(None, reason), markup.user(member.id)
-    visit.client.moderation_log.write(actor, N_("{actor} let {player} play again."), player=player)
-    await visit.tell(_("{player} can play on this server again.", player=player))
+async def unban(
+    request: Request, member: discord.User, reason: options.Reason | None = None
+) -> Answer:
+    await request.services.moderation.unban(request.actor_in(None, reason), member.id)
+    return _("{player} can play on this server again.", player=markup.user(member.id))
 
 
 @snakesmod.command(description=N_("Remove one member's results (Manage Server)"))
 @_describe_member
 @served(private=True)
-async def reset(visit: Visit, member: discord.User, reason: options.Reason | None = None) -> None:
-    visit.require_manager()
+async def reset(
+    request: Request, member: discord.User, reason: options.Reason | None = None
+) -> Answer:
+    request.services.moderation.require_may_reset(request.actor)
     question = _(
         "Remove all of {player}'s results on this server, in every season? This cannot be undone.",
         player=markup.user(member.id),
     )
-    await visit.reply.send(confirmation(question, ("reset", member.id), reason), private=True)
+    return confirmation(question, ("reset", member.id), reason)
 
 
-async def reset_confirmed(visit: Visit, user_id: str) -> None:
-    visit.require_manager()
-    await visit.host.store.erasure.remove_results(visit.guild_id, int(user_id))
-    actor = visit.actor_in(None, reason_on(visit.interaction.message))
-    player = markup.user(int(user_id))
-    visit.client.moderation_log.write(
-        actor, N_("{actor} removed {player}'s results."), player=player
-    )
-    await visit.reply.update(Card(_("{player}'s results are removed.", player=player)))
+async def reset_confirmed(request: Request, user_id: str) -> Answer:
+    actor = request.actor_in(None, reason_on(request.interaction.message))
+    await request.services.moderation.reset(actor, int(user_id))
+    return InPlace(Card(_("{player}'s results are removed.", player=markup.user(int(user_id)))))
 
 
 @snakesmod.command(description=N_("Start a new season on the leaderboard (Manage Server)"))
 @app_commands.describe(reason=options.REASON)
 @served(private=True)
-async def season(visit: Visit, reason: options.Reason | None = None) -> None:
-    visit.require_manager()
-    current = await visit.host.store.servers.season(visit.guild_id)
+async def season(request: Request, reason: options.Reason | None = None) -> Answer:
+    current = await request.services.moderation.season_to_end(request.actor)
     question = _(
         "End season {season} and start the next? It stays readable with `/leaderboard season`.",
         season=current,
     )
-    await visit.reply.send(confirmation(question, ("season", current), reason), private=True)
+    return confirmation(question, ("season", current), reason)
 
 
-async def season_confirmed(visit: Visit, ending: str) -> None:
-    visit.require_manager()
-    if not await visit.host.store.servers.end_season(visit.guild_id, int(ending)):
-        raise Denied(Why.OLD_BUTTON)
-    actor, new = visit.actor_in(None, reason_on(visit.interaction.message)), int(ending) + 1
-    visit.client.moderation_log.write(actor, N_("{actor} started season {season}."), season=new)
-    await visit.reply.update(Card(_("Season {season} has begun.", season=new)))
+async def season_confirmed(request: Request, ending: str) -> Answer:
+    actor = request.actor_in(None, reason_on(request.interaction.message))
+    await request.services.moderation.end_season(actor, int(ending))
+    return InPlace(Card(_("Season {season} has begun.", season=int(ending) + 1)))

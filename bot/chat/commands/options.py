@@ -1,16 +1,20 @@
 """Options that several commands share."""
 
+import functools
+import inspect
 import logging
-from dataclasses import replace
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
-from bot.chat.visit import Place
-from bot.host.shelf import MAX_NAME
+from bot.chat.requests.dispatcher import Handler
+from bot.chat.requests.request import Answer, ChosenChannel, Request
+from bot.host.boards import MAX_NAME, Boards
+from bot.host.choices import GameChoices
 from bot.text.language import N_
-from engine import PRESET_NAMES, Dice, Rules
+from bot.text.rules import HOUSE_RULE_WORDS
+from engine import PRESET_NAMES, Dice
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 
 log = logging.getLogger(__name__)
@@ -44,8 +48,8 @@ class _Channels(app_commands.Transformer[Any]):
         return value
 
 
-Channel = app_commands.Transform[Place, _Channels()]
-ChannelOrForum = app_commands.Transform[Place, _Channels("forum")]
+Channel = app_commands.Transform[ChosenChannel, _Channels()]
+ChannelOrForum = app_commands.Transform[ChosenChannel, _Channels("forum")]
 DiceName = Literal["d6", "2d6", "d4", "d8", "d12", "d20"]
 FinishName = Literal["bounce", "exact", "any"]
 BoardName = app_commands.Range[str, 1, MAX_NAME]
@@ -58,32 +62,53 @@ REASON = N_("Why, for the players and the log channel")
 BOARD = N_("The board to play on")
 DICE = N_("The dice to roll")
 FINISH = N_("Past the last square: bounce back, stay put (exact), or win (any)")
-describe_rules = app_commands.describe(
-    board=BOARD,
-    dice=DICE,
-    finish=FINISH,
-    bonus=N_("Roll again after the top face, or doubles with two dice"),
-    max_players=N_("How many seats there are"),
-    six_to_start=N_("Roll the top face to enter the board"),
-    bump=N_("Land on a player to send them back to the start"),
-    power_ups=N_("Pick up Shields and Doubles"),
-    timer=N_("Seconds for each turn, from 10 to 86,400, or 0 for no timer"),
-)
+_SWITCHES = {name: (bool, words) for name, words in HOUSE_RULE_WORDS.items()}
+_GAME: dict[str, tuple[Any, str]] = {
+    "board": (BoardName, BOARD),
+    "dice": (DiceName, DICE),
+    "finish": (FinishName, FINISH),
+    "bonus": _SWITCHES["bonus"],  # Named here only to keep its place in the list.
+    "max_players": (Players, N_("How many seats there are")),
+    **_SWITCHES,
+    "timer": (Seconds, N_("Seconds for each turn, from 10 to 86,400, or 0 for no timer")),
+}
+
+
+def game_options(handler: Handler) -> Handler:
+    """Offers a game's options in the place of the handler's `game`, which then receives them."""
+
+    @functools.wraps(handler)
+    async def gathering(request: Request, **given: Any) -> Answer:
+        game = choices(**{name: given.pop(name, None) for name in _GAME})
+        return await handler(request, game=game, **given)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    offered = [
+        inspect.Parameter(name, keyword, default=None, annotation=kind | None)
+        for name, (kind, _words) in _GAME.items()
+    ]
+    own = inspect.signature(handler).parameters.values()
+    parameters = [new for old in own for new in (offered if old.name == "game" else [old])]
+    gathering.__dict__["__signature__"] = inspect.Signature(parameters)
+    describe = app_commands.describe(**{name: words for name, (_kind, words) in _GAME.items()})
+    return describe(app_commands.autocomplete(board=any_board)(gathering))
 
 
 def given(**options: object) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def rules_with(rules: Rules, dice: str | None = None, **options: object) -> Rules:
-    return replace(rules, **given(dice=Dice.parse(dice) if dice else None, **options))
+def choices(
+    board: str | None = None, timer: int | None = None, dice: str | None = None, **rules: object
+) -> GameChoices:
+    return GameChoices(board, timer, given(dice=dice and Dice.parse(dice), **rules))
 
 
 async def own_boards(
     interaction: discord.Interaction[Any], typed: str
 ) -> list[app_commands.Choice[str]]:
     try:
-        names = await interaction.client.host.store.boards.names(interaction.guild_id)
+        names = await interaction.extras[Boards].own_names(interaction.guild_id)
     except Exception:
         # Raised on, it would leave the interaction unanswered.
         log.exception("Could not list the boards of server %s", interaction.guild_id)

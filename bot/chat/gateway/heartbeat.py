@@ -25,7 +25,7 @@ _POLL = 0.05
 _RESUMABLE = 4000
 
 
-class Pulse:
+class HeartbeatProbe:
     def __init__(self, client: discord.AutoShardedClient, tasks: Tasks) -> None:
         self._client = client
         self._tasks = tasks

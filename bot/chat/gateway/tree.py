@@ -9,14 +9,19 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Where
 
-from bot.chat.reply import TROUBLE, explain
-from bot.chat.visit import Visit
+from bot.chat import commands
+from bot.chat.gateway.client import Placement
+from bot.chat.requests.dispatcher import Dispatcher
+from bot.chat.requests.request import Answer, Request
+from bot.chat.trouble import TROUBLE, explain, in_time
+from bot.host.boards import Boards
+from bot.host.processes import Processes
 from bot.text.language import _, catalogue
-from storage.notes import Notes
 
 log = logging.getLogger(__name__)
 
 _LANGUAGES = {"es-ES": "es", "es-419": "es", "pt-BR": "pt_BR", "fr": "fr", "de": "de", "hi": "hi"}
+_SYNC_DEADLINE = 60
 _DESCRIPTIONS = (Where.command_description, Where.group_description, Where.parameter_description)
 
 
@@ -35,29 +40,49 @@ class _Descriptions(app_commands.Translator):
 
 
 class Tree(app_commands.CommandTree[Any]):
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        placement: Placement,
+        dispatcher: Dispatcher,
+        boards: Boards,
+        processes: Processes,
+    ) -> None:
         super().__init__(
             client,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
+        self._placement = placement
+        self._dispatcher = dispatcher
+        self._boards = boards
+        self._processes = processes
+        for command in commands.ALL:
+            self.add_command(command)
 
-    async def publish(self, notes: Notes, dev_guild_id: int | None) -> None:
+    async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+        """Commands are plain functions, so what they need travels with the interaction."""
+        interaction.extras |= {Dispatcher: self._dispatcher, Boards: self._boards}
+        return True
+
+    async def publish(self) -> None:
         """A failure is no reason to stop: the commands that Discord already has still work."""
-        translator = _Descriptions()
+        if 0 not in (self._placement.shard_ids or (0,)):
+            return
+        translator, dev_guild_id = _Descriptions(), self._placement.dev_guild_id
         await self.set_translator(translator)
         guild = discord.Object(dev_guild_id) if dev_guild_id else None
         if guild:
             self.copy_global_to(guild=guild)
-        commands = self.get_commands(guild=guild)
-        payload = [await command.get_translated_payload(self, translator) for command in commands]
+        payload = [await each.get_translated_payload(self, translator) for each in commands.ALL]
         digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-        note = f"commands:{self.client.application_id}:{dev_guild_id or 'global'}"
+        scope = f"{self.client.application_id}:{dev_guild_id or 'global'}"
         try:
-            if await notes.get(note) != digest or not await self._are_there(guild):
-                await self.sync(guild=guild)
-                await notes.put(note, digest)
-                log.info("Synced %s commands", len(commands))
+            known = await self._processes.synced_commands(scope) == digest
+            if not known or not await self._are_there(guild):
+                await in_time(self.sync(guild=guild), _SYNC_DEADLINE)
+                await self._processes.note_commands(scope, digest)
+                log.info("Synced %s commands", len(payload))
         except TROUBLE as trouble:
             hint = " Is the bot on the server in DEV_GUILD_ID?" if guild else ""
             log.error("Could not sync the commands: %s.%s", explain(trouble), hint)
@@ -65,7 +90,7 @@ class Tree(app_commands.CommandTree[Any]):
     async def _are_there(self, guild: discord.Object | None) -> bool:
         """Another program with the same token may have replaced them."""
         try:
-            theirs = await self.fetch_commands(guild=guild)
+            theirs = await in_time(self.fetch_commands(guild=guild))
         except TROUBLE:
             return False
         return {c.name for c in theirs} == {c.name for c in self.get_commands(guild=guild)}
@@ -76,8 +101,8 @@ class Tree(app_commands.CommandTree[Any]):
         """Handlers catch their own errors, so this is a command that never reached one."""
         log.warning("Could not run a command: %s", error)
 
-        async def outdated(visit: Visit) -> None:
-            await visit.tell(_("That command has changed. Restart Discord and try again."))
+        async def outdated(_request: Request) -> Answer:
+            return _("That command has changed. Restart Discord and try again.")
 
         if interaction.type is not discord.InteractionType.autocomplete:
-            await interaction.client.reception.serve(interaction, outdated, private=True)
+            await self._dispatcher.serve(interaction, outdated, private=True)

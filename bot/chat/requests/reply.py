@@ -10,13 +10,14 @@ import aiohttp
 import discord
 
 from bot.chat.cards.card import Card
+from bot.chat.trouble import DEADLINE, TROUBLE, code_of, explain, in_time
 from bot.host.tasks import Tasks
 
 log = logging.getLogger(__name__)
 
 # Of Discord's three seconds, the rest is for the way here and the way back.
 DEFER_AFTER = 2.0
-TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+_SLOW_LINE = 100_000  # Bytes a second.
 _TOO_LATE = 10062
 _ALREADY_ANSWERED = 40060
 
@@ -33,17 +34,23 @@ class Reply:
     """Trouble with Discord is logged, never raised: by then the move is saved either way.
 
     `answering` is called when the bot's own work is done and only Discord is waited for.
+    `unanswered` is set when an edit got no answer, and so may yet land.
     """
 
     def __init__(self, interaction: discord.Interaction[Any], tasks: Tasks, private: bool) -> None:
         self.answering: Callable[[], None] = lambda: None
+        self.unanswered = False
         self._interaction = interaction
-        self._private = private
+        self.private = private
         self._state = _State.OPEN
         self._turn = asyncio.Lock()
         self._watchdog = asyncio.get_running_loop().call_later(
             DEFER_AFTER, lambda: tasks.spawn(self._defer())
         )
+
+    @property
+    def acknowledged(self) -> bool:
+        return self._state is _State.ANSWERED
 
     def close(self) -> None:
         self._watchdog.cancel()
@@ -57,12 +64,12 @@ class Reply:
             response = self._interaction.response
             try:
                 await self._callback(
-                    lambda: response.defer(ephemeral=self._private, thinking=thinking)
+                    lambda: response.defer(ephemeral=self.private, thinking=thinking)
                 )
             except TROUBLE as trouble:
                 return self._note(trouble)
             if thinking:
-                self._state = _State.THINKING_PRIVATELY if self._private else _State.THINKING
+                self._state = _State.THINKING_PRIVATELY if self.private else _State.THINKING
             return None
 
     async def send(self, card: Card, *, private: bool = False) -> int | None:
@@ -75,24 +82,29 @@ class Reply:
                 self._note(trouble)
                 return None
 
-    async def update(self, card: Card) -> bool:
-        """Redraw the message whose button was clicked."""
+    async def update(self, card: Card) -> int | None:
+        """Redraw the message whose button was clicked. Returns its id, or None if that failed."""
         self.answering()
         interaction = self._interaction
+        assert interaction.message is not None
         async with self._turn:
             try:
                 if self._state is _State.LOST:
-                    return False
+                    return None
                 if self._state is not _State.OPEN or not await self._callback(
                     lambda: interaction.response.edit_message(**card.to_edit())
                 ):
-                    edited = await interaction.edit_original_response(**card.to_edit())
+                    self.unanswered = True
+                    edited = await self._edit(card)
+                    self.unanswered = False
                     # Another process may have answered first, with a message of its own.
-                    return not interaction.message or edited.id == interaction.message.id
+                    return edited.id if edited.id == interaction.message.id else None
             except TROUBLE as trouble:
                 self._note(trouble)
-                return False
-        return True
+                self.unanswered &= code_of(trouble) is None
+                self._state = _State.LOST if code_of(trouble) is None else self._state
+                return None
+        return interaction.message.id
 
     async def ask(self, form: discord.ui.Modal) -> bool:
         """False if it is too late for a form, which cannot follow a defer."""
@@ -112,34 +124,41 @@ class Reply:
         if state is _State.LOST:
             return None
         if state is _State.OPEN:
-            answer = await self._callback(
-                lambda: interaction.response.send_message(**card.to_send(), ephemeral=private)
-            )
+            try:
+                answer = await self._callback(
+                    lambda: interaction.response.send_message(**card.to_send(), ephemeral=private)
+                )
+            except TimeoutError:
+                answer = None
             if answer:
                 return int(answer.message_id or 0)
             if private:
                 return None
-            # An earlier try went through unseen, and an edit learns its message's id.
-            edited = await interaction.edit_original_response(**card.to_edit())
+            # An earlier try may have gone through unseen, and an edit learns its message's id.
+            edited = await self._edit(card)
+            self._state = _State.ANSWERED
             return await self._send(card, private) if edited.flags.ephemeral else edited.id
         self._state = _State.ANSWERED
         if state is (_State.THINKING_PRIVATELY if private else _State.THINKING):
-            return (await interaction.edit_original_response(**card.to_edit())).id
+            return (await self._edit(card)).id
         if state is not _State.ANSWERED:
             # The placeholder has the wrong audience, and a follow-up would only fill it.
-            await interaction.delete_original_response()
-        return int(
-            (await interaction.followup.send(**card.to_send(), ephemeral=private, wait=True)).id
-        )
+            await in_time(interaction.delete_original_response())
+        sending = interaction.followup.send(**card.to_send(), ephemeral=private, wait=True)
+        return int((await in_time(sending, _deadline(card))).id)
+
+    async def _edit(self, card: Card) -> discord.InteractionMessage:
+        editing = self._interaction.edit_original_response(**card.to_edit())
+        return await in_time(editing, _deadline(card))
 
     async def _callback(self, call: Callable[[], Awaitable[Any]]) -> Any:
         """Returns None if the interaction turns out to have been answered already."""
         try:
             try:
-                answer = await call()
-            except (aiohttp.ClientError, OSError):
+                answer = await in_time(call())
+            except (aiohttp.ClientError, ConnectionError):
                 # The library does not retry a dropped connection, and a second callback is safe.
-                answer = await call()
+                answer = await in_time(call())
         except discord.HTTPException as error:
             if error.code != _ALREADY_ANSWERED:
                 raise
@@ -148,11 +167,10 @@ class Reply:
         return answer
 
     def _note(self, trouble: Exception) -> None:
-        if isinstance(trouble, discord.HTTPException) and trouble.code == _TOO_LATE:
+        if code_of(trouble) == _TOO_LATE:
             self._state = _State.LOST
         log.warning("Could not answer interaction %s: %s", self._interaction.id, explain(trouble))
 
 
-def explain(trouble: Exception) -> str:
-    """A transport error's own words may hold a URL, and with it an interaction's token."""
-    return str(trouble) if isinstance(trouble, discord.HTTPException) else type(trouble).__name__
+def _deadline(card: Card) -> float:
+    return DEADLINE + (len(card.upload.data) // _SLOW_LINE if card.upload else 0)

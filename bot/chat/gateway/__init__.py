@@ -1,0 +1,1 @@
+"""Connecting, shards, which servers can hear the bot, and syncing the commands."""

@@ -1,0 +1,118 @@
+"""Which servers can hear the bot. Clocks run only for those, and only a removal counts as one."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from bot.chat.gateway.client import discord_time
+from bot.chat.gateway.heartbeat import HeartbeatProbe
+from bot.host.services import Services
+from bot.host.timers import RETRY_AFTER
+from storage.model.scope import Scope, Shard, covers
+
+log = logging.getLogger(__name__)
+
+
+class Availability:
+    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+        self._client = client
+        self._services = services
+        self._probe = HeartbeatProbe(client, services.tasks)
+        self._up: set[int] = set()
+        self._drops = Counter[int]()
+        self._shard_heard_at: dict[int, float] = {}
+        self._guild_heard_at: dict[int, float] = {}
+
+    @property
+    def connected(self) -> bool:
+        return bool(self._up) and self._up >= self._client.shards.keys()
+
+    @property
+    def servers(self) -> int:
+        return len(self._client.guilds)
+
+    def start(self) -> None:
+        self._services.timers.start(self._reachable)
+
+    async def stop(self) -> None:
+        """Note the time, so that the next run knows exactly how much to give back."""
+        self._services.timers.stop()
+        for shard_id in sorted(self._up):
+            await self._services.processes.note_stop(self._shard(shard_id))
+
+    async def shard_up(self, shard_id: int) -> None:
+        shard, drops = self._shard(shard_id), self._drops[shard_id]
+
+        async def resume_timers() -> None:
+            heard_at = self._shard_heard_at.get(shard_id)
+            heard_at = heard_at or await self._services.processes.stopped_at(shard)
+            await self._services.timers.resume(shard, heard_at)
+
+        await _until_stored(resume_timers)
+        if drops != self._drops[shard_id]:
+            return
+        self._up.add(shard_id)
+        self._shard_heard_at.pop(shard_id, None)
+        log.info("Shard %s of %s is ready", shard.id, shard.count)
+        for guild_id in [each for each in self._guild_heard_at if covers(shard, each)]:
+            if guild := self._client.get_guild(guild_id):
+                await self.guild_back(guild)
+        await _until_stored(lambda: self._reconcile_servers(shard))
+
+    async def shard_down(self, shard_id: int) -> None:
+        self._drops[shard_id] += 1
+        if shard_id in self._up:
+            self._up.remove(shard_id)
+            self._shard_heard_at[shard_id] = discord_time()
+            self._services.departures.suspend(self._shard(shard_id))
+
+    async def guild_away(self, guild: discord.Guild) -> None:
+        self._guild_heard_at.setdefault(guild.id, discord_time())
+
+    async def guild_removed(self, guild: discord.Guild) -> None:
+        await self.guild_away(guild)
+        self._services.settings.forget(guild.id)
+        await _until_stored(lambda: self._reconcile_servers(guild.id))
+
+    async def guild_back(self, guild: discord.Guild) -> None:
+        """Before its shard is up, this is left to `shard_up`, which takes all servers at once."""
+        if self._is_up(guild.id):
+            heard_at = self._guild_heard_at.setdefault(guild.id, 0)
+            await _until_stored(lambda: self._reconcile_servers(guild.id))
+            await _until_stored(lambda: self._services.timers.resume(guild.id, heard_at))
+            self._guild_heard_at.pop(guild.id, None)
+
+    async def _reachable(self, guild_id: int) -> bool:
+        if self._is_up(guild_id) and not await self._probe.answers(self._shard_of(guild_id)):
+            await self.shard_down(self._shard_of(guild_id))
+        return self._is_up(guild_id) and guild_id not in self._guild_heard_at
+
+    async def _reconcile_servers(self, scope: Scope) -> None:
+        client = self._client
+        assert client.application_id is not None
+        guilds = client.guilds if isinstance(scope, Shard) else [client.get_guild(scope)]
+        present = {guild.id for guild in guilds if guild}
+        await self._services.departures.reconcile_servers(scope, client.application_id, present)
+
+    def _is_up(self, guild_id: int) -> bool:
+        guild = self._client.get_guild(guild_id)
+        return self._shard_of(guild_id) in self._up and guild is not None and not guild.unavailable
+
+    def _shard_of(self, guild_id: int) -> int:
+        return Shard.of(guild_id, self._client.shard_count or 1).id
+
+    def _shard(self, shard_id: int) -> Shard:
+        return Shard(shard_id, self._client.shard_count or 1)
+
+
+async def _until_stored(work: Callable[[], Awaitable[None]]) -> None:
+    """Discord will not say it again, so a database that is away must be waited for."""
+    while True:
+        try:
+            return await work()
+        except Exception:
+            log.exception("The database is not answering; trying again in %s s", RETRY_AFTER)
+            await asyncio.sleep(RETRY_AFTER)

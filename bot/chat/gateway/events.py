@@ -1,0 +1,55 @@
+"""Hands each of the gateway's events to the part whose business it is."""
+
+import logging
+from typing import Any
+
+import discord
+
+from bot.chat import permissions
+from bot.chat.commands import buttons
+from bot.chat.gateway.availability import Availability
+from bot.chat.gateway.tree import Tree
+from bot.chat.requests.dispatcher import Dispatcher
+from bot.host.games import Games
+
+log = logging.getLogger(__name__)
+
+
+def listen(
+    client: discord.Client,
+    tree: Tree,
+    dispatcher: Dispatcher,
+    availability: Availability,
+    games: Games,
+) -> None:
+    @client.event
+    async def setup_hook() -> None:
+        assert client.application_id is not None
+        log.info("Invite the bot with %s", permissions.invite_link(client.application_id))
+        availability.start()
+        await tree.publish()
+
+    @client.event
+    async def on_interaction(interaction: discord.Interaction[Any]) -> None:
+        form = interaction.type is discord.InteractionType.modal_submit
+        if form or interaction.type is discord.InteractionType.component:
+            await dispatcher.serve(interaction, buttons.route, private=form)
+
+    @client.event
+    async def on_guild_channel_delete(channel: discord.abc.GuildChannel) -> None:
+        await games.channel_deleted(channel.guild.id, channel.id)
+
+    @client.event
+    async def on_raw_thread_delete(thread: discord.RawThreadDeleteEvent) -> None:
+        await games.channel_deleted(thread.guild_id, thread.thread_id)
+
+    for event, listener in {
+        "on_shard_ready": availability.shard_up,
+        "on_shard_resumed": availability.shard_up,
+        "on_shard_disconnect": availability.shard_down,
+        "on_guild_available": availability.guild_back,
+        "on_guild_join": availability.guild_back,
+        "on_guild_unavailable": availability.guild_away,
+        "on_guild_remove": availability.guild_removed,
+    }.items():
+        setattr(client, event, listener)

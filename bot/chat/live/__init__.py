@@ -1,0 +1,1 @@
+"""Keeps a channel's messages equal to what they should be."""

@@ -1,0 +1,85 @@
+"""Starts a match's loop whenever its channel may have stopped being true."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+
+from bot.chat.live.channels import Channels
+from bot.chat.live.loop import UNKNOWN_CHANNEL, Loop, Origin, Update
+from bot.chat.live.plan import UNKNOWN
+from bot.chat.trouble import TROUBLE, code_of
+from bot.host.change import Change
+from bot.host.services import Services
+from bot.text.language import speaking
+from engine import Phase
+from engine.events import PauseCause
+from storage.model.match import Match
+
+_MOST_LOOK_UPS = 5
+_LATEST_LANDING = 40
+
+
+class LiveBoards:
+    def __init__(self, services: Services, channels: Channels) -> None:
+        self._services = services
+        self._channels = channels
+        self._loops: dict[int, Loop] = {}
+        services.matches.changes.subscribe(self._hear)
+
+    async def answer(self, update: Update, origin: Origin) -> None:
+        loop = self._loop(update.change.match)
+        loop.update = update._replace(change=loop.update.change)
+        await loop.answer(origin)
+
+    def check(self, match: Match) -> None:
+        """Redraw the board if it is not known to be true, as after a restart."""
+        if match.messages.shown < match.edition:
+            self._loop(match)
+
+    async def check_click(self, match: Match, origin: Origin, was_old: bool) -> None:
+        """A refused click shows what the channel really holds, which may be what misled."""
+        loop, clicked = self._loop(match), origin.clicked
+        view = loop.view
+        if clicked and origin.from_ping:
+            view.old |= {clicked} if was_old else set()
+        elif clicked and (was_old or clicked != view.messages.live_id):
+            view.board_is_at(clicked, UNKNOWN, lobby=not match.started)
+        await loop.answer_if_only_way(origin)
+
+    async def end_if_deleted(self, matches: Iterable[Match]) -> None:
+        """A moderator's pause has no alarm to notice a channel deleted while the bot was off."""
+        paused = [m.place for m in matches if m.game.pause_cause is PauseCause.MODERATOR]
+        unknown = [place for place in paused if not self._channels.knows(place.channel_id)]
+        for place in unknown[:_MOST_LOOK_UPS]:
+            try:
+                await self._channels.look_up(place.channel_id)
+            except TROUBLE as trouble:
+                if code_of(trouble) == UNKNOWN_CHANNEL:
+                    await self._services.games.channel_deleted(place.guild_id, place.channel_id)
+
+    def _hear(self, change: Change) -> None:
+        match, last = change.match, change.follows
+        slept_on = not change.actor and change.before.game.phase is Phase.PAUSED and not match.live
+        if match.id in self._loops or change.pinged or (change.visible and not slept_on):
+            self._loop(match).hear(change)
+        if last and last.id not in self._loops and last.messages.shown < last.edition:
+            self._loop(last).view.edit_only = True
+
+    def _loop(self, match: Match) -> Loop:
+        if match.id not in self._loops:
+            loop = self._loops[match.id] = Loop(match, self._services, self._channels)
+            self._services.tasks.spawn(self._run(loop))
+        return self._loops[match.id]
+
+    async def _run(self, loop: Loop) -> None:
+        try:
+            with speaking((await self._services.settings.get(loop.match.place.guild_id)).language):
+                await loop.run()
+        finally:
+            del self._loops[loop.match.id]
+        match, lobby_id = loop.match, loop.view.messages.lobby_id
+        if match.started and lobby_id and lobby_id in loop.view.edited_blindly:
+            # The lobby has to stay, so a late edit could bring its buttons back.
+            await asyncio.sleep(_LATEST_LANDING)
+            with suppress(*TROUBLE):
+                await self._channels.clear(match.place.channel_id, lobby_id, buttons_only=True)

@@ -1,0 +1,45 @@
+"""The requests that the bot makes unasked, each within its deadline and the global rate limit."""
+
+import hashlib
+from typing import Any
+
+import discord
+
+from bot.chat.cards.card import Card
+from bot.chat.trouble import in_time
+from bot.host.limits import Pace
+
+# An old message is left standing, rather than queued behind a longer backlog.
+_TIDYING_PATIENCE = 10
+
+
+class Channels:
+    def __init__(self, client: discord.Client, pace: Pace) -> None:
+        self._client = client
+        self._pace = pace
+
+    async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
+        """For a few minutes, Discord answers a second post for one occasion with the first."""
+        nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
+        await self._pace.turn()
+        channel = self._client.get_partial_messageable(channel_id)
+        return int((await in_time(channel.send(**card.to_send(), nonce=nonce))).id)
+
+    async def edit(self, channel_id: int, message_id: int, card: Card) -> int:
+        await self._pace.turn()
+        return int((await in_time(self._message(channel_id, message_id).edit(**card.to_edit()))).id)
+
+    async def clear(self, channel_id: int, message_id: int, buttons_only: bool) -> None:
+        if await self._pace.turn(_TIDYING_PATIENCE):
+            message = self._message(channel_id, message_id)
+            await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
+
+    def knows(self, channel_id: int) -> bool:
+        return self._client.get_channel(channel_id) is not None
+
+    async def look_up(self, channel_id: int) -> None:
+        await self._pace.turn()
+        await in_time(self._client.fetch_channel(channel_id))
+
+    def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -1,0 +1,1 @@
+"""One interaction: admit it, route it, and answer in time."""

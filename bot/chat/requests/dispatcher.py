@@ -1,0 +1,150 @@
+"""Every interaction comes through here, so that each is served once and none goes unanswered."""
+
+import asyncio
+import functools
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Concatenate, NamedTuple
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat.cards.card import Card
+from bot.chat.cards.refusal import refusal_card
+from bot.chat.live.boards import LiveBoards
+from bot.chat.live.loop import Origin, Update
+from bot.chat.requests.reply import Reply
+from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.change import Change
+from bot.host.denial import Denied, Why
+from bot.host.services import Services
+from bot.text.language import ENGLISH, _, speaking
+from engine import BoardError, Refusal
+from engine.observers import Observers
+from storage.errors import Busy, Repeated
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[..., Awaitable[Answer]]
+Callback = Callable[Concatenate[discord.Interaction[Any], ...], Coroutine[Any, Any, None]]
+_REMEMBERED_INTERACTIONS = 10_000
+
+
+class Served(NamedTuple):
+    outcome: str
+    seconds: float
+
+
+class Dispatcher:
+    def __init__(self, services: Services, live: LiveBoards) -> None:
+        self.closing = False
+        self.served = Observers[Served]()
+        self._services = services
+        self._live = live
+        self._seen = LRUCache[int, bool](_REMEMBERED_INTERACTIONS)
+
+    async def serve(
+        self, interaction: discord.Interaction[Any], handler: Handler, private: bool = False
+    ) -> None:
+        # A repeat must stay silent: its refusal could be shown in place of the true answer.
+        if interaction.id in self._seen:
+            return
+        self._seen[interaction.id] = True
+        began = time.perf_counter()
+        if (task := asyncio.current_task()) and not self.closing:
+            self._services.tasks.adopt(task)
+        reply = Reply(interaction, self._services.tasks, private)
+        try:
+            outcome = await self._handle(interaction, reply, handler)
+        finally:
+            reply.answering()
+            reply.close()
+        self.served.tell(Served(outcome, time.perf_counter() - began))
+
+    async def _handle(
+        self, interaction: discord.Interaction[Any], reply: Reply, handler: Handler
+    ) -> str:
+        language = self._services.settings.known_language(interaction.guild_id) or ENGLISH
+        request = None
+        try:
+            request = await self._admit(interaction, reply)
+            with speaking(language := request.settings.language):
+                await self._deliver(await handler(request), request, reply)
+            return "done"
+        except Exception as error:
+            for undo in request.undo if request else ():
+                undo()
+            with speaking(language):
+                return await self._decline(error, request, reply)
+
+    async def _admit(self, interaction: discord.Interaction[Any], reply: Reply) -> Request:
+        if interaction.guild_id is None or not isinstance(interaction.user, discord.Member):
+            raise Denied(Why.SERVERS_ONLY)
+        if self.closing:
+            raise Denied(Why.BUSY)
+        services = self._services
+        reply.answering = services.admission.enter(interaction.user.id)
+        settings = await services.settings.get(interaction.guild_id, interaction.application_id)
+        return Request(interaction, interaction.user, settings, services, self._live)
+
+    async def _deliver(self, answer: Answer, request: Request, reply: Reply) -> None:
+        match answer:
+            case str():
+                await reply.send(Card(answer), private=True)
+            case Card():
+                await reply.send(answer, private=answer.private or reply.private)
+            case InPlace(card):
+                await reply.update(card)
+            case Change():
+                await self._live.answer(Update(answer), _origin(request, reply))
+            case Update():
+                await self._live.answer(answer, _origin(request, reply))
+            case _ if not await reply.ask(answer):
+                raise Denied(Why.BUSY)
+
+    async def _decline(self, error: Exception, request: Request | None, reply: Reply) -> str:
+        error = Denied(Why.BUSY) if isinstance(error, Busy) else error
+        if isinstance(error, Repeated):
+            return "repeated"
+        if not isinstance(error, Refusal | Denied | BoardError):
+            log.error("An interaction failed", exc_info=error)
+            sorry = _(
+                "Sorry, something went wrong on my side. `/status` shows where the game stands."
+            )
+            await reply.send(Card(sorry), private=True)
+            return "failed"
+        why = error.why if isinstance(error, Denied) else None
+        if request and why is not Why.BUSY:
+            await self._check_board(request, reply, was_old=why is Why.OLD_BUTTON)
+        await reply.send(refusal_card(error), private=True)
+        return "busy" if why is Why.BUSY else "refused"
+
+    async def _check_board(self, request: Request, reply: Reply, was_old: bool) -> None:
+        try:
+            if match := await self._services.games.find(request.actor, request.game_id):
+                await self._live.check_click(match, _origin(request, reply), was_old)
+        except Denied:
+            pass  # It was damaged, and has just been set aside.
+        except Exception:
+            log.exception("Could not check the board in channel %s", request.actor.channel_id)
+
+
+def _origin(request: Request, reply: Reply) -> Origin:
+    message, granted = request.interaction.message, request.interaction.app_permissions
+    clicked = message.id if message and request.game_id else None
+    return Origin(reply, granted.view_channel, not request.missing, clicked, request.from_ping)
+
+
+def served(*, private: bool = False) -> Callable[[Handler], Callback]:
+    """Make a slash command's callback of a handler. `private` is its answers' audience."""
+
+    def decorate(handler: Handler) -> Callback:
+        @functools.wraps(handler)
+        async def callback(interaction: discord.Interaction[Any], /, **options: Any) -> None:
+            work = functools.partial(handler, **options)
+            await interaction.extras[Dispatcher].serve(interaction, work, private)
+
+        return callback
+
+    return decorate

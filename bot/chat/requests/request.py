@@ -1,0 +1,85 @@
+"""One interaction as its handler sees it, and what the handler may answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import discord
+from discord.app_commands import AppCommandChannel, AppCommandThread
+
+from bot.chat import permissions
+from bot.chat.cards.card import Card
+from bot.chat.live.boards import LiveBoards
+from bot.chat.live.loop import Update
+from bot.host.actor import Actor
+from bot.host.change import Change
+from bot.host.denial import Denied, Why
+from bot.host.services import Services
+from storage.model.match import Match
+from storage.model.settings import ServerSettings
+
+ChosenChannel = AppCommandChannel | AppCommandThread
+
+
+class InPlace(NamedTuple):
+    """A card to take the place of the message whose button was clicked."""
+
+    card: Card
+
+
+# Bare words are said privately, and a change is shown as the live board.
+Answer = str | Card | InPlace | Change | Update | discord.ui.Modal
+
+
+@dataclass
+class Request:
+    """`game_id` is set for a click on a game's board or ping."""
+
+    interaction: discord.Interaction[Any]
+    member: discord.Member
+    settings: ServerSettings
+    services: Services
+    live: LiveBoards
+    game_id: int | None = None
+    from_ping: bool = False
+    undo: list[Callable[[], object]] = field(default_factory=list)
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """The permissions that the bot lacks for posting here unasked."""
+        in_thread = isinstance(self.interaction.channel, discord.Thread)
+        return permissions.missing(self.interaction.app_permissions, in_thread)
+
+    @cached_property
+    def actor(self) -> Actor:
+        interaction, member, channel = self.interaction, self.member, self.interaction.channel
+        assert interaction.guild_id is not None and interaction.channel_id is not None
+        return Actor(
+            user_id=member.id,
+            guild_id=interaction.guild_id,
+            channel_id=interaction.channel_id,
+            parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+            interaction_id=interaction.id,
+            moderator=permissions.moderates(member, interaction.permissions, self.settings),
+            server_moderator=permissions.moderates(member, member.guild_permissions, self.settings),
+            manager=permissions.manages(interaction.permissions),
+            can_post=not self.missing,
+        )
+
+    def actor_in(self, place: ChosenChannel | None, reason: str | None = None) -> Actor:
+        """The same member acting in another channel, with their standing there."""
+        actor = replace(self.actor, reason=reason)
+        if place is None or place.id == actor.channel_id:
+            return actor
+        if not place.permissions.view_channel:
+            raise Denied(Why.CHANNEL_HIDDEN)
+        moderator = permissions.moderates(self.member, place.permissions, self.settings)
+        return replace(actor, channel_id=place.id, moderator=moderator, can_post=None)
+
+    def sees(self, match: Match) -> bool:
+        return permissions.can_see(self.interaction, match)
+
+    def cool_down(self, command: str, actor: Actor | None = None) -> None:
+        """Only what goes through is charged, so that a refusal can be put right at once."""
+        self.undo.append(self.services.cooldowns.start(actor or self.actor, command))

@@ -1,0 +1,52 @@
+"""Finished games: listing, replaying and checking those that a member may know of."""
+
+import asyncio
+from collections.abc import Callable
+
+from bot import record
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.pictures import Pictures
+from storage.games import GameStore
+from storage.model.match import Match
+
+_LISTED = 10
+_SEARCHED = 100
+
+Sees = Callable[[Match], bool]
+
+
+class History:
+    def __init__(self, games: GameStore, pictures: Pictures) -> None:
+        self._games = games
+        self._pictures = pictures
+
+    async def recent(self, actor: Actor, sees: Sees) -> list[Match]:
+        return list(filter(sees, await self._games.finished(actor.guild_id, _SEARCHED)))[:_LISTED]
+
+    async def find(
+        self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
+    ) -> Match:
+        """By its number or its id, or else the last in the actor's channel."""
+        if number:
+            match = await self._games.by_number(actor.guild_id, number)
+        elif game_id:
+            match = await self._games.by_id(actor.guild_id, game_id)
+        elif last := await self._games.finished(actor.guild_id, 1, actor.channel_id):
+            return last[0]
+        else:
+            raise Denied(Why.NO_FINISHED_GAME)
+        if match and match.started and not match.live and sees(match):
+            return match
+        raise Denied(Why.NO_SUCH_GAME)
+
+    async def replay(self, match: Match) -> bytes:
+        return await self._pictures.replay(match.game, await self._games.events(match.id))
+
+    async def verify(self, match: Match) -> tuple[bytes, record.Verified | record.Unverified]:
+        moves = await self._games.events(match.id)
+        written = await asyncio.to_thread(record.write_record, match, moves)
+        try:
+            return written, await asyncio.to_thread(record.verify, written)
+        except record.Unverified as fault:
+            return written, fault

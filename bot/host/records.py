@@ -1,0 +1,31 @@
+"""A server's leaderboard and its players' statistics."""
+
+from collections.abc import Callable
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from storage.model.records import Listing, Page, Period, Ranking, Stats
+from storage.records import RecordStore
+from storage.servers import ServerStore
+
+
+class Records:
+    def __init__(
+        self, records: RecordStore, servers: ServerStore, now: Callable[[], float]
+    ) -> None:
+        self._records = records
+        self._servers = servers
+        self._now = now
+
+    async def leaderboard(
+        self, actor: Actor, by: Ranking, period: Period, season: int | None, page: int
+    ) -> tuple[Listing, Page]:
+        current = await self._servers.season(actor.guild_id)
+        if season and season > current:
+            raise Denied(Why.NO_SUCH_SEASON, season=current)
+        listing = Listing(by, period, season or current)
+        key = period.key(self._now(), listing.season)
+        return listing, await self._records.page(actor.guild_id, key, by, page, actor.user_id)
+
+    async def stats(self, actor: Actor, user_id: int) -> Stats | None:
+        return await self._records.stats(actor.guild_id, user_id, actor.user_id)

@@ -1,0 +1,211 @@
+"""The real bot, library and database in this process, with one channel to play in.
+
+@in_virtual_time
+async def test_a_slow_answer(tmp_path):
+    async with simulated(tmp_path) as channel:
+        await channel.start_game(timer=0)
+        channel.discord.once(CALLBACK, Trip(back=2))
+        await channel.click("Roll", channel.on_turn)
+        await channel.settle()
+        await channel.check()
+"""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+import aiohttp
+import pytest
+
+from bot import app
+from engine import Game, Phase
+from storage.address import Address
+from tests.dice import LoadedDice
+from tests.wire import payloads
+from tests.wire.network import Network, short
+from tests.wire.players import buttons, squares, words
+
+HOST, *GUESTS = range(10**17 + 1, 10**17 + 5)
+MODERATOR = 10**17 + 9
+
+CALLBACK = r"POST /interactions/"
+POST = r"POST /channels/"
+EDIT = r"PATCH /channels/"
+DELETE = r"DELETE /"
+
+
+class Truth(NamedTuple):
+    """What the database holds."""
+
+    id: int
+    game: Game
+    started: bool
+    live: bool
+
+
+@asynccontextmanager
+async def _bot(address, chance):
+    """All that is known here of the bot's insides: its client, and how to read the truth."""
+    async with app.opened(address) as store:
+        built = app.build(store, app.Placement(shard_count=1), chance)
+
+        async def truth(channel_id):
+            latest = await store.games.latest(channel_id)
+            return latest and Truth(latest.id, latest.game, latest.started, latest.live)
+
+        async with built.client as client:
+            try:
+                yield client, truth
+            finally:
+                await built.finish()
+
+
+@asynccontextmanager
+async def simulated(folder):
+    """Needs virtual time. A failure is given the history of every request."""
+    discord, dice = Network(), LoadedDice()
+    channel_id = discord.add_channel()
+    chance = replace(dice.chance, new_seed=lambda: "0" * 64)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(aiohttp, "ClientSession", discord.session)
+        async with _bot(Address.of_file(folder / "snakes.db"), chance) as (client, truth):
+            await client.login(payloads.TOKEN)
+            connection = asyncio.create_task(client.connect())
+            async with asyncio.timeout(60):
+                await client.wait_until_ready()
+            await asyncio.sleep(1)
+            discord.requests.clear()
+            discord.history.clear()
+            try:
+                yield Channel(discord, channel_id, dice, truth)
+            except Exception as failure:
+                failure.add_note("\n".join(["", *discord.history]))
+                raise
+        await connection
+    assert discord.violations == []
+
+
+class Channel:
+    """What members see and do. Acting returns at once, without waiting for the bot."""
+
+    def __init__(self, discord, channel_id, dice, truth):
+        self.discord, self.id, self.dice = discord, channel_id, dice
+        self._truth = truth
+
+    async def truth(self):
+        return await self._truth(self.id)
+
+    @property
+    def boards(self):
+        """Those that have buttons, oldest first."""
+        return [m for m in self.discord.messages(self.id) if m["embeds"] and buttons(m)]
+
+    @property
+    def pings(self):
+        return [m for m in self.discord.messages(self.id) if not m["embeds"] and buttons(m)]
+
+    @property
+    def board(self):
+        return self.boards[-1] if self.boards else None
+
+    @property
+    def offers(self):
+        return buttons(self.board) if self.board else {}
+
+    @property
+    def on_turn(self):
+        """Whom the newest board asks to roll, if anyone."""
+        found = self.board and re.search(r"<@(\d+)> to roll", words(self.board))
+        return int(found[1]) if found else None
+
+    async def command(self, user, name, **options):
+        sent = await self.discord.command(self.id, user, name, user == MODERATOR, **options)
+        self.discord.note(short(f"member {user} sends /{name} as {sent.id}"))
+        return sent
+
+    async def click(self, label, user, message=None):
+        message = message or self.board
+        custom_id = buttons(message)[label]
+        sent = await self.discord.click(message, user, custom_id)
+        self.discord.note(
+            short(f"member {user} clicks {custom_id} on {message['id']} as {sent.id}")
+        )
+        return sent
+
+    async def open_lobby(self, **options):
+        await self.command(HOST, "newgame", **options)
+        await self.settle()
+
+    async def start_game(self, **options):
+        """The host and the first guest play, in that order."""
+        await self.open_lobby(**options)
+        for label, user in (("Join", GUESTS[0]), ("Start", HOST)):
+            await self.click(label, user)
+            await self.settle()
+
+    async def until(self, condition, seconds):
+        """Whether `condition()` came true in time."""
+        for _ in range(round(seconds * 10)):
+            if condition():
+                break
+            await asyncio.sleep(0.1)
+        return bool(condition())
+
+    async def settle(self, quiet=1):
+        """Wait until the bot has sent nothing for `quiet` seconds. Returns the truth of then."""
+        for _ in range(30):
+            sent, truth = len(self.discord.requests), await self.truth()
+            await asyncio.sleep(quiet)
+            if len(self.discord.requests) == sent:
+                return truth
+        raise AssertionError("the bot never stops sending")
+
+    async def check(self):
+        """One board has buttons and it is true, and at most the current ping stands beside it."""
+        truth = await self.settle()
+        seen = f"{_describe(truth)}, but the channel shows {self}"
+        assert self.boards, f"no board: {seen}"
+        assert any(shows(board, truth) for board in self.boards), f"a stale board: {seen}"
+        assert len(self.boards) == 1, f"more than one board: {seen}"
+        current = f"roll:{truth.id}:{truth.game.step}:ping"
+        allowed = [[], [current]] if truth.game.phase is Phase.PLAYING else [[]]
+        assert [buttons(ping)["Roll"] for ping in self.pings] in allowed, f"a stray ping: {seen}"
+
+    def __str__(self):
+        return short(
+            [
+                (m["id"], next(iter(buttons(m).values())), squares(m) or sorted(mentioned(m)))
+                for m in self.discord.messages(self.id)
+                if buttons(m)
+            ]
+        )
+
+
+def mentioned(message):
+    return {int(user) for user in re.findall(r"<@(\d+)>", words(message))}
+
+
+def shows(board, truth):
+    players = truth.game.players
+    if _first_button(truth) not in buttons(board).values():
+        return False
+    if not truth.started:
+        return len(mentioned(board)) == len(players)
+    return sorted(squares(board).values()) == sorted(player.square for player in players)
+
+
+def _first_button(truth):
+    if not truth.live:
+        return f"rematch:{truth.id}"
+    if not truth.started:
+        return f"join:{truth.id}"
+    if truth.game.phase is Phase.PAUSED:
+        return f"resume:{truth.id}"
+    return f"roll:{truth.id}:{truth.game.step}"
+
+
+def _describe(truth):
+    at = [player.square for player in truth.game.players]
+    return f"the game wants {_first_button(truth)} with players at {at}"
