@@ -31,6 +31,10 @@ def code_of(trouble: Exception) -> int | None:
     return trouble.code if isinstance(trouble, discord.HTTPException) else None
 
 
+def is_transient(trouble: Exception) -> bool:
+    return not isinstance(trouble, discord.HTTPException) or not 400 <= trouble.status < 429
+
+
 def explain(trouble: Exception) -> str:
     """A transport error's own words may hold a URL, and with it an interaction's token."""
     return str(trouble) if isinstance(trouble, discord.HTTPException) else type(trouble).__name__

@@ -75,9 +75,5 @@ class Match:
         """The seats of the people who are still in the game."""
         return [seat for seat in self.seated if not self.seats[seat].computer]
 
-    def keeps(self, message_id: int) -> bool:
-        """A started game's lobby stays in the channel as it was, for the hash in its footer."""
-        return self.started and message_id == self.messages.lobby_id
-
     def is_seated(self, user_id: int) -> bool:
         return self.seats.seat_of(user_id) in self.seated

@@ -163,6 +163,16 @@ async def test_the_lobby_keeps_its_hash_when_the_start_was_never_shown(world):
     assert "Seed hash" in text(lobby) and labels(board) == ["Roll"]
 
 
+@pytest.mark.parametrize("status", [400, 503])
+async def test_a_board_that_cannot_be_edited_does_not_cost_the_next_player_their_ping(
+    world, status
+):
+    await world.game()
+    world.env.inject_error("PATCH", "/channels/*/messages/*", status=status, times=None)
+    await world.wait(76)
+    assert [[user.id for user in ping.mentions] for ping in world.pings] == [[world.guest.id]]
+
+
 async def test_a_timers_lost_edit_is_made_good_before_the_next_ping(world):
     await world.game()
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=503)

@@ -162,6 +162,18 @@ async def test_a_lobby_keeps_both_players_when_their_edits_cross(tmp_path):
         await channel.check()
 
 
+@in_virtual_time
+async def test_a_click_that_is_merely_late_leaves_the_board_alone(tmp_path):
+    async with simulated(tmp_path) as channel:
+        await channel.start_game(timer=10)
+        old = channel.offers["Roll"]
+        await asyncio.sleep(11)
+        channel.discord.requests.clear()
+        click = await channel.discord.click(channel.board, HOST, old)
+        await channel.settle()
+        assert "button is old" in click.private[0] and len(channel.discord.requests) == 1
+
+
 async def click_roll(channel):
     await channel.click("Roll", HOST)
 

@@ -39,11 +39,11 @@ class LiveBoards:
     async def check_click(self, match: Match, origin: Origin, was_old: bool) -> None:
         """A refused click shows what the channel really holds, which may be what misled."""
         loop, clicked = self._loop(match), origin.clicked
-        view = loop.view
+        state = loop.state
         if clicked and origin.from_ping:
-            view.old |= {clicked} if was_old else set()
-        elif clicked and (was_old or clicked != view.messages.live_id):
-            view.board_is_at(clicked, UNKNOWN, lobby=not match.started)
+            state.old |= {clicked} if was_old else set()
+        elif clicked and (was_old or clicked != state.messages.live_id):
+            state.board_is_at(clicked, UNKNOWN, lobby=not match.started)
         await loop.answer_if_only_way(origin)
 
     async def end_if_deleted(self, matches: Iterable[Match]) -> None:
@@ -63,7 +63,7 @@ class LiveBoards:
         if match.id in self._loops or change.pinged or (change.visible and not slept_on):
             self._loop(match).hear(change)
         if last and last.id not in self._loops and last.messages.shown < last.edition:
-            self._loop(last).view.edit_only = True
+            self._loop(last).state.edit_only = True
 
     def _loop(self, match: Match) -> Loop:
         if match.id not in self._loops:
@@ -77,8 +77,8 @@ class LiveBoards:
                 await loop.run()
         finally:
             del self._loops[loop.match.id]
-        match, lobby_id = loop.match, loop.view.messages.lobby_id
-        if match.started and lobby_id and lobby_id in loop.view.edited_blindly:
+        match, lobby_id = loop.match, loop.state.messages.lobby_id
+        if match.started and lobby_id and lobby_id in loop.state.edited_blindly:
             # The lobby has to stay, so a late edit could bring its buttons back.
             await asyncio.sleep(_LATEST_LANDING)
             with suppress(*TROUBLE):

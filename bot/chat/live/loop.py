@@ -17,8 +17,8 @@ from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
 from bot.chat.cards.play import ping_card
 from bot.chat.live.channels import Channels
-from bot.chat.live.plan import UNKNOWN, Clear, Edit, Post, Step, View, next_step
-from bot.chat.trouble import TROUBLE, code_of, explain
+from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, next_step, subject
+from bot.chat.trouble import TROUBLE, code_of, explain, is_transient
 from bot.host.change import Change
 from bot.host.services import Services
 from storage.model.match import Match
@@ -28,12 +28,12 @@ log = logging.getLogger(__name__)
 BURIED_AFTER = 60
 UNKNOWN_CHANNEL = 10003
 _DELETED, _TOO_OLD, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
-# The seconds to wait after each failure in a row. Past them, the next change tries again.
+# The seconds to wait after each failure in a row. Past them, the step is given up.
 _WAITS = (0, 0, 0.5, 1, 2)
 
 
 class Answerer(Protocol):
-    unanswered: bool
+    edit_unanswered: bool
 
     @property
     def acknowledged(self) -> bool: ...
@@ -65,7 +65,7 @@ def age(message_id: int) -> float:
 
 class Loop:
     def __init__(self, match: Match, services: Services, channels: Channels) -> None:
-        self.view = View(match.messages)
+        self.state = ChannelState(match.messages)
         self.update = Update(Change(match, match))
         self._services = services
         self._channels = channels
@@ -78,9 +78,10 @@ class Loop:
         return self.update.change.match
 
     def hear(self, change: Change) -> None:
-        self.view.hear(change)
+        self.state.hear(change)
         if change.visible:
-            self.update, self._failures = Update(change), 0
+            self.update = Update(change)
+            self.state.given_up.clear()
         else:
             self.update = self.update._replace(
                 change=replace(self.update.change, match=change.match)
@@ -88,7 +89,7 @@ class Loop:
 
     async def answer_if_only_way(self, origin: Origin) -> None:
         """Where the bot cannot post, a click is the only way to reach its message."""
-        clicked, behind = origin.clicked, self.view.messages.shown < self.match.edition
+        clicked, behind = origin.clicked, self.state.messages.shown < self.match.edition
         if behind and clicked and not origin.can_post and self._may_edit(origin, clicked, True):
             await self.answer(origin, in_place=True)
 
@@ -103,10 +104,10 @@ class Loop:
         while True:
             if self._answers:
                 await asyncio.wait(self._answers)
-            elif self.view.messages != self._noted:
-                self._noted = self.view.messages
+            elif self.state.messages != self._noted:
+                self._noted = self.state.messages
                 await self._save(self._services.matches.note_messages(self.match, self._noted))
-            elif self._failures <= len(_WAITS) and (step := next_step(self.match, self.view, age)):
+            elif step := next_step(self.match, self.state, age):
                 try:
                     await self._take(step)
                     self._failures = 0
@@ -116,36 +117,36 @@ class Loop:
                 return
 
     async def _answer(self, origin: Origin, in_place: bool) -> None:
-        view, clicked = self.view, origin.clicked
-        view.can_clear = origin.can_view
+        state, clicked = self.state, origin.clicked
+        state.can_clear = origin.can_view
 
         async def write(card: Card) -> int | None:
             if clicked and self._may_edit(origin, clicked, in_place):
                 if await origin.reply.update(card):
                     return clicked
-                if origin.reply.unanswered:
-                    view.may_yet_land(clicked)
+                if origin.reply.edit_unanswered:
+                    state.may_yet_land(clicked)
             if clicked and origin.can_post and origin.reply.acknowledged:
                 # A follow-up could not be retried without the risk of a second board.
-                view.move = True
+                state.needs_new_message = True
                 return None
             return await origin.reply.send(card)
 
         # A command's answer is a new message, even if the bot has to post it instead.
-        view.move |= not clicked
+        state.needs_new_message |= not clicked
         await self._write_board(write)
-        view.old |= {clicked} if clicked else set()
+        state.old |= {clicked} if clicked else set()
 
     def _may_edit(self, origin: Origin, clicked: int, in_place: bool) -> bool:
-        messages = self.view.messages
+        messages = self.state.messages
         # A higher id than the live one is a post that has not been noted yet.
-        if origin.from_ping or self.view.move or clicked < (messages.live_id or 0):
+        if origin.from_ping or self.state.needs_new_message or clicked < (messages.live_id or 0):
             return False
-        kept = self.match.started and clicked == messages.lobby_id
+        kept = self.state.keeps(self.match, clicked)
         return not kept and (in_place or age(clicked) <= BURIED_AFTER)
 
     async def _take(self, step: Step) -> None:
-        view, channel_id = self.view, self.match.place.channel_id
+        state, channel_id = self.state, self.match.place.channel_id
         match step:
             case Edit(message_id):
                 await self._write_board(partial(self._channels.edit, channel_id, message_id))
@@ -154,15 +155,15 @@ class Loop:
                     self._channels.post, channel_id, occasion=f"{self.match.id}:{occasion}"
                 )
                 if ping:
-                    card = ping_card(self.match) if step == view.ping else Card("🎲")
-                    view.ping_is_at(await post(card), step)
+                    card = ping_card(self.match) if step == state.ping else Card("🎲")
+                    state.ping_is_at(await post(card), step)
                 else:
-                    await self._write_board(post, first_try=step != view.unanswered)
-                view.unanswered = None
+                    await self._write_board(post, first_try=step != state.unanswered_post)
+                state.unanswered_post = None
             case Clear(message_id):
-                lobby = self.match.started and message_id == view.messages.lobby_id
+                lobby = state.keeps(self.match, message_id)
                 await self._channels.clear(channel_id, message_id, buttons_only=lobby)
-                view.old.discard(message_id)
+                state.old.discard(message_id)
 
     async def _write_board(
         self, write: Callable[[Card], Awaitable[int | None]], first_try: bool = True
@@ -180,36 +181,44 @@ class Loop:
             self._writing -= 1
             if message_id:
                 edition = match.edition if alone and self._writes == number else UNKNOWN
-                self.view.board_is_at(message_id, edition, lobby=not match.started)
+                self.state.board_is_at(message_id, edition, lobby=not match.started)
             else:
-                self.view.shows(UNKNOWN)
+                self.state.shows(UNKNOWN)
 
     async def _learn_from(self, trouble: Exception, step: Step) -> None:
-        view, place, code = self.view, self.match.place, code_of(trouble)
-        passing = not isinstance(trouble, discord.HTTPException) or trouble.status in (
-            429,
-            *range(500, 600),
-        )
-        if isinstance(step, Clear) and not passing:
-            view.old.discard(step.message_id)
+        state, place, code = self.state, self.match.place, code_of(trouble)
+        if is_transient(trouble):
+            await self._try_again_later(trouble, step)
+        elif isinstance(step, Clear):
+            state.old.discard(step.message_id)
         elif isinstance(step, Edit) and code in (_DELETED, _TOO_OLD, _ARCHIVED):
-            view.move = True
-            view.blocked = next_step(self.match, view, age) == step
+            state.needs_new_message = True
+            if next_step(self.match, state, age) == step:
+                state.given_up.add(subject(step))
         else:
             log.warning("Could not post in channel %s: %s", place.channel_id, explain(trouble))
-            view.blocked = not passing
-        if passing:
-            view.unanswered = step if isinstance(step, Post) else view.unanswered
-            if code is None and isinstance(step, Edit):
-                view.may_yet_land(step.message_id)
+            games = self._services.games
+            if code == UNKNOWN_CHANNEL:
+                await self._save(games.channel_deleted(place.guild_id, place.channel_id))
+            elif isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
+                await self._save(games.cannot_post(self.match))
+            state.given_up.add(subject(step))
+
+    async def _try_again_later(self, trouble: Exception, step: Step) -> None:
+        log.warning(
+            "Could not post in channel %s: %s", self.match.place.channel_id, explain(trouble)
+        )
+        state = self.state
+        if isinstance(step, Post):
+            state.unanswered_post = step
+        elif isinstance(step, Edit) and (code_of(trouble) is None or self._failures):
+            state.may_yet_land(step.message_id)
+        if self._failures < len(_WAITS):
             self._failures += 1
-            await asyncio.sleep(_WAITS[min(self._failures, len(_WAITS)) - 1])
-        elif code == UNKNOWN_CHANNEL:
-            await self._save(self._services.games.channel_deleted(place.guild_id, place.channel_id))
-        elif view.blocked and (
-            isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED)
-        ):
-            await self._save(self._services.games.cannot_post(self.match))
+            await asyncio.sleep(_WAITS[self._failures - 1])
+        else:
+            # What else is owed gets one try each.
+            state.given_up.add(subject(step))
 
     async def _save(self, saving: Awaitable[None]) -> None:
         try:

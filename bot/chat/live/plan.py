@@ -10,7 +10,7 @@ from engine.events import EndCause
 from storage.model.match import Match, Messages
 
 EDITABLE_FOR = 3600
-UNKNOWN = 0  # An edition that no board is content with.
+UNKNOWN = 0  # Lower than every edition, so it forces a redraw.
 _ANNOUNCED = (
     events.GameStarted,
     events.GamePaused,
@@ -36,23 +36,28 @@ class Clear(NamedTuple):
 Step = Edit | Post | Clear
 
 
+def subject(step: Step) -> str:
+    """Each of the three can be given up without the others."""
+    return "old" if isinstance(step, Clear) else "ping" if getattr(step, "ping", 0) else "board"
+
+
 @dataclass
-class View:
+class ChannelState:
     """What is known of a match's messages, and what is still owed to the channel."""
 
     messages: Messages
-    move: bool = False  # The board must go to a new message.
+    needs_new_message: bool = False
     ping: Post | None = None
-    unanswered: Post | None = None  # It may have landed, and only repeating it tells where.
+    unanswered_post: Post | None = None  # It may have landed, and only repeating it tells where.
     old: set[int] = field(default_factory=set)
     edited_blindly: set[int] = field(default_factory=set)
     edit_only: bool = False
-    blocked: bool = False
+    given_up: set[str] = field(default_factory=set)
     can_clear: bool = False
 
     def hear(self, change: Change) -> None:
         match = change.match
-        self.move |= any(isinstance(event, _ANNOUNCED) for event in change.events)
+        self.needs_new_message |= any(isinstance(event, _ANNOUNCED) for event in change.events)
         due = match.game.phase is Phase.PLAYING and match.clock.pinged_step == match.game.step
         if change.pinged or not due:
             self.ping = Post(f"ping{match.version}", ping=True) if due else None
@@ -64,7 +69,7 @@ class View:
         live_id = self.messages.live_id or message_id
         self.old.add(min(live_id, message_id))
         if message_id >= live_id:
-            self.move &= message_id == self.messages.live_id
+            self.needs_new_message &= message_id == self.messages.live_id
             lobby_id = message_id if lobby else self.messages.lobby_id
             self.messages = Messages(message_id, lobby_id, self.messages.ping_id, edition)
 
@@ -76,30 +81,33 @@ class View:
 
     def may_yet_land(self, message_id: int) -> None:
         """An edit that got no answer could land at any time, but not on a new message."""
-        self.move |= message_id == self.messages.live_id
+        self.needs_new_message |= message_id == self.messages.live_id
         self.edited_blindly.add(message_id)
+
+    def keeps(self, match: Match, message_id: int) -> bool:
+        """A started game's lobby stays in the channel as it was, for the hash in its footer."""
+        return match.started and message_id == self.messages.lobby_id
 
     def shows(self, edition: int) -> None:
         self.messages = replace(self.messages, shown=edition)
 
 
-def next_step(match: Match, view: View, age: Callable[[int], float]) -> Step | None:
+def next_step(match: Match, state: ChannelState, age: Callable[[int], float]) -> Step | None:
     """The board first, then the ping, then what is left over. None once the channel is true."""
-    messages, live_id = view.messages, view.messages.live_id
-    if match.clock.can_post and not view.blocked:
-        if view.unanswered:
-            return view.unanswered
-        behind = messages.shown < match.edition
-        own = live_id is not None and not (match.started and live_id == messages.lobby_id)
-        # A game that nobody came back to does not call for attention.
-        if view.edit_only or match.game.end_cause is EndCause.IDLE:
-            if behind and live_id and own:
-                return Edit(live_id)
-        elif behind and live_id and own and not view.move and age(live_id) < EDITABLE_FOR:
-            return Edit(live_id)
-        elif behind or view.move:
-            return Post(f"{match.edition}:{live_id}")
-        if view.ping:
-            return view.ping
-    old = view.old - {live_id, messages.ping_id}
-    return Clear(min(old)) if old and (match.clock.can_post or view.can_clear) else None
+    steps: list[Step | None] = []
+    if match.clock.can_post:
+        steps += [state.unanswered_post, _board_step(match, state, age), state.ping]
+    if match.clock.can_post or state.can_clear:
+        steps += map(Clear, sorted(state.old - {state.messages.live_id, state.messages.ping_id}))
+    return next((step for step in steps if step and subject(step) not in state.given_up), None)
+
+
+def _board_step(match: Match, state: ChannelState, age: Callable[[int], float]) -> Step | None:
+    live_id, behind = state.messages.live_id, state.messages.shown < match.edition
+    edit = Edit(live_id) if behind and live_id and not state.keeps(match, live_id) else None
+    # A game that nobody came back to does not call for attention.
+    if state.edit_only or match.game.end_cause is EndCause.IDLE:
+        return edit
+    if edit and not state.needs_new_message and age(edit.message_id) < EDITABLE_FOR:
+        return edit
+    return Post(f"{match.edition}:{live_id}") if behind or state.needs_new_message else None

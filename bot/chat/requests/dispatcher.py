@@ -116,7 +116,11 @@ class Dispatcher:
             return "failed"
         why = error.why if isinstance(error, Denied) else None
         if request and why is not Why.BUSY:
-            await self._check_board(request, reply, was_old=why is Why.OLD_BUTTON)
+            await self._check_board(
+                request,
+                reply,
+                was_old=why is Why.OLD_BUTTON and _is_still_offered(request.interaction),
+            )
         await reply.send(refusal_card(error), private=True)
         return "busy" if why is Why.BUSY else "refused"
 
@@ -128,6 +132,15 @@ class Dispatcher:
             pass  # It was damaged, and has just been set aside.
         except Exception:
             log.exception("Could not check the board in channel %s", request.actor.channel_id)
+
+
+def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:
+    """If not, the click was merely late, and the board has moved on as it should."""
+    rows = interaction.message.components if interaction.message else ()
+    offered = [
+        getattr(each, "custom_id", "") for row in rows for each in getattr(row, "children", ())
+    ]
+    return dict(interaction.data or {}).get("custom_id") in offered
 
 
 def _origin(request: Request, reply: Reply) -> Origin:

@@ -34,12 +34,12 @@ class Reply:
     """Trouble with Discord is logged, never raised: by then the move is saved either way.
 
     `answering` is called when the bot's own work is done and only Discord is waited for.
-    `unanswered` is set when an edit got no answer, and so may yet land.
+    `edit_unanswered` is set when an edit got no answer, and so may yet land.
     """
 
     def __init__(self, interaction: discord.Interaction[Any], tasks: Tasks, private: bool) -> None:
         self.answering: Callable[[], None] = lambda: None
-        self.unanswered = False
+        self.edit_unanswered = False
         self._interaction = interaction
         self.private = private
         self._state = _State.OPEN
@@ -94,14 +94,14 @@ class Reply:
                 if self._state is not _State.OPEN or not await self._callback(
                     lambda: interaction.response.edit_message(**card.to_edit())
                 ):
-                    self.unanswered = True
+                    self.edit_unanswered = True
                     edited = await self._edit(card)
-                    self.unanswered = False
+                    self.edit_unanswered = False
                     # Another process may have answered first, with a message of its own.
                     return edited.id if edited.id == interaction.message.id else None
             except TROUBLE as trouble:
                 self._note(trouble)
-                self.unanswered &= code_of(trouble) is None
+                self.edit_unanswered &= code_of(trouble) is None
                 self._state = _State.LOST if code_of(trouble) is None else self._state
                 return None
         return interaction.message.id
