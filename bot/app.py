@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from bot.chat.requests.dispatcher import Dispatcher
 from bot.host.limits import REQUESTS_A_SECOND, Pace
 from bot.host.matches import Chance
 from bot.host.services import Services
+from bot.host.timekeeper import Timekeeper
 from bot.metrics import Metrics
 from bot.settings import Settings
 from storage.address import Address
@@ -63,9 +65,11 @@ async def opened(address: Address) -> AsyncIterator[Store]:
 
 
 def build(store: Store, placement: Placement, chance: Chance | None = None) -> Bot:
-    services = Services(store, discord_time, chance or Chance(), placement.share)
+    # Looked up at each call, because a simulation replaces the monotonic clock.
+    clock = Timekeeper(discord_time, lambda: time.monotonic())
+    services = Services(store, clock, chance or Chance(), placement.share)
     client = Client(placement, services.processes)
-    channels = Channels(client, Pace(discord_time, int(REQUESTS_A_SECOND * placement.share)))
+    channels = Channels(client, Pace(clock.now, int(REQUESTS_A_SECOND * placement.share)))
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     ModerationLog(services, channels)
     availability = Availability(client, services)

@@ -52,8 +52,15 @@ async def _database(settings: Settings) -> str:
             if not await is_current(store.database):
                 return f"{address} will be migrated when the bot starts"
             damaged = await store.games.set_aside_ids()
+            servers = await store.servers.with_damaged_settings()
+            servers += await store.boards.with_damaged_boards()
     finally:
         await store.database.close()
+    if servers:
+        raise StorageError(
+            f"These servers have damaged settings or boards: {', '.join(map(str, servers[:10]))}. "
+            "They play on; a manager there mends it with /settings or /boards remove."
+        )
     if damaged:
         ids = ", ".join(map(str, damaged[:10]))
         return f"{address} works; {len(damaged)} damaged game(s) were set aside: {ids}"

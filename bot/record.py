@@ -28,6 +28,7 @@ from engine.events import Event
 from engine.problems import Problem
 from engine.rollers import seed_hash
 from storage import codec
+from storage.errors import NewerFormat
 from storage.model.match import Match
 
 FORMAT = 1
@@ -111,6 +112,9 @@ def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
             if not (head.seed + head.start_id).isalnum():
                 raise ValueError("its seed or start id is not letters and digits")
             return head, codec.events_from_data(data["events"])
+    except NewerFormat:
+        cause = "it has events from a newer release"
+        raise Unverified(Problem("This is not a game record: {cause}", cause=cause)) from None
     except codec.Undecodable as error:
         raise Unverified(Problem("This is not a game record: {cause}", cause=error)) from None
 

@@ -1,5 +1,7 @@
 """Servers' own boards, found by name whatever its case."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from engine import Board
@@ -40,14 +42,26 @@ class BoardStore:
 
     async def get(self, guild_id: int, name: str) -> Board | None:
         rows = await self._database.rows(boards.select().where(_named(guild_id, name)))
-        return codec.decode(Board, rows[0].board) if rows else None
+        return _board(rows[0]) if rows else None
 
     async def names(self, guild_id: int) -> list[str]:
         return [row.name for row in await self._database.rows(_names(guild_id))]
 
     async def all(self, guild_id: int) -> list[Board]:
         query = boards.select().where(boards.c.guild_id == guild_id).order_by(boards.c.name)
-        return [codec.decode(Board, row.board) for row in await self._database.rows(query)]
+        return list(filter(None, map(_board, await self._database.rows(query))))
+
+    async def with_damaged_boards(self) -> list[int]:
+        rows = await self._database.rows(boards.select())
+        return sorted({row.guild_id for row in rows if not _board(row)})
+
+
+def _board(row: Any) -> Board | None:
+    """A damaged one counts as missing, and can still be removed by its name."""
+    try:
+        return codec.decode(Board, row.board)
+    except codec.Undecodable:
+        return None
 
 
 def _names(guild_id: int) -> sa.Executable:

@@ -1,9 +1,9 @@
 """Values as JSON. The names of fields and events are the stored format, so they never change."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, is_dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -12,11 +12,14 @@ from pydantic_core import to_json
 
 from engine import Game, Phase, events
 from engine.analysis.validation import shape_errors
-from engine.events import Event
+from engine.events import Event, PauseCause, PlayerId
+from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, Place
 from storage.model.seats import Seat, Seats
+from storage.model.settings import ServerSettings
 from storage.model.story import Story, Swing
+from storage.model.summary import Summary
 
 FORMAT = 1
 T = TypeVar("T")
@@ -52,6 +55,17 @@ class _Snapshot:
     recent: list[Any]
 
 
+@dataclass(slots=True)
+class _Summary:
+    board: str
+    seats: int
+    computers: list[int]
+    played: list[int]
+    pause_cause: PauseCause | None
+    winner: PlayerId | None
+    forfeit: bool
+
+
 class Undecodable(Exception):
     """The bytes were read, but are not what they should be."""
 
@@ -83,7 +97,9 @@ def events_to_data(happened: Iterable[Event]) -> list[dict[str, Any]]:
     return [{"event": type(event).__name__, **vars(event)} for event in happened]
 
 
-def events_from_data(data: Iterable[Mapping[str, Any]]) -> tuple[Event, ...]:
+def events_from_data(data: Sequence[Mapping[str, Any]]) -> tuple[Event, ...]:
+    if any(item["event"] not in _EVENTS for item in data):
+        raise NewerFormat
     return tuple(from_data(_EVENTS[item["event"]], item) for item in data)
 
 
@@ -138,11 +154,55 @@ def clock_columns(clock: Clock) -> tuple[float, float]:
             return since, 0
 
 
-def decode_match(row: Any, users: Mapping[int, int]) -> Match:
+def encode_settings(settings: ServerSettings) -> bytes:
+    return _adapter(ServerSettings).dump_json(settings, exclude={"damaged"})
+
+
+def decode_settings(stored: bytes) -> ServerSettings:
+    """Keeps every value that can be read, so that one bad one does not stop a server."""
+    names = [field.name for field in fields(ServerSettings) if field.name != "damaged"]
+    sound = {}
+    for name in names:
+        with suppress(Undecodable), decoding():
+            given = {key: value for key, value in {**json.loads(stored)}.items() if key == name}
+            sound[name] = getattr(from_data(ServerSettings, given), name)
+    return ServerSettings(**sound, damaged=tuple(name for name in names if name not in sound))
+
+
+def encode_summary(match: Match) -> bytes:
+    game, seats = match.game, list(enumerate(match.seats.all))
+    forfeit = game.winner is not None and game.player(game.winner).square < game.board.size
+    computers = [number for number, seat in seats if seat.computer]
+    played = [number for number, seat in seats if seat.played]
+    summary = _Summary(
+        game.board.name, len(seats), computers, played, game.pause_cause, game.winner, forfeit
+    )
+    return _adapter(_Summary).dump_json(summary)
+
+
+def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -> Summary:
+    kept = decode(_Summary, row.summary)
+    seats = tuple(Seat(n in kept.computers, n in kept.played) for n in range(kept.seats))
+    return Summary(
+        id=row.id,
+        number=row.number,
+        place=Place(row.guild_id, row.channel_id, row.parent_id),
+        phase=row.phase,
+        live_id=row.live_id,
+        ended_at=row.ended_at,
+        board_name=kept.board,
+        seats=Seats(seats, users, row.host, names),
+        pause_cause=kept.pause_cause,
+        winner=kept.winner,
+        forfeit=kept.forfeit,
+    )
+
+
+def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -> Match:
     with decoding():
         data = json.loads(row.snapshot)
-        if data["format"] != FORMAT:
-            raise ValueError(f"unknown format {data['format']}")
+        if data["format"] > FORMAT:
+            raise NewerFormat
         kept = from_data(_Snapshot, data)
         match = Match(
             id=row.id,
@@ -153,7 +213,7 @@ def decode_match(row: Any, users: Mapping[int, int]) -> Match:
             game=kept.game,
             forecast=Forecast(kept.expected_rolls, kept.lengths),
             clock=_clock(kept, row),
-            seats=Seats(kept.seats, users, kept.host),
+            seats=Seats(kept.seats, users, kept.host, names),
             story=Story(tuple(map(events_from_data, kept.recent)), kept.fresh, kept.swing),
             messages=Messages(row.live_id, row.lobby_id, row.ping_id, row.shown),
             seed=row.seed,

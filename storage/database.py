@@ -14,6 +14,7 @@ from storage.errors import Busy
 from storage.model.scope import Scope, Shard
 
 PATIENCE = 5.0
+_PEOPLE_LOCK = 0x534E414B
 
 
 class Database:
@@ -68,6 +69,16 @@ class Database:
 def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that has `on_conflict_...`, which both databases spell alike."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+
+
+async def lock_people(connection: AsyncConnection, *, erasing: bool = False) -> None:
+    """An erasure runs alone among the writes that name people. Take this before any other lock.
+
+    SQLite needs nothing, as it has one writer.
+    """
+    if connection.dialect.name == "postgresql":
+        lock = sa.func.pg_advisory_xact_lock if erasing else sa.func.pg_advisory_xact_lock_shared
+        await connection.execute(sa.select(lock(_PEOPLE_LOCK)))
 
 
 def within(guild_id: sa.ColumnElement[int], scope: Scope) -> sa.ColumnElement[bool]:

@@ -1,12 +1,13 @@
 """Everything that deletes a person's or a server's data."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import schema
-from storage.database import Database, within
+from storage.database import Database, lock_people, within
 from storage.games import LIVE
 from storage.model.scope import Scope
 from storage.schema import games, moves, results, rivals, seats, servers
@@ -19,17 +20,25 @@ class StillSeated(Exception):
     pass
 
 
+class TakenSeat(NamedTuple):
+    game_id: int
+    guild_id: int
+    channel_id: int
+    bot_removed: bool
+
+
 class Erasure:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def is_seated(self, user_id: int) -> bool:
-        return bool(await self._database.rows(_seated(user_id)))
+    async def seats_taken(self, user_id: int) -> list[TakenSeat]:
+        return [TakenSeat(*row) for row in await self._database.rows(_seated(user_id))]
 
     async def forget(self, user_id: int) -> None:
         """Erase a user on every server. Their seats stay, nameless, and so do their bans."""
         theirs = sa.select(seats.c.game_id).where(seats.c.user_id == user_id)
         async with self._database.write() as connection:
+            await lock_people(connection, erasing=True)
             # A new version stops any process from saving a copy that still names them.
             await connection.execute(
                 games.update()
@@ -38,11 +47,13 @@ class Erasure:
             )
             if (await connection.execute(_seated(user_id))).first():
                 raise StillSeated
-            await connection.execute(seats.delete().where(seats.c.user_id == user_id))
+            for table in (seats, schema.names):
+                await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)
 
     async def remove_results(self, guild_id: int, user_id: int) -> None:
         async with self._database.write() as connection:
+            await lock_people(connection, erasing=True)
             await lock_server(connection, guild_id)
             await _erase_results(connection, user_id, guild_id)
 
@@ -78,6 +89,7 @@ class Erasure:
         batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
         while True:
             async with self._database.write() as connection:
+                await lock_people(connection, erasing=True)
                 claim = servers.update().where(gone).values(removed_at=removed_at)
                 if not (await connection.execute(claim)).rowcount:
                     return
@@ -93,8 +105,11 @@ class Erasure:
 
 def _seated(user_id: int) -> sa.Executable:
     return (
-        sa.select(seats.c.game_id)
+        sa.select(
+            seats.c.game_id, games.c.guild_id, games.c.channel_id, servers.c.removed_at.is_not(None)
+        )
         .join(games, games.c.id == seats.c.game_id)
+        .join(servers, servers.c.guild_id == games.c.guild_id)
         .where(seats.c.user_id == user_id, seats.c.seated, LIVE)
     )
 

@@ -1,4 +1,12 @@
-"""Why a write did not happen."""
+"""Why a read or a write did not happen."""
+
+
+class NewerFormat(Exception):
+    """A later release stored this game. It is not damaged, and is left as it is."""
+
+
+class Banned(Exception):
+    pass
 
 
 class Busy(Exception):

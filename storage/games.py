@@ -1,6 +1,7 @@
 """Stored matches. A snapshot, its events and any result are written together or not at all."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,12 +13,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.events import Event
 from storage import codec
 from storage.batches import Batches
-from storage.database import Database, upsert
-from storage.errors import Outdated, Repeated
+from storage.database import Database, lock_people, upsert
+from storage.errors import Banned, Outdated, Repeated
 from storage.model.match import Match, Messages
+from storage.model.summary import Summary
+from storage.names import save_names
 from storage.results import Scoring, record_result
-from storage.schema import games, moves, seats, servers
-from storage.servers import lock_server
+from storage.schema import games, moves, names, seats, servers
+from storage.servers import lock_server, require_not_banned
 
 SET_ASIDE = "set_aside"
 LIVE = games.c.ended_at.is_(None)
@@ -27,8 +30,12 @@ _SAVE = sa.update(games).where(
 )
 _SAVE_POSTS = sa.update(games).where(games.c.id == sa.bindparam("game"))
 _ADD_MOVE = sa.insert(moves)
-_WITH_SEATS = sa.select(games, seats.c.seat, seats.c.user_id).outerjoin_from(
-    games, seats, seats.c.game_id == games.c.id
+_PEOPLE = games.outerjoin(seats, seats.c.game_id == games.c.id).outerjoin(
+    names, (names.c.guild_id == games.c.guild_id) & (names.c.user_id == seats.c.user_id)
+)
+_WITH_SEATS = sa.select(games, seats.c.seat, seats.c.user_id, names.c.name).select_from(_PEOPLE)
+_SUMMARIES = _WITH_SEATS.with_only_columns(
+    *(column for column in _WITH_SEATS.selected_columns if column.name not in ("snapshot", "seed"))
 )
 
 
@@ -54,19 +61,20 @@ class _Write(NamedTuple):
     game: dict[str, Any] | None = None
     move: dict[str, Any] | None = None
     posts: dict[str, Any] | None = None
-    seats: Match | None = None
+    people: tuple[Match, Match] | None = None
     result: tuple[Match, Scoring] | None = None
 
 
 class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._batches = Batches(self._write, clashes=(Outdated, IntegrityError))
+        self._batches = Batches(self._write, clashes=(Outdated, Banned, IntegrityError))
 
     async def open(self, match: Match, events: Sequence[Event], most_hosted: int) -> Match:
         """Store a new match, and return it with its number on its server."""
         try:
             async with self._database.write() as connection:
+                await lock_people(connection)
                 server = await lock_server(connection, match.place.guild_id)
                 if await _hosted(connection, match, match.id) >= most_hosted:
                     raise HostingTooMany
@@ -78,7 +86,7 @@ class GameStore:
                 fixed = {"id": match.id, "number": match.number, "seed": match.seed}
                 row = _row(match, codec.clock_columns(match.clock)[0])
                 await connection.execute(sa.insert(games), fixed | asdict(match.place) | row)
-                await _save_seats(connection, match)
+                await _save_people(connection, None, match)
                 await connection.execute(_ADD_MOVE, _move(match, events, match.id))
         except IntegrityError:
             raise await self._clash(match.id) from None
@@ -96,7 +104,7 @@ class GameStore:
         write = _Write(
             game={"game": match.id, "was": before.version, **_row(match, now)},
             move=_move(match, events, interaction_id) if events or interaction_id else None,
-            seats=match if set(match.seated) != set(before.seated) else None,
+            people=(before, match) if _people(match) != _people(before) else None,
             result=(match, score) if match.counted and not before.counted else None,
         )
         try:
@@ -124,16 +132,20 @@ class GameStore:
         query = _WITH_SEATS.where(games.c.guild_id == guild_id, games.c.number == number)
         return _match(await self._database.rows(query))
 
-    async def live(self, guild_id: int) -> list[Match]:
-        return await self._many(sa.select(games.c.id).where(games.c.guild_id == guild_id, LIVE))
+    async def live(self, guild_id: int) -> list[Summary]:
+        return await self._summaries(
+            sa.select(games.c.id).where(games.c.guild_id == guild_id, LIVE)
+        )
 
-    async def finished(self, guild_id: int, limit: int, channel: int | None = None) -> list[Match]:
+    async def finished(
+        self, guild_id: int, limit: int, channel: int | None = None
+    ) -> list[Summary]:
         """The newest games that got past their lobby, on the server or in one channel."""
         where = [games.c.guild_id == guild_id, games.c.phase == "finished"]
         if channel is not None:
             where.append(games.c.channel_id == channel)
         ids = sa.select(games.c.id).where(*where).order_by(games.c.number.desc()).limit(limit)
-        return await self._many(ids)
+        return await self._summaries(ids)
 
     async def live_channels(self, guild_id: int, channel_id: int) -> list[int]:
         """Where games are on in this channel and its threads."""
@@ -164,6 +176,8 @@ class GameStore:
 
     async def _write(self, writes: Sequence[_Write]) -> None:
         async with self._database.write() as connection:
+            if any(write.people or write.result for write in writes):
+                await lock_people(connection)
             rows = [write.game for write in writes if write.game]
             if rows and (await connection.execute(_SAVE, rows)).rowcount != len(rows):
                 raise Outdated
@@ -172,21 +186,20 @@ class GameStore:
             if rows := [write.posts for write in writes if write.posts]:
                 await connection.execute(_SAVE_POSTS, rows)
             for write in writes:
-                if write.seats:
-                    await _save_seats(connection, write.seats)
+                if write.people:
+                    await _save_people(connection, *write.people)
                 if write.result:
                     await record_result(connection, *write.result)
 
-    async def _many(self, ids: sa.Select[Any]) -> list[Match]:
-        query = _WITH_SEATS.where(games.c.id.in_(ids.correlate(None)))
+    async def _summaries(self, ids: sa.Select[Any]) -> list[Summary]:
+        query = _SUMMARIES.where(games.c.id.in_(ids.correlate(None)))
         rows = await self._database.rows(query.order_by(games.c.number.desc()))
-        matches = []
+        found = []
         for _, group in groupby(rows, key=lambda row: row.id):
-            try:
-                matches.append(_match(list(group)))
-            except Damaged:
-                continue  # Its own channel reports it; a list should still open.
-        return [match for match in matches if match]
+            # Its own channel reports a damaged game; a list should still open.
+            with suppress(codec.Undecodable):
+                found.append(codec.decode_summary(*_gathered(list(group))))
+        return found
 
     async def _clash(self, interaction_id: int | None) -> Exception:
         seen = sa.select(moves.c.game_id).where(moves.c.interaction_id == interaction_id)
@@ -205,6 +218,7 @@ def _row(match: Match, now: float) -> dict[str, Any]:
         "host": match.seats.host,
         "saved_at": now,
         "snapshot": codec.encode_snapshot(match),
+        "summary": codec.encode_summary(match),
         "since": codec.clock_columns(match.clock)[0],
         "due_at": match.clock.due_at,
         "ended_at": match.clock.ended_at,
@@ -224,11 +238,20 @@ def _move(match: Match, events: Sequence[Event], interaction_id: int | None) -> 
 def _match(rows: Sequence[Any]) -> Match | None:
     if not rows or rows[0].phase == SET_ASIDE:
         return None
-    users = {seat.seat: seat.user_id for seat in rows if seat.user_id is not None}
     try:
-        return codec.decode_match(rows[0], users)
+        return codec.decode_match(*_gathered(rows))
     except codec.Undecodable as error:
         raise Damaged(rows[0].id, error) from None
+
+
+def _gathered(rows: Sequence[Any]) -> tuple[Any, dict[int, int], dict[int, str]]:
+    """One game's rows as the game, its seats' users, and their names."""
+    users = {row.seat: row.user_id for row in rows if row.user_id is not None}
+    return rows[0], users, {row.seat: row.name for row in rows if row.name}
+
+
+def _people(match: Match) -> object:
+    return set(match.seated), match.seats.names
 
 
 async def _hosted(connection: AsyncConnection, match: Match, besides: int) -> int:
@@ -239,7 +262,14 @@ async def _hosted(connection: AsyncConnection, match: Match, besides: int) -> in
     return (await connection.execute(query)).scalar_one()
 
 
-async def _save_seats(connection: AsyncConnection, match: Match) -> None:
+async def _save_people(connection: AsyncConnection, before: Match | None, match: Match) -> None:
+    guild_id, users = match.place.guild_id, match.seats.users
+    for seat in (users.keys() & match.seated) - set(before.seated if before else ()):
+        await lock_server(connection, guild_id)
+        await require_not_banned(connection, guild_id, users[seat])
+    # Only what changed, as another match may have saved a newer name since this one was loaded.
+    if named := match.seats.names.items() - (before.seats.names.items() if before else ()):
+        await save_names(connection, guild_id, {users[seat]: name for seat, name in named})
     insert = upsert(connection, seats)
     await connection.execute(
         insert.on_conflict_do_update(

@@ -4,10 +4,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from storage.database import Database
+from storage.database import Database, lock_people
 from storage.model.records import Page, Period, Ranking, Stats
+from storage.names import names_of, save_names
 from storage.results import standing_of
-from storage.schema import luck, rivals, standings
+from storage.schema import luck, names, rivals, standings
 
 PAGE_SIZE = 10
 
@@ -51,7 +52,25 @@ class RecordStore:
                 for place, row in enumerate(rows, skipped + 1)
             ]
             own = (await connection.execute(ranked.where(standings.c.user_id == reader))).first()
-            return Page(number, pages, lines, (await rank(own), standing_of(own)) if own else None)
+            named = await names_of(connection, guild_id, [reader, *(row.user_id for row in rows)])
+            return Page(
+                number, pages, lines, (await rank(own), standing_of(own)) if own else None, named
+            )
+
+    async def rename(self, guild_id: int, user_id: int, name: str) -> None:
+        """Only a member who is on the leaderboard has their name kept by this."""
+        listed = standings.select().where(
+            standings.c.guild_id == guild_id, standings.c.user_id == user_id
+        )
+        known = names.select().where(
+            names.c.guild_id == guild_id, names.c.user_id == user_id, names.c.name == name
+        )
+        outdated = sa.select(listed.exists() & ~known.exists())
+        if (await self._database.rows(outdated))[0][0]:
+            async with self._database.write() as connection:
+                await lock_people(connection)
+                if await connection.scalar(outdated):
+                    await save_names(connection, guild_id, {user_id: name})
 
     async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats | None:
         def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:

@@ -57,6 +57,7 @@ games = sa.Table(
     _count("shown"),
     sa.Column("seed", sa.Text, nullable=False),
     sa.Column("snapshot", sa.LargeBinary, nullable=False),
+    sa.Column("summary", sa.LargeBinary),
     sa.Index(
         "games_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
     ),
@@ -73,6 +74,15 @@ seats = sa.Table(
     _id("user_id"),
     sa.Column("seated", sa.Boolean, nullable=False),
     sa.Index("seats_by_user", "user_id"),
+)
+
+names = sa.Table(
+    "names",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Index("names_by_user", "user_id"),
 )
 
 moves = sa.Table(

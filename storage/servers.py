@@ -1,6 +1,7 @@
 """Each server's settings, season and bans."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.database import Database, upsert
+from storage.errors import Banned
 from storage.model.settings import ServerSettings
 from storage.schema import bans, servers
 
@@ -26,6 +28,12 @@ async def lock_server(connection: AsyncConnection, guild_id: int, **values: obje
     return (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).one()
 
 
+async def require_not_banned(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
+    """Under the server's lock, which a ban takes too: it is seen here, or it sees this seat."""
+    if (await connection.execute(bans.select().where(_ban(guild_id, user_id)))).first():
+        raise Banned
+
+
 class ServerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -38,16 +46,20 @@ class ServerStore:
                 row = await lock_server(
                     connection, guild_id, application_id=application_id, removed_at=None
                 )
-        return codec.decode(ServerSettings, row.settings) if row else ServerSettings()
+        return codec.decode_settings(row.settings) if row else ServerSettings()
 
     async def change(
         self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
     ) -> ServerSettings:
         async with self._database.write() as connection:
             row = await lock_server(connection, guild_id)
-            settings = change(codec.decode(ServerSettings, row.settings))
-            await lock_server(connection, guild_id, settings=codec.encode(settings))
+            settings = replace(change(codec.decode_settings(row.settings)), damaged=())
+            await lock_server(connection, guild_id, settings=codec.encode_settings(settings))
         return settings
+
+    async def with_damaged_settings(self) -> list[int]:
+        rows = await self._database.rows(servers.select().where(servers.c.settings != b"{}"))
+        return [row.guild_id for row in rows if codec.decode_settings(row.settings).damaged]
 
     async def season(self, guild_id: int) -> int:
         row = await self._row(guild_id)
@@ -66,6 +78,7 @@ class ServerStore:
 
     async def ban(self, guild_id: int, user_id: int) -> None:
         async with self._database.write() as connection:
+            await lock_server(connection, guild_id)
             insert = upsert(connection, bans).on_conflict_do_nothing()
             await connection.execute(insert, {"guild_id": guild_id, "user_id": user_id})
 

@@ -1,20 +1,37 @@
 """Discord's markup: writing it, keeping users' text out of it, and fitting its limits."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from bot.text.language import ngettext
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
+NAME_LIMIT = 24
 DESCRIPTION_LIMIT = 3000  # Of 4,096, so that fields and footer fit in the 6,000 of a whole embed.
+
+
+_STEERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 def plain(text: str) -> str:
     """One line that shows as typed: no formatting, link or mention."""
     line = " ".join(text.split())
     line = re.sub(r"[\\*_~`|<\[\]]|^[#>-]|(?<=\w):(?=//)", r"\\\g<0>", line)
-    return line.replace("@", "@\u200b")
+    return re.sub(r"(?i)@|^\d+(?=\. )|discord(?=\.gg/|(app)?\.com/invite)", "\\g<0>\u200b", line)
+
+
+def name(user_id: int, display_name: str | None) -> str:
+    """For an embed, where a mention shows as a bare id to many readers. That is the last resort."""
+    shown = "".join(c for c in display_name or "" if unicodedata.bidirectional(c) not in _STEERING)
+    shown = " ".join(shown.split())
+    if not any(unicodedata.category(c)[0] in "LNPS" for c in shown):
+        return user(user_id)
+    shown = plain(shown if len(shown) <= NAME_LIMIT else f"{shown[: NAME_LIMIT - 1]}…")
+    # Right-to-left letters would otherwise pull the numbers beside them out of order.
+    backwards = any(unicodedata.bidirectional(c) in ("R", "AL") for c in shown)
+    return f"\u2068{shown}\u2069" if backwards else shown
 
 
 def user(user_id: int) -> str:

@@ -48,7 +48,7 @@ class ModerationLog:
         for seat in change.before.seated:
             if match.seats[seat].barred:
                 words = N_("{actor} unseated {player} from game {number} in {channel}.")
-                self.write(actor, words, player=names.who(match, seat), **game)
+                self.write(actor, words, player=names.who(match, seat, mention=True), **game)
         for event in change.events:
             match event:
                 case events.GamePaused():

@@ -5,6 +5,7 @@ import discord
 from bot.text.language import N_
 from storage.model.match import Match
 from storage.model.settings import ServerSettings
+from storage.model.summary import Summary
 
 NEEDED = {
     "view_channel": N_("View Channel"),
@@ -39,7 +40,8 @@ def moderates(
     if granted.manage_messages or manages(granted):
         return True
     role = settings.moderator_role
-    return role is not None and any(held.id == role for held in member.roles)
+    # The public `roles` needs the server to be cached, which it is not where the bot is no member.
+    return role is not None and role in (member.guild.id, *member._roles)
 
 
 def is_public(guild: discord.Guild | None, match: Match) -> bool:
@@ -49,7 +51,7 @@ def is_public(guild: discord.Guild | None, match: Match) -> bool:
     return place.permissions_for(guild.default_role).view_channel
 
 
-def can_see(interaction: discord.Interaction[discord.Client], match: Match) -> bool:
+def can_see(interaction: discord.Interaction[discord.Client], match: Match | Summary) -> bool:
     """Whether the member may know of this game. Where the cache cannot tell, they may not."""
     member, guild = interaction.user, interaction.guild
     if match.place.channel_id == interaction.channel_id or interaction.permissions.administrator:

@@ -28,7 +28,6 @@ def add_computer(draft: Draft, actor: Actor) -> None:
 
 def leave(draft: Draft, actor: Actor) -> None:
     draft.unseat(_own_seat(draft, actor), LeaveCause.LEFT)
-    _end_if_agreed(draft)
 
 
 def start(draft: Draft, actor: Actor) -> None:
@@ -96,7 +95,7 @@ def end(draft: Draft, actor: Actor) -> None:
     if draft.seats[seat].wants_end:
         raise Denied(Why.ALREADY_ASKED)
     draft.set_seat(seat, replace(draft.seats[seat], wants_end=True))
-    _end_if_agreed(draft)
+    draft.end_if_agreed()
 
 
 def unseat(draft: Draft, actor: Actor, *, user_id: int | None) -> None:
@@ -114,13 +113,6 @@ def unseat(draft: Draft, actor: Actor, *, user_id: int | None) -> None:
         draft.match = replace(match, ranked=False)
     draft.set_seat(seat, replace(draft.seats[seat], barred=True))
     draft.unseat(seat, LeaveCause.UNSEATED)
-    _end_if_agreed(draft)
-
-
-def _end_if_agreed(draft: Draft) -> None:
-    match = draft.match
-    if match.live and all(match.seats[seat].wants_end for seat in match.humans):
-        draft.play(End(EndCause.AGREED))
 
 
 def _own_seat(draft: Draft, actor: Actor) -> int:

@@ -13,6 +13,7 @@ class Actor:
     """
 
     user_id: int
+    name: str | None = None
     guild_id: int
     channel_id: int
     parent_id: int | None = None

@@ -121,6 +121,8 @@ def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[
     for clock in clocks:
         running = clock.phase != Phase.PAUSED
         start, due_at = clock.counted_from, clock.due_at
+        if clock.saved_at > now:  # The wall clock was set back between two runs.
+            start, due_at = start + now - clock.saved_at, due_at + now - clock.saved_at
         if due_at <= now:
             back = now + overdue * STAGGER
             overdue += 1

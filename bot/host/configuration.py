@@ -45,7 +45,11 @@ class Configuration:
         new = change(old := await self._settings.get(actor.guild_id))
         if game.rules or game.board:
             await asyncio.to_thread(new_game, await self._boards.find(actor, new.board), new.rules)
-        return old if new == old else await self._settings.change(actor.guild_id, change)
+        return (
+            old
+            if new == old and not (clear and old.damaged)
+            else await self._settings.change(actor.guild_id, change)
+        )
 
 
 def _cleared(old: ServerSettings, name: str | None) -> ServerSettings:

@@ -8,6 +8,7 @@ class Why(Enum):
     GAME_HERE = auto()
     OLD_BUTTON = auto()
     DAMAGED = auto()
+    NEWER_RELEASE = auto()
     BUSY = auto()
     COOLDOWN = auto()
     SERVERS_ONLY = auto()

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Collection
+
+from cachetools import TTLCache
 
 from bot.host.clock import DAY, HOUR
 from bot.host.tasks import Tasks
@@ -27,11 +30,19 @@ class Departures:
         self._now = now
         self._purged = purged
         self._waiting: dict[int, asyncio.TimerHandle] = {}
+        self._in_use = TTLCache[int, bool, float](math.inf, DAY, now)
+
+    async def in_use(self, guild_id: int, application_id: int) -> None:
+        """A server can have the commands without the bot, and is then on no list of servers."""
+        if guild_id not in self._in_use:
+            await self.reconcile_servers(guild_id, application_id, {guild_id})
+            self._in_use[guild_id] = True
 
     async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int]
     ) -> None:
         """`present` must be all of the bot's servers in `scope`, unavailable ones too."""
+        present = {*present, *self._in_use}
         for guild_id in self._waiting.keys() & present:
             self._waiting.pop(guild_id).cancel()
         await self._erasure.reconcile_servers(scope, application_id, present, self._now())

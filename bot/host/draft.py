@@ -52,6 +52,12 @@ class Draft:
             self.set_seat(number, Seat(computer=user_id is None))
         self.play(Join(number))
 
+    def name(self, user_id: int, name: str | None) -> None:
+        number = self.seats.seat_of(user_id)
+        if name and number is not None and self.seats.names.get(number) != name:
+            named = replace(self.seats, names={**self.seats.names, number: name})
+            self.match = replace(self.match, seats=named)
+
     def unseat(self, number: int, cause: LeaveCause) -> None:
         if self.match.humans == [number]:
             # Not a Leave, which could hand a computer the win.
@@ -64,6 +70,11 @@ class Draft:
             heir = next(seat for seat in order[place:] + order if seat in self.match.humans)
             self.match = replace(self.match, seats=replace(self.seats, host=heir))
             self.clock = replace(self.clock, host_pauses=0)
+        self.end_if_agreed()
+
+    def end_if_agreed(self) -> None:
+        if self.match.live and all(self.seats[seat].wants_end for seat in self.match.humans):
+            self.play(End(EndCause.AGREED))
 
     def play(self, command: Command) -> None:
         before = self.game
@@ -75,14 +86,14 @@ class Draft:
         if self.match.started and (game.step != before.step or game.players != before.players):
             self.match = story.follow(self.match, before, happened, self._odds)
 
-    def finish(self) -> None:
+    def finish(self, date: float) -> None:
         """Let the computers move, then note the moves and any result."""
         while self.game.phase is Phase.PLAYING and self.seats[self.game.current.id].computer:
             self.play(sensible_roll(self.game))
         if self._moves:
             self.match = replace(self.match, story=story.with_moves(self.match.story, self._moves))
         if not self.match.live and self.clock.ended_at is None:
-            self.clock = replace(self.clock, ended_at=self.now)
+            self.clock = replace(self.clock, ended_at=date)
             self.match = replace(self.match, counted=ranking.counts(self.match))
 
     def _clock_after(self, game: Game, happened: tuple[Event, ...]) -> Clock:

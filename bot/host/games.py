@@ -14,6 +14,7 @@ from engine import End
 from engine.events import EndCause
 from storage.games import GameStore
 from storage.model.match import Match
+from storage.model.summary import Summary
 
 Action = Callable[[Draft, Actor], None]
 
@@ -30,6 +31,7 @@ class Games:
             if draft.match.place.guild_id != actor.guild_id:
                 raise Denied(Why.NO_GAME)
             action(draft, actor)
+            draft.name(actor.user_id, actor.name)
             if actor.can_post is not None:
                 clock.set_can_post(draft, actor.can_post)
 
@@ -47,7 +49,7 @@ class Games:
             return match
         raise Denied(Why.NO_GAME)
 
-    async def live_on(self, guild_id: int) -> list[Match]:
+    async def live_on(self, guild_id: int) -> list[Summary]:
         return await self._stored.live(guild_id)
 
     async def cannot_post(self, match: Match) -> None:

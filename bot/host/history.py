@@ -9,11 +9,12 @@ from bot.host.denial import Denied, Why
 from bot.host.pictures import Pictures
 from storage.games import GameStore
 from storage.model.match import Match
+from storage.model.summary import Summary
 
 _LISTED = 10
 _SEARCHED = 100
 
-Sees = Callable[[Match], bool]
+Sees = Callable[[Match | Summary], bool]
 
 
 class History:
@@ -21,7 +22,7 @@ class History:
         self._games = games
         self._pictures = pictures
 
-    async def recent(self, actor: Actor, sees: Sees) -> list[Match]:
+    async def recent(self, actor: Actor, sees: Sees) -> list[Summary]:
         return list(filter(sees, await self._games.finished(actor.guild_id, _SEARCHED)))[:_LISTED]
 
     async def find(
@@ -33,7 +34,7 @@ class History:
         elif game_id:
             match = await self._games.by_id(actor.guild_id, game_id)
         elif last := await self._games.finished(actor.guild_id, 1, actor.channel_id):
-            return last[0]
+            match = await self._games.by_id(actor.guild_id, last[0].id)
         else:
             raise Denied(Why.NO_FINISHED_GAME)
         if match and match.started and not match.live and sees(match):

@@ -70,6 +70,10 @@ class Pace:
         self._clock = clock
         self._booked = deque[float](maxlen=max(1, most))
 
+    @property
+    def crowded(self) -> bool:
+        return bool(self._booked) and self._booked[-1] > self._clock()
+
     async def turn(self, patience: float = math.inf) -> bool:
         """False, at once, if the wait would be longer than `patience`."""
         now = self._clock()

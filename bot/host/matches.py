@@ -16,17 +16,19 @@ from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
 from bot.host.odds_cache import OddsCache
+from bot.host.timekeeper import Timekeeper
 from engine import Roller, SeededRoller
 from engine.observers import Observers
-from storage.errors import Outdated, Repeated
+from storage.errors import Banned, NewerFormat, Outdated, Repeated
 from storage.games import Damaged, GameStore, HostingTooMany
-from storage.model.match import Match, Messages
+from storage.model.match import Match, Messages, Place
 
 log = logging.getLogger(__name__)
 
 MOST_HOSTED = 3
 _CACHED_MATCHES = 2000
 _ATTEMPTS = 3
+_SLOW_SAVE = 3
 
 Work = Callable[[Draft], None]
 
@@ -40,13 +42,14 @@ class Chance:
 
 
 class Matches:
-    """`changes` hears of every save. `failed_saves` hears of one that failed, yet may be in."""
+    """`changes` hears of every save. `stalls` hears where the database failed, or was slow."""
 
-    def __init__(self, games: GameStore, now: Callable[[], float], chance: Chance) -> None:
+    def __init__(self, games: GameStore, time: Timekeeper, chance: Chance) -> None:
         self.changes = Observers[Change]()
-        self.failed_saves = Observers[Match]()
+        self.stalls = Observers[Place]()
         self._games = games
-        self._now = now
+        self._now = time.now
+        self._date = time.calendar
         self._chance = chance
         self._odds = OddsCache()
         self._live = LRUCache[int, Match](_CACHED_MATCHES)
@@ -69,9 +72,11 @@ class Matches:
         roller = self._chance.roller(match.seed, "")
         draft = Draft(match, self._now(), roller)
         draft.seat(actor.user_id)
+        draft.name(actor.user_id, actor.name)
         async with self._lock(match.place.channel_id):
             old = None
-            with suppress(Denied):  # It was damaged, and has just been set aside.
+            # A damaged one has just been set aside. A newer one that is live wins the clash below.
+            with suppress(Denied, NewerFormat):
                 old = await self._load(match.place.channel_id)
             if old and old.live:
                 # A new game that is refused must not cost the old one its life.
@@ -80,11 +85,12 @@ class Matches:
                     raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
                 self.changes.tell(closed := await self._apply(old.place.channel_id, make_way))
                 old = closed.match
-            opened = _finished(match, draft)
+            opened = _finished(match, draft, self._date())
             try:
                 async with self._saving(opened):
                     opened = await self._games.open(opened, draft.events, MOST_HOSTED)
             except Outdated:
+                await self._load(match.place.channel_id)
                 raise Denied(Why.GAME_HERE) from None
             except HostingTooMany:
                 raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
@@ -97,8 +103,11 @@ class Matches:
         self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
     ) -> Change:
         async with self._lock(channel_id):
+            began = self._now()
             change = await self._apply(channel_id, work, game_id, actor)
         self.changes.tell(change)
+        if self._now() - began > _SLOW_SAVE and change.match.clock.due_at:
+            self.stalls.tell(change.match.place)
         return change
 
     async def note_messages(self, match: Match, messages: Messages) -> None:
@@ -123,7 +132,7 @@ class Matches:
     ) -> Change:
         interaction_id = actor.interaction_id if actor else None
         for _ in range(_ATTEMPTS):
-            before = await self._load(channel_id)
+            before = await self._load_for(actor, channel_id)
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             roller = self._chance.roller(before.seed, str(before.start_id or interaction_id))
@@ -132,7 +141,7 @@ class Matches:
             work(draft)
             if draft.match is before:
                 return Change(before, before)
-            match = _finished(before, draft)
+            match = _finished(before, draft, self._date())
             try:
                 async with self._saving(match):
                     await self._games.save(
@@ -151,8 +160,18 @@ class Matches:
         except BaseException as error:
             # Even a cancelled commit can land, so only the database knows.
             self._live.pop(match.place.channel_id, None)
+            if isinstance(error, Banned):
+                raise Denied(Why.BANNED) from None
             if not isinstance(error, Outdated | Repeated | HostingTooMany):
-                self.failed_saves.tell(match)
+                self.stalls.tell(match.place)
+            raise
+
+    async def _load_for(self, actor: Actor | None, channel_id: int) -> Match | None:
+        try:
+            return await self._load(channel_id)
+        except Exception as error:
+            if actor and not isinstance(error, Denied | NewerFormat):
+                self.stalls.tell(Place(actor.guild_id, channel_id))
             raise
 
     async def _load(self, channel_id: int) -> Match | None:
@@ -178,13 +197,14 @@ class Matches:
         return self._locks.setdefault(channel_id, asyncio.Lock())
 
 
-def _finished(before: Match, draft: Draft) -> Match:
-    draft.finish()
+def _finished(before: Match, draft: Draft, date: float) -> Match:
+    draft.finish(date)
     match = draft.match
     alarm = clock.next_alarm(match)
+    countdown = clock.auto_roll_at(match) not in (None, clock.auto_roll_at(before))
     return replace(
         match,
         version=before.version + 1,
-        edition=before.edition + bool(draft.events or match.seats != before.seats),
+        edition=before.edition + bool(draft.events or match.seats != before.seats or countdown),
         clock=replace(match.clock, due_at=alarm.at if alarm else None),
     )

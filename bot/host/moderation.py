@@ -12,7 +12,8 @@ from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from engine.observers import Observers
 from storage.erasure import Erasure
-from storage.model.match import Match
+from storage.errors import NewerFormat
+from storage.model.summary import Summary
 from storage.servers import ServerStore
 
 
@@ -37,7 +38,7 @@ class Moderation:
         self._servers = servers
         self._erasure = erasure
 
-    async def live_games(self, actor: Actor) -> list[Match]:
+    async def live_games(self, actor: Actor) -> list[Summary]:
         actor.require_moderator()
         return await self._games.live_on(actor.guild_id)
 
@@ -46,11 +47,13 @@ class Moderation:
         await self._servers.ban(actor.guild_id, user_id)
         self.log.tell(LogEntry(actor, Act.BAN, user_id))
         elsewhere = replace(actor, interaction_id=None, can_post=None)
-        for match in await self._games.live_on(actor.guild_id):
-            if match.is_seated(user_id):
-                there = replace(elsewhere, channel_id=match.place.channel_id)
-                with suppress(Denied):
-                    await self._games.act(there, partial(actions.unseat, user_id=user_id), match.id)
+        for seat in await self._erasure.seats_taken(user_id):
+            if seat.guild_id == actor.guild_id:
+                there = replace(elsewhere, channel_id=seat.channel_id)
+                with suppress(Denied, NewerFormat):
+                    await self._games.act(
+                        there, partial(actions.unseat, user_id=user_id), seat.game_id
+                    )
 
     async def unban(self, actor: Actor, user_id: int) -> None:
         actor.require_server_moderator()

@@ -1,23 +1,40 @@
 """Erases a person, and drops every cached copy of what was erased."""
 
+from contextlib import suppress
+
+from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
+from bot.host.games import Games
 from bot.host.matches import Matches
 from bot.host.server_settings import SettingsCache
-from storage.erasure import Erasure, StillSeated
+from engine import Refusal
+from storage.erasure import Erasure, StillSeated, TakenSeat
 
 
 class Privacy:
-    def __init__(self, erasure: Erasure, matches: Matches, settings: SettingsCache) -> None:
+    def __init__(
+        self, erasure: Erasure, matches: Matches, games: Games, settings: SettingsCache
+    ) -> None:
+        self._games = games
         self._erasure = erasure
         self._matches = matches
         self._settings = settings
 
-    async def require_may_forget(self, actor: Actor) -> None:
-        if await self._erasure.is_seated(actor.user_id):
+    async def require_may_forget(self, actor: Actor) -> list[TakenSeat]:
+        """Returns their seats on servers that removed the bot, which they cannot `/leave`."""
+        seats = await self._erasure.seats_taken(actor.user_id)
+        if not all(seat.bot_removed for seat in seats):
             raise Denied(Why.STILL_SEATED)
+        return seats
 
     async def forget(self, actor: Actor) -> None:
+        for game_id, guild_id, channel_id, _ in await self.require_may_forget(actor):
+            there = Actor(
+                user_id=actor.user_id, guild_id=guild_id, channel_id=channel_id, can_post=False
+            )
+            with suppress(Denied, Refusal):
+                await self._games.act(there, actions.leave, game_id)
         try:
             await self._erasure.forget(actor.user_id)
         except StillSeated:

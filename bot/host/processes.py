@@ -9,6 +9,11 @@ from storage.notes import Notes
 IDENTIFY_GAP = 5.5
 
 
+def _wait(seconds: float) -> float:
+    """A turn further off than any queue was booked before a clock was set back."""
+    return seconds if 0 < seconds < 100 * IDENTIFY_GAP else 0
+
+
 class Processes:
     def __init__(self, notes: Notes, now: Callable[[], float]) -> None:
         self._notes = notes
@@ -17,7 +22,7 @@ class Processes:
     async def wait_to_identify(self, application_id: int | None) -> None:
         turn = await self._notes.change(
             f"identify:{application_id}",
-            lambda last: str(max(self._now(), float(last or 0) + IDENTIFY_GAP)),
+            lambda last: str(self._now() + _wait(float(last or 0) + IDENTIFY_GAP - self._now())),
         )
         await asyncio.sleep(float(turn) - self._now())
 

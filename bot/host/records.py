@@ -23,9 +23,15 @@ class Records:
         current = await self._servers.season(actor.guild_id)
         if season and season > current:
             raise Denied(Why.NO_SUCH_SEASON, season=current)
+        await self._note_name(actor)
         listing = Listing(by, period, season or current)
         key = period.key(self._now(), listing.season)
         return listing, await self._records.page(actor.guild_id, key, by, page, actor.user_id)
 
     async def stats(self, actor: Actor, user_id: int) -> Stats | None:
+        await self._note_name(actor)
         return await self._records.stats(actor.guild_id, user_id, actor.user_id)
+
+    async def _note_name(self, actor: Actor) -> None:
+        if actor.name:
+            await self._records.rename(actor.guild_id, actor.user_id, actor.name)

@@ -1,11 +1,14 @@
 """Servers' settings, cached: every interaction needs them, and only this process changes them."""
 
+import logging
 from collections.abc import Callable
 
 from cachetools import LRUCache
 
 from storage.model.settings import ServerSettings
 from storage.servers import ServerStore
+
+log = logging.getLogger(__name__)
 
 _CACHED_SERVERS = 5000
 
@@ -21,6 +24,8 @@ class SettingsCache:
         if settings is None:
             changes = self._changes
             settings = await self._servers.settings(guild_id, application_id)
+            if settings.damaged:
+                log.warning("Server %s has damaged settings: %s", guild_id, settings.damaged)
             # What was read while a change went through may be the old settings.
             if changes == self._changes:
                 self._known[guild_id] = settings

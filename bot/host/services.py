@@ -1,7 +1,5 @@
 """The services, over one store and one clock."""
 
-from collections.abc import Callable
-
 from bot.host.boards import Boards
 from bot.host.configuration import Configuration
 from bot.host.departures import Departures
@@ -17,6 +15,7 @@ from bot.host.processes import Processes
 from bot.host.records import Records
 from bot.host.server_settings import SettingsCache
 from bot.host.tasks import Tasks
+from bot.host.timekeeper import Timekeeper
 from bot.host.timers import Timers
 from storage.store import Store
 
@@ -24,24 +23,23 @@ from storage.store import Store
 class Services:
     """`share` is this process's part of the bot's shards, and so of its request limit."""
 
-    def __init__(
-        self, store: Store, now: Callable[[], float], chance: Chance, share: float = 1
-    ) -> None:
+    def __init__(self, store: Store, time: Timekeeper, chance: Chance, share: float = 1) -> None:
+        self.time, now = time, time.now
         self.tasks = tasks = Tasks()
         self.admission = Admission(now)
         self.cooldowns = Cooldowns(now)
         self.pictures = Pictures()
         self.processes = Processes(store.notes, now)
         self.settings = settings = SettingsCache(store.servers)
-        self.matches = matches = Matches(store.games, now, chance)
+        self.matches = matches = Matches(store.games, time, chance)
         self.games = games = Games(matches, store.games)
         self.boards = Boards(store.boards, settings, self.pictures)
         self.configuration = Configuration(settings, self.boards)
         self.lobbies = Lobbies(matches, games, self.boards, settings, store.servers, now)
         self.moderation = Moderation(games, store.servers, store.erasure)
-        self.records = Records(store.records, store.servers, now)
+        self.records = Records(store.records, store.servers, time.calendar)
         self.history = History(store.games, self.pictures)
-        self.privacy = Privacy(store.erasure, matches, settings)
+        self.privacy = Privacy(store.erasure, matches, games, settings)
         self.departures = Departures(store.erasure, tasks, now, self.privacy.server_purged)
         self.timers = Timers(matches, store.clocks, tasks, now, share)
         matches.changes.subscribe(self.admission.follow)

@@ -4,15 +4,19 @@ import asyncio
 import heapq
 import logging
 from collections.abc import Awaitable, Callable
+from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from bot.host import clock
 from bot.host.change import Change
-from bot.host.denial import Denied
+from bot.host.denial import Denied, Why
+from bot.host.draft import Draft
 from bot.host.limits import REQUESTS_A_SECOND
 from bot.host.matches import Matches
 from bot.host.tasks import Tasks
 from storage.clocks import Clocks
+from storage.errors import NewerFormat
 from storage.model.scope import Scope, covers
 
 log = logging.getLogger(__name__)
@@ -20,6 +24,14 @@ log = logging.getLogger(__name__)
 # Each costs up to three requests.
 ALARMS_A_SECOND = REQUESTS_A_SECOND // 3
 RETRY_AFTER = 10
+
+
+class Reach(Enum):
+    """Whether a server's players could be heard just now."""
+
+    YES = auto()
+    NOT_NOW = auto()
+    NO_BOT_MEMBER = auto()  # Their commands may arrive, but the bot cannot post.
 
 
 class _Alarm(NamedTuple):
@@ -40,11 +52,11 @@ class Timers:
         now: Callable[[], float],
         share: float = 1,
     ) -> None:
-        self._tables = matches
+        self._matches = matches
         self._clocks = clocks
         self._tasks = tasks
         self._now = now
-        self._reachable: Callable[[int], Awaitable[bool]] | None = None
+        self._reachable: Callable[[int], Awaitable[Reach]] | None = None
         self._window = 1 / share
         self._armed: dict[int, _Alarm] = {}
         self._lapsed: dict[int, _Alarm] = {}
@@ -55,15 +67,13 @@ class Timers:
         self._rung = 0
         self._running = False
         matches.changes.subscribe(self._follow)
-        matches.failed_saves.subscribe(
-            lambda match: self._retry(match.place.guild_id, match.place.channel_id)
-        )
+        matches.stalls.subscribe(lambda place: self._retry(place.guild_id, place.channel_id))
 
     @property
     def armed(self) -> int:
         return len(self._armed)
 
-    def start(self, reachable: Callable[[int], Awaitable[bool]] | None = None) -> None:
+    def start(self, reachable: Callable[[int], Awaitable[Reach]] | None = None) -> None:
         """Where a server's players are not `reachable`, its alarms lapse until `resume`."""
         self._reachable = reachable
         self._running, self._born = True, self._now()
@@ -85,7 +95,7 @@ class Timers:
         moved = [new for old, new in zip(stored, clocks, strict=True) if new is not old]
         await self._clocks.move(moved)
         for each in moved:
-            self._tables.forget(each.channel_id)
+            self._matches.forget(each.channel_id)
         for alarm in [a for a in self._lapsed.values() if covers(scope, a.guild_id)]:
             self._arm(self._lapsed.pop(alarm.channel_id))
         for each in clocks:
@@ -153,16 +163,27 @@ class Timers:
             heapq.heappop(self._heap)
         return None
 
+    def _do_what_is_due(self, reach: Reach, draft: Draft) -> None:
+        """Decided under the match's lock, as a click ahead in the queue may yet fail."""
+        if reach is Reach.NO_BOT_MEMBER and draft.clock.can_post:
+            clock.set_can_post(draft, False)
+        elif draft.match.place.channel_id in self._troubled:
+            clock.start_turn_afresh(draft)
+        else:
+            clock.ring(draft)
+
     async def _ring(self, alarm: _Alarm) -> None:
         try:
-            if not self._reachable or await self._reachable(alarm.guild_id):
-                troubled = alarm.channel_id in self._troubled
-                work = clock.start_turn_afresh if troubled else clock.ring
-                await self._tables.apply(alarm.channel_id, work)
-            else:
+            reach = await self._reachable(alarm.guild_id) if self._reachable else Reach.YES
+            if reach is Reach.NOT_NOW:
                 self._lapsed[alarm.channel_id] = alarm
-        except Denied:
-            self._troubled.discard(alarm.channel_id)  # The game is gone.
+            else:
+                await self._matches.apply(alarm.channel_id, partial(self._do_what_is_due, reach))
+        except (Denied, NewerFormat) as refusal:
+            if isinstance(refusal, Denied) and refusal.why is Why.BUSY:
+                self._retry(alarm.guild_id, alarm.channel_id)
+            else:
+                self._troubled.discard(alarm.channel_id)  # The game is gone.
         except Exception:
             log.exception("A timer failed in channel %s, and will be tried again", alarm.channel_id)
             self._retry(alarm.guild_id, alarm.channel_id)

@@ -36,6 +36,10 @@ _WORDS: dict[Reason | Why, str] = {
     Why.DAMAGED: N_(
         "This game's record is damaged, so it was set aside. The channel is free for `/newgame`."
     ),
+    Why.NEWER_RELEASE: N_(
+        "A newer release of the bot saved this game, so I cannot open it. It is safe, and goes on "
+        "once the bot is upgraded."
+    ),
     Why.BUSY: N_("I am busy just now, so nothing happened. Try again in a moment."),
     Why.COOLDOWN: N_("You used that a moment ago. Try again in {seconds} s."),
     Why.SERVERS_ONLY: N_("Games are played in a server's channels. Try it there."),

@@ -10,6 +10,7 @@ Three counters say how far it has come:
 from dataclasses import dataclass, field
 
 from engine import Game, Phase
+from engine.events import PlayerId
 from storage.model.clock import Clock
 from storage.model.seats import Seats
 from storage.model.story import Story
@@ -65,6 +66,14 @@ class Match:
     @property
     def started(self) -> bool:
         return self.start_id is not None
+
+    @property
+    def board_name(self) -> str:
+        return self.game.board.name
+
+    @property
+    def winner(self) -> PlayerId | None:
+        return self.game.winner
 
     @property
     def seated(self) -> list[int]:

@@ -56,6 +56,7 @@ class Page:
     pages: int
     lines: list[tuple[int, Standing]]
     own: tuple[int, Standing] | None
+    names: dict[int, str]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-"""Everything names seats. `users` alone says who sits in them, so that one person can be erased."""
+"""Everything names seats. Only `users` and `names` say who sits in them, so both can be erased."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.events import PlayerId
 
@@ -32,6 +32,7 @@ class Seats:
     all: tuple[Seat, ...] = ()
     users: Mapping[int, int] = field(default_factory=dict)
     host: int = 0
+    names: Mapping[int, str] = field(default_factory=dict)
 
     def __getitem__(self, number: PlayerId) -> Seat:
         return self.all[int(number)]
@@ -46,4 +47,4 @@ class Seats:
         return next((seat for seat, user in self.users.items() if user == user_id), None)
 
     def with_seat(self, number: int, seat: Seat) -> "Seats":
-        return Seats((*self.all[:number], seat, *self.all[number + 1 :]), self.users, self.host)
+        return replace(self, all=(*self.all[:number], seat, *self.all[number + 1 :]))

@@ -7,6 +7,8 @@ from engine import Rules
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ServerSettings:
+    """`damaged` names the settings that could not be read, and so stand at their defaults."""
+
     moderator_role: int | None = None
     channels: tuple[int, ...] = ()
     log_channel: int | None = None
@@ -15,3 +17,4 @@ class ServerSettings:
     timer: int = 60
     longest_timer: int = 300
     language: str = "en"
+    damaged: tuple[str, ...] = ()

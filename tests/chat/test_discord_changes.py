@@ -177,4 +177,4 @@ async def test_a_timers_lost_edit_is_made_good_before_the_next_ping(world):
     await world.game()
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=503)
     await world.wait(76)
-    assert f"{world.guest.mention} to roll" in text(world.live)
+    assert f"{world.guest.name} to roll" in text(world.live)

@@ -16,11 +16,11 @@ async def test_a_game_by_slash_commands_reaches_the_leaderboard(world):
     await world.host_wins()
     lobby, end = world.posts()
     assert "Seed hash" in text(lobby) and labels(lobby) == []
-    assert f"{world.host.mention} wins in 7 turns!" in text(end)
+    assert f"{world.host.name} wins in 7 turns!" in text(end)
     assert labels(end) == ["Rematch", "Replay"]
     board = await world.run(world.guest, "leaderboard")
-    assert f"**#1** 🥇 {world.host.mention} **1 win** · 1 game · 100%" in board
-    assert f"**#2** {world.guest.mention} **0 wins** · 1 game · 0%" in board
+    assert f"**#1** 🥇 {world.host.name} **1 win** · 1 game · 100%" in board
+    assert f"**#2** {world.guest.name} **0 wins** · 1 game · 0%" in board
 
 
 async def test_a_game_by_buttons_survives_a_restart_at_every_stage(world):
@@ -28,7 +28,7 @@ async def test_a_game_by_buttons_survives_a_restart_at_every_stage(world):
     await world.restart()
     await world.click(world.guest, "Join")
     await world.click(world.host, "Start")
-    assert f"{world.host.mention} started the game." in text(world.live)
+    assert f"{world.host.name} started the game." in text(world.live)
     await world.run(world.host, "pause")
     await world.restart()
     await world.click(world.host, "Resume")
@@ -48,9 +48,7 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
     await world.roll(world.host, 2)
     await world.roll(world.guest, 4)
     words = text(world.live)
-    host, guest = (
-        f"{TOKEN_SYMBOLS[n]} {m.mention}" for n, m in enumerate((world.host, world.guest))
-    )
+    host, guest = (f"{TOKEN_SYMBOLS[n]} {m.name}" for n, m in enumerate((world.host, world.guest)))
     assert f"🎲 {guest} rolled 4\n👣 Moves 0 → 4\n🪜 A ladder! Climbs 4 → 14" in words
     assert f"**{host} to roll** ⏳ auto-roll <t:" in words
     game = (await world.match()).game
@@ -94,7 +92,7 @@ async def test_each_announcement_is_a_new_message_that_says_who(world):
     await world.game()
     for command, words in [("pause", "paused"), ("start", "resumed"), ("endgame", "ended")]:
         old = world.live.id
-        assert f"{world.mod.mention} {words} the game." in await world.run(world.mod, command)
+        assert f"{world.mod.name} {words} the game." in await world.run(world.mod, command)
         assert len(world.posts()) == 2 and world.live.id > old
     assert "no result" in text(world.live)
     assert "Nobody is on this list" in await world.run(world.host, "leaderboard")
@@ -127,7 +125,7 @@ async def test_a_rematch_on_the_random_board_draws_a_new_one(world):
 async def test_the_next_player_hosts_and_an_empty_lobby_closes(world):
     await world.lobby()
     await world.click(world.host, "Leave")
-    assert f"{world.guest.mention} is hosting" in text(world.live)
+    assert f"{world.guest.name} is hosting" in text(world.live)
     assert "everyone left" in await world.run(world.guest, "leave")
     assert len(world.posts()) == 1
     await world.run(world.third, "newgame")
@@ -193,7 +191,7 @@ async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
     await world.host_wins()
     match = await world.match()
     assert (match.story.swing.seat, match.story.swing.start, match.story.swing.end) == (0, 74, 100)
-    assert f"Biggest swing: {world.host.mention} went 74 → 100" in text(world.live)
+    assert f"Biggest swing: {world.host.name} went 74 → 100" in text(world.live)
     assert f"from {match.story.swing.before:.0%} to 100% to win" in text(world.live)
     assert "lowest odds were 51%" in text(world.live)
 

@@ -127,7 +127,7 @@ async def test_hidden_commands_are_checked_all_the_same(world, command, who, why
 async def test_a_ban_unseats_and_keeps_out_until_undone(world):
     await world.game(world.guest, world.third)
     await world.private(world.mod, "snakesmod ban", member=world.guest)
-    assert f"{world.guest.mention} was unseated" in text(world.live)
+    assert f"{world.guest.name} was unseated" in text(world.live)
     other = world.thread()
     assert "stopped you" in await world.private(world.guest, "newgame", other)
     await world.run(world.third, "newgame", other)
@@ -166,10 +166,10 @@ async def test_removing_results_needs_confirming_and_spares_the_others(world):
     assert "Nothing" in await confirm(
         world, world.admin, "snakesmod reset", "Cancel", member=world.host
     )
-    assert world.host.mention in await world.run(world.guest, "leaderboard")
+    assert world.host.name in await world.run(world.guest, "leaderboard")
     await confirm(world, world.admin, "snakesmod reset", member=world.host)
     board = await world.run(world.third, "leaderboard", period="all")
-    assert world.host.mention not in board and world.guest.mention in board
+    assert world.host.name not in board and world.guest.name in board
 
 
 async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(world):

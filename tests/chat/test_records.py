@@ -19,7 +19,7 @@ async def test_the_leaderboard_pages_and_shows_your_own_rank(world):
         await store_win(world.store, rival, world.guest.id, guild_id=world.guild.id)
     first = await world.run(world.guest, "leaderboard")
     assert first.count("**#1**") == 10 and "Page 1 of 2" in first
-    assert f"⋯\n**#13** {world.guest.mention} **0 wins** · 12 games" in first
+    assert f"⋯\n**#13** {world.guest.name} **0 wins** · 12 games" in first
     assert "is not on this list" in private(await world.click(world.third, "Next"))
     assert "Page 1 of 2" in text(world.live)
     await world.click(world.guest, "Next")
@@ -41,7 +41,7 @@ async def test_stats(world):
     await world.host_wins()
     stats = await world.run(world.guest, "stats", player=world.host)
     assert "1 win · 1 game · 100%" in stats and "0 snakes · 🪜 3 ladders" in stats
-    assert f"Against {world.guest.mention}: won 1, lost 0" in stats
+    assert f"Against {world.guest.name}: won 1, lost 0" in stats
     assert re.findall(r"(?m)^`\d` [▰▱]{10} (\d+)$", stats) == ["3", "0", "0", "0", "0", "4"]
 
 
@@ -51,7 +51,7 @@ async def test_history_hides_channels_that_the_member_cannot_view(world):
     await world.host_wins()
     await world.host_wins(hidden)
     await world.lobby()
-    assert (await world.private(world.guest, "history")).count(f"🏆 {world.host.mention}") == 2
+    assert (await world.private(world.guest, "history")).count(f"🏆 {world.host.name}") == 2
     assert "Game 2" not in await world.private(world.third, "history")
     for command in ("replay", "verify"):
         assert "No finished game" in await world.private(world.third, command, game=2)

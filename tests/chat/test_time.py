@@ -60,7 +60,7 @@ async def test_the_bot_rolls_a_whole_turn_at_the_deadline(world):
     assert await rolls(world) == 0
     await world.wait(2)
     assert await rolls(world) == 2 and world.live.id == live and world.pings == []
-    assert f"Time ran out for {world.host.mention}" in text(world.live)
+    assert f"Time ran out for {world.host.name}" in text(world.live)
 
 
 async def test_three_missed_turns_in_a_row_forfeit_the_seat(world):
@@ -72,9 +72,7 @@ async def test_three_missed_turns_in_a_row_forfeit_the_seat(world):
     await world.wait(61)
     assert "missed three turns" in text(world.live) and "wins by forfeit" in text(world.live)
     board = await world.run(world.host, "leaderboard")
-    assert (
-        f"{world.guest.mention} **1 win**" in board and f"{world.host.mention} **0 wins**" in board
-    )
+    assert f"{world.guest.name} **1 win**" in board and f"{world.host.name} **0 wins**" in board
 
 
 async def test_an_empty_room_gets_one_message_and_then_silence(world):
@@ -122,7 +120,7 @@ async def test_untimed_games(world):
     assert "not your turn" in await world.private(world.guest, "roll")
     await world.wait(MINUTE)
     assert "no seat" in await world.private(world.third, "roll")
-    assert f"{world.guest.mention} rolled for {world.host.mention}" in await world.run(
+    assert f"{world.guest.name} rolled for {world.host.name}" in await world.run(
         world.guest, "roll"
     )
     await world.wait(HOUR - 10)
@@ -181,7 +179,7 @@ async def test_a_moderators_pause_lasts(world):
 
 async def test_the_game_ends_when_all_humans_ask(world):
     await world.game(world.guest, world.third)
-    assert f"end the game: {world.host.mention}" in await world.run(world.host, "endgame")
+    assert f"end the game: {world.host.name}" in await world.run(world.host, "endgame")
     await world.wait(4)
     assert "already asked" in await world.private(world.host, "endgame")
     await world.run(world.third, "leave")

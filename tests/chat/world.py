@@ -27,7 +27,7 @@ class World:
     def member(self, name, **permissions):
         granted = discord.Permissions(**permissions)
         roles = [self.guild.create_role(name, permissions=granted)] if permissions else []
-        return self.guild.add_member(self.env.create_user(name), roles=roles)
+        return self.guild.add_member(self.env.create_user(name.upper()), roles=roles)
 
     def thread(self, parent=None, **kind):
         made = self.env.backend.create_thread(

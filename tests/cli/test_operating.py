@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -7,8 +8,10 @@ from bot.app import opened
 from storage import schema
 from storage.address import Address, StorageError
 from storage.transfer import copy_database
-from tests.storage.test_released import restore
+from tests.storage.test_released import RELEASED, restore
 from tests.wire.process import snakes
+
+RELEASED_TABLES = re.findall(r"CREATE TABLE (\w+)", (RELEASED / "schema-0001.sql").read_text())
 
 
 async def everything(address):
@@ -26,7 +29,8 @@ async def test_copy_db_moves_everything_once(sqlite_address, postgres, tmp_path)
     code, said = await snakes(tmp_path, "copy-db", "sqlite:///snakes.db", url)
     assert code == 0 and "Copied and checked" in said, said
     source = await everything(sqlite_address)
-    assert await everything(Address.parse(url)) == source and all(source.values())
+    assert await everything(Address.parse(url)) == source
+    assert all(rows for name, rows in source.items() if name in RELEASED_TABLES)
     with pytest.raises(StorageError, match="already holds data"):
         await copy_database(sqlite_address, Address.parse(url))
 

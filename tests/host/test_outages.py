@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.host import clock, odds_cache
 from bot.host.departures import Departures
 from bot.host.odds_cache import OddsCache
-from bot.host.timers import ALARMS_A_SECOND
+from bot.host.timers import ALARMS_A_SECOND, Reach
 from engine import new_game, preset
 from storage.model.clock import Deadline
 from storage.model.scope import Shard
@@ -21,6 +21,14 @@ def test_thousands_of_overdue_games_are_spread_out_and_each_gets_a_whole_turn():
     assert max(Counter(int(each.due_at) for each in moved).values()) == 1
 
 
+def test_a_clock_set_back_between_two_runs_makes_no_turn_longer():
+    then = NOW + 3600
+    (moved,) = clock.give_time_back(
+        [Deadline(1, 1, 1, 1, "playing", then, then + 60, then)], 0, NOW
+    )
+    assert (moved.counted_from, moved.due_at) == (NOW, NOW + 60)
+
+
 async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
     for user in range(40):
         await room.store.games.open(new_match(user, due_at=NOW + 1), (), 3)
@@ -28,7 +36,7 @@ async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
 
     async def reachable(guild_id):
         asked.append(guild_id)
-        return False
+        return Reach.NOT_NOW
 
     timers = room.services.timers
     timers.start(reachable)

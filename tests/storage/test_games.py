@@ -54,10 +54,10 @@ async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda data: data.update(format=2),
+        lambda data: data.update(format="one"),
         lambda data: data.pop("timer"),
         lambda data: data.update(seats=[]),
-        lambda data: data.update(recent=[[{"event": "Nonsense"}]]),
+        lambda data: data.update(recent=[[{"event": "DiceRolled"}]]),
         lambda data: data["game"].update(turn=5),
         lambda data: data["game"]["board"]["jumps"].append(
             {"start": 38, "end": 1, "kind": "snake"}
@@ -72,6 +72,7 @@ async def test_a_snapshot_that_makes_no_sense_is_damaged(store, spoil):
     with pytest.raises(Damaged) as damage:
         await store.games.latest(match.place.channel_id)
     assert match.seed[:12] not in str(damage.value)
+    await store.games.set_aside(match.id, NOW)
     assert await store.games.live(1) == []
 
 

@@ -1,5 +1,6 @@
 """What a release stored must open in every later one. Add to `released/`; never edit it."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,7 @@ from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.matches import Chance
 from bot.host.services import Services
+from bot.host.timekeeper import Timekeeper
 from engine import Phase, events
 from storage import codec, schema
 from storage.model.records import Ranking
@@ -52,9 +54,15 @@ async def test_a_snapshot_is_written_back_to_the_same_bytes(first_release):
         assert codec.clock_columns(match.clock)[0] == row.since
 
 
+async def test_the_migration_summarises_each_game_as_a_save_would(first_release):
+    for row in await first_release.database.rows(schema.games.select()):
+        match = await first_release.games.by_id(row.guild_id, row.id)
+        assert json.loads(row.summary) == json.loads(codec.encode_summary(match))
+
+
 async def test_every_game_opens_plays_on_and_verifies(first_release):
     store, kinds = first_release, set()
-    services = Services(store, lambda: NOW, Chance())
+    services = Services(store, Timekeeper(lambda: NOW, lambda: 0), Chance())
     matches = [await store.games.by_number(1, number) for number in range(1, 7)]
     assert {match.game.phase for match in matches} == set(Phase)
     for match in matches:

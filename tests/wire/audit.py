@@ -22,7 +22,7 @@ class Audit:
         if "Roll" in offers and message["embeds"]:
             _, game, step = offers["Roll"].split(":")
             self._boards.add((int(game), int(step), frozenset(squares(message).items())))
-        elif won := re.search(r"<@(\d+)> wins", words(message)):
+        elif won := re.search(r"user(\d+) wins", words(message)):
             self._wins.add((int(offers["Rematch"].split(":")[1]), int(won[1])))
 
     async def check(self, address):

@@ -33,7 +33,8 @@ class Loopback:
         self.rest = Rest()
         self.gateway = Gateway(self.guilds)
         self.fault = lambda method, path, body: None
-        self.violations = []
+        self.violations = self.rest.dangling
+        self.vary = lambda payload: payload
         self.statuses = Counter()
         self.validate = validate
         self._guild_of = {}
@@ -93,7 +94,7 @@ class Loopback:
         who = payloads.interaction(
             interaction.id, self._guild_of[channel_id], channel_id, user_id, moderator
         )
-        interaction.payload = who | what
+        interaction.payload = self.vary(who | what)
         self.rest.interactions[interaction.id] = interaction
         await self.deliver(interaction)
         return interaction

@@ -12,11 +12,17 @@ _DATE = "2026-01-01T00:00:00+00:00"
 _MEMBER = discord.Permissions(view_channel=True, send_messages=True, use_application_commands=True)
 _BOT = _MEMBER | discord.Permissions(embed_links=True, attach_files=True)
 _MODERATOR = _MEMBER | discord.Permissions(manage_messages=True, manage_guild=True)
+WITHOUT_A_MEMBER = discord.Permissions(embed_links=True, attach_files=True).value
 _serial = itertools.count()
 
 
+def now():
+    """Discord's clock, which a test may set apart from the host's."""
+    return time.time()
+
+
 def snowflake():
-    return (int(time.time() * 1000) - _EPOCH) << 22 | next(_serial) % 2**22
+    return (int(now() * 1000) - _EPOCH) << 22 | next(_serial) % 2**22
 
 
 def user(user_id):

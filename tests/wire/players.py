@@ -23,7 +23,7 @@ def game_of(message):
 
 
 def squares(message):
-    found = re.findall(r"<@(\d+)> · \*\*(\d+)\*\*", words(message))
+    found = re.findall(r"user(\d+) · \*\*(\d+)\*\*", words(message))
     return {int(user): int(square) for user, square in found}
 
 
@@ -52,7 +52,7 @@ class Pair:
 
     @property
     def on_turn(self):
-        return int(re.search(r"<@(\d+)> to roll", words(self.board))[1])
+        return int(re.search(r"user(\d+) to roll", words(self.board))[1])
 
     async def act(self):
         """Do the next thing that moves the game on, or that opens one."""

@@ -22,7 +22,7 @@ class Interaction:
     def __init__(self, channel_id, clicked=None):
         self.id = payloads.snowflake()
         self.channel_id = channel_id
-        self.original = clicked
+        self.original = self.clicked = clicked
         self.sent_at = time.monotonic()
         self.latency = self.callback = self.payload = None
         self.said = []
@@ -61,7 +61,9 @@ class Rest:
         self.interactions = {}
         self.channels = defaultdict(dict)
         self.on_shown = lambda message: None
+        self.dangling = []
         self._nonces = {}
+        self._put_off = defaultdict(list)
         original = r"/webhooks/\d+/interaction-token-(\d+)/messages/@original"
         routes = {
             "GET /users/@me": lambda body: payloads.user(payloads.APPLICATION),
@@ -89,8 +91,11 @@ class Rest:
                 return handler(body, *map(int, match.groups()))
         raise Rejected(404, 0, "404: Not Found")
 
-    def post(self, channel_id, body):
+    def post(self, channel_id, body, clicked=None):
+        """What answers a click refers to the clicked message."""
         message = payloads.message(channel_id) | {"flags": body.get("flags") or 0}
+        if clicked:
+            message["message_reference"] = {"channel_id": channel_id, "message_id": clicked["id"]}
         if not message["flags"] & EPHEMERAL:
             self.channels[channel_id][int(message["id"])] = message
         return self._edit(message, body)
@@ -116,10 +121,14 @@ class Rest:
         if kind == UPDATE:
             self._edit(self._still_there(interaction.original), data)
         elif kind in (MESSAGE, THINKING):
-            interaction.original = self.post(interaction.channel_id, data)
+            interaction.original = self.post(interaction.channel_id, data, interaction.clicked)
+        elif kind == SILENT_DEFER:
+            self._put_off[interaction.channel_id].append(interaction)
         interaction.callback, interaction.latency = kind, time.monotonic() - interaction.sent_at
         message = interaction.original
-        answer = {"interaction": {"id": str(interaction_id), "response_message_id": message["id"]}}
+        answer = {"interaction": {"id": str(interaction_id)}}
+        if message:
+            answer["interaction"]["response_message_id"] = message["id"]
         if kind in (MESSAGE, UPDATE):
             interaction.hear(message)
             answer["resource"] = {"type": kind, "message": message}
@@ -133,7 +142,7 @@ class Rest:
 
     def _follow_up(self, body, interaction_id):
         interaction = self._acknowledged(interaction_id)
-        interaction.hear(message := self.post(interaction.channel_id, body))
+        interaction.hear(message := self.post(interaction.channel_id, body, interaction.clicked))
         return message
 
     def _edit_original(self, body, interaction_id):
@@ -144,7 +153,10 @@ class Rest:
     def _send(self, body, channel_id):
         nonce = body["nonce"]
         if nonce not in self._nonces:
-            self._nonces[nonce] = self.post(channel_id, body)
+            self._nonces[nonce] = message = self.post(channel_id, body)
+            # To a member whose click was put off, the next board is its answer.
+            for interaction in self._put_off.pop(channel_id, []) if message["embeds"] else ():
+                interaction.hear(message)
         return self._nonces[nonce]
 
     def _find(self, channel_id, message_id):
@@ -165,7 +177,13 @@ class Rest:
         return message
 
     def _remove(self, message):
-        self.channels[int(message["channel_id"])].pop(int(message["id"]), None)
+        channel = self.channels[int(message["channel_id"])]
+        channel.pop(int(message["id"]), None)
+        self.dangling += [
+            f"{other['id']} is headed 'Original message was deleted'"
+            for other in channel.values()
+            if other.get("message_reference", {}).get("message_id") == message["id"]
+        ]
 
 
 def parse_body(content_type, raw):

@@ -57,20 +57,23 @@ async def _bot(address, chance):
 
         async with built.client as client:
             try:
-                yield client, truth
+                yield client, truth, store
             finally:
                 await built.finish()
 
 
 @asynccontextmanager
-async def simulated(folder):
+async def simulated(folder, bot_member=True):
     """Needs virtual time. A failure is given the history of every request."""
     discord, dice = Network(), LoadedDice()
     channel_id = discord.add_channel()
+    if not bot_member:
+        discord.guilds.clear()
+        discord.vary = lambda payload: payload | {"app_permissions": str(payloads.WITHOUT_A_MEMBER)}
     chance = replace(dice.chance, new_seed=lambda: "0" * 64)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(aiohttp, "ClientSession", discord.session)
-        async with _bot(Address.of_file(folder / "snakes.db"), chance) as (client, truth):
+        async with _bot(Address.of_file(folder / "snakes.db"), chance) as (client, truth, store):
             await client.login(payloads.TOKEN)
             connection = asyncio.create_task(client.connect())
             async with asyncio.timeout(60):
@@ -79,7 +82,7 @@ async def simulated(folder):
             discord.requests.clear()
             discord.history.clear()
             try:
-                yield Channel(discord, channel_id, dice, truth)
+                yield Channel(discord, channel_id, dice, truth, store)
             except Exception as failure:
                 failure.add_note("\n".join(["", *discord.history]))
                 raise
@@ -90,8 +93,8 @@ async def simulated(folder):
 class Channel:
     """What members see and do. Acting returns at once, without waiting for the bot."""
 
-    def __init__(self, discord, channel_id, dice, truth):
-        self.discord, self.id, self.dice = discord, channel_id, dice
+    def __init__(self, discord, channel_id, dice, truth, store):
+        self.discord, self.id, self.dice, self.store = discord, channel_id, dice, store
         self._truth = truth
 
     async def truth(self):
@@ -117,7 +120,7 @@ class Channel:
     @property
     def on_turn(self):
         """Whom the newest board asks to roll, if anyone."""
-        found = self.board and re.search(r"<@(\d+)> to roll", words(self.board))
+        found = self.board and re.search(r"user(\d+) to roll", words(self.board))
         return int(found[1]) if found else None
 
     async def command(self, user, name, **options):
@@ -184,7 +187,7 @@ class Channel:
 
 
 def mentioned(message):
-    return {int(user) for user in re.findall(r"<@(\d+)>", words(message))}
+    return {int(user) for user in re.findall(r"(?:<@|user)(\d+)", words(message))}
 
 
 def shows(board, truth):

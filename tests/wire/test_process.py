@@ -89,7 +89,7 @@ async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, pair):
     discord.fault = once(Fault.SLOW)
     joins = [await discord.click(lobby, user, pair.offers["Join"]) for user in (11111, 22222)]
     await asyncio.gather(*(each.answer() for each in joins))
-    await until(lambda: "<@11111>" in words(pair.board) and "<@22222>" in words(pair.board))
+    await until(lambda: "user11111" in words(pair.board) and "user22222" in words(pair.board))
 
 
 async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, pair):
@@ -98,17 +98,16 @@ async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, pai
     lobby, faults = pair.board, [Fault.DROPPED_AFTER, Fault.RATE_LIMITED]
 
     def fail_the_older(method, path, body):
-        if "<@11111>" in str(body) and "<@22222>" not in str(body):
+        if "user11111" in str(body) and "user22222" not in str(body):
             return faults.pop() if faults else Fault.DROPPED_BEFORE
         return None
 
     discord.fault = fail_the_older
     for user in (11111, 22222):
         await discord.click(lobby, user, pair.offers["Join"])
-    await until(lambda: "Could not post" in bot.log)
-    assert "<@22222>" not in words(pair.board)
-    await discord.click(lobby, 22222, pair.offers["Join"])
-    await until(lambda: "<@22222>" in words(pair.board))
+    await until(lambda: "Could not answer" in bot.log)
+    assert not faults
+    await until(lambda: "user22222" in words(pair.board))
 
 
 async def test_a_stale_post_that_a_crash_left_unnoted_becomes_the_true_board(bot, discord, pair):

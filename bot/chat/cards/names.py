@@ -5,16 +5,17 @@ from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import _
 from engine.events import PlayerId
 from storage.model.match import Match
+from storage.model.summary import Summary
 
 
-def who(match: Match, player: PlayerId) -> str:
-    seat = int(player)
-    if match.seats[seat].computer:
-        number = sum(earlier.computer for earlier in match.seats.all[: seat + 1])
+def who(match: Match | Summary, player: PlayerId, *, mention: bool = False) -> str:
+    seat, seats = int(player), match.seats
+    if seats[seat].computer:
+        number = sum(earlier.computer for earlier in seats.all[: seat + 1])
         return _("Computer {number}", number=number)
-    return (
-        markup.user(match.seats.users[seat]) if seat in match.seats.users else _("A former player")
-    )
+    if seat not in seats.users:
+        return _("A former player")
+    return markup.name(seats.users[seat], None if mention else seats.names.get(seat))
 
 
 def _token(match: Match, player: PlayerId) -> str:
@@ -30,7 +31,5 @@ def briefly(match: Match, player: PlayerId) -> str:
     return _token(match, player) or who(match, player)
 
 
-def game_title(match: Match) -> str:
-    return _(
-        "Game {number} · {board}", number=match.number, board=markup.plain(match.game.board.name)
-    )
+def game_title(match: Match | Summary) -> str:
+    return _("Game {number} · {board}", number=match.number, board=markup.plain(match.board_name))

@@ -70,7 +70,7 @@ def closed_lobby_card(change: Change) -> Card:
 
 def ping_card(match: Match) -> Card:
     seat = int(match.game.current.id)
-    words = _("{player}, it is your turn.", player=names.who(match, seat))
+    words = _("{player}, it is your turn.", player=names.who(match, seat, mention=True))
     pings = (match.seats.users[seat],) if seat in match.seats.users else ()
     return Card(f"🎲 {words}{_deadline(match)}", buttons=_roll_buttons(match, PING), pings=pings)
 
@@ -86,12 +86,12 @@ def _headline(change: Change) -> Iterator[str]:
         elif before.seats.seat_of(actor.user_id) != away:
             yield "⏰ " + _(
                 "{player} rolled for {absent}.",
-                player=markup.user(actor.user_id),
+                player=markup.name(actor.user_id, actor.name),
                 absent=names.who(before, away),
             )
     if not actor:
         return
-    player = markup.user(actor.user_id)
+    player = markup.name(actor.user_id, actor.name)
     left, ended = change.find(events.PlayerLeft), change.find(events.GameEnded)
     if change.find(events.GameStarted):
         yield _("{player} started the game.", player=player)

@@ -23,14 +23,14 @@ _PERIODS = {
 _BAR = 10
 
 
-def leaderboard_card(listing: Listing, page: Page, reader: int) -> Card:
-    lines = [_line(listing.by, *line) for line in page.lines]
+def leaderboard_card(listing: Listing, page: Page, reader: str) -> Card:
+    lines = [_line(listing.by, *line, page.names) for line in page.lines]
     if not lines:
         lines = [_("Nobody is on this list yet. Play a ranked game with `/newgame`.")]
     elif page.own is None:
-        lines += ["", _("{player} is not on this list yet.", player=markup.user(reader))]
+        lines += ["", _("{player} is not on this list yet.", player=reader)]
     elif page.own not in page.lines:
-        lines += ["⋯", _line(listing.by, *page.own)]
+        lines += ["⋯", _line(listing.by, *page.own, page.names)]
     title = f"🏆 {_(_RANKINGS[listing.by])} · {_(_PERIODS[listing.period], season=listing.season)}"
     if page.pages == 1:
         return Card(embed=embed(title, lines, colour=GOLD))
@@ -43,7 +43,8 @@ def leaderboard_card(listing: Listing, page: Page, reader: int) -> Card:
     return Card(embed=embed(title, lines, colour=GOLD, footer=footer), buttons=buttons)
 
 
-def _line(by: Ranking, rank: int, standing: Standing) -> str:
+def _line(by: Ranking, rank: int, standing: Standing, names: dict[int, str]) -> str:
+    player = markup.name(standing.user_id, names.get(standing.user_id))
     parts = [*_tally(standing)]
     if by is Ranking.STREAK:
         parts = [_streak(standing.best_streak), *parts[:2]]
@@ -52,7 +53,7 @@ def _line(by: Ranking, rank: int, standing: Standing) -> str:
     elif by is Ranking.RATE:
         parts = [parts[2], *parts[:2]]
     place = f"**#{rank}** {_MEDALS.get(rank, '') if standing.wins else ''}".strip()
-    return f"{place} {markup.user(standing.user_id)} **{parts[0]}** · {' · '.join(parts[1:])}"
+    return f"{place} {player} **{parts[0]}** · {' · '.join(parts[1:])}"
 
 
 def _tally(standing: Standing) -> tuple[str, str, str]:
@@ -71,16 +72,19 @@ def _turns(turns: int) -> str:
     return ngettext("{count} turn", "{count} turns", turns)
 
 
-def stats_card(stats: Stats, reader: int) -> Card:
+def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
+    """`reader` is None where players look at their own."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
     footer = _("Ranked games on this server, in all seasons")
     title = "📊 " + _("Player record")
-    return Card(embed=embed(title, _record(stats, reader), fields, colour=GOLD, footer=footer))
+    return Card(
+        embed=embed(title, _record(stats, player, reader), fields, colour=GOLD, footer=footer)
+    )
 
 
-def _record(stats: Stats, reader: int) -> Iterator[str]:
+def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:
     standing = stats.standing
-    yield f"{markup.user(standing.user_id)} **{' · '.join(_tally(standing))}**"
+    yield f"{player} **{' · '.join(_tally(standing))}**"
     yield "🔥 " + _(
         "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
     )
@@ -89,10 +93,10 @@ def _record(stats: Stats, reader: int) -> Iterator[str]:
     snakes = ngettext("{count} snake", "{count} snakes", stats.snakes)
     ladders = ngettext("{count} ladder", "{count} ladders", stats.ladders)
     yield f"🐍 {snakes} · 🪜 {ladders}"
-    if standing.user_id != reader:
+    if reader:
         yield "⚔️ " + _(
             "Against {player}: won {won}, lost {lost}",
-            player=markup.user(reader),
+            player=reader,
             won=stats.beat_reader,
             lost=stats.lost_to_reader,
         )

@@ -12,6 +12,7 @@ from bot.chat.requests.request import Answer, Request
 from bot.text import refusals
 from bot.text.language import N_, _, ngettext
 from storage.model.match import Match
+from storage.model.summary import Summary
 
 _describe_game = app_commands.describe(
     game=N_("The game's number, if it is not this channel's last")
@@ -27,13 +28,13 @@ async def history(request: Request) -> Answer:
     return Card(embed=embed(_("Recent games"), lines, footer=footer))
 
 
-def _line(match: Match) -> str:
-    where = f"{markup.channel(match.place.channel_id)} {markup.relative(match.clock.ended_at or 0)}"
+def _line(match: Summary) -> str:
+    where = f"{markup.channel(match.place.channel_id)} {markup.relative(match.ended_at or 0)}"
     return f"**{names.game_title(match)}** · {_result(match)} · {where}"
 
 
-def _result(match: Match) -> str:
-    winner = match.game.winner
+def _result(match: Match | Summary) -> str:
+    winner = match.winner
     return _("no result") if winner is None else f"🏆 {names.who(match, winner)}"
 
 

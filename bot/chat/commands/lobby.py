@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.chat import markup
+from bot.chat import markup, permissions
 from bot.chat.commands import options, play
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
@@ -28,7 +28,15 @@ async def rematch(request: Request, game_id: str) -> Answer:
 
 def _lobby(request: Request, change: Change, pings: tuple[int, ...] = ()) -> Update:
     lines = [_("{players}, a rematch?", players=" ".join(map(markup.user, pings)))] if pings else []
-    if request.missing:
+    if request.bot_is_absent:
+        lines.append(
+            _(
+                "This server has my commands but not me, so this game has no timer. A server "
+                "manager can add the bot itself: {link}",
+                link=f"<{permissions.invite_link(request.interaction.application_id)}>",
+            )
+        )
+    elif request.missing:
         # On the lobby itself, because a follow-up could need the very permission that is missing.
         lines.append(
             _(

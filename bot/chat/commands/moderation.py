@@ -13,7 +13,7 @@ from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text.language import N_, _
 from engine import Phase
 from engine.events import PauseCause
-from storage.model.match import Match
+from storage.model.summary import Summary
 
 _STATES = {
     Phase.WAITING: N_("in the lobby"),
@@ -39,12 +39,12 @@ async def games(request: Request) -> Answer:
     return Card(embed=embed(_("Live games"), lines or [_("No games are on just now.")]))
 
 
-def _line(match: Match) -> str:
-    game, title = match.game, names.game_title(match)
-    if match.messages.live_id:
-        link = markup.link(match.place.guild_id, match.place.channel_id, match.messages.live_id)
+def _line(match: Summary) -> str:
+    title = names.game_title(match)
+    if match.live_id:
+        link = markup.link(match.place.guild_id, match.place.channel_id, match.live_id)
         title = f"[{title}]({link})"
-    state = _(_STATES.get(game.pause_cause or game.phase, _STATES[Phase.PAUSED]))
+    state = _(_STATES.get(match.pause_cause or Phase(match.phase), _STATES[Phase.PAUSED]))
     host = names.who(match, match.seats.host)
     return f"{title} · {markup.channel(match.place.channel_id)} · {state} · 👑 {host}"
 
@@ -78,7 +78,7 @@ async def reset(
     request.services.moderation.require_may_reset(request.actor)
     question = _(
         "Remove all of {player}'s results on this server, in every season? This cannot be undone.",
-        player=markup.user(member.id),
+        player=markup.name(member.id, member.display_name),
     )
     return confirmation(question, ("reset", member.id), reason)
 

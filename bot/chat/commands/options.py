@@ -9,7 +9,9 @@ import discord
 from discord import app_commands
 
 from bot.chat.requests.dispatcher import Handler
+from bot.chat.requests.reply import DEFER_AFTER
 from bot.chat.requests.request import Answer, ChosenChannel, Request
+from bot.chat.trouble import in_time
 from bot.host.boards import MAX_NAME, Boards
 from bot.host.choices import GameChoices
 from bot.text.language import N_
@@ -108,7 +110,9 @@ async def own_boards(
     interaction: discord.Interaction[Any], typed: str
 ) -> list[app_commands.Choice[str]]:
     try:
-        names = await interaction.extras[Boards].own_names(interaction.guild_id)
+        names = await in_time(
+            interaction.extras[Boards].own_names(interaction.guild_id), DEFER_AFTER
+        )
     except Exception:
         # Raised on, it would leave the interaction unanswered.
         log.exception("Could not list the boards of server %s", interaction.guild_id)

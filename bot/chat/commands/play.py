@@ -67,6 +67,7 @@ async def status(request: Request) -> Answer:
         return Change(match, match)
     request.live.check(match)
     picture = await request.services.pictures.board(match.game, trail(match))
+    match = request.services.time.as_shown(match)
     return replace(board_card(Change(match, match), picture), buttons=(), private=True)
 
 

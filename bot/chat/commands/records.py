@@ -48,7 +48,7 @@ async def turn_page(request: Request, by: str, period: str, season: str, page: s
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
     actor, records = request.actor, request.services.records
     listing, found = await records.leaderboard(actor, Ranking(by), Period(period), season, page)
-    return leaderboard_card(listing, found, actor.user_id)
+    return leaderboard_card(listing, found, markup.name(actor.user_id, actor.name))
 
 
 @app_commands.command(description=N_("A player's record on this server"))
@@ -60,4 +60,7 @@ async def stats(request: Request, player: discord.User | None = None) -> Answer:
     if found is None:
         return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))
     request.cool_down("stats")
-    return stats_card(found, request.member.id)
+    whose, reader = (
+        markup.name(m.id, m.display_name) for m in (player or request.member, request.member)
+    )
+    return stats_card(found, whose, reader if user_id != request.member.id else None)

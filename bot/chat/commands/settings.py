@@ -79,4 +79,10 @@ def _card(settings: ServerSettings) -> Card:
         (_("Default rules"), usual),
         (_("Longest timer for members"), [timer_line(settings.longest_timer)]),
     ]
-    return Card(embed=embed("⚙️ " + _("Settings"), fields=fields))
+    damaged = _(
+        "These settings were damaged, and stand at their defaults: {names}. Set them again, or "
+        "make any change to accept that.",
+        names=", ".join(f"`{name}`" for name in settings.damaged),
+    )
+    lines = [f"⚠️ {damaged}"] if settings.damaged else []
+    return Card(embed=embed("⚙️ " + _("Settings"), lines, fields))

@@ -7,10 +7,9 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
-from bot.chat.gateway.client import discord_time
 from bot.chat.gateway.heartbeat import HeartbeatProbe
 from bot.host.services import Services
-from bot.host.timers import RETRY_AFTER
+from bot.host.timers import RETRY_AFTER, Reach
 from storage.model.scope import Scope, Shard, covers
 
 log = logging.getLogger(__name__)
@@ -66,11 +65,11 @@ class Availability:
         self._drops[shard_id] += 1
         if shard_id in self._up:
             self._up.remove(shard_id)
-            self._shard_heard_at[shard_id] = discord_time()
+            self._shard_heard_at[shard_id] = self._services.time.now()
             self._services.departures.suspend(self._shard(shard_id))
 
     async def guild_away(self, guild: discord.Guild) -> None:
-        self._guild_heard_at.setdefault(guild.id, discord_time())
+        self._guild_heard_at.setdefault(guild.id, self._services.time.now())
 
     async def guild_removed(self, guild: discord.Guild) -> None:
         await self.guild_away(guild)
@@ -85,10 +84,13 @@ class Availability:
             await _until_stored(lambda: self._services.timers.resume(guild.id, heard_at))
             self._guild_heard_at.pop(guild.id, None)
 
-    async def _reachable(self, guild_id: int) -> bool:
+    async def _reachable(self, guild_id: int) -> Reach:
+        if self._shard_of(guild_id) in self._up and not self._client.get_guild(guild_id):
+            return Reach.NO_BOT_MEMBER
         if self._is_up(guild_id) and not await self._probe.answers(self._shard_of(guild_id)):
             await self.shard_down(self._shard_of(guild_id))
-        return self._is_up(guild_id) and guild_id not in self._guild_heard_at
+        heard = self._is_up(guild_id) and guild_id not in self._guild_heard_at
+        return Reach.YES if heard else Reach.NOT_NOW
 
     async def _reconcile_servers(self, scope: Scope) -> None:
         client = self._client

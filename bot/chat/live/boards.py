@@ -14,6 +14,7 @@ from bot.text.language import speaking
 from engine import Phase
 from engine.events import PauseCause
 from storage.model.match import Match
+from storage.model.summary import Summary
 
 _MOST_LOOK_UPS = 5
 _LATEST_LANDING = 40
@@ -46,9 +47,9 @@ class LiveBoards:
             state.board_is_at(clicked, UNKNOWN, lobby=not match.started)
         await loop.answer_if_only_way(origin)
 
-    async def end_if_deleted(self, matches: Iterable[Match]) -> None:
+    async def end_if_deleted(self, matches: Iterable[Summary]) -> None:
         """A moderator's pause has no alarm to notice a channel deleted while the bot was off."""
-        paused = [m.place for m in matches if m.game.pause_cause is PauseCause.MODERATOR]
+        paused = [m.place for m in matches if m.pause_cause is PauseCause.MODERATOR]
         unknown = [place for place in paused if not self._channels.knows(place.channel_id)]
         for place in unknown[:_MOST_LOOK_UPS]:
             try:

@@ -18,6 +18,10 @@ class Channels:
         self._client = client
         self._pace = pace
 
+    @property
+    def crowded(self) -> bool:
+        return self._pace.crowded
+
     async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
         """For a few minutes, Discord answers a second post for one occasion with the first."""
         nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]

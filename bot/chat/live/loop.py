@@ -37,6 +37,8 @@ class Answerer(Protocol):
 
     @property
     def acknowledged(self) -> bool: ...
+    def work_is_done(self) -> None: ...
+    async def acknowledge(self) -> None: ...
     async def send(self, card: Card) -> int | None: ...
     async def update(self, card: Card) -> int | None: ...
 
@@ -59,10 +61,6 @@ class Update(NamedTuple):
     pings: tuple[int, ...] = ()
 
 
-def age(message_id: int) -> float:
-    return (discord.utils.utcnow() - discord.utils.snowflake_time(message_id)).total_seconds()
-
-
 class Loop:
     def __init__(self, match: Match, services: Services, channels: Channels) -> None:
         self.state = ChannelState(match.messages)
@@ -71,6 +69,7 @@ class Loop:
         self._channels = channels
         self._noted = match.messages
         self._answers: set[asyncio.Task[None]] = set()
+        self._acknowledged: Origin | None = None
         self._writing = self._writes = self._failures = 0
 
     @property
@@ -90,7 +89,7 @@ class Loop:
     async def answer_if_only_way(self, origin: Origin) -> None:
         """Where the bot cannot post, a click is the only way to reach its message."""
         clicked, behind = origin.clicked, self.state.messages.shown < self.match.edition
-        if behind and clicked and not origin.can_post and self._may_edit(origin, clicked, True):
+        if behind and clicked and not origin.can_post and self._may_edit(clicked, in_place=True):
             await self.answer(origin, in_place=True)
 
     def answer(self, origin: Origin, in_place: bool = False) -> asyncio.Task[None]:
@@ -107,12 +106,16 @@ class Loop:
             elif self.state.messages != self._noted:
                 self._noted = self.state.messages
                 await self._save(self._services.matches.note_messages(self.match, self._noted))
-            elif step := next_step(self.match, self.state, age):
+            elif step := next_step(self.match, self.state, self._age):
                 try:
                     await self._take(step)
                     self._failures = 0
                 except TROUBLE as trouble:
                     await self._learn_from(trouble, step)
+            elif (origin := self._acknowledged) and self.state.messages.shown < self.match.edition:
+                # The post that was to answer this click failed, so the click is the only way.
+                self._acknowledged = None
+                self.answer(origin._replace(can_post=False))
             else:
                 return
 
@@ -120,30 +123,42 @@ class Loop:
         state, clicked = self.state, origin.clicked
         state.can_clear = origin.can_view
 
+        # Deleting a message would leave "Original message was deleted" above any reply to it.
+        may_reply = not clicked or state.keeps(self.match, clicked) or not origin.can_post
+        editable = clicked and self._may_edit(clicked, in_place or not origin.can_post)
+
         async def write(card: Card) -> int | None:
-            if clicked and self._may_edit(origin, clicked, in_place):
+            if clicked and editable:
                 if await origin.reply.update(card):
                     return clicked
                 if origin.reply.edit_unanswered:
                     state.may_yet_land(clicked)
-            if clicked and origin.can_post and origin.reply.acknowledged:
-                # A follow-up could not be retried without the risk of a second board.
-                state.needs_new_message = True
-                return None
+                if origin.can_post:
+                    return None
+            state.replied_to |= {clicked} if clicked else set()
             return await origin.reply.send(card)
 
-        # A command's answer is a new message, even if the bot has to post it instead.
-        state.needs_new_message |= not clicked
-        await self._write_board(write)
+        state.needs_new_message |= not editable
+        # A follow-up has no nonce, so retrying one could make a second board.
+        if editable or (may_reply and not (origin.can_post and origin.reply.acknowledged)):
+            await self._write_board(write)
+        else:
+            origin.reply.work_is_done()
+            await origin.reply.acknowledge()
+            self._acknowledged = origin
+        if editable and not origin.can_post:
+            state.needs_new_message = False
         state.old |= {clicked} if clicked else set()
 
-    def _may_edit(self, origin: Origin, clicked: int, in_place: bool) -> bool:
-        messages = self.state.messages
-        # A higher id than the live one is a post that has not been noted yet.
-        if origin.from_ping or self.state.needs_new_message or clicked < (messages.live_id or 0):
+    def _may_edit(self, clicked: int, in_place: bool) -> bool:
+        # A higher id than the live one is a ping, or a post that has not been noted yet.
+        if clicked < (self.state.messages.live_id or 0) or self.state.keeps(self.match, clicked):
             return False
-        kept = self.state.keeps(self.match, clicked)
-        return not kept and (in_place or age(clicked) <= BURIED_AFTER)
+        near = self._age(clicked) <= BURIED_AFTER or self._channels.crowded
+        return in_place or (near and not self.state.needs_new_message)
+
+    def _age(self, message_id: int) -> float:
+        return self._services.time.calendar() - discord.utils.snowflake_time(message_id).timestamp()
 
     async def _take(self, step: Step) -> None:
         state, channel_id = self.state, self.match.place.channel_id
@@ -155,14 +170,18 @@ class Loop:
                     self._channels.post, channel_id, occasion=f"{self.match.id}:{occasion}"
                 )
                 if ping:
-                    card = ping_card(self.match) if step == state.ping else Card("🎲")
+                    card = (
+                        ping_card(self._services.time.as_shown(self.match))
+                        if step == state.ping
+                        else Card("🎲")
+                    )
                     state.ping_is_at(await post(card), step)
                 else:
                     await self._write_board(post, first_try=step != state.unanswered_post)
                 state.unanswered_post = None
             case Clear(message_id):
-                lobby = state.keeps(self.match, message_id)
-                await self._channels.clear(channel_id, message_id, buttons_only=lobby)
+                stays = state.keeps(self.match, message_id) or message_id in state.replied_to
+                await self._channels.clear(channel_id, message_id, buttons_only=stays)
                 state.old.discard(message_id)
 
     async def _write_board(
@@ -171,11 +190,13 @@ class Loop:
         (change, above, pings), alone = self.update, first_try and not self._writing
         self._writing += 1
         self._writes = number = self._writes + 1
-        match, message_id = change.match, None
+        match, message_id = self._services.time.as_shown(change.match), None
         try:
             picture = await self._services.pictures.board(match.game, trail(match))
             message_id = await write(
-                replace(board_card(change, picture), content=above, pings=pings)
+                replace(
+                    board_card(replace(change, match=match), picture), content=above, pings=pings
+                )
             )
         finally:
             self._writing -= 1
@@ -193,7 +214,7 @@ class Loop:
             state.old.discard(step.message_id)
         elif isinstance(step, Edit) and code in (_DELETED, _TOO_OLD, _ARCHIVED):
             state.needs_new_message = True
-            if next_step(self.match, state, age) == step:
+            if next_step(self.match, state, self._age) == step:
                 state.given_up.add(subject(step))
         else:
             log.warning("Could not post in channel %s: %s", place.channel_id, explain(trouble))

@@ -50,6 +50,7 @@ class ChannelState:
     ping: Post | None = None
     unanswered_post: Post | None = None  # It may have landed, and only repeating it tells where.
     old: set[int] = field(default_factory=set)
+    replied_to: set[int] = field(default_factory=set)
     edited_blindly: set[int] = field(default_factory=set)
     edit_only: bool = False
     given_up: set[str] = field(default_factory=set)

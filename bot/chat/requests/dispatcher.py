@@ -5,6 +5,7 @@ import functools
 import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
 from typing import Any, Concatenate, NamedTuple
 
 import discord
@@ -22,7 +23,7 @@ from bot.host.services import Services
 from bot.text.language import ENGLISH, _, speaking
 from engine import BoardError, Refusal
 from engine.observers import Observers
-from storage.errors import Busy, Repeated
+from storage.errors import Busy, NewerFormat, Repeated
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,9 @@ class Dispatcher:
         began = time.perf_counter()
         if (task := asyncio.current_task()) and not self.closing:
             self._services.tasks.adopt(task)
-        reply = Reply(interaction, self._services.tasks, private)
+        self._services.time.heard(interaction.created_at.timestamp())
+        with speaking(self._services.settings.known_language(interaction.guild_id) or ENGLISH):
+            reply = Reply(interaction, self._services.tasks, private)
         try:
             outcome = await self._handle(interaction, reply, handler)
         finally:
@@ -73,8 +76,8 @@ class Dispatcher:
                 await self._deliver(await handler(request), request, reply)
             return "done"
         except Exception as error:
-            for undo in request.undo if request else ():
-                undo()
+            if request:
+                request.lift_cooldowns()
             with speaking(language):
                 return await self._decline(error, request, reply)
 
@@ -86,14 +89,17 @@ class Dispatcher:
         services = self._services
         reply.answering = services.admission.enter(interaction.user.id)
         settings = await services.settings.get(interaction.guild_id, interaction.application_id)
-        return Request(interaction, interaction.user, settings, services, self._live)
+        request = Request(interaction, interaction.user, settings, services, self._live)
+        if request.bot_is_absent:
+            await services.departures.in_use(interaction.guild_id, interaction.application_id)
+        return request
 
     async def _deliver(self, answer: Answer, request: Request, reply: Reply) -> None:
         match answer:
             case str():
                 await reply.send(Card(answer), private=True)
             case Card():
-                await reply.send(answer, private=answer.private or reply.private)
+                await _send(answer, request, reply)
             case InPlace(card):
                 await reply.update(card)
             case Change():
@@ -104,7 +110,8 @@ class Dispatcher:
                 raise Denied(Why.BUSY)
 
     async def _decline(self, error: Exception, request: Request | None, reply: Reply) -> str:
-        error = Denied(Why.BUSY) if isinstance(error, Busy) else error
+        if why := {Busy: Why.BUSY, NewerFormat: Why.NEWER_RELEASE}.get(type(error)):
+            error = Denied(why)
         if isinstance(error, Repeated):
             return "repeated"
         if not isinstance(error, Refusal | Denied | BoardError):
@@ -128,10 +135,24 @@ class Dispatcher:
         try:
             if match := await self._services.games.find(request.actor, request.game_id):
                 await self._live.check_click(match, _origin(request, reply), was_old)
-        except Denied:
-            pass  # It was damaged, and has just been set aside.
+        except (Denied, NewerFormat):
+            pass  # There is no board that this release could draw.
         except Exception:
             log.exception("Could not check the board in channel %s", request.actor.channel_id)
+
+
+async def _send(card: Card, request: Request, reply: Reply) -> None:
+    limit = request.interaction.filesize_limit
+    if card.upload and len(card.upload.data) > limit:
+        words = _(
+            "The file is over Discord's limit of {size} MB here, so it is left out.",
+            size=limit >> 20,
+        )
+        card = replace(card, content=words, upload=None)
+    if await reply.send(card, private=card.private or reply.private) is None:
+        request.lift_cooldowns()
+        if card.upload:
+            await reply.send(Card(_("The file did not reach Discord. Try again.")), private=True)
 
 
 def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:
@@ -146,7 +167,7 @@ def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:
 def _origin(request: Request, reply: Reply) -> Origin:
     message, granted = request.interaction.message, request.interaction.app_permissions
     clicked = message.id if message and request.game_id else None
-    return Origin(reply, granted.view_channel, not request.missing, clicked, request.from_ping)
+    return Origin(reply, granted.view_channel, bool(request.can_post), clicked, request.from_ping)
 
 
 def served(*, private: bool = False) -> Callable[[Handler], Callback]:

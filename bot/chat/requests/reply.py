@@ -12,12 +12,15 @@ import discord
 from bot.chat.cards.card import Card
 from bot.chat.trouble import DEADLINE, TROUBLE, code_of, explain, in_time
 from bot.host.tasks import Tasks
+from bot.text.language import _
 
 log = logging.getLogger(__name__)
 
 # Of Discord's three seconds, the rest is for the way here and the way back.
 DEFER_AFTER = 2.0
-_SLOW_LINE = 100_000  # Bytes a second.
+APOLOGISE_AFTER = 8.0
+# Bytes a second. More than a second's worth is not risked inside a callback.
+_SLOW_LINE = 100_000
 _TOO_LATE = 10062
 _ALREADY_ANSWERED = 40060
 
@@ -44,9 +47,9 @@ class Reply:
         self.private = private
         self._state = _State.OPEN
         self._turn = asyncio.Lock()
-        self._watchdog = asyncio.get_running_loop().call_later(
-            DEFER_AFTER, lambda: tasks.spawn(self._defer())
-        )
+        later = asyncio.get_running_loop().call_later
+        self._watchdog = later(DEFER_AFTER, lambda: tasks.spawn(self.acknowledge()))
+        self._apology = later(APOLOGISE_AFTER, lambda: tasks.spawn(self._apologise()))
 
     @property
     def acknowledged(self) -> bool:
@@ -54,27 +57,42 @@ class Reply:
 
     def close(self) -> None:
         self._watchdog.cancel()
+        self._apology.cancel()
 
-    async def _defer(self) -> None:
+    async def acknowledge(self) -> None:
         """A click is put off silently; anything else gets a placeholder."""
         async with self._turn:
-            if self._state is not _State.OPEN:
-                return None
-            thinking = self._interaction.type is not discord.InteractionType.component
-            response = self._interaction.response
             try:
-                await self._callback(
-                    lambda: response.defer(ephemeral=self.private, thinking=thinking)
-                )
+                if self._state is _State.OPEN:
+                    clicked = self._interaction.type is discord.InteractionType.component
+                    await self._defer(thinking=not clicked, private=self.private)
             except TROUBLE as trouble:
-                return self._note(trouble)
-            if thinking:
-                self._state = _State.THINKING_PRIVATELY if self.private else _State.THINKING
-            return None
+                self._note(trouble)
+
+    async def _defer(self, *, thinking: bool, private: bool) -> None:
+        response = self._interaction.response
+        await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
+        if thinking:
+            self._state = _State.THINKING_PRIVATELY if private else _State.THINKING
+
+    async def _apologise(self) -> None:
+        card = Card(_("Sorry, this is taking longer than it should. I am still working on it."))
+        async with self._turn:
+            try:
+                if self._state is _State.ANSWERED:
+                    await self._send(card, private=True)
+                elif self._state in (_State.THINKING, _State.THINKING_PRIVATELY):
+                    await self._edit(card)
+            except TROUBLE as trouble:
+                self._note(trouble)
+
+    def work_is_done(self) -> None:
+        self._apology.cancel()
+        self.answering()
 
     async def send(self, card: Card, *, private: bool = False) -> int | None:
         """Returns the new message's id, or None if it could not be sent."""
-        self.answering()
+        self.work_is_done()
         async with self._turn:
             try:
                 return await self._send(card, private)
@@ -84,7 +102,7 @@ class Reply:
 
     async def update(self, card: Card) -> int | None:
         """Redraw the message whose button was clicked. Returns its id, or None if that failed."""
-        self.answering()
+        self.work_is_done()
         interaction = self._interaction
         assert interaction.message is not None
         async with self._turn:
@@ -108,7 +126,7 @@ class Reply:
 
     async def ask(self, form: discord.ui.Modal) -> bool:
         """False if it is too late for a form, which cannot follow a defer."""
-        self.answering()
+        self.work_is_done()
         async with self._turn:
             if self._state is not _State.OPEN:
                 return False
@@ -119,8 +137,9 @@ class Reply:
         return True
 
     async def _send(self, card: Card, private: bool) -> int | None:
-        interaction = self._interaction
-        state = self._state
+        if self._state is _State.OPEN and card.upload and len(card.upload.data) > _SLOW_LINE:
+            await self._defer(thinking=True, private=private)
+        interaction, state = self._interaction, self._state
         if state is _State.LOST:
             return None
         if state is _State.OPEN:
@@ -138,9 +157,11 @@ class Reply:
             edited = await self._edit(card)
             self._state = _State.ANSWERED
             return await self._send(card, private) if edited.flags.ephemeral else edited.id
-        self._state = _State.ANSWERED
         if state is (_State.THINKING_PRIVATELY if private else _State.THINKING):
-            return (await self._edit(card)).id
+            edited = await self._edit(card)
+            self._state = _State.ANSWERED
+            return edited.id
+        self._state = _State.ANSWERED
         if state is not _State.ANSWERED:
             # The placeholder has the wrong audience, and a follow-up would only fill it.
             await in_time(interaction.delete_original_response())

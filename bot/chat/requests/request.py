@@ -18,6 +18,7 @@ from bot.host.denial import Denied, Why
 from bot.host.services import Services
 from storage.model.match import Match
 from storage.model.settings import ServerSettings
+from storage.model.summary import Summary
 
 ChosenChannel = AppCommandChannel | AppCommandThread
 
@@ -43,7 +44,7 @@ class Request:
     live: LiveBoards
     game_id: int | None = None
     from_ping: bool = False
-    undo: list[Callable[[], object]] = field(default_factory=list)
+    _lifts: list[Callable[[], object]] = field(default_factory=list)
 
     @cached_property
     def missing(self) -> list[str]:
@@ -51,20 +52,39 @@ class Request:
         in_thread = isinstance(self.interaction.channel, discord.Thread)
         return permissions.missing(self.interaction.app_permissions, in_thread)
 
+    @property
+    def bot_is_absent(self) -> bool:
+        """The Developer Portal's own link installs the commands without a bot member."""
+        return self.interaction.client.get_guild(self.member.guild.id) is None
+
+    @property
+    def can_post(self) -> bool | None:
+        """Permissions do not tell whether the bot belongs to a private thread; only a 403 does."""
+        if self.missing or self.bot_is_absent:
+            return False
+        place = self.interaction.channel
+        private = isinstance(place, discord.Thread) and place.is_private()
+        return (
+            None if private and not self.member.guild.get_thread(place.id if place else 0) else True
+        )
+
     @cached_property
     def actor(self) -> Actor:
+        manager = permissions.manages(self.interaction.permissions)
         interaction, member, channel = self.interaction, self.member, self.interaction.channel
         assert interaction.guild_id is not None and interaction.channel_id is not None
         return Actor(
             user_id=member.id,
+            name=member.display_name.replace("\0", ""),
             guild_id=interaction.guild_id,
             channel_id=interaction.channel_id,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
             interaction_id=interaction.id,
             moderator=permissions.moderates(member, interaction.permissions, self.settings),
-            server_moderator=permissions.moderates(member, member.guild_permissions, self.settings),
-            manager=permissions.manages(interaction.permissions),
-            can_post=not self.missing,
+            server_moderator=manager
+            or permissions.moderates(member, member.guild_permissions, self.settings),
+            manager=manager,
+            can_post=self.can_post,
         )
 
     def actor_in(self, place: ChosenChannel | None, reason: str | None = None) -> Actor:
@@ -77,9 +97,13 @@ class Request:
         moderator = permissions.moderates(self.member, place.permissions, self.settings)
         return replace(actor, channel_id=place.id, moderator=moderator, can_post=None)
 
-    def sees(self, match: Match) -> bool:
+    def sees(self, match: Match | Summary) -> bool:
         return permissions.can_see(self.interaction, match)
+
+    def lift_cooldowns(self) -> None:
+        for lift in self._lifts:
+            lift()
 
     def cool_down(self, command: str, actor: Actor | None = None) -> None:
         """Only what goes through is charged, so that a refusal can be put right at once."""
-        self.undo.append(self.services.cooldowns.start(actor or self.actor, command))
+        self._lifts.append(self.services.cooldowns.start(actor or self.actor, command))
