@@ -104,7 +104,7 @@ class World:
         """Without `cleanly`, the old bot is simply gone."""
         old = self.bot
         if cleanly:
-            with self.env.time_context():
+            with self.env._bot_scope():
                 await old.finish()
         old.services.timers.stop()
         await self.wait(downtime)
