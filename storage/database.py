@@ -106,7 +106,15 @@ def _postgres(address: Address, connections: int) -> AsyncEngine:
             pool_size=connections,
             max_overflow=0,
             pool_pre_ping=True,
-            connect_args={"timeout": PATIENCE, "command_timeout": 120},
+            connect_args={
+                "timeout": PATIENCE,
+                "command_timeout": 120,
+                # A pooler such as PgBouncer gives each transaction any of its connections, where a
+                # named statement is missing or taken. Unnamed ones are sent with each use.
+                "statement_cache_size": 0,
+                "prepared_statement_name_func": lambda: "",
+                **address.driver_arguments,
+            },
         )
     except ModuleNotFoundError:
         raise StorageError(

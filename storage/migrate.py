@@ -33,6 +33,10 @@ def explaining(address: Address) -> Iterator[None]:
     except Exception as error:
         cause = getattr(error, "orig", error)
         detail = str(cause) or type(cause).__name__
+        if "root certificate file" in detail:
+            detail = (
+                "add sslrootcert=system to its options, or sslrootcert=FILE for your provider's."
+            )
         raise StorageError(f"Cannot use the database {address}: {detail}") from error
 
 
@@ -63,6 +67,8 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
                 await asyncio.to_thread(back_up, path, backup)
                 log.info("Backed up to %s before migrating", backup)
             await connection.run_sync(_upgrade, scripts)
+        if revision is None:
+            log.info("Started a new, empty database: %s", database.address)
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:

@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +17,11 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Postgres:
@@ -56,6 +62,52 @@ class Postgres:
         name = next(self._names)
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "snakes", name)
         return f"postgresql://snakes@127.0.0.1:{self.port}/{name}"
+
+    def require_tls(self):
+        """Refuse plain connections, and `certified` without its certificate. Returns the folder
+        of server.crt (for 127.0.0.1), certified.crt, and their keys."""
+        openssl = shutil.which("openssl") or lacking("OpenSSL")
+        for name in ("server", "certified"):
+            self._run(
+                openssl,
+                *("req", "-x509", "-nodes", "-subj", f"/CN={name}"),
+                *("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1"),
+                *("-addext", "subjectAltName=IP:127.0.0.1"),
+                *("-keyout", f"data/{name}.key", "-out", f"data/{name}.crt"),
+            )
+        data = Path(self._folder, "data")
+        (data / "postgresql.auto.conf").write_text("ssl = on\nssl_ca_file = 'certified.crt'\n")
+        (data / "pg_hba.conf").write_text(
+            "hostssl all snakes 127.0.0.1/32 trust\n"
+            "hostssl all certified 127.0.0.1/32 cert\n"
+            "hostssl all all 127.0.0.1/32 scram-sha-256\n"
+        )
+        self._run("pg_ctl", "-D", "data", "-l", "log", "-w", "restart")
+        return data
+
+    @contextmanager
+    def pgbouncer(self):
+        """Yields the port of a PgBouncer in transaction mode, which takes its two connections
+        in turn, so that a client seldom gets the same one twice."""
+        program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+        if not program:
+            lacking("PgBouncer")
+        port = free_port()
+        Path(self._folder, "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=snakes\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\n"
+            "default_pool_size = 2\nserver_round_robin = 1\n"
+        )
+        command = [program, "-q", "pgbouncer.ini"]
+        with subprocess.Popen(command, cwd=self._folder, user=self._user) as pooler:
+            try:
+                while not _listening(port):
+                    assert pooler.poll() is None, "PgBouncer did not start"
+                    time.sleep(0.02)
+                yield port
+            finally:
+                pooler.kill()
 
     def _run(self, program, *arguments):
         subprocess.run(
