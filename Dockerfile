@@ -15,12 +15,14 @@ RUN useradd --uid 10001 --no-create-home snakes && install -d -o snakes /data
 ENV PATH=/app/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     DATABASE_URL=sqlite:////data/snakes.db \
+    SNAKES_VOLUME=/data \
     METRICS_PORT=9100
 USER 10001
 # In the volume, so that a relative DATABASE_URL from a .env file lands there too.
 WORKDIR /data
 VOLUME /data
+# It reads the port as the bot does. An empty METRICS_PORT leaves nothing to ask.
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
-    CMD ["python", "-c", "import os, http.client as h; c = h.HTTPConnection('127.0.0.1', int(os.environ['METRICS_PORT']), timeout=5); c.request('GET', '/healthz'); raise SystemExit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import sys, http.client as h; from bot.settings import load_settings; c = h.HTTPConnection('127.0.0.1', load_settings().metrics_port or sys.exit(), timeout=5); c.request('GET', '/healthz'); sys.exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["snakes"]
 CMD ["run"]

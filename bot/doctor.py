@@ -26,6 +26,8 @@ async def examine() -> list[Finding]:
     except SettingsError as error:
         return [Finding("settings", False, str(error))]
     findings = [Finding("settings", True, "all can be read")]
+    if settings.database_notice:
+        findings.append(Finding("volume", True, settings.database_notice))
     for subject, check in (("database", _database), ("token", _token)):
         try:
             findings.append(Finding(subject, True, await check(settings)))

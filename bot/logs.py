@@ -12,7 +12,9 @@ _SEED_OR_CALLBACK = r"\b[0-9a-f]{64}\b|(?<=/interactions/)\d+/[^/\s]+|(?<=/webho
 class _Redacting(logging.Formatter):
     def __init__(self, secrets: list[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._secret = re.compile("|".join([*map(re.escape, secrets), _SEED_OR_CALLBACK]))
+        # One secret may begin with another, whose match would leave the rest showing.
+        longest_first = sorted(secrets, key=len, reverse=True)
+        self._secret = re.compile("|".join([*map(re.escape, longest_first), _SEED_OR_CALLBACK]))
 
     def format(self, record: logging.LogRecord) -> str:
         return self._secret.sub("[hidden]", super().format(record))

@@ -4,18 +4,34 @@ import io
 import json
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic.fields import FieldInfo
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
+from bot.environment import Unclear, bare_value
+from bot.volume import database_in_use
 from storage.address import Address, StorageError
 
 MAX_SHARDS = 4096
 _MAX_FILE = 64 * 1024
-
+# What a slip in a settings file leaves in the name of a SQLite file.
+_SLIPS = {
+    r"\s#|#[^/]*$": "a # comment",
+    r"[\"“”]|['‘’`]$": "a quote",
+    r"\$\{|///\$": "a $ variable that nothing filled in",
+    r"[\x00-\x1f]": "a control character, as from a backslash inside double quotes",
+    r"[;,]$|\s//|\s;": "something after its end",
+}
 
 NO_TOKEN = (
     "DISCORD_TOKEN is not set. Create an application at "
@@ -26,6 +42,13 @@ NO_TOKEN = (
 
 class SettingsError(Exception):
     pass
+
+
+class _Environment(EnvSettingsSource):
+    def prepare_field_value(
+        self, field_name: str, field: FieldInfo, value: Any, value_is_complex: bool
+    ) -> Any:
+        return (bare_value(field_name.upper(), value).strip() or None) if value else None
 
 
 class Settings(BaseSettings):
@@ -44,9 +67,24 @@ class Settings(BaseSettings):
     shard_count: int | None = Field(None, ge=1, le=MAX_SHARDS)
     shard_ids: Annotated[tuple[int, ...] | None, NoDecode] = None
 
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, _Environment(settings_cls), dotenv_settings
+
     @property
     def address(self) -> Address:
-        return Address.parse(self.database_url)
+        return database_in_use(Address.parse(self.database_url))[0]
+
+    @property
+    def database_notice(self) -> str | None:
+        return database_in_use(Address.parse(self.database_url))[1]
 
     @property
     def token(self) -> str:
@@ -57,7 +95,6 @@ class Settings(BaseSettings):
     @field_validator("discord_token", mode="before")
     @classmethod
     def _bare_token(cls, value: str | None) -> str | None:
-        # `docker run --env-file` keeps the quotes that a .env file may have.
         token = (value or "").strip().strip("\"'").removeprefix("Bot ").strip()
         if not re.fullmatch(r"[!-~]{0,200}", token):
             raise ValueError("should be one word of ASCII, as copied from the Developer Portal")
@@ -71,10 +108,18 @@ class Settings(BaseSettings):
     @field_validator("database_url")
     @classmethod
     def _known_database(cls, value: str) -> str:
+        if value.startswith(tuple("\"'“”„‘’`")):
+            raise ValueError("remove the quotes around it")
         try:
-            Address.parse(value)
+            path = Address.parse(value).path
         except StorageError as error:
             raise ValueError(str(error)) from None
+        for pattern, slip in _SLIPS.items():
+            if path and re.search(pattern, value) and not path.exists():
+                raise ValueError(
+                    f"its file name holds {slip}, and would start a new database. "
+                    "Correct it or, if the name is meant, create that file empty."
+                )
         return value
 
     @field_validator("shard_ids", mode="before")
@@ -102,7 +147,11 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
             return Settings()
         return Settings(_env_file=env_file, _env_file_encoding=_checked_encoding(env_file))
     except OSError as error:
-        raise SettingsError(f"Cannot read {env_file}: {error.strerror}.") from None
+        raise SettingsError(
+            f"Cannot read {error.filename or env_file}: {error.strerror}."
+        ) from None
+    except Unclear as error:
+        raise SettingsError(str(error)) from None
     except ValidationError as error:
         faults = [
             ": ".join([*(str(name).upper() for name in fault["loc"][:1]), fault["msg"]])

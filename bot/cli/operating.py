@@ -1,6 +1,8 @@
 """Running the bot and looking after its data."""
 
 import asyncio
+import logging
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +14,7 @@ import typer
 from bot.cli.failing import fail, plainly
 from bot.logs import set_up_logging
 
+log = logging.getLogger(__name__)
 commands = typer.Typer()
 
 
@@ -40,7 +43,9 @@ def run(
         if or_demo and settings.discord_token is None:
             typer.echo(f"{NO_TOKEN}\n\nUntil then, here is the demo.")
             return demo()
-        set_up_logging(settings.log_level, settings.token, settings.address.url.password)
+        set_up_logging(settings.log_level, settings.token, *settings.address.passwords)
+        if settings.database_notice:
+            log.warning("%s", settings.database_notice)
         return asyncio.run(app.run(settings))
 
 
@@ -101,8 +106,10 @@ def doctor() -> None:
     raise typer.Exit(0 if all(finding.sound for finding in findings) else 1)
 
 
-@commands.command()
+# Left to itself, Typer would print the extra arguments, which may be half a password.
+@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def copy_db(
+    context: typer.Context,
     source: Annotated[str, typer.Argument(metavar="FROM", help="sqlite:///data/snakes.db")],
     target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
 ) -> None:
@@ -110,8 +117,11 @@ def copy_db(
     from storage.address import Address
     from storage.transfer import copy_database
 
+    if context.args:
+        fail("copy-db takes two addresses and no options. Put quotes around one that has a space.")
     with _foreseen():
-        old = Address.parse(source) if "://" in source else Address.of_file(Path(source))
+        is_address = "://" in source or re.search(r"^\w\w+:|:.*@|password=", source)
+        old = Address.parse(source) if is_address else Address.of_file(Path(source))
         copied = asyncio.run(copy_database(old, Address.parse(target)))
     for table, rows in copied.items():
         typer.echo(f"{table}: {rows}")

@@ -2,8 +2,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from typer.testing import CliRunner
 
 from bot.app import opened
+from bot.cli import cli
 from storage import schema
 from storage.address import Address, StorageError
 from storage.transfer import copy_database
@@ -41,7 +43,23 @@ async def test_doctor_says_what_to_mend_and_changes_nothing(sqlite_address, tmp_
 
 
 async def test_an_unreachable_postgresql_is_one_message_without_its_password(tmp_path):
-    url = "postgresql://me:hunter2-secret@127.0.0.1:9/snakes"
+    url = "postgresql://me:hunter2@secret@127.0.0.1:9/snakes"
     code, said = await snakes(tmp_path, "run", DATABASE_URL=url, DISCORD_TOKEN="x")
     assert code == 1 and said.startswith("Cannot use the database") and said.count("\n") == 1
-    assert "hunter2" not in said
+    assert "hunter2" not in said and "secret" not in said
+
+
+@pytest.mark.parametrize(
+    "addresses",
+    [
+        ["snakes.db", "postgresql://me:Xq7@Zk9@127.0.0.1:9/snakes"],
+        ["snakes.db", "postgresql://me:Xq7", "Zk9@127.0.0.1:9/snakes"],
+        ["postgresql:/me:Xq7@Zk9@127.0.0.1:9/snakes", "postgresql://127.0.0.1:9/snakes"],
+    ],
+)
+def test_copy_db_prints_no_part_of_a_password(addresses, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "snakes.db").touch()
+    result = CliRunner().invoke(cli, ["copy-db", *addresses])
+    assert result.exit_code == 1 and result.output.count("\n") == 1
+    assert "Xq7" not in result.output and "Zk9" not in result.output

@@ -1,4 +1,5 @@
 import logging
+import re
 
 import pytest
 
@@ -21,7 +22,7 @@ def load(tmp_path, monkeypatch):
 
 def test_the_example_lists_every_setting_at_its_default(load):
     example = (ROOT / ".env.example").read_text()
-    assert all(f"\n{name.upper()}=" in example for name in Settings.model_fields)
+    assert all(re.search(f"\n#?{name.upper()}=", example) for name in Settings.model_fields)
     assert load(example) == Settings()
 
 

@@ -1,0 +1,118 @@
+"""Settings as `docker run --env-file` hands them over: all that follows the first `=`."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.settings import Settings, SettingsError, load_settings
+from tests.needs import ROOT
+from tests.postgres import free_port
+from tests.wire.process import Process, snakes
+
+CLEAN = {
+    "DISCORD_TOKEN": "a.b-c",
+    "DATABASE_URL": "sqlite:///snakes.db",
+    "LOG_LEVEL": "DEBUG",
+    "DEV_GUILD_ID": "12",
+    "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",
+    "DISCORD_GATEWAY_URL": "ws://127.0.0.1:9/",
+    "METRICS_PORT": "9100",
+    "METRICS_HOST": "0.0.0.0",
+    "SHARD_COUNT": "4",
+    "SHARD_IDS": "0, 2-3",
+}
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(**values):
+        with monkeypatch.context() as patch:
+            for name in Settings.model_fields:
+                patch.delenv(name.upper(), raising=False)
+            for name, value in values.items():
+                patch.setenv(name, value)
+            return load_settings()
+
+    return load
+
+
+@pytest.mark.parametrize("form", ['"{}"', "'{}'", "{} # it's kept", "{}\t#keep", ' "{}" # a\r'])
+def test_quotes_and_comments_change_nothing(load, form):
+    assert load(**{name: form.format(value) for name, value in CLEAN.items()}) == load(**CLEAN)
+    assert load(**dict.fromkeys(CLEAN, form.format(""))) == load()
+    url = "postgresql://me:a#b@host/db?sslmode=require"
+    assert load(DATABASE_URL=form.format(url)).database_url == url
+
+
+@pytest.mark.parametrize(
+    ("url", "why"),
+    [
+        ('"sqlite:///secret.db', "quotes"),
+        ("“sqlite:///secret.db”", "quotes"),
+        ('sqlite:///secret.db"', "a quote"),
+        ("sqlite:///secret.db#keep", "# comment"),
+        ("sqlite:///my #1/secret.db", "# comment"),
+        ("sqlite:///${HOME}/secret.db", "variable"),
+        (r'"sqlite:///C:\bots\secret.db"', "backslash"),
+        ("postgresql://me:a@secret #b@host/db", "%23"),
+    ],
+)
+def test_an_unclear_address_is_refused_with_its_cause(load, url, why):
+    with pytest.raises(SettingsError, match=f"DATABASE_URL.*{why}") as fault:
+        load(DATABASE_URL=url)
+    assert "secret" not in str(fault.value)
+
+
+def test_a_database_named_with_its_comment_is_not_lost(load):
+    url = "sqlite:///snakes.db # keep"
+    Path("snakes.db # keep").touch()
+    assert load(DATABASE_URL=url).address.path.name == "snakes.db # keep"
+    Path("snakes.db").touch()
+    with pytest.raises(SettingsError, match="Both exist"):
+        load(DATABASE_URL=url)
+    assert load(DATABASE_URL=f'"{url}"').address.path.name == "snakes.db # keep"
+
+
+@pytest.mark.parametrize(
+    "places", [("snakes.db", "data/snakes.db"), ("data/snakes.db", "snakes.db")]
+)
+def test_either_database_of_the_volume_is_found(load, tmp_path, monkeypatch, places):
+    named, other = (tmp_path / place for place in places)
+    settings = load(DATABASE_URL=f"sqlite:///{places[0]}")
+    (tmp_path / "data").mkdir()
+    other.touch()
+    assert (settings.address.path, settings.database_notice) == (named, None)
+    monkeypatch.setenv("SNAKES_VOLUME", str(tmp_path))
+    assert settings.address.path == other and f"Using {other}" in settings.database_notice
+    assert load(DATABASE_URL="sqlite:///third.db").address.path.name == "third.db"
+    named.touch()
+    assert (
+        settings.address.path == named
+        and f"another database at {other}" in settings.database_notice
+    )
+
+
+def test_the_example_overrides_nothing_that_the_image_sets():
+    image = re.findall(r"^ +([A-Z_]+)=", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
+    example = (ROOT / ".env.example").read_text()
+    assert "SNAKES_VOLUME" in image and not [name for name in image if f"\n{name}=" in example]
+
+
+async def test_doctor_says_which_database_is_in_use(tmp_path):
+    (tmp_path / "snakes.db").touch()
+    _, said = await snakes(tmp_path, "doctor", SNAKES_VOLUME=str(tmp_path))
+    assert f"Using {tmp_path / 'snakes.db'}, as there is no database at" in said
+
+
+async def test_the_health_check_reads_its_port_as_the_bot_does(tmp_path):
+    _, *check = json.loads(re.search(r" CMD (\[.*)", (ROOT / "Dockerfile").read_text())[1])
+    for port, expected in (("", 0), (f'"{free_port()}" # closed', 1)):
+        process = Process(tmp_path, *check, program=[sys.executable], METRICS_PORT=port)
+        async with process.running():
+            assert await process.exited() == expected
+        assert ("ConnectionRefusedError" in process.log) == bool(expected)
