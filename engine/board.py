@@ -58,11 +58,33 @@ class Board:
     def jumps_of(self, kind: JumpKind) -> tuple[Jump, ...]:
         return tuple(jump for jump in self.jumps if jump.kind == kind)
 
+    def starts_jump(self, square: int) -> bool:
+        return square in self._by_start
+
     def chain(self, square: int) -> Iterator[Jump]:
         """The jumps that follow one another from `square`. Endless on a board with a loop."""
         while jump := self._by_start.get(square):
             yield jump
             square = jump.end
+
+    def chain_end(self, square: int, before: frozenset[JumpKind] = frozenset()) -> int:
+        """Where the chain from `square` ends, or first meets a jump of a kind in `before`.
+
+        Each jump is followed once, however many chains run through it.
+        """
+        ends, passed = self._chain_ends.setdefault(before, {}), []
+        for jump in self.chain(square):
+            if square in ends or jump.kind in before:
+                break
+            passed.append(square)
+            square = jump.end
+        end = ends.get(square, square)
+        ends.update(dict.fromkeys(passed, end))
+        return end
+
+    @cached_property
+    def _chain_ends(self) -> dict[frozenset[JumpKind], dict[int, int]]:
+        return {}
 
     @cached_property
     def _by_start(self) -> dict[int, Jump]:

@@ -96,12 +96,12 @@ def next_dice(game: Game) -> Dice:
     return game.rules.dice_for(game.board.size - game.current.square)
 
 
-def try_move(game: Game, faces: Faces, double: bool) -> Move:
+def try_move(game: Game, faces: Faces, double: bool, *, trial: bool = False) -> Move:
     """Where these faces would take the player on turn."""
     player = game.current
     others = {other.id: other.square for other in game.players if other is not player}
     move = Move(game.board, game.rules, faces, player.square, player.id, player.held, double)
-    move.power_ups, move.others = game.power_ups, others
+    move.power_ups, move.others, move.trial = game.power_ups, others, trial
     return play_out(move)
 
 

@@ -67,6 +67,9 @@ class PowerUps(HouseRule, switch="power_ups", exact_odds=False):
         move.events.append(events.DoubleSpent(move.player))
         return 2 * steps
 
+    def may_stop(self, move: Move) -> tuple[JumpKind, ...]:
+        return (JumpKind.SNAKE,) if PowerUp.SHIELD in move.held else ()
+
     def stops(self, move: Move, jump: Jump) -> bool:
         if jump.kind != JumpKind.SNAKE or PowerUp.SHIELD not in move.held:
             return False

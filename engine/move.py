@@ -1,9 +1,9 @@
 """One move while it is worked out, and the points at which a house rule may step in."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from engine.board import Board, Jump
+from engine.board import Board, Jump, JumpKind
 from engine.commands import Roll
 from engine.dice import Dice, Faces
 from engine.events import Event, Hop, PlayerId
@@ -13,6 +13,8 @@ from engine.rules import Rules
 
 @dataclass(slots=True)
 class Move:
+    """A `trial` is played only for where it ends, so its events may leave out jumps."""
+
     board: Board
     rules: Rules
     faces: Faces
@@ -23,6 +25,7 @@ class Move:
     power_ups: PowerUpSquares = ()
     others: Mapping[PlayerId, int] = field(default_factory=dict)
     again: bool = False
+    trial: bool = False
     events: list[Event] = field(default_factory=list)
 
     def hop(self, kind: type[Hop], end: int) -> None:
@@ -60,6 +63,10 @@ class HouseRule:
     def stops(self, move: Move, jump: Jump) -> bool:
         """Whether the chain ends before this jump."""
         return False
+
+    def may_stop(self, move: Move) -> Iterable[JumpKind]:
+        """The kinds of jump that `stops` has to see. A trial skips past the others."""
+        return () if type(self).stops is HouseRule.stops else JumpKind
 
     def landed(self, move: Move) -> None:
         """The player has moved, and has not won."""

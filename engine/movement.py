@@ -3,7 +3,7 @@
 from engine import events
 from engine.board import JumpKind
 from engine.house_rules import house_rules
-from engine.move import Move
+from engine.move import HouseRule, Move
 from engine.rules import Finish
 
 JUMP_EVENTS: dict[JumpKind, type[events.Hop]] = {
@@ -20,10 +20,7 @@ def play_out(move: Move) -> Move:
     for piece in pieces:
         steps = piece.steps(move, steps)
     if steps and _walk(move, steps):
-        for jump in move.board.chain(move.square):
-            if pieces and any(piece.stops(move, jump) for piece in pieces):
-                break
-            move.hop(JUMP_EVENTS[jump.kind], jump.end)
+        _follow_chain(move, pieces)
         if move.square == move.board.size:
             return move
         for piece in pieces:
@@ -31,6 +28,18 @@ def play_out(move: Move) -> Move:
     for piece in pieces:
         piece.finished(move)
     return move
+
+
+def _follow_chain(move: Move, pieces: tuple[HouseRule, ...]) -> None:
+    if not move.board.starts_jump(move.square):
+        return
+    watched = frozenset(kind for piece in pieces for kind in piece.may_stop(move))
+    if move.trial:
+        move.square = move.board.chain_end(move.square, before=watched)
+    for jump in move.board.chain(move.square):
+        if jump.kind in watched and any(piece.stops(move, jump) for piece in pieces):
+            break
+        move.hop(JUMP_EVENTS[jump.kind], jump.end)
 
 
 def _walk(move: Move, steps: int) -> bool:

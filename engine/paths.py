@@ -31,6 +31,7 @@ def _moves(
     for roll in rolls_for(rules, 0, held):
         for faces, chance in distinct_throws(rules, rules.dice_for(board.size - square)):
             move = Move(board, rules, faces, square, roll.player, held, roll.double, power_ups)
+            move.trial = True
             yield play_out(move), chance
 
 
@@ -90,8 +91,8 @@ def reach_with_power_ups(board: Board, rules: Rules, power_ups: PowerUpSquares) 
 
 
 def landed_on(board: Board, rules: Rules) -> set[int]:
-    """Squares that some move touches down on, if only to jump from."""
-    return {
+    """Squares that some move touches down on, if only to jump from. No chain is cut short."""
+    landed = {
         event.end
         for square in quickest_ways(board, rules)
         if square < board.size
@@ -99,3 +100,9 @@ def landed_on(board: Board, rules: Rules) -> set[int]:
         for event in move.events
         if isinstance(event, Hop)
     }
+    for square in list(landed):
+        for jump in board.chain(square):
+            if jump.end in landed:
+                break
+            landed.add(jump.end)
+    return landed

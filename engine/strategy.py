@@ -14,4 +14,6 @@ def sensible_roll(game: Game) -> Roll:
 
 def _reach(game: Game, roll: Roll) -> float:
     throws = distinct_throws(game.rules, next_dice(game))
-    return sum(try_move(game, faces, roll.double).square * chance for faces, chance in throws)
+    return sum(
+        try_move(game, faces, roll.double, trial=True).square * chance for faces, chance in throws
+    )
