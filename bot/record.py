@@ -1,8 +1,14 @@
-"""A finished game as a file to check: replayed from its seed, it must come out the same."""
+"""A finished game as a file to check: replayed from its seed, it must come out the same.
+
+Format 1 lists every event. Format 2, for a game too large for that, gives a chain one line.
+"""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import groupby, islice
+from typing import Any
 
 from engine import (
     Board,
@@ -23,15 +29,24 @@ from engine import (
     events,
     new_game,
 )
+from engine.board import MAX_SIZE
 from engine.commands import Command
 from engine.events import Event
+from engine.movement import JUMP_EVENTS
 from engine.problems import Problem
 from engine.rollers import seed_hash
+from engine.rules import MAX_ROLLS
 from storage import codec
 from storage.model.match import Match
 
-FORMAT = 1
-MAX_BYTES = 8 * 2**20
+FORMATS = (1, 2)
+# Twice the longest game in format 1: every roll through a chain that fills the largest board.
+MAX_BYTES = 320 * 2**20
+# Stored events of this size stay, written out, under the 8 MiB that every release reads.
+_MOST_IN_FORMAT_1 = 6 * 2**20
+_JUMP_NAMES = {kind.__name__ for kind in JUMP_EVENTS.values()}
+
+_Data = dict[str, Any]
 
 
 class Unverified(Exception):
@@ -49,6 +64,20 @@ class _Head:
     board: Board
     rules: Rules
     power_ups: tuple[tuple[int, PowerUp], ...]
+
+
+@dataclass(frozen=True)
+class JumpsTaken(events.Hop):
+    """Stands for this many of the board's jumps, one after another."""
+
+    jumps: int
+
+    def on(self, board: Board) -> tuple[events.Hop, ...]:
+        """Empty if the board has no such chain."""
+        chain = list(islice(board.chain(self.start), min(self.jumps, MAX_SIZE)))
+        if not chain or (len(chain), chain[-1].end) != (self.jumps, self.end):
+            return ()
+        return tuple(JUMP_EVENTS[jump.kind](self.player, jump.start, jump.end) for jump in chain)
 
 
 @dataclass(frozen=True)
@@ -74,10 +103,20 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
         game.rules,
         game.power_ups,
     )
-    parts = {"format": FORMAT, **codec.to_data(head)}
+    fold = sum(map(len, moves)) > _MOST_IN_FORMAT_1
+    happened = (event for move in moves for event in json.loads(move))
+    parts = {"format": 2 if fold else 1, **codec.to_data(head)}
     fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
-    lines = ",\n".join(json.dumps(event) for move in moves for event in json.loads(move))
+    lines = ",\n".join(map(json.dumps, _folded(happened, game.board) if fold else happened))
     return f'{{\n{fields}"events": [\n{lines}\n]}}\n'.encode()
+
+
+def write_and_verify(match: Match, moves: Sequence[bytes]) -> tuple[bytes, Verified | Unverified]:
+    written = write_record(match, moves)
+    try:
+        return written, verify(written)
+    except Unverified as fault:
+        return written, fault
 
 
 def verify(record: bytes, published_hash: str | None = None) -> Verified:
@@ -97,20 +136,47 @@ def verify(record: bytes, published_hash: str | None = None) -> Verified:
     return Verified(head.game, actual, head.start_id, game.rolls, game.board, game.rules)
 
 
+def _folded(happened: Iterable[_Data], board: Board) -> Iterator[_Data]:
+    spelled_out = cache(lambda taken: codec.events_to_data(taken.on(board)))
+    for is_chain, group in groupby(happened, key=lambda event: event["event"] in _JUMP_NAMES):
+        run = list(group)
+        if is_chain and len(run) > 1:
+            taken = JumpsTaken(run[0]["player"], run[0]["start"], run[-1]["end"], len(run))
+            # Jumps that are not the board's stay as they are, for the check to find.
+            if run == spelled_out(taken):
+                run = codec.events_to_data([taken])
+        yield from run
+
+
+def _unfolded(data: Iterable[_Data], board: Board) -> Iterator[Event]:
+    spelled_out, chains = cache(lambda taken: taken.on(board)), 0
+    for item in data:
+        if item["event"] != JumpsTaken.__name__:
+            yield from codec.events_from_data([item])
+        elif (chains := chains + 1) > MAX_ROLLS:
+            raise ValueError("it has more chains than a game has rolls")
+        else:
+            # One that the board lacks stays as it is, and fails its roll.
+            taken = codec.from_data(JumpsTaken, item)
+            yield from spelled_out(taken) or [taken]
+
+
 def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
     try:
         with codec.decoding():
             if len(record) > MAX_BYTES:
                 raise ValueError(f"it is over {MAX_BYTES >> 20} MB")
             data = json.loads(record)
-            if data["format"] != FORMAT:
+            if data["format"] not in FORMATS:
                 raise ValueError(f"format {data['format']} is from a newer release")
             head = codec.from_data(_Head, data)
             if head.rules.dice.weights:
                 raise ValueError("its dice are weighted, and the bot's never are")
             if not (head.seed + head.start_id).isalnum():
                 raise ValueError("its seed or start id is not letters and digits")
-            return head, codec.events_from_data(data["events"])
+            if data["format"] == 1:
+                return head, codec.events_from_data(data["events"])
+            return head, tuple(_unfolded(data["events"], head.board))
     except codec.Undecodable as error:
         raise Unverified(Problem("This is not a game record: {cause}", cause=error)) from None
 

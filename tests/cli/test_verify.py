@@ -4,10 +4,12 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import cli
-from bot.record import Unverified, verify
+from bot.record import Unverified, verify, write_record
+from tests.engine.chained import long_game
 from tests.needs import ROOT
 
 RECORD = ROOT / "tests" / "storage" / "released" / "record-1.json"
+FOLDED = ROOT / "tests" / "cli" / "record-2.json"
 
 
 @pytest.fixture
@@ -49,10 +51,32 @@ def test_any_altered_roll_fails(data):
         (lambda data: data.update(events=data["events"][:4]), "stops before"),
         (lambda data: data["board"].update(size=5), "not a game record"),
         (lambda data: data["rules"]["dice"].update(weights=[1, 1, 1, 1, 1, 9]), "weighted"),
-        (lambda data: data.update(format=2), "newer release"),
+        (lambda data: data.update(format=3), "newer release"),
         (lambda data: data.update(events=7), "not a game record"),
     ],
 )
 def test_other_alterations_fail(data, alter, why):
     alter(data)
     assert why in refused(data)
+
+
+def test_a_huge_game_makes_a_small_record_that_hides_no_wrong_jump():
+    match, moves = long_game()
+    assert sum(map(len, moves)) > 8 * 2**20
+    assert json.loads(write_record(match, moves)) == json.loads(FOLDED.read_bytes())
+    assert verify(FOLDED.read_bytes()).rolls == match.game.rolls
+    moves[20] = moves[20].replace(b'"start":200,"end":199', b'"start":200,"end":7')
+    with pytest.raises(Unverified, match="Roll 14 "):
+        verify(write_record(match, moves))
+
+
+@pytest.mark.parametrize("wrong", [{"jumps": 3}, {"jumps": 10**30}, {"end": 9}, {"player": 9}])
+def test_an_altered_chain_fails(wrong):
+    data = json.loads(FOLDED.read_bytes())
+    next(event for event in data["events"] if event["event"] == "JumpsTaken").update(wrong)
+    assert refused(data).startswith("Roll ")
+
+
+def test_a_record_is_not_refused_for_passing_8_mb(tmp_path):
+    (large := tmp_path / "game.json").write_bytes(RECORD.read_bytes() + b" " * 9 * 2**20)
+    assert CliRunner().invoke(cli, ["verify", str(large)]).exit_code == 0
