@@ -16,6 +16,7 @@ class Why(Enum):
     BANNED = auto()
     NOT_BANNED = auto()
     BARRED = auto()
+    LOBBY_WORN_OUT = auto()
     HOSTING_TOO_MANY = auto()
     TIMER_RANGE = auto()
     TIMER_TOO_LONG = auto()
@@ -35,6 +36,7 @@ class Why(Enum):
     TOO_MANY_CHANNELS = auto()
     NO_SUCH_GAME = auto()
     NO_FINISHED_GAME = auto()
+    TOOK_TOO_LONG = auto()
     NO_SUCH_SEASON = auto()
     STILL_SEATED = auto()
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.host import ranking, story
+from bot.host import ranking, seating, story
 from engine import End, Game, Join, Leave, Phase, Roll, Roller, events
 from engine.analysis.odds import Odds
 from engine.commands import Command
@@ -43,14 +43,14 @@ class Draft:
 
     def seat(self, user_id: int | None) -> None:
         """Bring in a user, or with None a computer."""
-        seats = self.seats
-        number = None if user_id is None else seats.seat_of(user_id)
-        if number is None:
-            number = len(seats.all)
+        before, seats = self.match, self.seats
+        number = seating.seat_for(before, user_id)
+        if number not in seats.users:
             users = seats.users if user_id is None else {**seats.users, number: user_id}
             self.match = replace(self.match, seats=replace(seats, users=users))
             self.set_seat(number, Seat(computer=user_id is None))
         self.play(Join(number))
+        seating.require_room(before, number)
 
     def unseat(self, number: int, cause: LeaveCause) -> None:
         if self.match.humans == [number]:

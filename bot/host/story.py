@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine import Game, events
 from engine.analysis.odds import Odds
+from engine.chains import shortened
 from engine.events import Event
 from storage.model.match import Match
 from storage.model.seats import Luck
@@ -12,11 +13,13 @@ from storage.model.story import Story, Swing
 
 MOST_FRESH_MOVES = 12
 EARLIER_MOVES = 3
+MOST_JUMPS_TOLD = 6
 
 
 def with_moves(story: Story, moves: Sequence[tuple[Event, ...]]) -> Story:
     fresh = [moves[0], *moves[1:][1 - MOST_FRESH_MOVES :]]
-    return Story((*story.recent[-EARLIER_MOVES:], *fresh), len(fresh), story.swing)
+    recent = (shortened(move, MOST_JUMPS_TOLD) for move in (*story.recent[-EARLIER_MOVES:], *fresh))
+    return Story(tuple(recent), len(fresh), story.swing)
 
 
 def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds | None) -> Match:

@@ -1,9 +1,11 @@
 """Events in words, a line for each roll."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from bot.text.language import N_, _
 from engine import PowerUp, events
+from engine.chains import skipped_to
 from engine.events import Event, LeaveCause, PlayerId
 
 Namer = Callable[[PlayerId], str]
@@ -55,10 +57,21 @@ def describe(event: Event, name: Namer) -> str | None:
     return None
 
 
+def describe_move(move: Iterable[Event], name: Namer) -> Iterator[str]:
+    """A line for each step, and one for the jumps that a shortened chain leaves out."""
+    for before, event in pairwise((Event(), *move)):
+        if square := skipped_to(before, event):
+            yield "⋯ " + _("The chain goes on to {square}", square=square)
+        if line := describe(event, name):
+            yield line
+
+
 def summarise(move: Iterable[Event], name: Namer) -> str:
     """A whole roll in one short line of numbers and symbols."""
     parts = []
-    for event in move:
+    for before, event in pairwise((Event(), *move)):
+        if square := skipped_to(before, event):
+            parts.append(f"⋯ {square}")
         match event:
             case events.DiceRolled(player, faces):
                 parts.append(f"{name(player)} 🎲 {dice(faces)}")

@@ -44,6 +44,10 @@ _WORDS: dict[Reason | Why, str] = {
     Why.BANNED: N_("A moderator has stopped you from playing on this server. Ask them about it."),
     Why.NOT_BANNED: N_("That member is not banned from playing, so there is nothing to undo."),
     Why.BARRED: N_("You were unseated from this game, so you cannot rejoin it. Join the next one."),
+    Why.LOBBY_WORN_OUT: N_(
+        "Too many players have come and gone in this lobby. The host can `/start` it as it is, or "
+        "use `/endgame` and open another."
+    ),
     Why.HOSTING_TOO_MANY: N_(
         "You already host {most} games on this server. Finish or leave one first."
     ),
@@ -75,6 +79,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.TOO_MANY_CHANNELS: N_("Up to {most} channels can be listed. Take one off the list first."),
     Why.NO_SUCH_GAME: N_("No finished game that you can see has that number. See `/history`."),
     Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
+    Why.TOOK_TOO_LONG: N_("That took over {seconds} seconds, so I stopped it. Try again later."),
     Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
     Why.STILL_SEATED: N_(
         "You have a seat in a game, here or on another server. Finish it or `/leave` it first."

@@ -111,7 +111,7 @@ def _moves(match: Match) -> Iterator[str]:
     """The move that was asked for, hop by hop; those that followed it, a line each."""
     name = partial(names.with_token, match)
     first, *rest = match.story.recent[-match.story.fresh :] or [()]
-    yield from filter(None, (event_words.describe(event, name) for event in first))
+    yield from event_words.describe_move(first, name)
     yield from (event_words.summarise(move, name) for move in rest)
 
 
