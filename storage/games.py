@@ -76,7 +76,8 @@ class GameStore:
             async with self._database.write() as connection:
                 await lock_people(connection)
                 server = await lock_server(connection, match.place.guild_id)
-                if await _hosted(connection, match, match.id) >= most_hosted:
+                host = match.seats.users[match.seats.host]
+                if await _hosted(connection, match.place.guild_id, host, match.id) >= most_hosted:
                     raise HostingTooMany
                 match = replace(match, number=server.games_opened + 1)
                 await connection.execute(
@@ -112,10 +113,10 @@ class GameStore:
         except IntegrityError:
             raise await self._clash(interaction_id) from None
 
-    async def hosted(self, match: Match, besides: int) -> int:
-        """How many other live games this match's host has on its server."""
+    async def hosted(self, guild_id: int, user_id: int, besides: int) -> int:
+        """How many other live games this user hosts on the server."""
         async with self._database.read() as connection:
-            return await _hosted(connection, match, besides)
+            return await _hosted(connection, guild_id, user_id, besides)
 
     async def save_messages(self, game_id: int, posts: Messages) -> None:
         await self._submit(_Write(posts={"game": game_id, **_posts(posts)}))
@@ -254,10 +255,10 @@ def _people(match: Match) -> object:
     return set(match.seated), match.seats.names
 
 
-async def _hosted(connection: AsyncConnection, match: Match, besides: int) -> int:
+async def _hosted(connection: AsyncConnection, guild_id: int, user_id: int, besides: int) -> int:
     hosts = (seats.c.game_id == games.c.id) & (seats.c.seat == games.c.host)
-    theirs = sa.exists().where(hosts, seats.c.user_id == match.seats.users[match.seats.host])
-    others = (games.c.guild_id == match.place.guild_id, LIVE, games.c.id != besides)
+    theirs = sa.exists().where(hosts, seats.c.user_id == user_id)
+    others = (games.c.guild_id == guild_id, LIVE, games.c.id != besides)
     query = sa.select(sa.func.count()).where(*others, theirs)
     return (await connection.execute(query)).scalar_one()
 

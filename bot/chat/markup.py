@@ -8,6 +8,7 @@ from bot.text.language import ngettext
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
+EMBED_LIMIT = 6000
 NAME_LIMIT = 24
 DESCRIPTION_LIMIT = 3000  # Of 4,096, so that fields and footer fit in the 6,000 of a whole embed.
 

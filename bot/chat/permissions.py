@@ -1,5 +1,7 @@
 """What Discord's permissions mean here, for members and for the bot."""
 
+from collections.abc import Iterable
+
 import discord
 
 from bot.text.language import N_
@@ -7,13 +9,19 @@ from storage.model.match import Match
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
-NEEDED = {
+_NAMES = {
+    "create_public_threads": N_("Create Public Threads"),
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),
     "embed_links": N_("Embed Links"),
     "attach_files": N_("Attach Files"),
 }
+_TO_POST = ("view_channel", "send_messages", "embed_links", "attach_files")
+_IN_A_THREAD = ("view_channel", "send_messages_in_threads", "embed_links", "attach_files")
+NEEDED = {*_TO_POST, *_IN_A_THREAD}
+MEMBER_FOR_A_THREAD = ("create_public_threads", "send_messages_in_threads")
+BOT_FOR_A_THREAD = ("create_public_threads", *_IN_A_THREAD)
 
 
 def invite_link(application_id: int) -> str:
@@ -21,13 +29,15 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=needed)
 
 
-def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
-    if granted.administrator:
-        return []
-    unneeded = "send_messages" if in_thread else "send_messages_in_threads"
+def lacking(granted: discord.Permissions, needed: Iterable[str]) -> list[str]:
+    """By their names in Discord, not yet translated."""
     return [
-        words for name, words in NEEDED.items() if name != unneeded and not getattr(granted, name)
+        _NAMES[name] for name in needed if not (granted.administrator or getattr(granted, name))
     ]
+
+
+def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
+    return lacking(granted, _IN_A_THREAD if in_thread else _TO_POST)
 
 
 def manages(granted: discord.Permissions) -> bool:

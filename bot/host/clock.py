@@ -18,13 +18,16 @@ DAY = 24 * HOUR
 SHORTEST_TIMER = 10
 LONGEST_TIMER = DAY
 PING_AFTER = 15
-PING_AT_ONCE_FROM = 10 * MINUTE
+# From this timer on, players are not taken to be watching the channel.
+SLOW_FROM = 10 * MINUTE
+AFTER_A_MISS = 10
 MISSES_TO_SLEEP = 2
 MISSES_TO_FORFEIT = 3
 UNTIMED_IDLE = HOUR
 UNTIMED_LATE = 10 * MINUTE
 LOBBY_IDLE = 15 * MINUTE
 LOBBY_LIFE = HOUR
+SLOW_LOBBY_LIFE = DAY
 HOST_PAUSE = 10 * MINUTE
 REPLACEABLE_AFTER = 15 * MINUTE
 SLEEP_LIFE = 7 * DAY
@@ -39,7 +42,23 @@ class Alarm(NamedTuple):
 
 def turn_seconds(match: Match) -> int:
     """0 for no timer. Nobody is timed where the bot cannot warn them."""
-    return match.clock.timer if match.clock.can_post else 0
+    timer = match.clock.timer if match.clock.can_post else 0
+    absent = match.started and match.seats[match.game.current.id].missed
+    return min(timer, AFTER_A_MISS) if absent and not is_slow(match) else timer
+
+
+def is_slow(match: Match) -> bool:
+    return match.clock.timer >= SLOW_FROM
+
+
+def is_last_chance(match: Match) -> bool:
+    """Whether the player on turn is out if their time runs out."""
+    seat = int(match.game.current.id)
+    others = [each for each in match.humans if each != seat]
+    present = any(match.seats[each].missed < MISSES_TO_SLEEP for each in others)
+    return (
+        bool(turn_seconds(match)) and present and match.seats[seat].missed + 1 >= MISSES_TO_FORFEIT
+    )
 
 
 def auto_roll_at(match: Match) -> float | None:
@@ -67,10 +86,12 @@ def is_replaceable(match: Match, now: float) -> bool:
 def next_alarm(match: Match) -> Alarm | None:
     timer = turn_seconds(match)
     match match.clock.running if match.live else None:
+        case LobbyClock(active_at, age) if is_slow(match):
+            return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)
         case LobbyClock(active_at, age):
             return Alarm(active_at + min(LOBBY_IDLE, LOBBY_LIFE - age), close)
         case TurnClock(began_at) if match.clock.can_post and match.clock.pinged_step is None:
-            late = 0 if timer >= PING_AT_ONCE_FROM else min(PING_AFTER, timer / 2 or PING_AFTER)
+            late = 0 if timer >= SLOW_FROM else min(PING_AFTER, timer / 2 or PING_AFTER)
             return Alarm(began_at + late, _ping)
         case TurnClock(began_at):
             return Alarm(began_at + (timer or UNTIMED_IDLE), _time_out if timer else _sleep)
@@ -150,9 +171,9 @@ def _sleep(draft: Draft) -> None:
 
 def _time_out(draft: Draft) -> None:
     seat = int(draft.game.current.id)
-    missed = draft.seats[seat].missed + 1
-    draft.set_seat(seat, replace(draft.seats[seat], missed=missed))
-    if missed >= MISSES_TO_FORFEIT and not _all_away(draft.match):
+    out = is_last_chance(draft.match)
+    draft.set_seat(seat, replace(draft.seats[seat], missed=draft.seats[seat].missed + 1))
+    if out:
         draft.unseat(seat, LeaveCause.TIMED_OUT)
         return
     draft.play(sensible_roll(draft.game))

@@ -1,7 +1,8 @@
 """Opens games within a server's settings, and says who may join them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from bot.host import actions
 from bot.host.actor import Actor
@@ -11,6 +12,7 @@ from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from bot.host.matches import Matches
+from bot.host.reader import Reader, reader
 from bot.host.server_settings import SettingsCache
 from engine import Board, Rules, analyse, new_game
 from engine.analysis.figures import game_lengths
@@ -19,6 +21,9 @@ from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
 from storage.model.settings import ServerSettings
 from storage.servers import ServerStore
+
+# Returns the new thread's id.
+OpenThread = Callable[[], Awaitable[int]]
 
 
 class Lobbies:
@@ -38,28 +43,59 @@ class Lobbies:
         self._servers = servers
         self._now = now
 
-    async def open(self, actor: Actor, choices: GameChoices) -> Change:
+    async def open(
+        self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
+    ) -> Change:
+        """A game in a thread of its own holds up no shared channel, so any timer will do."""
         settings = await self._settings_if_allowed(actor)
         chosen = choices.over(settings)
-        if not _may_pick(actor, settings, chosen.timer):
+        if not open_thread and not _may_pick(actor, settings, chosen.timer):
             raise Denied(Why.TIMER_TOO_LONG, most=settings.longest_timer)
         board = await self._boards.find(actor, chosen.board)
-        return await self._open(actor, board, chosen.rules, chosen.timer)
+        actor = replace(actor, can_post=True) if open_thread else actor
+        match = await self._prepare(actor, board, chosen.rules, chosen.timer)
+        if open_thread:
+            await self._matches.require_may_host(actor)
+            match = replace(
+                match, place=Place(actor.guild_id, await open_thread(), actor.channel_id)
+            )
+        return await self._matches.open(match, actor)
 
     async def rematch(self, actor: Actor, game_id: int) -> tuple[Change, tuple[int, ...]]:
-        """The new lobby, and the users to call to it."""
+        """Opens the lobby, or joins it if another player has. Also gives the users to ping."""
         if not (old := await self._games.find(actor, game_id)):
             raise Denied(Why.OLD_BUTTON)
-        players, board, timer = old.seats.played.values(), old.game.board, old.clock.timer
+        players = old.seats.played.values()
         if actor.user_id not in players:
             raise Denied(Why.NOT_YOUR_REMATCH)
-        settings = await self._settings_if_allowed(actor)
-        board = await self._boards.find(actor, RANDOM) if board.name == RANDOM else board
-        timer = timer if _may_pick(actor, settings, timer) else settings.timer
-        change = await self._open(actor, board, old.game.rules, timer)
+        try:
+            change = await self._open_again(actor, old)
+        except Denied as refusal:
+            lobby = await self._games.find(actor) if refusal.why is Why.GAME_HERE else None
+            if not lobby or lobby.started or lobby.seats.users.get(0) not in players:
+                raise
+            return await self.join(actor, lobby.id), ()
         # Once any game has followed it, this one has had its one ping.
         first = change.follows is not None and change.follows.id == old.id
         return change, tuple(user for user in players if first and user != actor.user_id)
+
+    async def reader(self, actor: Actor) -> Reader:
+        banned = await self._servers.is_banned(actor.guild_id, actor.user_id)
+        allowed = _is_allowed(actor, await self._settings.get(actor.guild_id))
+        return reader(actor, await self._games.find(actor), self._now(), banned, allowed)
+
+    async def _open_again(self, actor: Actor, old: Match) -> Change:
+        settings, board, timer = (
+            await self._settings_if_allowed(actor),
+            old.game.board,
+            old.clock.timer,
+        )
+        board = await self._boards.find(actor, RANDOM) if board.name == RANDOM else board
+        if not old.place.parent_id and not _may_pick(actor, settings, timer):
+            timer = settings.timer
+        computers = [seat for seat in old.seats.all if seat.computer and seat.played]
+        match = await self._prepare(actor, board, old.game.rules, timer)
+        return await self._matches.open(match, actor, computers)
 
     async def join(self, actor: Actor, game_id: int | None = None) -> Change:
         await self._require_not_banned(actor)
@@ -67,7 +103,7 @@ class Lobbies:
 
     async def _settings_if_allowed(self, actor: Actor) -> ServerSettings:
         settings = await self._settings.get(actor.guild_id)
-        if settings.channels and not {actor.channel_id, actor.parent_id} & set(settings.channels):
+        if not _is_allowed(actor, settings):
             raise Denied(Why.CHANNEL_NOT_ALLOWED, channels=settings.channels)
         await self._require_not_banned(actor)
         return settings
@@ -76,9 +112,8 @@ class Lobbies:
         if await self._servers.is_banned(actor.guild_id, actor.user_id):
             raise Denied(Why.BANNED)
 
-    async def _open(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Change:
-        match = await asyncio.to_thread(self._new_match, actor, board, rules, timer)
-        return await self._matches.open(match, actor)
+    async def _prepare(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
+        return await asyncio.to_thread(self._new_match, actor, board, rules, timer)
 
     def _new_match(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
         assert actor.interaction_id is not None
@@ -90,6 +125,10 @@ class Lobbies:
             forecast=Forecast(analyse(board, rules).expected_rolls, game_lengths(board, rules)),
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
         )
+
+
+def _is_allowed(actor: Actor, settings: ServerSettings) -> bool:
+    return not settings.channels or bool({actor.channel_id, actor.parent_id} & {*settings.channels})
 
 
 def _may_pick(actor: Actor, settings: ServerSettings, timer: int) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
@@ -22,6 +22,7 @@ from engine.observers import Observers
 from storage.errors import Banned, NewerFormat, Outdated, Repeated
 from storage.games import Damaged, GameStore, HostingTooMany
 from storage.model.match import Match, Messages, Place
+from storage.model.seats import Seat
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,12 @@ class Matches:
         async with self._lock(channel_id):
             return await self._load(channel_id)
 
-    async def open(self, match: Match, actor: Actor) -> Change:
+    async def require_may_host(self, actor: Actor, besides: int = 0) -> None:
+        """Early, so that a refusal costs nothing. The save checks again."""
+        if await self._games.hosted(actor.guild_id, actor.user_id, besides) >= MOST_HOSTED:
+            raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
+
+    async def open(self, match: Match, actor: Actor, computers: Sequence[Seat] = ()) -> Change:
         """Seat the actor at a new match. A game that has slept long enough makes way."""
 
         def make_way(draft: Draft) -> None:
@@ -73,6 +79,8 @@ class Matches:
         draft = Draft(match, self._now(), roller)
         draft.seat(actor.user_id)
         draft.name(actor.user_id, actor.name)
+        for _computer in computers:
+            draft.seat(None)
         async with self._lock(match.place.channel_id):
             old = None
             # A damaged one has just been set aside. A newer one that is live wins the clash below.
@@ -81,8 +89,7 @@ class Matches:
             if old and old.live:
                 # A new game that is refused must not cost the old one its life.
                 make_way(Draft(old, draft.now, roller))
-                if await self._games.hosted(draft.match, besides=old.id) >= MOST_HOSTED:
-                    raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
+                await self.require_may_host(actor, besides=old.id)
                 self.changes.tell(closed := await self._apply(old.place.channel_id, make_way))
                 old = closed.match
             opened = _finished(match, draft, self._date())

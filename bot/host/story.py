@@ -34,7 +34,8 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
         seats[mover] = replace(seats[mover], luck=luck)
         old, new = match.seats[mover].chance, seats[mover].chance
         most = abs(story.swing.after - story.swing.before) if story.swing else 0
-        if old is not None and new is not None and abs(new - old) > most:
+        # The winning move is no news.
+        if old is not None and new is not None and match.live and abs(new - old) > most:
             squares = before.current.square, match.game.player(mover).square
             story = replace(story, swing=Swing(mover, old, new, *squares))
     return replace(match, seats=replace(match.seats, all=tuple(seats)), story=story)

@@ -1,10 +1,10 @@
 """Events in words, a line for each roll."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from bot.text.language import N_, _
-from engine import PowerUp, events
+from engine import Game, PowerUp, events
 from engine.chains import skipped_to
 from engine.events import Event, LeaveCause, PlayerId
 
@@ -57,34 +57,30 @@ def describe(event: Event, name: Namer) -> str | None:
     return None
 
 
-def describe_move(move: Iterable[Event], name: Namer) -> Iterator[str]:
-    """A line for each step, and one for the jumps that a shortened chain leaves out."""
-    for before, event in pairwise((Event(), *move)):
+def tell(move: Sequence[Event], name: Namer, game: Game) -> str:
+    """A whole move in one line, such as "Red rolled 5: 10 → 15 🪜 23"."""
+    roll = move[0]
+    if not isinstance(roll, events.DiceRolled):
+        return describe(roll, name) or ""
+    way: list[str] = []
+    remarks = []
+    for before, event in pairwise(move):
         if square := skipped_to(before, event):
-            yield "⋯ " + _("The chain goes on to {square}", square=square)
-        if line := describe(event, name):
-            yield line
-
-
-def summarise(move: Iterable[Event], name: Namer) -> str:
-    """A whole roll in one short line of numbers and symbols."""
-    parts = []
-    for before, event in pairwise((Event(), *move)):
-        if square := skipped_to(before, event):
-            parts.append(f"⋯ {square}")
+            way.append(f"⋯ {square}")
         match event:
-            case events.DiceRolled(player, faces):
-                parts.append(f"{name(player)} 🎲 {dice(faces)}")
-            case events.PlayerMoved(end=end):
-                parts.append(f"→ {end}")
-            case events.PlayerBumped(player):
-                parts.append(f"{_STEPS[type(event)][0]} {name(player)}")
-            case events.Hop(end=end):
-                parts.append(f"{_STEPS[type(event)][0]} {end}")
-            case events.PowerUpCollected(power_up=power_up):
-                parts.append(f"+{POWER_UP_SYMBOLS[power_up]}")
-            case events.PlayerLeft():
-                parts.append(describe(event, name) or "")
-            case _ if type(event) in _STEPS:
-                parts.append(_STEPS[type(event)][0])
-    return " ".join(parts)
+            case events.PlayerMoved(_, start, end):
+                way.append(f"{start} → {end}")
+            case events.Hop(player, _, end) if player == roll.player:
+                way.append(f"{_STEPS[type(event)][0]} {end}")
+            case events.PlayerEvent() if line := describe(event, name):
+                remarks.append(line)
+    if power_up := _left_lying(move, roll.player, game):
+        remarks.append(f"{POWER_UP_SYMBOLS[power_up]} {_('Hands are full, so picks nothing up')}")
+    rolled = _("{player} rolled {dice}", player=name(roll.player), dice=dice(roll.faces))
+    return f"{rolled}: {' · '.join([' '.join(way), *remarks] if way else remarks)}"
+
+
+def _left_lying(move: Sequence[Event], player: PlayerId, game: Game) -> PowerUp | None:
+    ends = [hop.end for hop in move if isinstance(hop, events.Hop) and hop.player == player]
+    collected = any(isinstance(event, events.PowerUpCollected) for event in move)
+    return dict(game.power_ups).get(ends[-1]) if ends and not collected else None

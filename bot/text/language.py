@@ -21,6 +21,13 @@ LANGUAGES = {
     "hi": "हिन्दी",
 }
 
+# By Discord's names for them.
+LOCALES = {
+    **dict.fromkeys(("en-US", "en-GB"), ENGLISH),
+    **dict.fromkeys(("es-ES", "es-419"), "es"),
+    **{"pt-BR": "pt_BR", "fr": "fr", "de": "de", "hi": "hi"},
+}
+
 _language = ContextVar("language", default=ENGLISH)
 
 

@@ -1,41 +1,29 @@
 """Why something was refused, and what to do instead."""
 
 from bot.host.denial import Denied, Why
+from bot.host.reader import Reader
+from bot.text.advice import advice
+from bot.text.events import Namer
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 from engine.problems import Problem
 
 _WORDS: dict[Reason | Why, str] = {
-    Reason.NOT_STARTED: N_("The game has not started. The host starts it with `/start`."),
-    Reason.ALREADY_STARTED: N_(
-        "The game has already started. Watch it with `/status`, or use `/newgame` in another "
-        "channel."
-    ),
-    Reason.PAUSED: N_("The game is paused. `/resume` carries on."),
-    Reason.NOT_PAUSED: N_("The game is not paused. `/status` shows whose turn it is."),
-    Reason.FINISHED: N_("That game is over. Open another with `/newgame`."),
-    Reason.ALREADY_SEATED: N_("You already have a seat. The host starts the game with `/start`."),
-    Reason.NOT_SEATED: N_(
-        "You have no seat in this game. Take one in a lobby with `/join`, or watch with `/status`."
-    ),
-    Reason.LOBBY_FULL: N_("The lobby is full. Use `/newgame` in another channel."),
-    Reason.TOO_FEW_PLAYERS: N_(
-        "A game needs at least two players. Wait for someone to join, or add a computer with "
-        "`/addbot`."
-    ),
-    Reason.NOT_YOUR_TURN: N_("It is not your turn. The board shows who rolls next."),
-    Reason.NO_DOUBLE: N_("You hold no Double. Roll without it, and pick one up on a ⚡ square."),
-    Why.NO_GAME: N_("There is no game in this channel. Open one with `/newgame`."),
-    Why.GAME_HERE: N_(
-        "There is already a game in this channel. See it with `/status`, or use another channel "
-        "or a thread."
-    ),
-    Why.OLD_BUTTON: N_(
-        "That button is old, so nothing happened. Use the newest board or `/status`."
-    ),
-    Why.DAMAGED: N_(
-        "This game's record is damaged, so it was set aside. The channel is free for `/newgame`."
-    ),
+    Reason.NOT_STARTED: N_("The game has not started."),
+    Reason.ALREADY_STARTED: N_("The game has already started."),
+    Reason.PAUSED: N_("The game is paused."),
+    Reason.NOT_PAUSED: N_("The game is not paused."),
+    Reason.FINISHED: N_("That game is over."),
+    Reason.ALREADY_SEATED: N_("You already have a seat."),
+    Reason.NOT_SEATED: N_("You have no seat in this game."),
+    Reason.LOBBY_FULL: N_("The lobby is full."),
+    Reason.TOO_FEW_PLAYERS: N_("A game needs at least two players."),
+    Reason.NOT_YOUR_TURN: N_("It is not your turn."),
+    Reason.NO_DOUBLE: N_("You hold no Double. Roll without it."),
+    Why.NO_GAME: N_("There is no game in this channel."),
+    Why.GAME_HERE: N_("There is already a game in this channel."),
+    Why.OLD_BUTTON: N_("That button is old, so nothing happened."),
+    Why.DAMAGED: N_("This game's record is damaged, so it was set aside."),
     Why.NEWER_RELEASE: N_(
         "A newer release of the bot saved this game, so I cannot open it. It is safe, and goes on "
         "once the bot is upgraded."
@@ -48,19 +36,31 @@ _WORDS: dict[Reason | Why, str] = {
     Why.BANNED: N_("A moderator has stopped you from playing on this server. Ask them about it."),
     Why.NOT_BANNED: N_("That member is not banned from playing, so there is nothing to undo."),
     Why.BARRED: N_("You were unseated from this game, so you cannot rejoin it. Join the next one."),
-    Why.LOBBY_WORN_OUT: N_(
-        "Too many players have come and gone in this lobby. The host can `/start` it as it is, or "
-        "use `/endgame` and open another."
+    Why.LOBBY_WORN_OUT: N_("Too many players have come and gone in this lobby."),
+    Why.NO_THREAD_HERE: N_(
+        "A thread can be opened only in a text channel. Leave out `thread` to play here."
+    ),
+    Why.BOT_LACKS_FOR_THREAD: N_(
+        "To open a thread I need these permissions here: {permissions}. Ask a server manager, or "
+        "leave out `thread`."
+    ),
+    Why.MEMBER_LACKS_FOR_THREAD: N_(
+        "To open a thread you need these permissions here: {permissions}. Leave out `thread` to "
+        "play in this channel."
+    ),
+    Why.THREAD_REFUSED: N_(
+        "Discord did not open the thread. The server may have too many active ones. Leave out "
+        "`thread`, or try again later."
     ),
     Why.HOSTING_TOO_MANY: N_(
         "You already host {most} games on this server. Finish or leave one first."
     ),
     Why.TIMER_RANGE: N_("A timer is {least} to {most} seconds, or 0 for none."),
     Why.TIMER_TOO_LONG: N_(
-        "Members of this server can pick a timer of up to {most} seconds. Pick a shorter one, or "
-        "ask a moderator."
+        "Members of this server can pick a timer of up to {most} seconds in a shared channel. Pick "
+        "a shorter one, or give the game a thread of its own with `thread: True`."
     ),
-    Why.HOST_ONLY: N_("Only the host or a moderator can do that. Ask one, or `/leave` the game."),
+    Why.HOST_ONLY: N_("Only the host or a moderator can do that."),
     Why.MODERATOR_ONLY: N_(
         "Only a moderator can do that: someone with Manage Messages in the channel, Manage Server, "
         "or the moderator role."
@@ -71,11 +71,11 @@ _WORDS: dict[Reason | Why, str] = {
     Why.MANAGER_ONLY: N_("That needs the Manage Server permission. Ask someone who has it."),
     Why.MODERATORS_PAUSE: N_("A moderator paused this game, so only a moderator can resume it."),
     Why.NO_PAUSES_LEFT: N_("You have used both of your pauses. Play on, or ask a moderator."),
-    Why.TARGET_NOT_SEATED: N_("That player has no seat in this game. `/status` shows who has."),
+    Why.TARGET_NOT_SEATED: N_("That player has no seat in this game."),
     Why.ALREADY_ASKED: N_(
         "You have already asked to end the game. It ends when every player has used `/endgame`."
     ),
-    Why.NOT_YOUR_REMATCH: N_("Only its players can call a rematch. Open your own with `/newgame`."),
+    Why.NOT_YOUR_REMATCH: N_("Only its players can call a rematch."),
     Why.NO_SUCH_BOARD: N_("This server has no board of that name. `/boards list` shows them all."),
     Why.BOARD_NAME: N_("A board's name is 1 to {most} letters, digits, spaces and dashes."),
     Why.BOARD_NAME_TAKEN: N_("A board already has that name. Pick another."),
@@ -91,8 +91,9 @@ _WORDS: dict[Reason | Why, str] = {
 }
 
 
-def refusal(no: Refusal | Denied) -> str:
-    return _(_WORDS[no.reason]) if isinstance(no, Refusal) else _(_WORDS[no.why], **no.values)
+def refusal(no: Refusal | Denied, reader: Reader, name: Namer) -> str:
+    cause, values = (no.reason, {}) if isinstance(no, Refusal) else (no.why, no.values)
+    return " ".join([_(_WORDS[cause], **values), *advice(cause, reader, name)])
 
 
 def problem(fault: Problem) -> str:

@@ -16,6 +16,11 @@ HOUSE_RULE_WORDS = {
     "bump": N_("Land on a player to send them back to the start"),
     "power_ups": N_("Pick up Shields and Doubles"),
 }
+_RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥"}
+_POWER_UPS = (
+    N_("🛡️ Land on a Shield to pick it up. It stops your next snake"),
+    N_("⚡ Land on a Double to pick it up. It doubles a roll of your choice"),
+)
 _ENDINGS = {
     EndCause.STOPPED: N_("The game was ended, with no result."),
     EndCause.AGREED: N_("Everyone agreed to end the game, with no result."),
@@ -37,6 +42,22 @@ def rules_lines(rules: Rules) -> list[str]:
         _(_FINISHES[rules.finish]),
         *(_(HOUSE_RULE_WORDS[name]) for name in HOUSE_RULES if getattr(rules, name)),
     ]
+
+
+def rules_explained(rules: Rules) -> list[str]:
+    """A line for each rule that is on, for someone who has never met it."""
+    lines = [f"🎲 {_('Dice: {dice}', dice=rules.dice)}", f"🏁 {_(_FINISHES[rules.finish])}"]
+    return lines + [line for name in HOUSE_RULES if getattr(rules, name) for line in explain(name)]
+
+
+def explain(house_rule: str) -> list[str]:
+    if house_rule == "power_ups":
+        return [_(words) for words in _POWER_UPS]
+    return [f"{_RULE_SYMBOLS[house_rule]} {_(HOUSE_RULE_WORDS[house_rule])}"]
+
+
+def finish_line(finish: Finish) -> str:
+    return _(_FINISHES[finish])
 
 
 def timer_line(seconds: int) -> str:

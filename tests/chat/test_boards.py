@@ -21,7 +21,7 @@ async def test_a_board_is_added_shown_played_and_removed(world):
     await world.game()
     assert "Removed" in await world.private(world.mod, "boards remove", name="OUR_own_one")
     await world.roll(world.host, 2)
-    assert "Climbs 2 → 12" in text(world.live)
+    assert "0 → 2 🪜 12" in text(world.live)
     assert "classic" in await world.run(world.guest, "newgame", world.thread())
 
 

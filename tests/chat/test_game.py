@@ -49,12 +49,12 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
     await world.roll(world.guest, 4)
     words = text(world.live)
     host, guest = (f"{TOKEN_SYMBOLS[n]} {m.name}" for n, m in enumerate((world.host, world.guest)))
-    assert f"🎲 {guest} rolled 4\n👣 Moves 0 → 4\n🪜 A ladder! Climbs 4 → 14" in words
+    assert f"{host} rolled 2: 0 → 2\n{guest} rolled 4: 0 → 4 🪜 14" in words
     assert f"**{host} to roll** ⏳ auto-roll <t:" in words
     game = (await world.match()).game
     odds = Odds(game.board, game.rules).chances(game)
-    assert f"Standings\n{guest} · **14** · {odds[1]:.0%}\n{host} · **2** · {odds[0]:.0%}" in words
-    assert f"Earlier\n{TOKEN_SYMBOLS[0]} 🎲 2 → 2" in words
+    assert f"Turn order\n{host} · square **2** · {odds[0]:.0%} to win\n" in words
+    assert words.endswith(f"{guest} · square **14** · {odds[1]:.0%} to win")
     (upload,) = world.live.attachments
     picture = await upload.read()
     assert Image.open(io.BytesIO(picture)).size == (800, 600) and len(picture) <= 100_000
@@ -108,7 +108,9 @@ async def test_a_rematch_keeps_the_rules_and_pings_the_others_once(world):
     assert (new.game.board, new.game.rules, new.clock.timer) == (old.game.board, old.game.rules, 30)
     assert new.seats.users == {0: world.guest.id} and new.seed != old.seed
     assert {user.id for user in world.live.mentions} == {world.host.id, world.third.id}
-    assert "already a game" in private(await world.click(world.host, "Rematch", end))
+    lobby = world.live.id
+    assert "joined the rematch" in private(await world.click(world.host, "Rematch", end))
+    assert world.live.id == lobby and "Players (2/6)" in text(world.live)
     await world.run(world.guest, "endgame")
     await world.click(world.third, "Rematch", end)
     assert world.live.content == ""
@@ -156,13 +158,13 @@ async def test_a_held_double_is_shown_and_has_a_button_and_an_option(world):
     assert labels(world.live) == ["Roll"]
     assert "no Double" in await world.private(world.host, "roll", double=True)
     await world.roll(world.host, 6)
-    assert "Picks up a Double" in text(world.live) and "**29** ⚡" in text(world.live)
+    assert "Picks up a Double" in text(world.live) and "square **29** ⚡" in text(world.live)
     assert "%" not in text(world.live)
     await world.roll(world.guest, 6)
     world.dice.load(2, 3)
-    await world.click(world.host, "Double")
-    assert "Moves 29 → 33" in text(world.live)
-    assert "Moves 29 → 35" in await world.run(world.guest, "roll", double=True)
+    await world.click(world.host, "Roll and double it")
+    assert "HOST rolled 2: 29 → 33 · ⚡ Doubles the roll" in text(world.live)
+    assert "GUEST rolled 3: 29 → 35" in await world.run(world.guest, "roll", double=True)
 
 
 async def test_computers_move_with_the_human_at_no_extra_request(world):
@@ -173,8 +175,8 @@ async def test_computers_move_with_the_human_at_no_extra_request(world):
     before = len(world.requests())
     await world.roll(world.host, 2, 4, 3)
     assert world.requests(before) == [("POST", "interactions")]
-    assert "Computer 1 🎲 4 → 4 🪜 14" in text(world.live)
-    assert "Computer 2 🎲 3 → 3" in text(world.live)
+    assert "Computer 1 rolled 4: 0 → 4 🪜 14" in text(world.live)
+    assert "Computer 2 rolled 3: 0 → 3" in text(world.live)
     assert "Nobody is left" in await world.run(world.host, "leave")
 
 
@@ -187,11 +189,26 @@ async def test_a_game_against_a_computer_plays_out_and_does_not_count(world):
     assert "wins in" in text(world.live) and "does not count" in text(world.live)
 
 
-async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
+async def test_the_end_leads_with_the_winner_and_leaves_out_what_is_trivial(world):
     await world.host_wins()
+    end, swing = world.live.embeds[0], (await world.match()).story.swing
+    assert end.description.startswith("🏆 **🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
+    assert end.footer.text == f"Seed: {(await world.match()).seed}"
+    assert (swing.seat, swing.start, swing.end) == (0, 45, 67) and swing.after < swing.before + 0.15
+    assert "swing" not in end.description and "lowest odds" not in end.description
+
+
+async def test_the_end_names_a_real_swing_and_a_comeback(world):
+    await world.game()
+    for host, guest in [(2, 1), (1, 1), (2, 6), (1, 6), (1, 1), (1, 6), (1, 1)]:
+        await world.roll(world.host, host)
+        await world.roll(world.guest, guest)
+    await world.run(world.guest, "leave")
     match = await world.match()
-    assert (match.story.swing.seat, match.story.swing.start, match.story.swing.end) == (0, 74, 100)
-    assert f"Biggest swing: {world.host.name} went 74 → 100" in text(world.live)
+    swing, lowest = match.story.swing, match.seats[0].lowest_chance
+    assert f"lowest odds were {lowest:.0%}" in text(world.live) and lowest < 0.25
+    assert ("Biggest swing" in text(world.live)) is (abs(swing.after - swing.before) >= 0.15)
+
     assert f"from {match.story.swing.before:.0%} to 100% to win" in text(world.live)
     assert "lowest odds were 51%" in text(world.live)
 
@@ -199,3 +216,9 @@ async def test_the_end_names_the_biggest_swing_and_the_lowest_odds(world):
 async def test_help_is_private_and_short(world):
     words = await world.private(world.third, "help")
     assert "/newgame" in words and len(words.splitlines()) <= 14 and len(words) < 700
+
+
+async def test_help_has_pages(world):
+    shown = (await world.third.slash(world.channel, "help")).response
+    for label, words in [("Rules", "`six_to_start`"), ("Symbols", "🐊"), ("Odds", "exact chance")]:
+        assert words in text((await world.third.click(shown, label=label)).response)

@@ -91,6 +91,7 @@ async def test_real_dice_are_committed_to_revealed_and_verified(world):
 
 @pytest.mark.parametrize("language", [code for code in LANGUAGES if code != "en"])
 async def test_a_server_plays_in_its_own_language(world, language):
+    world.set_locale("ja")
     assert "Settings" not in await world.private(world.admin, "settings", language=language)
     assert "There is no game" not in await world.private(world.host, "roll")
     await world.game(bonus=True, six_to_start=True, bump=True, power_ups=True)

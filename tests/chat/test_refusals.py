@@ -77,7 +77,8 @@ async def test_commands_at_the_wrong_time_or_from_the_wrong_member(world, stage)
 
 async def test_a_full_lobby(world):
     await world.lobby(max_players=2)
-    assert "lobby is full" in private(await world.click(world.third, "Join"))
+    assert "lobby is full" in await world.private(world.third, "join")
+    assert world.live.components[0].children[0].disabled
 
 
 async def test_an_old_button_makes_no_move(world):

@@ -17,7 +17,7 @@ async def rolls(world):
 
 async def fall_asleep(world):
     await world.game()
-    await world.wait(4 * MINUTE + 1)
+    await world.wait(2 * (60 + 10) + 1)
 
 
 async def test_the_board_shows_the_deadline(world):
@@ -75,6 +75,43 @@ async def test_three_missed_turns_in_a_row_forfeit_the_seat(world):
     assert f"{world.guest.name} **1 win**" in board and f"{world.host.name} **0 wins**" in board
 
 
+async def test_an_absent_player_is_waited_for_ten_seconds_and_warned_before_they_are_out(world):
+    await world.game()
+    for seconds, warned in [(60, False), (10, False), (10, True)]:
+        before = await rolls(world)
+        await world.wait(seconds - 1)
+        assert await rolls(world) == before
+        assert ("Miss this turn and you are out" in world.pings[0].content) is warned
+        await world.wait(1.1)
+        if not warned:
+            await world.roll(world.guest)
+    assert "wins by forfeit" in text(world.live)
+
+
+async def test_a_player_who_rolls_again_has_their_whole_time_back(world):
+    await world.game()
+    await world.wait(61)
+    for player in (world.guest, world.host, world.guest):
+        await world.roll(player)
+    await world.wait(59)
+    assert await rolls(world) == 4
+
+
+async def test_a_slow_game_keeps_its_lobby_for_a_day_and_its_timer_after_a_miss(world):
+    await world.private(world.admin, "settings", timer=600)
+    assert "minutes of quick play" not in await world.run(world.host, "newgame")
+    await world.wait(DAY - 10)
+    await world.run(world.guest, "join")
+    await world.run(world.host, "start")
+    await world.wait(601)
+    await world.roll(world.guest)
+    await world.wait(590)
+    assert await rolls(world) == 2
+    await world.run(world.third, "newgame", place := world.thread())
+    await world.wait(DAY + 1)
+    assert not (await world.match(place)).live
+
+
 async def test_an_empty_room_gets_one_message_and_then_silence(world):
     await fall_asleep(world)
     assert "gone to sleep" in text(world.live) and len(world.posts()) == 2
@@ -101,7 +138,7 @@ async def test_any_seated_player_wakes_the_game_with_a_clean_slate(world):
     await fall_asleep(world)
     assert "no seat" in private(await world.click(world.third, "Resume"))
     await world.click(world.guest, "Resume")
-    await world.wait(3 * MINUTE + 1)
+    await world.wait(2 * MINUTE + 15)
     assert (await world.match()).game.phase is Phase.PLAYING
 
 

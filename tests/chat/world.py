@@ -40,6 +40,20 @@ class World:
         overwrite = Overwrite(target_id=target_id, type=1, allow=0, deny=denied)
         self.env.backend.set_overwrite((channel or self.channel).id, overwrite)
 
+    def set_locale(self, locale):
+        """Every member's own Discord language. SimCord has only en-US."""
+
+        def localise(event, payload):
+            if event == "INTERACTION_CREATE":
+                payload["locale"] = locale
+
+        self.env.backend.subscribers.insert(0, localise)
+
+    def allow_threads(self):
+        allowed = discord.Permissions(create_public_threads=True, send_messages_in_threads=True)
+        overwrite = Overwrite(target_id=self.guild.id, type=0, allow=allowed.value, deny=0)
+        self.env.backend.set_overwrite(self.channel.id, overwrite)
+
     @property
     def bot_id(self):
         return self.env.bot.user.id

@@ -23,8 +23,8 @@ class Room:
         return self.now
 
     def actor(self, user, **fields):
-        usual = {"channel_id": CHANNEL, "interaction_id": next(ids)}
-        return Actor(user_id=user, guild_id=GUILD, **usual | fields)
+        usual = {"guild_id": GUILD, "channel_id": CHANNEL, "interaction_id": next(ids)}
+        return Actor(user_id=user, **usual | fields)
 
     async def open(self, user=1, board="classic", rules=None, **fields):
         actor = self.actor(user, **fields)

@@ -11,9 +11,9 @@ from engine import Reason
 from tests.text.catalogues import TRANSLATED, read, template
 
 # Where a string is used, and the most that Discord takes there.
-LABELS = ("Join", "Leave", "Add computer", "Start", "Roll", "Double", "Resume", "Rematch", "Replay")
+LABELS = ("Join", "Leave", "Add computer", "Start", "Roll", "Resume", "Rematch", "Replay")
 LIMITS = {
-    **dict.fromkeys((*LABELS, "Previous", "Next", "Confirm", "Cancel"), 80),
+    **dict.fromkeys((*LABELS, "Roll and double it", "Previous", "Next", "Confirm", "Cancel"), 80),
     **dict.fromkeys(("Add a board", "The board, as JSON, CSV or text"), 45),
 }
 

@@ -23,7 +23,7 @@ def game_of(message):
 
 
 def squares(message):
-    found = re.findall(r"user(\d+) · \*\*(\d+)\*\*", words(message))
+    found = re.findall(r"user(\d+) · square \*\*(\d+)\*\*", words(message))
     return {int(user): int(square) for user, square in found}
 
 

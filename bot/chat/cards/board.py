@@ -1,10 +1,13 @@
 """The card for a match, whatever its phase."""
 
+from functools import partial
+
+from bot.chat.cards import names
 from bot.chat.cards.card import Card, Upload
 from bot.chat.cards.lobby import lobby_card
 from bot.chat.cards.play import closed_lobby_card, play_card
 from bot.host.change import Change
-from bot.text.language import _
+from bot.text.position import position
 from engine.events import Event
 from storage.model.match import Match
 
@@ -15,13 +18,9 @@ def trail(match: Match) -> tuple[Event, ...]:
     return fresh[0] if match.live else fresh[-1]
 
 
-def board_upload(picture: bytes) -> Upload:
-    return Upload("board.png", picture, _("The board. The text says where everyone stands."))
-
-
 def board_card(change: Change, picture: bytes) -> Card:
-    if change.match.started:
-        return play_card(change, board_upload(picture))
-    if change.match.live:
-        return lobby_card(change.match, board_upload(picture))
-    return closed_lobby_card(change)
+    match = change.match
+    upload = Upload("board.png", picture, position(match.game, partial(names.spoken, match)))
+    if match.started:
+        return play_card(change, upload)
+    return lobby_card(match, upload) if match.live else closed_lobby_card(change)

@@ -10,6 +10,7 @@ import discord
 from bot.chat import markup
 
 GREEN, BLUE, AMBER, GOLD, GREY = 0x3BA55D, 0x5865F2, 0xE67E22, 0xF1C40F, 0x80848E
+_ALT_LIMIT = 1024
 
 
 class Button(NamedTuple):
@@ -58,7 +59,7 @@ class Card:
         if not self.upload:
             return []
         name, data, alt = self.upload
-        return [discord.File(io.BytesIO(data), name, description=alt)]
+        return [discord.File(io.BytesIO(data), name, description=alt and alt[:_ALT_LIMIT])]
 
     def _view(self) -> discord.ui.View | None:
         if not self.buttons:
@@ -97,7 +98,8 @@ def embed(
     description = markup.fit(lines, markup.DESCRIPTION_LIMIT).strip()
     made = discord.Embed(title=title, description=description or None, colour=colour)
     for name, field_lines in fields:
-        if value := markup.fit(field_lines, markup.FIELD_LIMIT):
+        room = markup.EMBED_LIMIT - len(made) - len(name) - len(footer or "")
+        if room > 200 and (value := markup.fit(field_lines, min(room, markup.FIELD_LIMIT))):
             made.add_field(name=name, value=value, inline=inline)
     if footer:
         made.set_footer(text=footer)

@@ -4,9 +4,9 @@ from discord import ButtonStyle
 
 from bot.chat.cards import names
 from bot.chat.cards.card import BLUE, Button, Card, Upload, embed
-from bot.host import ranking
+from bot.host import clock, ranking
 from bot.text.language import _, ngettext
-from bot.text.rules import rules_lines, timer_line
+from bot.text.rules import rules_explained, timer_line
 from engine.rollers import seed_hash
 from engine.rules import MIN_PLAYERS
 from storage.model.match import Match
@@ -24,7 +24,7 @@ def lobby_card(match: Match, picture: Upload) -> Card:
     seats = _("Players ({seated}/{most})", seated=len(players), most=game.rules.max_players)
     lines = [
         _("{player} is hosting Snakes and Ladders.", player=names.who(match, match.seats.host)),
-        f"⏱️ {_length(match)}",
+        f"📏 {_length(match)}",
         f"🏅 {_ranked(match)}",
     ]
     return Card(
@@ -33,14 +33,15 @@ def lobby_card(match: Match, picture: Upload) -> Card:
             lines,
             [
                 (seats, players),
-                (_("Rules"), [*rules_lines(game.rules), timer_line(match.clock.timer)]),
+                (_("Rules"), [*rules_explained(game.rules), f"⏱️ {timer_line(match.clock.timer)}"]),
             ],
             colour=BLUE,
             footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
             image=picture,
+            inline=False,
         ),
         buttons=(
-            Button(_("Join"), ("join", match.id), ButtonStyle.success),
+            Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
             Button(_("Leave"), ("leave", match.id)),
             Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
             Button(_("Start"), ("start", match.id), ButtonStyle.primary),
@@ -57,6 +58,8 @@ def _length(match: Match) -> str:
         max(1, round(rolls * SECONDS_A_ROLL / 60)),
         rolls=rolls,
     )
+    if clock.is_slow(match):
+        words = _("About {rolls} rolls in all. This lobby stays open for a day.", rolls=rolls)
     return f"{words} {_('Bumps make it longer.')}" if match.game.rules.bump else words
 
 

@@ -18,6 +18,15 @@ def who(match: Match | Summary, player: PlayerId, *, mention: bool = False) -> s
     return markup.name(seats.users[seat], None if mention else seats.names.get(seat))
 
 
+def spoken(match: Match, player: PlayerId) -> str:
+    """For alt text, which has no markup."""
+    return match.seats.names.get(int(player)) or (
+        _("Player {number}", number=int(player) + 1)
+        if int(player) in match.seats.users
+        else who(match, player)
+    )
+
+
 def _token(match: Match, player: PlayerId) -> str:
     """Empty for a player who has left."""
     return next((TOKEN_SYMBOLS[p.token] for p in match.game.players if p.id == player), "")
@@ -25,10 +34,6 @@ def _token(match: Match, player: PlayerId) -> str:
 
 def with_token(match: Match, player: PlayerId) -> str:
     return f"{_token(match, player)} {who(match, player)}".lstrip()
-
-
-def briefly(match: Match, player: PlayerId) -> str:
-    return _token(match, player) or who(match, player)
 
 
 def game_title(match: Match | Summary) -> str:

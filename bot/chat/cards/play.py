@@ -18,40 +18,32 @@ from engine.events import EndCause, PauseCause
 from storage.model.match import Match
 
 PING = "ping"
+# Enough that with three players your own roll is still there when your turn comes.
+_MOVES_SHOWN = 3
+_LEAST_SWING = 0.15
 
 
 def play_card(change: Change, picture: Upload) -> Card:
     match = change.match
     game = match.game
-    name = partial(names.with_token, match)
-    brief = partial(names.briefly, match)
-    shown_moves = (
-        match.story.fresh
-        if match.story.recent != change.before.story.recent or not change.events
-        else 0
-    )
-    earlier = match.story.recent[: len(match.story.recent) - shown_moves][-3:]
-    fields = [
-        (_("Standings"), list(_standings(match))),
-        (_("Earlier"), [event_words.summarise(move, brief) for move in reversed(earlier)]),
-    ]
-    footer = None
+    earlier, fresh = _moves(change)
+    story, footer = [*earlier, *_headline(change), *fresh], None
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
-        state, buttons, fields = list(_ending(change)), _end_buttons(match), fields[:1]
-        footer = _("Seed: {seed} · Start id: {start}", seed=match.seed, start=match.start_id)
+        lines = [_result(match), *_headline(change), *fresh, "", *_highlights(match)]
+        buttons, footer = _end_buttons(match), _("Seed: {seed}", seed=match.seed)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
-        state = [_pause(match)]
+        lines = [*story, f"**{_pause(match)}**", *_wishes(match)]
         buttons = (Button(_("Resume"), ("resume", match.id), ButtonStyle.success),)
     else:
         symbol, colour = "🎲", GREEN
-        turn = _("{player} to roll", player=name(game.current.id))
-        state, buttons = [f"**{turn}**{_deadline(match)}"], _roll_buttons(match)
+        turn = _("{player} to roll", player=names.with_token(match, game.current.id))
+        lines = [*story, f"**{turn}**{_deadline(match)}", *_wishes(match)]
+        buttons = _roll_buttons(match)
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
-    moves = _moves(match) if shown_moves else []
-    lines = [*_headline(change), *moves, "", *state, *_wishes(match)]
+    fields = [(_("Turn order") if match.live else _("Standings"), list(_standings(match)))]
     title = f"{symbol} {names.game_title(match)}"
     made = embed(title, lines, fields, colour=colour, footer=footer, image=picture)
     return Card(embed=made, buttons=buttons, upload=picture)
@@ -72,7 +64,10 @@ def ping_card(match: Match) -> Card:
     seat = int(match.game.current.id)
     words = _("{player}, it is your turn.", player=names.who(match, seat, mention=True))
     pings = (match.seats.users[seat],) if seat in match.seats.users else ()
-    return Card(f"🎲 {words}{_deadline(match)}", buttons=_roll_buttons(match, PING), pings=pings)
+    warning = f"\n⚠️ {_('Miss this turn and you are out.')}" if clock.is_last_chance(match) else ""
+    return Card(
+        f"🎲 {words}{_deadline(match)}{warning}", buttons=_roll_buttons(match, PING), pings=pings
+    )
 
 
 def _headline(change: Change) -> Iterator[str]:
@@ -107,20 +102,24 @@ def _headline(change: Change) -> Iterator[str]:
         yield _("Reason: {reason}", reason=markup.plain(actor.reason))
 
 
-def _moves(match: Match) -> Iterator[str]:
-    """The move that was asked for, hop by hop; those that followed it, a line each."""
-    name = partial(names.with_token, match)
-    first, *rest = match.story.recent[-match.story.fresh :] or [()]
-    yield from event_words.describe_move(first, name)
-    yield from (event_words.summarise(move, name) for move in rest)
+def _moves(change: Change) -> tuple[list[str], list[str]]:
+    """The moves from before this change that there is room for, and those that it brought."""
+    match, story = change.match, change.match.story
+    fresh = story.fresh if story.recent != change.before.story.recent or not change.events else 0
+    shown = story.recent[-max(fresh, min(_MOVES_SHOWN, len(match.seated))) :]
+    lines = [event_words.tell(move, partial(names.with_token, match), match.game) for move in shown]
+    return lines[: len(lines) - fresh], lines[len(lines) - fresh :]
 
 
 def _standings(match: Match) -> Iterator[str]:
-    for player in sorted(match.game.players, key=lambda player: -player.square):
-        chance = match.seats[player.id].chance if match.live else None
-        parts = [names.with_token(match, player.id), f"· **{player.square}**"]
-        parts += [f"· {percent(chance)}"] if chance is not None else []
-        yield " ".join([*parts, *(event_words.POWER_UP_SYMBOLS[held] for held in player.held)])
+    players = match.game.players
+    for player in players if match.live else sorted(players, key=lambda player: -player.square):
+        square = _("square {square}", square=f"**{player.square}**")
+        parts = [names.with_token(match, player.id), square]
+        if match.live and (chance := match.seats[player.id].chance) is not None:
+            parts.append(_("{chance} to win", chance=percent(chance)))
+        held = (event_words.POWER_UP_SYMBOLS[each] for each in player.held)
+        yield " ".join([" · ".join(parts), *held])
 
 
 def _deadline(match: Match) -> str:
@@ -151,15 +150,19 @@ def _wishes(match: Match) -> Iterator[str]:
         )
 
 
-def _ending(change: Change) -> Iterator[str]:
-    match = change.match
+def _result(match: Match) -> str:
     game = match.game
     if game.winner is None:
-        yield ending(game.end_cause or EndCause.STOPPED)
-        return
+        return f"**{ending(game.end_cause or EndCause.STOPPED)}**"
     winner, player = game.player(game.winner), names.with_token(match, game.winner)
-    yield f"🏆 **{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
-    if swing := match.story.swing:
+    return f"🏆 **{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
+
+
+def _highlights(match: Match) -> Iterator[str]:
+    game, swing = match.game, match.story.swing
+    if game.winner is None:
+        return
+    if swing and swing.end < game.board.size and abs(swing.after - swing.before) >= _LEAST_SWING:
         yield "🎢 " + _(
             "Biggest swing: {player} went {start} → {end}, and from {before} to {after} to win.",
             player=names.who(match, swing.seat),
@@ -168,7 +171,8 @@ def _ending(change: Change) -> Iterator[str]:
             before=percent(swing.before),
             after=percent(swing.after),
         )
-    if (lowest := match.seats[winner.id].lowest_chance) is not None and game.rolls:
+    lowest = match.seats[game.winner].lowest_chance
+    if lowest is not None and lowest < 0.5 / len(game.players) and game.rolls:
         yield "📉 " + _("The winner's lowest odds were {chance}.", chance=percent(lowest))
     if not match.counted:
         yield _("This game does not count on the leaderboard.")
@@ -178,7 +182,7 @@ def _roll_buttons(match: Match, *origin: str) -> tuple[Button, ...]:
     call = (match.id, match.game.step, *origin)
     symbol = event_words.POWER_UP_SYMBOLS[PowerUp.DOUBLE]
     return tuple(
-        Button(_("Double"), ("double", *call), ButtonStyle.success, symbol)
+        Button(_("Roll and double it"), ("double", *call), ButtonStyle.success, symbol)
         if roll.double
         else Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")
         for roll in match.game.allowed_rolls

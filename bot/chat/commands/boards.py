@@ -8,7 +8,6 @@ from discord import app_commands
 
 from bot.boardfile import require_small
 from bot.chat import markup
-from bot.chat.cards.board import board_upload
 from bot.chat.cards.card import Card, Upload, custom_id, embed
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.commands import options
@@ -17,7 +16,7 @@ from bot.chat.requests.request import Answer, Request
 from bot.chat.trouble import TROUBLE, in_time
 from bot.host.boards import Preview, checked_name
 from bot.host.denial import Denied
-from bot.text import refusals
+from bot.text import position, refusals
 from bot.text.language import N_, _
 from bot.text.rules import board_line, figures_lines, rules_lines
 from engine import PRESET_NAMES, Board, BoardError, Rules, preset
@@ -121,8 +120,9 @@ async def show(
 
 def _preview_card(preview: Preview) -> Card:
     board, rules, figures, warnings, drawn = preview
-    picture = board_upload(drawn)
+    picture = Upload("board.png", drawn, _("The board. The text lists its jumps."))
     lines = [board_line(board), " · ".join(rules_lines(rules)), "", *figures_lines(figures)]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
-    made = embed(markup.plain(board.name), lines, [(_("Warnings"), odd)], image=picture)
+    fields = [*position.jumps(board), (_("Warnings"), odd)]
+    made = embed(markup.plain(board.name), lines, fields, image=picture, inline=False)
     return Card(embed=made, upload=picture)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.chat.commands import boards, history, lobby, moderation, play, privacy, records
+from bot.chat.commands import boards, guide, history, lobby, moderation, play, privacy, records
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Request
 from bot.host import actions
@@ -22,6 +22,7 @@ _ELSEWHERE: dict[str, Handler] = {
     "rematch": lobby.rematch,
     "replay": history.replay_click,
     "page": records.turn_page,
+    "help": guide.turn_page,
     "board": boards.pasted,
     "reset": moderation.reset_confirmed,
     "season": moderation.season_confirmed,

@@ -1,17 +1,21 @@
-"""`/help`."""
+"""`/help`, in four pages."""
 
-from discord import app_commands
+from collections.abc import Callable
 
-from bot.chat.cards.card import Card, embed
+from discord import ButtonStyle, app_commands
+
+from bot.chat.cards.card import Button, Card, embed
 from bot.chat.requests.dispatcher import served
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, InPlace, Request
+from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _
+from bot.text.rules import explain, finish_line
+from engine import Finish
+from engine.house_rules import HOUSE_RULES
 
 
-@app_commands.command(name="help", description=N_("How to play"))
-@served(private=True)
-async def guide(request: Request) -> Answer:
-    lines = [
+def _playing() -> list[str]:
+    return [
         _("Race to the last square. Ladders carry you up, and snakes slide you down."),
         "",
         _("**Play:** `/newgame`, then `/join` or `/addbot`, `/start`, and `/roll` or the button."),
@@ -23,4 +27,73 @@ async def guide(request: Request) -> Answer:
         "",
         _("Miss your turn and I roll for you; miss three in a row and you are out."),
     ]
-    return Card(embed=embed("🐍 " + _("Snakes and Ladders"), lines))
+
+
+def _rules() -> list[str]:
+    return [
+        _("Everyone starts off the board, on 0. Roll, walk, and take any jump where you stop."),
+        "",
+        _("**The finish**, chosen with `finish`:"),
+        *(f"`{finish}` {finish_line(finish)}" for finish in Finish),
+        "",
+        _("**House rules**, each an option of `/newgame`:"),
+        *(f"`{name}` {line}" for name in HOUSE_RULES for line in explain(name)),
+    ]
+
+
+def _symbols() -> list[str]:
+    return [
+        _("`rolled 5: 10 → 15 🪜 23` is a walk from 10 to 15, and then a ladder up to 23."),
+        "",
+        _("🪜 A ladder goes up, and 🐍 a snake goes down."),
+        _("🤸 A trampoline goes 3 forward, and 🐊 a crocodile 2 back."),
+        _("↩️ A bounce back from the last square."),
+        _("🛡️ A Shield and ⚡ a Double, shown beside whoever holds them."),
+        _(
+            "{tokens} The players, alike in the text and the picture.",
+            tokens="".join(TOKEN_SYMBOLS),
+        ),
+        _("In the picture, a ring marks whose turn it is, and dots trace the last move."),
+    ]
+
+
+def _odds() -> list[str]:
+    return [
+        _("The percentage beside each player is their exact chance to win from here."),
+        _(
+            "It counts every way that the dice could fall, and whose turn it is. So a player "
+            "further back can be the favourite, with ladders ahead or snakes behind them."
+        ),
+        _("With `bump` or `power_ups` no exact chance exists, so none is shown."),
+        _("The dice are fixed before the game starts, and `/verify` checks them afterwards."),
+    ]
+
+
+# The keys are in buttons' ids.
+_PAGES: dict[str, tuple[str, Callable[[], list[str]]]] = {
+    "playing": (N_("How to play"), _playing),
+    "rules": (N_("Rules"), _rules),
+    "symbols": (N_("Symbols"), _symbols),
+    "odds": (N_("Odds"), _odds),
+}
+
+
+def _page(shown: str) -> Card:
+    title, lines = _PAGES[shown]
+    buttons = tuple(
+        Button(
+            _(label), ("help", key), ButtonStyle.primary if key == shown else ButtonStyle.secondary
+        )
+        for key, (label, _lines) in _PAGES.items()
+    )
+    return Card(embed=embed(f"🐍 {_('Snakes and Ladders')} · {_(title)}", lines()), buttons=buttons)
+
+
+@app_commands.command(name="help", description=N_("How to play"))
+@served(private=True)
+async def guide(request: Request) -> Answer:
+    return _page("playing")
+
+
+async def turn_page(request: Request, page: str) -> Answer:
+    return InPlace(_page(page))

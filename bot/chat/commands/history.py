@@ -1,5 +1,7 @@
 """Finished games: listing, replaying and checking them."""
 
+from contextlib import nullcontext
+
 from discord import app_commands
 
 from bot import record
@@ -53,11 +55,12 @@ async def _replay(request: Request, **which: int | None) -> Card:
     match = await request.services.history.find(request.actor, request.sees, **which)
     request.cool_down("replay")
     film = await request.services.history.replay(match)
-    upload = Upload("replay.gif", film, _("The game, played again move by move."))
-    players = " ".join(names.with_token(match, seat) for seat in match.seated)
-    made = embed(f"🎞️ {names.game_title(match)}", [players, _result(match)], image=upload)
     here = match.place.channel_id == request.actor.channel_id
     secret = not here and not permissions.is_public(request.interaction.guild, match)
+    with request.privately() if secret else nullcontext():
+        upload = Upload("replay.gif", film, _("The game, played again move by move."))
+        players = " ".join(names.with_token(match, seat) for seat in match.seated)
+        made = embed(f"🎞️ {names.game_title(match)}", [players, _result(match)], image=upload)
     return Card(embed=made, upload=upload, private=secret)
 
 

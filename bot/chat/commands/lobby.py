@@ -3,7 +3,8 @@
 from discord import app_commands
 
 from bot.chat import markup, permissions
-from bot.chat.commands import options, play
+from bot.chat.cards.card import Card
+from bot.chat.commands import options, play, threads
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
@@ -14,16 +15,33 @@ from bot.text.language import N_, _
 
 
 @app_commands.command(description=N_("Open a game of Snakes and Ladders in this channel"))
+@app_commands.describe(thread=N_("Open the game in a public thread of its own"))
 @served()
 @options.game_options
-async def newgame(request: Request, *, game: GameChoices) -> Answer:
+async def newgame(request: Request, *, game: GameChoices, thread: bool = False) -> Answer:
     request.cool_down("newgame")
-    return _lobby(request, await request.services.lobbies.open(request.actor, game))
+    lobbies, actor = request.services.lobbies, request.actor
+    if not thread:
+        return _lobby(request, await lobbies.open(actor, game))
+    change = await lobbies.open(actor, game, threads.opener(request))
+    # The mention also makes the host a member of the thread.
+    request.live.add_above(Update(change, markup.user(actor.user_id), (actor.user_id,)))
+    player, place = (
+        markup.name(actor.user_id, actor.name),
+        markup.channel(change.match.place.channel_id),
+    )
+    return Card(
+        "🎲 " + _("{player} opened a game in {thread}. Join it there!", player=player, thread=place)
+    )
 
 
 async def rematch(request: Request, game_id: str) -> Answer:
     request.cool_down("rematch")
-    return _lobby(request, *await request.services.lobbies.rematch(request.actor, int(game_id)))
+    change, pings = await request.services.lobbies.rematch(request.actor, int(game_id))
+    if change.before.seated:
+        with request.privately():
+            return _("You have joined the rematch.")
+    return _lobby(request, change, pings)
 
 
 def _lobby(request: Request, change: Change, pings: tuple[int, ...] = ()) -> Update:

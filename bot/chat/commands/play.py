@@ -7,15 +7,18 @@ import discord
 from discord import app_commands
 
 from bot.chat import markup
+from bot.chat.cards import names
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.play import PING
 from bot.chat.commands import options
+from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.games import Action
+from bot.text import position
 from bot.text.language import N_, _
 
 _describe_place = app_commands.describe(
@@ -35,7 +38,8 @@ async def command(
     change = await request.services.games.act(actor, action)
     if actor.channel_id == request.actor.channel_id:
         return change
-    return _("Done in {channel}.", channel=markup.channel(actor.channel_id))
+    with request.privately():
+        return _("Done in {channel}.", channel=markup.channel(actor.channel_id))
 
 
 async def roll_click(
@@ -62,13 +66,18 @@ async def roll(request: Request, double: bool = False) -> Answer:
 @served()
 async def status(request: Request) -> Answer:
     match = await request.services.games.live_here(request.actor)
-    if match.is_seated(request.member.id):
+    seat = match.seats.seat_of(request.member.id)
+    if seat is not None and seat in match.seated:
         request.cool_down("status")
-        return Change(match, match)
+        ahead = (
+            position.outlook(match.game, seat, partial(names.who, match)) if match.started else []
+        )
+        return Update(Change(match, match), markup.fit(ahead, markup.CONTENT_LIMIT) or None)
     request.live.check(match)
     picture = await request.services.pictures.board(match.game, trail(match))
     match = request.services.time.as_shown(match)
-    return replace(board_card(Change(match, match), picture), buttons=(), private=True)
+    with request.privately():
+        return replace(board_card(Change(match, match), picture), buttons=(), private=True)
 
 
 @app_commands.command(description=N_("Pause the game (host or moderator)"))

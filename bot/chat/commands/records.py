@@ -36,13 +36,13 @@ async def leaderboard(
 
 
 async def turn_page(request: Request, by: str, period: str, season: str, page: str) -> Answer:
-    card = await _page(request, by, period, int(season), int(page))
     message = request.interaction.message
     asked = message and message.interaction_metadata
     # The page carries its reader's rank, so anyone else gets a private copy of their own.
     if message and (message.flags.ephemeral or (asked and asked.user.id == request.member.id)):
-        return InPlace(card)
-    return replace(card, private=True)
+        return InPlace(await _page(request, by, period, int(season), int(page)))
+    with request.privately():
+        return replace(await _page(request, by, period, int(season), int(page)), private=True)
 
 
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
@@ -58,7 +58,8 @@ async def stats(request: Request, player: discord.User | None = None) -> Answer:
     user_id = (player or request.member).id
     found = await request.services.records.stats(request.actor, user_id)
     if found is None:
-        return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))
+        with request.privately():
+            return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))
     request.cool_down("stats")
     whose, reader = (
         markup.name(m.id, m.display_name) for m in (player or request.member, request.member)

@@ -11,7 +11,7 @@ from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.choices import GameChoices
-from bot.text.language import ENGLISH, LANGUAGES, N_, _, speaking
+from bot.text.language import ENGLISH, LANGUAGES, N_, _
 from bot.text.rules import rules_lines, timer_line
 from storage.model.settings import ServerSettings
 
@@ -56,7 +56,8 @@ async def settings(
     new = await request.services.configuration.change(
         request.actor, game, values, allow=allow, disallow=disallow, clear=clear
     )
-    with speaking(new.language):
+    request.settings = new
+    with request.privately():
         return _card(new)
 
 

@@ -28,9 +28,12 @@ class LiveBoards:
         services.matches.changes.subscribe(self._hear)
 
     async def answer(self, update: Update, origin: Origin) -> None:
+        await self.add_above(update).answer(origin)
+
+    def add_above(self, update: Update) -> Loop:
         loop = self._loop(update.change.match)
         loop.update = update._replace(change=loop.update.change)
-        await loop.answer(origin)
+        return loop
 
     def check(self, match: Match) -> None:
         """Redraw the board if it is not known to be true, as after a restart."""

@@ -19,8 +19,10 @@ from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
+from bot.host.reader import Reader
 from bot.host.services import Services
-from bot.text.language import ENGLISH, _, speaking
+from bot.text.advice import is_advised
+from bot.text.language import ENGLISH, LOCALES, _, speaking
 from engine import BoardError, Refusal
 from engine.observers import Observers
 from storage.errors import Busy, NewerFormat, Repeated
@@ -56,7 +58,7 @@ class Dispatcher:
         if (task := asyncio.current_task()) and not self.closing:
             self._services.tasks.adopt(task)
         self._services.time.heard(interaction.created_at.timestamp())
-        with speaking(self._services.settings.known_language(interaction.guild_id) or ENGLISH):
+        with speaking(self._own_language(interaction)):
             reply = Reply(interaction, self._services.tasks, private)
         try:
             outcome = await self._handle(interaction, reply, handler)
@@ -68,18 +70,24 @@ class Dispatcher:
     async def _handle(
         self, interaction: discord.Interaction[Any], reply: Reply, handler: Handler
     ) -> str:
-        language = self._services.settings.known_language(interaction.guild_id) or ENGLISH
         request = None
         try:
             request = await self._admit(interaction, reply)
-            with speaking(language := request.settings.language):
+            on_private = interaction.message and interaction.message.flags.ephemeral
+            public = not (reply.private or on_private)
+            with speaking(request.settings.language) if public else request.privately():
                 await self._deliver(await handler(request), request, reply)
             return "done"
         except Exception as error:
             if request:
                 request.lift_cooldowns()
-            with speaking(language):
+            with speaking(self._own_language(interaction)):
                 return await self._decline(error, request, reply)
+
+    def _own_language(self, interaction: discord.Interaction[Any]) -> str:
+        """For an answer that cannot wait for the database."""
+        server = self._services.settings.known_language(interaction.guild_id)
+        return LOCALES.get(interaction.locale.value, server or ENGLISH)
 
     async def _admit(self, interaction: discord.Interaction[Any], reply: Reply) -> Request:
         if interaction.guild_id is None or not isinstance(interaction.user, discord.Member):
@@ -128,8 +136,16 @@ class Dispatcher:
                 reply,
                 was_old=why is Why.OLD_BUTTON and _is_still_offered(request.interaction),
             )
-        await reply.send(refusal_card(error), private=True)
+        reader = await self._reader(request) if request and is_advised(error) else None
+        await reply.send(refusal_card(error, reader), private=True)
         return "busy" if why is Why.BUSY else "refused"
+
+    async def _reader(self, request: Request) -> Reader | None:
+        try:
+            return await self._services.lobbies.reader(request.elsewhere or request.actor)
+        except Exception:
+            log.warning("Could not work out a refusal's advice", exc_info=True)
+            return None
 
     async def _check_board(self, request: Request, reply: Reply, was_old: bool) -> None:
         try:
@@ -152,7 +168,10 @@ async def _send(card: Card, request: Request, reply: Reply) -> None:
     if await reply.send(card, private=card.private or reply.private) is None:
         request.lift_cooldowns()
         if card.upload:
-            await reply.send(Card(_("The file did not reach Discord. Try again.")), private=True)
+            with request.privately():
+                await reply.send(
+                    Card(_("The file did not reach Discord. Try again.")), private=True
+                )
 
 
 def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:

@@ -1,6 +1,7 @@
 """One interaction as its handler sees it, and what the handler may answer."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.services import Services
+from bot.text.language import LOCALES, speaking
 from storage.model.match import Match
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
@@ -44,6 +46,7 @@ class Request:
     live: LiveBoards
     game_id: int | None = None
     from_ping: bool = False
+    elsewhere: Actor | None = None
     _lifts: list[Callable[[], object]] = field(default_factory=list)
 
     @cached_property
@@ -95,7 +98,12 @@ class Request:
         if not place.permissions.view_channel:
             raise Denied(Why.CHANNEL_HIDDEN)
         moderator = permissions.moderates(self.member, place.permissions, self.settings)
-        return replace(actor, channel_id=place.id, moderator=moderator, can_post=None)
+        self.elsewhere = replace(actor, channel_id=place.id, moderator=moderator, can_post=None)
+        return self.elsewhere
+
+    def privately(self) -> AbstractContextManager[None]:
+        """In the member's own language where there is one, and otherwise the server's."""
+        return speaking(LOCALES.get(self.interaction.locale.value, self.settings.language))
 
     def sees(self, match: Match | Summary) -> bool:
         return permissions.can_see(self.interaction, match)

@@ -1,0 +1,52 @@
+"""What a member could do next in a channel, so that a refusal advises only that."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.host import actions, clock
+from bot.host.actor import Actor
+from bot.host.denial import Denied
+from bot.host.draft import Draft
+from engine import Phase, Refusal, SeededRoller
+from storage.model.match import Match
+
+
+class Can(Enum):
+    OPEN_HERE = auto()
+    OPEN_ELSEWHERE = auto()
+    WATCH = auto()
+    JOIN = auto()
+    ADD_COMPUTER = auto()
+    START = auto()
+    RESUME = auto()
+
+
+class Reader(NamedTuple):
+    match: Match | None = None
+    can: frozenset[Can] = frozenset()
+
+
+_ACTIONS: dict[Can, Callable[[Draft, Actor], None]] = {
+    Can.JOIN: actions.join,
+    Can.ADD_COMPUTER: actions.add_computer,
+    Can.START: actions.start,
+    Can.RESUME: actions.resume,
+}
+
+
+def reader(actor: Actor, match: Match | None, now: float, banned: bool, allowed: bool) -> Reader:
+    """Each action is tried on a draft that is thrown away, so the rules stay in one place."""
+    live = match if match and match.live else None
+    can = set() if banned else {Can.OPEN_ELSEWHERE}
+    if allowed and not banned and (not live or clock.is_replaceable(live, now)):
+        can.add(Can.OPEN_HERE)
+    if live:
+        can.add(Can.WATCH)
+    for ability, action in _ACTIONS.items():
+        if live and live.game.phase is not Phase.PLAYING and not (banned and ability is Can.JOIN):
+            with suppress(Denied, Refusal):
+                action(Draft(live, now, SeededRoller("")), actor)
+                can.add(ability)
+    return Reader(live, frozenset(can))

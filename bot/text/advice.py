@@ -1,0 +1,71 @@
+"""What a refusal advises. Only what this reader can do, or else whom they are waiting for."""
+
+from collections.abc import Iterator
+
+from bot.host.denial import Denied, Why
+from bot.host.reader import Can, Reader
+from bot.text.events import Namer
+from bot.text.language import N_, _
+from engine import Game, Phase, Reason, Refusal
+from engine.events import PauseCause
+
+_HOW = {
+    Can.OPEN_HERE: N_("Open a game with `/newgame`."),
+    Can.OPEN_ELSEWHERE: N_("You can open your own in another channel or thread."),
+    Can.WATCH: N_("`/status` shows the board."),
+    Can.JOIN: N_("Take a seat with `/join`."),
+    Can.ADD_COMPUTER: N_("Wait for someone to join, or add a computer with `/addbot`."),
+    Can.START: N_("Start the game with `/start`."),
+    Can.RESUME: N_("Carry on with `/resume`."),
+}
+_GET_GOING = (Can.START, Can.ADD_COMPUTER, Can.JOIN)
+_FIND_A_GAME = (Can.JOIN, Can.OPEN_HERE, Can.WATCH)
+# The first that the reader can do is advised.
+_ADVISED: dict[Reason | Why, tuple[Can, ...]] = {
+    Reason.NOT_STARTED: _GET_GOING,
+    Reason.ALREADY_STARTED: (Can.WATCH,),
+    Reason.PAUSED: (Can.RESUME,),
+    Reason.NOT_PAUSED: (),
+    Reason.FINISHED: _FIND_A_GAME,
+    Reason.ALREADY_SEATED: _GET_GOING,
+    Reason.NOT_SEATED: _FIND_A_GAME,
+    Reason.LOBBY_FULL: (Can.START, Can.OPEN_ELSEWHERE),
+    Reason.TOO_FEW_PLAYERS: _GET_GOING,
+    Reason.NOT_YOUR_TURN: (),
+    Why.NO_GAME: (Can.OPEN_HERE,),
+    Why.GAME_HERE: (Can.JOIN, Can.RESUME, Can.OPEN_ELSEWHERE, Can.WATCH),
+    Why.OLD_BUTTON: (Can.WATCH, Can.OPEN_HERE),
+    Why.DAMAGED: (Can.OPEN_HERE,),
+    Why.LOBBY_WORN_OUT: (Can.START, Can.OPEN_ELSEWHERE),
+    Why.NOT_YOUR_REMATCH: _FIND_A_GAME,
+    Why.TARGET_NOT_SEATED: (Can.WATCH,),
+}
+_PAUSES = {
+    PauseCause.HOST: N_("{host} or a moderator can resume it."),
+    PauseCause.MODERATOR: N_("A moderator can resume it."),
+    PauseCause.SLEEP: N_("Any of its players can resume it."),
+}
+
+
+def is_advised(no: Exception) -> bool:
+    return isinstance(no, Refusal) or (
+        isinstance(no, Denied) and no.why in {*_ADVISED, Why.HOST_ONLY}
+    )
+
+
+def advice(cause: Reason | Why, reader: Reader, name: Namer) -> Iterator[str]:
+    match, doable = reader.match, [each for each in _ADVISED.get(cause, ()) if each in reader.can]
+    if doable:
+        yield _(_HOW[doable[0]])
+    elif match and cause is Why.HOST_ONLY:
+        yield _("The host is {host}.", host=name(match.seats.host))
+    elif match and cause in _ADVISED:
+        yield _waiting_for(match.game, name(match.seats.host), name)
+
+
+def _waiting_for(game: Game, host: str, name: Namer) -> str:
+    if game.pause_cause:
+        return _(_PAUSES[game.pause_cause], host=host)
+    if game.phase is Phase.WAITING:
+        return _("{host} starts it.", host=host)
+    return _("{player} rolls next.", player=name(game.current.id))

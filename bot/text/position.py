@@ -1,0 +1,78 @@
+"""The board in words, for those who cannot see the picture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.text.events import Namer
+from bot.text.language import N_, _
+from engine import Board, Game, JumpKind, Phase, PowerUp, events
+from engine.events import Event, PlayerId
+from engine.game import next_dice, try_move
+from engine.house_rules import distinct_throws
+
+_KINDS = {
+    JumpKind.SNAKE: N_("Snakes"),
+    JumpKind.LADDER: N_("Ladders"),
+    JumpKind.CROCODILE: N_("Crocodiles"),
+    JumpKind.TRAMPOLINE: N_("Trampolines"),
+}
+_MET: dict[type[Event], str] = {
+    events.Bounced: N_("a bounce back to {end}"),
+    events.SnakeHit: N_("a snake from {start} down to {end}"),
+    events.LadderClimbed: N_("a ladder from {start} up to {end}"),
+    events.CrocodileMet: N_("a crocodile from {start} back to {end}"),
+    events.TrampolineSprung: N_("a trampoline from {start} on to {end}"),
+    events.PlayerBumped: N_("a bump on {start}"),
+    events.ShieldSpent: N_("a snake that the Shield stops"),
+    events.Overshot: N_("too high to move"),
+}
+_POWER_UPS = {PowerUp.SHIELD: N_("a Shield"), PowerUp.DOUBLE: N_("a Double")}
+_MOST_MET = 3
+
+
+def position(game: Game, name: Namer) -> str:
+    words = [_("A board of {size} squares.", size=game.board.size)]
+    words += (
+        _("{player} is on square {square}.", player=name(player.id), square=player.square)
+        for player in game.players
+    )
+    if game.winner is not None:
+        words.append(_("{player} has won.", player=name(game.winner)))
+    elif game.phase is Phase.PLAYING:
+        words.append(_("{player} rolls next.", player=name(game.current.id)))
+    return " ".join(words)
+
+
+def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
+    """A heading for each kind, and its jumps a few to a line."""
+    for kind, heading in _KINDS.items():
+        each = [f"{jump.start} → {jump.end}" for jump in board.jumps_of(kind)]
+        yield _(heading), [", ".join(each[n : n + 5]) for n in range(0, len(each), 5)]
+
+
+def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
+    """What each total would meet, if it meets anything."""
+    game = replace(game, turn=game.players.index(game.player(player)))
+    met = {}
+    for faces, _chance in distinct_throws(game.rules, next_dice(game)):
+        move = try_move(game, faces, double=False)
+        things = list(filter(None, map(_thing, move.events)))
+        if len(things) > _MOST_MET:
+            things[_MOST_MET - 1 :] = [_("more jumps, ending on {end}", end=move.square)]
+        if things := [*things, _("the win")] if move.square == game.board.size else things:
+            met[sum(faces)] = ", ".join(things)
+    lines = [_("With a {total}: {things}.", total=n, things=met[n]) for n in sorted(met)]
+    if game.rules.six_to_start and not game.current.square:
+        lines.insert(0, _("Only a die that shows {top} moves you.", top=game.rules.dice.sides))
+    heading = _(
+        "Within the next roll of {player}, from square {square}:",
+        player=name(player),
+        square=game.current.square,
+    )
+    return [heading, *(lines or [_("Only plain squares.")])]
+
+
+def _thing(event: Event) -> str | None:
+    if isinstance(event, events.PowerUpCollected):
+        return _(_POWER_UPS[event.power_up])
+    return _(_MET[type(event)], **vars(event)) if type(event) in _MET else None
