@@ -56,7 +56,8 @@ class Interaction:
 class Rest:
     def __init__(self):
         self.gateway_url = None
-        self.commands = []
+        self.commands = defaultdict(list)  # By server; the global ones are under None.
+        self.not_invited = set()
         self.syncs = self.late = 0
         self.interactions = {}
         self.channels = defaultdict(dict)
@@ -67,8 +68,10 @@ class Rest:
             "GET /users/@me": lambda body: payloads.user(payloads.APPLICATION),
             "GET /oauth2/applications/@me": lambda body: payloads.application(),
             "GET /gateway/bot": self._gateway,
-            r"GET /applications/\d+(?:/guilds/\d+)?/commands": lambda body: self.commands,
-            r"PUT /applications/\d+(?:/guilds/\d+)?/commands": self._sync,
+            r"GET /applications/\d+/commands": self._commands,
+            r"GET /applications/\d+/guilds/(\d+)/commands": self._commands,
+            r"PUT /applications/\d+/commands": self._sync,
+            r"PUT /applications/\d+/guilds/(\d+)/commands": self._sync,
             r"POST /interactions/(\d+)/interaction-token-\1/callback": self._callback,
             r"POST /webhooks/\d+/interaction-token-(\d+)": self._follow_up,
             f"PATCH {original}": self._edit_original,
@@ -99,11 +102,17 @@ class Rest:
         limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         return {"url": self.gateway_url, "shards": 1, "session_start_limit": limit}
 
-    def _sync(self, body):
+    def _commands(self, body, guild_id=None):
+        if guild_id in self.not_invited:
+            raise Rejected(403, 50001, "Missing Access")
+        return self.commands[guild_id]
+
+    def _sync(self, body, guild_id=None):
+        commands = self._commands(body, guild_id)
         self.syncs += 1
         ids = {"id": "1", "application_id": str(payloads.APPLICATION)}
-        self.commands = [command | ids for command in body]
-        return self.commands
+        commands[:] = [command | ids for command in body or []]
+        return commands
 
     def _callback(self, body, interaction_id):
         interaction = self.interactions.get(interaction_id)

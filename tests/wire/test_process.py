@@ -209,7 +209,6 @@ async def test_operating_a_running_bot(bot, discord, pair, database, tmp_path):
     [
         ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
         ({"DISCORD_TOKEN": "wrong"}, "Discord rejected DISCORD_TOKEN"),
-        ({"DISCORD_API_BASE": "http://127.0.0.1:9/api/v10"}, "Cannot reach Discord"),
     ],
 )
 async def test_a_bot_that_cannot_start_says_why_in_one_message(
@@ -217,6 +216,17 @@ async def test_a_bot_that_cannot_start_says_why_in_one_message(
 ):
     code, said = await snakes(tmp_path, "run", **discord.settings | settings, LOG_LEVEL="WARNING")
     assert code == 1 and said.startswith(message) and said.count("\n") == 1
+
+
+@posix
+async def test_a_bot_that_cannot_reach_discord_says_why_once_and_keeps_trying(discord, tmp_path):
+    tries = []
+    discord.fault = lambda method, path, body: tries.append(path) or Fault.DROPPED_BEFORE
+    async with Process.bot(tmp_path, discord, LOG_LEVEL="WARNING").running() as bot:
+        # aiohttp sends each twice.
+        await until(lambda: len(tries) > 4 or not bot.alive)
+        assert await bot.terminate() == 0
+    assert bot.log.count("Cannot reach Discord") == 1 and "Traceback" not in bot.log
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")

@@ -7,8 +7,7 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
-from bot.chat.gateway.client import discord_time
-from bot.chat.gateway.heartbeat import HeartbeatProbe
+from bot.chat.gateway.client import Client, discord_time
 from bot.host.services import Services
 from bot.host.timers import RETRY_AFTER
 from storage.model.scope import Scope, Shard, covers
@@ -17,10 +16,9 @@ log = logging.getLogger(__name__)
 
 
 class Availability:
-    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+    def __init__(self, client: Client, services: Services) -> None:
         self._client = client
         self._services = services
-        self._probe = HeartbeatProbe(client, services.tasks)
         self._up: set[int] = set()
         self._drops = Counter[int]()
         self._shard_heard_at: dict[int, float] = {}
@@ -28,7 +26,7 @@ class Availability:
 
     @property
     def connected(self) -> bool:
-        return bool(self._up) and self._up >= self._client.shards.keys()
+        return self._up >= self._client.own_shards
 
     @property
     def servers(self) -> int:
@@ -86,7 +84,7 @@ class Availability:
             self._guild_heard_at.pop(guild.id, None)
 
     async def _reachable(self, guild_id: int) -> bool:
-        if self._is_up(guild_id) and not await self._probe.answers(self._shard_of(guild_id)):
+        if self._is_up(guild_id) and not await self._client.answers(self._shard_of(guild_id)):
             await self.shard_down(self._shard_of(guild_id))
         return self._is_up(guild_id) and guild_id not in self._guild_heard_at
 

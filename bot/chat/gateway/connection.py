@@ -1,25 +1,28 @@
-"""Reaching Discord, or what stands in for it, and saying plainly when that fails."""
+"""Logging in to Discord, or what stands in for it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from json import JSONDecodeError
 
-import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.chat import permissions
+from bot.chat.gateway.client import Client
+from bot.chat.gateway.failures import (
+    FORESEEN,
+    CannotConnect,
+    Retries,
+    describe,
+    raise_if_refused,
+)
+from bot.chat.trouble import in_time
 
-_REFUSALS = {
-    4004: "Discord rejected DISCORD_TOKEN. Copy a new one from the Developer Portal's Bot page.",
-    4010: "Discord refused the shards. Check SHARD_COUNT and SHARD_IDS.",
-    4011: "Discord needs more shards for this bot. Raise SHARD_COUNT, or leave it unset.",
-}
+__all__ = ["CannotConnect", "check_token", "point_at", "stay_connected"]
 
-
-class CannotConnect(Exception):
-    pass
+# Outlasts the library's own five tries, so that their cause is what gets reported.
+_LOGIN_DEADLINE = 30
 
 
 def point_at(api_base: str | None, gateway_url: str | None) -> None:
@@ -30,20 +33,43 @@ def point_at(api_base: str | None, gateway_url: str | None) -> None:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url)
 
 
-async def stay_connected(client: discord.AutoShardedClient, token: str, own_gateway: bool) -> None:
-    with _explaining():
-        await client.login(token)
-        if own_gateway and client.shard_count is None:
-            # Left to count its shards, the library would also use the address that Discord names.
-            client.shard_count, _url, _limits = await client.http.get_bot_gateway()
-        await client.connect()
+async def stay_connected(client: Client, token: str, own_gateway: bool) -> None:
+    """Until the client is closed. Raises `CannotConnect` if the token or shards are refused."""
+    retries, logged_in = Retries(), False
+    while not client.is_closed():
+        try:
+            if not logged_in:
+                await _log_in(client, token)
+                logged_in = True
+            if client.shard_count is None:
+                await client.count_shards(own_gateway)
+            return await client.connect()
+        except FORESEEN as error:
+            raise_if_refused(error)
+            retries.report(error, describe(error))
+        await asyncio.sleep(retries.next_wait())
+    return None
+
+
+async def _log_in(client: discord.Client, token: str) -> None:
+    # Each login opens a session, and would leave that of a failed one open.
+    await client.http.close()
+    client.http.connector = discord.utils.MISSING
+    try:
+        await in_time(client.login(token), _LOGIN_DEADLINE)
+    except (TypeError, KeyError, JSONDecodeError) as error:
+        # As from a captive portal: the library takes any 200 for what it asked for.
+        raise ConnectionError("the answer did not come from Discord's API") from error
 
 
 async def check_token(token: str) -> str:
     """Log in without connecting, and describe the bot."""
     async with discord.Client(intents=discord.Intents.none()) as client:
-        with _explaining():
-            await client.login(token)
+        try:
+            await _log_in(client, token)
+        except FORESEEN as error:
+            raise_if_refused(error)
+            raise CannotConnect(describe(error)) from None
         application = client.application
         assert application is not None
         if application.interactions_endpoint_url:
@@ -52,17 +78,3 @@ async def check_token(token: str) -> str:
                 "Clear it on the Developer Portal's General Information page."
             )
         return f"logs in as {client.user}; invite it with {permissions.invite_link(application.id)}"
-
-
-@contextmanager
-def _explaining() -> Iterator[None]:
-    try:
-        yield
-    except discord.LoginFailure:
-        raise CannotConnect(_REFUSALS[4004]) from None
-    except discord.ConnectionClosed as closed:
-        unknown = f"Discord closed the connection with code {closed.code}."
-        raise CannotConnect(_REFUSALS.get(closed.code, unknown)) from None
-    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
-        cause = " ".join(str(error).split())[:200] or type(error).__name__
-        raise CannotConnect(f"Cannot reach Discord at {Route.BASE}: {cause}") from None

@@ -43,12 +43,16 @@ def listen(
     async def on_raw_thread_delete(thread: discord.RawThreadDeleteEvent) -> None:
         await games.channel_deleted(thread.guild_id, thread.thread_id)
 
+    async def guild_back(guild: discord.Guild) -> None:
+        tree.syncing.server_seen(guild.id)
+        await availability.guild_back(guild)
+
     for event, listener in {
         "on_shard_ready": availability.shard_up,
         "on_shard_resumed": availability.shard_up,
         "on_shard_disconnect": availability.shard_down,
-        "on_guild_available": availability.guild_back,
-        "on_guild_join": availability.guild_back,
+        "on_guild_available": guild_back,
+        "on_guild_join": guild_back,
         "on_guild_unavailable": availability.guild_away,
         "on_guild_remove": availability.guild_removed,
     }.items():

@@ -1,55 +1,60 @@
 """Checks that the gateway still answers before anyone is timed out.
 
 A connection can die without closing, and the library takes a minute or more to notice. That is a
-whole turn in which a player's clicks go nowhere. The library has no public way to ask, so this
-reaches into it; its version is pinned.
+whole turn in which a player's clicks go nowhere.
 """
 
 import asyncio
-import logging
 import time
-from collections import defaultdict
 from contextlib import suppress
-from typing import Any
+from typing import NoReturn
 
 import discord
-
-from bot.host.tasks import Tasks
-
-log = logging.getLogger(__name__)
+from discord.gateway import DiscordWebSocket
 
 # Also keeps the extra heartbeats far below the gateway's 120 messages a minute.
 TRUSTED_FOR = 3
 PATIENCE = 5
-_POLL = 0.05
-_RESUMABLE = 4000
 
 
-class HeartbeatProbe:
-    def __init__(self, client: discord.AutoShardedClient, tasks: Tasks) -> None:
-        self._client = client
-        self._tasks = tasks
-        self._asking = defaultdict[int, asyncio.Lock](asyncio.Lock)
-        self._dead: dict[int, object] = {}
+class Heartbeat:
+    """Reads one connection. It ends with it, so its verdict never falls on the next one."""
 
-    async def answers(self, shard_id: int) -> bool:
-        """If it does not, the connection is closed so that the library resumes it."""
-        async with self._asking[shard_id]:
-            shard = self._client.get_shard(shard_id)
-            socket: Any = shard._parent.ws if shard else None
-            heart = getattr(socket, "_keep_alive", None)
-            if heart is None or time.perf_counter() - heart._last_recv < TRUSTED_FOR:
-                return True
-            if self._dead.get(shard_id) is socket:
-                return False
-            heard_at = heart._last_recv
-            with suppress(discord.ConnectionClosed, OSError):
-                await socket.send_heartbeat(heart.beat())
-                for _ in range(round(PATIENCE / _POLL)):
-                    await asyncio.sleep(_POLL)
-                    if heart._last_recv != heard_at:
-                        return True
-            log.warning("Shard %s has gone silent, and is reconnecting", shard_id)
-            self._dead[shard_id] = socket
-            self._tasks.spawn(socket.close(_RESUMABLE))
-            return False
+    def __init__(self, socket: DiscordWebSocket) -> None:
+        self._socket = socket
+        self._heard_at = time.monotonic()
+        self._deadline = asyncio.timeout(None)
+        self._verdict: asyncio.Future[bool] | None = None
+
+    async def listen(self) -> NoReturn:
+        """Raises what ended the connection: `TimeoutError` if a heartbeat went unanswered."""
+        try:
+            async with self._deadline:
+                while True:
+                    await self._socket.poll_event()
+                    self._heard_at = time.monotonic()
+                    self._deadline.reschedule(None)
+                    self._decide(True)
+        finally:
+            self._decide(False)
+
+    async def answers(self) -> bool:
+        if time.monotonic() - self._heard_at < TRUSTED_FOR:
+            return True
+        if not (verdict := self._verdict):
+            # Private to the library, which is pinned. Without `beat` it would warn of a slow reply.
+            heart = self._socket._keep_alive
+            beat = heart.beat() if heart else None  # None while the connection is closing.
+            loop = asyncio.get_running_loop()
+            verdict = self._verdict = loop.create_future()
+            if not self._deadline.expired():
+                self._deadline.reschedule(loop.time() + PATIENCE)
+            if beat:
+                with suppress(discord.ConnectionClosed, OSError):
+                    await self._socket.send_heartbeat(beat)
+        return await asyncio.shield(verdict)
+
+    def _decide(self, answered: bool) -> None:
+        if self._verdict:
+            self._verdict.set_result(answered)
+            self._verdict = None

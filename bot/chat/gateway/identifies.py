@@ -1,0 +1,57 @@
+"""Turns to start a session. Discord resets the token of a bot that starts too many in a day."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import discord
+
+from bot.chat.trouble import in_time
+from bot.host.processes import IDENTIFY_GAP
+
+log = logging.getLogger(__name__)
+
+# Left unspent, for other processes that have read the same count.
+_RESERVE = 50
+_DEADLINE = 30
+
+
+class Identifies:
+    def __init__(self, client: discord.AutoShardedClient) -> None:
+        self._client = client
+        self._one_at_a_time = asyncio.Lock()
+        self._last = -math.inf
+        self._limit: discord.SessionStartLimits | None = None
+
+    async def advice(self) -> tuple[int, str]:
+        """How many shards to run, and where. The limit that comes with it serves the next turn."""
+        count, address, limit = await in_time(self._client.http.get_bot_gateway(), _DEADLINE)
+        self._limit = discord.SessionStartLimits(**limit)
+        return count, address
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._one_at_a_time:
+            await asyncio.sleep(max(0, self._last + IDENTIFY_GAP - time.monotonic()))
+            await self._ration()
+            try:
+                yield
+            finally:
+                self._last = time.monotonic()
+
+    async def _ration(self) -> None:
+        """Discord's own count covers restarts and other processes. Its second half must last."""
+        if not self._limit:
+            await self.advice()
+        limit, self._limit = self._limit, None
+        if limit and limit.remaining < limit.total / 2:
+            wait = limit.reset_after / 1000 / max(1, limit.remaining - _RESERVE)
+            log.warning(
+                "Discord allows only %s more new sessions today; waiting %.0f s for the next",
+                limit.remaining,
+                wait,
+            )
+            await asyncio.sleep(wait)
