@@ -5,7 +5,7 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
@@ -22,6 +22,7 @@ from bot.host.matches import Chance
 from bot.host.services import Services
 from bot.metrics import Metrics
 from bot.settings import Settings
+from bot.stopping import exit_within
 from storage.address import Address
 from storage.lock import sole_user
 from storage.migrate import migrate
@@ -31,6 +32,8 @@ log = logging.getLogger(__name__)
 
 # Inside the ten seconds that Docker waits before it kills.
 STOP_PATIENCE = 7
+# The part of that for moves in flight. The rest is for closing.
+_WORK_PATIENCE = 5
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,14 @@ class Bot:
     async def finish(self) -> None:
         """Take nothing new, and see through what is in flight."""
         self.dispatcher.closing = True
+        self.services.tasks.spawn(self._stop_clocks())
+        await self.services.tasks.finish(_WORK_PATIENCE)
+
+    async def _stop_clocks(self) -> None:
         try:
             await self.availability.stop()
         except Exception:
             log.exception("Could not note the time of stopping")
-        await self.services.tasks.finish(STOP_PATIENCE)
 
 
 @asynccontextmanager
@@ -76,10 +82,21 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
 
 
 async def run(settings: Settings) -> None:
+    """Once told to stop, this ends the whole process in `STOP_PATIENCE`, whatever is hung."""
+    with stop_signal(lambda: exit_within(STOP_PATIENCE, 0, "Out of time to stop.")) as stop:
+        serving = asyncio.create_task(_serve(settings))
+        serving.add_done_callback(lambda _task: stop.set())
+        await stop.wait()
+        serving.cancel()
+        with suppress(asyncio.CancelledError):
+            await serving
+    log.info("Stopped")
+
+
+async def _serve(settings: Settings) -> None:
     token = settings.token
     connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
     async with AsyncExitStack() as stack:
-        stop = stack.enter_context(stop_signal())
         store = await stack.enter_async_context(opened(settings.address))
         log.info("Database: %s", settings.address)
         placement = Placement(settings.shard_count, settings.shard_ids, settings.dev_guild_id)
@@ -92,23 +109,29 @@ async def run(settings: Settings) -> None:
         _favour_quick_answers()
         own_gateway = settings.discord_gateway_url is not None
         connected = asyncio.create_task(connection.stay_connected(client, token, own_gateway))
-        connected.add_done_callback(lambda _task: stop.set())
-        await stop.wait()
-        await bot.finish()
-        connected.cancel()
-        with suppress(asyncio.CancelledError):
-            await connected
-    log.info("Stopped")
+        try:
+            # Shielded, because the gateway stays up while the moves in flight are finished.
+            await asyncio.shield(connected)
+        except Exception as error:
+            exit_within(STOP_PATIENCE, 1, str(error))
+            raise
+        finally:
+            await bot.finish()
+            connected.cancel()
+            await asyncio.gather(connected, return_exceptions=True)
 
 
 @contextmanager
-def stop_signal() -> Iterator[asyncio.Event]:
-    """Set by SIGTERM or Ctrl+C. `loop.add_signal_handler` would not work on Windows."""
+def stop_signal(at_once: Callable[[], None] = lambda: None) -> Iterator[asyncio.Event]:
+    """Set by SIGTERM or Ctrl+C. `at_once` is called even if the event loop is blocked."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    before = {
-        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+
+    def handle(*_: object) -> None:
+        at_once()
+        loop.call_soon_threadsafe(stop.set)
+
+    # `loop.add_signal_handler` would not work on Windows.
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield stop
     finally:

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
+_TIME_TO_UNWIND = 0.5
+
 
 class Tasks:
     def __init__(self) -> None:
@@ -30,7 +32,9 @@ class Tasks:
         except TimeoutError:
             for task in self._running:
                 task.cancel()
-            await asyncio.gather(*self._running, return_exceptions=True)
+            if self._running:
+                # A task can outlive its cancellation, as in rolling back on a stalled database.
+                await asyncio.wait(self._running, timeout=_TIME_TO_UNWIND)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)

@@ -38,7 +38,8 @@ class Gateway:
     def __init__(self, guilds):
         self.url = None
         self.identifies = []
-        self.resumes = 0
+        self.resumes = self.sockets = 0
+        self.greets = True
         self._guilds = guilds
         self._sessions = {}
 
@@ -59,8 +60,10 @@ class Gateway:
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         session = None
+        self.sockets += 1
         with suppress(ConnectionError):
-            await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
+            if self.greets:
+                await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
             async for frame in socket:
                 packet = frame.json() if frame.type is WSMsgType.TEXT else {"op": None}
                 if packet["op"] == HEARTBEAT and not (session and session.silent):
