@@ -64,7 +64,10 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
             if path and revision:
                 names = (Path(f"{path}.{revision}-{n}.bak") for n in count(1))
                 backup = next(name for name in names if not name.exists())
-                await asyncio.to_thread(back_up, path, backup)
+                # Under another name until it is whole, as a forced exit can cut it short.
+                (partial := Path(f"{backup}.part")).unlink(missing_ok=True)
+                await asyncio.to_thread(back_up, path, partial)
+                partial.rename(backup)
                 log.info("Backed up to %s before migrating", backup)
             await connection.run_sync(_upgrade, scripts)
         if revision is None:
