@@ -64,14 +64,19 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
             if path and revision:
                 names = (Path(f"{path}.{revision}-{n}.bak") for n in count(1))
                 backup = next(name for name in names if not name.exists())
-                # Under another name until it is whole, as a forced exit can cut it short.
-                (partial := Path(f"{backup}.part")).unlink(missing_ok=True)
-                await asyncio.to_thread(back_up, path, partial)
-                partial.rename(backup)
+                await asyncio.to_thread(_back_up_whole, path, backup)
                 log.info("Backed up to %s before migrating", backup)
             await connection.run_sync(_upgrade, scripts)
         if revision is None:
             log.info("Started a new, empty database: %s", database.address)
+
+
+def _back_up_whole(source: Path, target: Path) -> None:
+    """Under another name until it is done, as a forced exit can cut it short."""
+    partial = Path(f"{target}.part")
+    partial.unlink(missing_ok=True)
+    back_up(source, partial)
+    partial.rename(target)
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:
