@@ -90,7 +90,7 @@ async def test_a_private_answer_is_in_the_readers_language_or_else_the_servers(
     await world.private(world.admin, "settings", language="de")
     world.set_locale(locale)
     assert words in await world.private(world.host, "roll")
-    assert "Spieler" in await world.run(world.host, "newgame")
+    assert "Mit dabei" in await world.run(world.host, "newgame")
 
 
 async def test_a_game_in_a_thread_of_its_own_may_take_days(world):

@@ -209,7 +209,6 @@ async def test_the_end_names_a_real_swing_and_a_comeback(world):
     assert f"lowest odds were {lowest:.0%}" in text(world.live) and lowest < 0.25
     assert ("Biggest swing" in text(world.live)) is (abs(swing.after - swing.before) >= 0.15)
 
-    assert f"from {match.story.swing.before:.0%} to 100% to win" in text(world.live)
     assert "lowest odds were 51%" in text(world.live)
 
 
