@@ -1,22 +1,24 @@
 """The boards that a server can play: the presets and its own."""
 
-import asyncio
 import unicodedata
 from dataclasses import replace
-from typing import NamedTuple
 
-from bot.boardfile import read_board
+from cachetools import LRUCache
+
+from bot.host import jobs
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.pictures import Pictures
+from bot.host.jobs import Preview as Preview
+from bot.host.lane import Lane
 from bot.host.server_settings import SettingsCache
-from engine import PRESET_NAMES, Board, Figures, Rules, analyse, board_warnings, new_game, preset
-from engine.analysis.validation import check_board
-from engine.problems import Problem
+from engine import PRESET_NAMES, Board, Game, Rules, preset
+from engine.presets import RANDOM
 from storage.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
+from storage.model.match import Forecast
 from storage.model.settings import ServerSettings
 
 MAX_NAME = 32
+_CACHED_SET_UPS = 128
 
 
 def tidy(name: str) -> str:
@@ -33,19 +35,12 @@ def checked_name(name: str) -> str:
     return name
 
 
-class Preview(NamedTuple):
-    board: Board
-    rules: Rules
-    figures: Figures
-    warnings: tuple[Problem, ...]
-    picture: bytes
-
-
 class Boards:
-    def __init__(self, boards: BoardStore, settings: SettingsCache, pictures: Pictures) -> None:
+    def __init__(self, boards: BoardStore, settings: SettingsCache, lane: Lane) -> None:
         self._boards = boards
         self._settings = settings
-        self._pictures = pictures
+        self._lane = lane
+        self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
 
     async def own(self, guild_id: int) -> list[Board]:
         return await self._boards.all(guild_id)
@@ -55,18 +50,25 @@ class Boards:
 
     async def find(self, actor: Actor, name: str) -> Board:
         name = tidy(name).casefold()
+        if name == RANDOM:
+            return await self._lane.run(actor.guild_id, preset, name, actor.interaction_id)
         if name in PRESET_NAMES:
-            return await asyncio.to_thread(preset, name, actor.interaction_id)
+            return preset(name)
         if name.isprintable() and (board := await self._boards.get(actor.guild_id, name)):
             return board
         raise Denied(Why.NO_SUCH_BOARD)
 
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
+        self._lane.require_room(actor.guild_id)
         board = await self.find(actor, name)
-        figures, warnings, game = await asyncio.to_thread(
-            lambda: (analyse(board, rules), board_warnings(board), new_game(board, rules))
-        )
-        return Preview(board, rules, figures, warnings, await self._pictures.board(game))
+        return await self._lane.run(actor.guild_id, jobs.preview, board, rules)
+
+    async def set_up(self, guild_id: int, board: Board, rules: Rules) -> tuple[Game, Forecast]:
+        """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
+        key = (board, rules)
+        if not (ready := self._set_up.get(key)):
+            ready = self._set_up[key] = await self._lane.run(guild_id, jobs.set_up, *key)
+        return ready
 
     async def require_may_add(self, actor: Actor, name: str) -> None:
         """Refuse early, before anyone types a whole board."""
@@ -79,15 +81,17 @@ class Boards:
 
     async def add(self, actor: Actor, name: str, source: bytes) -> Preview:
         actor.require_moderator()
-        board = replace(await asyncio.to_thread(read_board, source), name=checked_name(name))
-        await asyncio.to_thread(check_board, board)
+        # All the work comes before the save, so that "busy" means that nothing was added.
+        preview = await self._lane.run(
+            actor.guild_id, jobs.preview_file, source, checked_name(name)
+        )
         try:
-            await self._boards.add(actor.guild_id, board)
+            await self._boards.add(actor.guild_id, preview.board)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
         except TooManyBoards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
-        return await self.preview(actor, name, Rules())
+        return preview
 
     async def remove(self, actor: Actor, name: str) -> None:
         actor.require_moderator()

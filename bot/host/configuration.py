@@ -1,6 +1,5 @@
 """Checks and makes a manager's changes to a server's settings."""
 
-import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,6 @@ from bot.host.boards import Boards
 from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
 from bot.host.server_settings import SettingsCache
-from engine import new_game
 from storage.model.settings import ServerSettings
 
 MAX_CHANNELS = 40
@@ -44,7 +42,8 @@ class Configuration:
 
         new = change(old := await self._settings.get(actor.guild_id))
         if game.rules or game.board:
-            await asyncio.to_thread(new_game, await self._boards.find(actor, new.board), new.rules)
+            board = await self._boards.find(actor, new.board)
+            await self._boards.set_up(actor.guild_id, board, new.rules)
         return old if new == old else await self._settings.change(actor.guild_id, change)
 
 

@@ -1,12 +1,11 @@
 """Finished games: listing, replaying and checking those that a member may know of."""
 
-import asyncio
 from collections.abc import Callable
 
-from bot import record
+from bot import record, replay
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.pictures import Pictures
+from bot.host.lane import Lane
 from storage.games import GameStore
 from storage.model.match import Match
 
@@ -17,9 +16,9 @@ Sees = Callable[[Match], bool]
 
 
 class History:
-    def __init__(self, games: GameStore, pictures: Pictures) -> None:
+    def __init__(self, games: GameStore, lane: Lane) -> None:
         self._games = games
-        self._pictures = pictures
+        self._lane = lane
 
     async def recent(self, actor: Actor, sees: Sees) -> list[Match]:
         return list(filter(sees, await self._games.finished(actor.guild_id, _SEARCHED)))[:_LISTED]
@@ -41,12 +40,10 @@ class History:
         raise Denied(Why.NO_SUCH_GAME)
 
     async def replay(self, match: Match) -> bytes:
-        return await self._pictures.replay(match.game, await self._games.events(match.id))
+        async with self._lane.turn(match.place.guild_id, long=True) as workers:
+            return await workers.call(replay.render, match.game, await self._games.events(match.id))
 
     async def verify(self, match: Match) -> tuple[bytes, record.Verified | record.Unverified]:
-        moves = await self._games.events(match.id)
-        written = await asyncio.to_thread(record.write_record, match, moves)
-        try:
-            return written, await asyncio.to_thread(record.verify, written)
-        except record.Unverified as fault:
-            return written, fault
+        async with self._lane.turn(match.place.guild_id, long=True) as workers:
+            moves = await self._games.events(match.id)
+            return await workers.call(record.write_and_verify, match, moves)

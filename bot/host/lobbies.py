@@ -1,6 +1,5 @@
 """Opens games within a server's settings, and says who may join them."""
 
-import asyncio
 from collections.abc import Callable
 
 from bot.host import actions
@@ -12,8 +11,7 @@ from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from bot.host.matches import Matches
 from bot.host.server_settings import SettingsCache
-from engine import Board, Rules, analyse, new_game
-from engine.analysis.figures import game_lengths
+from engine import Board, Game, Rules
 from engine.presets import RANDOM
 from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
@@ -77,17 +75,18 @@ class Lobbies:
             raise Denied(Why.BANNED)
 
     async def _open(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Change:
-        match = await asyncio.to_thread(self._new_match, actor, board, rules, timer)
+        game, forecast = await self._boards.set_up(actor.guild_id, board, rules)
+        match = self._new_match(actor, game, forecast, timer)
         return await self._matches.open(match, actor)
 
-    def _new_match(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
+    def _new_match(self, actor: Actor, game: Game, forecast: Forecast, timer: int) -> Match:
         assert actor.interaction_id is not None
         can_post = actor.can_post is not False
         return Match(
             id=actor.interaction_id,
             place=Place(actor.guild_id, actor.channel_id, actor.parent_id),
-            game=new_game(board, rules),
-            forecast=Forecast(analyse(board, rules).expected_rolls, game_lengths(board, rules)),
+            game=game,
+            forecast=forecast,
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
         )
 

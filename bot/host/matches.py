@@ -15,6 +15,7 @@ from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
+from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
 from engine import Roller, SeededRoller
 from engine.observers import Observers
@@ -42,13 +43,15 @@ class Chance:
 class Matches:
     """`changes` hears of every save. `failed_saves` hears of one that failed, yet may be in."""
 
-    def __init__(self, games: GameStore, now: Callable[[], float], chance: Chance) -> None:
+    def __init__(
+        self, games: GameStore, now: Callable[[], float], chance: Chance, lane: Lane
+    ) -> None:
         self.changes = Observers[Change]()
         self.failed_saves = Observers[Match]()
         self._games = games
         self._now = now
         self._chance = chance
-        self._odds = OddsCache()
+        self._odds = OddsCache(lane)
         self._live = LRUCache[int, Match](_CACHED_MATCHES)
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -127,7 +130,7 @@ class Matches:
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             roller = self._chance.roller(before.seed, str(before.start_id or interaction_id))
-            odds = await self._odds.get(before.game)
+            odds = await self._odds.get(before.place.guild_id, before.game)
             draft = Draft(before, self._now(), roller, odds)
             work(draft)
             if draft.match is before:

@@ -1,9 +1,8 @@
 """Prepared odds for the boards in play, within a fixed amount of memory."""
 
-import asyncio
-
 from cachetools import LRUCache
 
+from bot.host.lane import Lane
 from engine import Board, Game, Rules
 from engine.analysis.odds import Odds, has_exact_odds
 
@@ -11,14 +10,17 @@ CAPACITY = 16 * 2**20
 
 
 class OddsCache:
-    def __init__(self) -> None:
+    def __init__(self, lane: Lane) -> None:
+        self._lane = lane
         self._prepared = LRUCache[tuple[Board, Rules], Odds](CAPACITY, lambda odds: odds.nbytes)
 
-    async def get(self, game: Game) -> Odds | None:
+    async def get(self, guild_id: int, game: Game) -> Odds | None:
         if not has_exact_odds(game.rules):
             return None
         key = (game.board, game.rules)
         odds = self._prepared.get(key)
         if odds is None:
-            odds = self._prepared[key] = await asyncio.to_thread(Odds, *key)
+            async with self._lane.turn(guild_id, owed=True) as workers:
+                odds = self._prepared.get(key) or await workers.call(Odds, *key)
+                self._prepared[key] = odds
         return odds

@@ -7,6 +7,7 @@ from bot.host.configuration import Configuration
 from bot.host.departures import Departures
 from bot.host.games import Games
 from bot.host.history import History
+from bot.host.lane import Lane
 from bot.host.limits import Admission, Cooldowns
 from bot.host.lobbies import Lobbies
 from bot.host.matches import Chance, Matches
@@ -30,17 +31,18 @@ class Services:
         self.tasks = tasks = Tasks()
         self.admission = Admission(now)
         self.cooldowns = Cooldowns(now)
-        self.pictures = Pictures()
+        self.lane = lane = Lane()
+        self.pictures = Pictures(lane)
         self.processes = Processes(store.notes, now)
         self.settings = settings = SettingsCache(store.servers)
-        self.matches = matches = Matches(store.games, now, chance)
+        self.matches = matches = Matches(store.games, now, chance, lane)
         self.games = games = Games(matches, store.games)
-        self.boards = Boards(store.boards, settings, self.pictures)
+        self.boards = Boards(store.boards, settings, lane)
         self.configuration = Configuration(settings, self.boards)
         self.lobbies = Lobbies(matches, games, self.boards, settings, store.servers, now)
         self.moderation = Moderation(games, store.servers, store.erasure)
         self.records = Records(store.records, store.servers, now)
-        self.history = History(store.games, self.pictures)
+        self.history = History(store.games, lane)
         self.privacy = Privacy(store.erasure, matches, settings)
         self.departures = Departures(store.erasure, tasks, now, self.privacy.server_purged)
         self.timers = Timers(matches, store.clocks, tasks, now, share)

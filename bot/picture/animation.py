@@ -23,7 +23,7 @@ _REST = 0.15
 
 
 def replay(game: Game, events: Sequence[Event]) -> bytes:
-    """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow: use a thread."""
+    """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow."""
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can be too many bytes for the full frame rate.

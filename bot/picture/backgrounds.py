@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from threading import Lock
 
@@ -53,7 +53,11 @@ class Backgrounds:
             return self._kept.get(_key(game))
 
     def prepare(self, game: Game) -> Background:
-        background = self.find(game) or _paint(game)
+        return self.find(game) or self.keep(game, paint(game))
+
+    def keep(self, game: Game, background: Background) -> Background:
+        # Built now, so that a prepared board never waits for it.
+        blend_table()
         # The cache refuses what outweighs its whole budget.
         with self._lock, suppress(ValueError):
             return self._kept.setdefault(_key(game), background)
@@ -73,9 +77,13 @@ def _key(game: Game) -> _Key:
     return game.board.size, game.board.jumps, game.power_ups
 
 
-def _paint(game: Game) -> Background:
-    # Built now, so that a prepared board never waits for it.
-    blend_table()
+def keep(game: Game, background: Background) -> None:
+    """Take in what another process painted. The first call is slow."""
+    # Boards of one size share a grid, and the copy has its own.
+    BACKGROUNDS.keep(game, replace(background, grid=grid_for(game.board.size)))
+
+
+def paint(game: Game) -> Background:
     for detail in (1, 0.5, 0):
         image, routes = paint_board(game.board, game.power_ups, detail)
         pixels = nearest(np.asarray(image))

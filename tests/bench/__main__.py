@@ -6,7 +6,7 @@ import sys
 
 import psutil
 
-BENCHMARKS = ("picture", "engine", "records", "load", "start", "memory")
+BENCHMARKS = ("picture", "engine", "records", "load", "neighbours", "start", "memory")
 
 print(f"{platform.machine()}, {psutil.cpu_count()} cores, Python {platform.python_version()}")
 for name in sys.argv[1:] or BENCHMARKS:

@@ -1,12 +1,13 @@
 """Live odds, and a 400-square board from its file to its first picture."""
 
+import asyncio
 import random
 import time
 import timeit
 
-from bot import picture
+from bot import picture, replay
 from bot.boardfile import read_board
-from bot.replay_worker import render_apart
+from bot.worker import Workers
 from engine import Join, Phase, Roll, SeededRoller, Start, analyse, board_warnings, new_game
 from engine.analysis.odds import Odds
 from storage.codec import encode_events
@@ -37,7 +38,7 @@ for seed in range(10_000):
     if game.rolls == 100:
         break
 began = time.perf_counter()
-render_apart(game, moves)
+asyncio.run(Workers(niceness=0, linger=0).call(replay.render, game, moves))
 print(
     f"replay of {game.rolls} rolls, with its process's start: {time.perf_counter() - began:.2f} s"
 )

@@ -66,7 +66,7 @@ async def status(request: Request) -> Answer:
         request.cool_down("status")
         return Change(match, match)
     request.live.check(match)
-    picture = await request.services.pictures.board(match.game, trail(match))
+    picture = await request.services.pictures.board(match.place.guild_id, match.game, trail(match))
     return replace(board_card(Change(match, match), picture), buttons=(), private=True)
 
 

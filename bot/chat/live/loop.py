@@ -173,7 +173,9 @@ class Loop:
         self._writes = number = self._writes + 1
         match, message_id = change.match, None
         try:
-            picture = await self._services.pictures.board(match.game, trail(match))
+            picture = await self._services.pictures.board(
+                match.place.guild_id, match.game, trail(match)
+            )
             message_id = await write(
                 replace(board_card(change, picture), content=above, pings=pings)
             )

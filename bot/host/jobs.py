@@ -1,0 +1,33 @@
+"""What the lane's workers do with boards. Every worker imports this, so it imports no database."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot import picture
+from bot.boardfile import read_board
+from engine import Board, Figures, Game, Rules, analyse, board_warnings, new_game
+from engine.analysis.figures import game_lengths
+from engine.problems import Problem
+from storage.model.match import Forecast
+
+
+class Preview(NamedTuple):
+    board: Board
+    rules: Rules
+    figures: Figures
+    warnings: tuple[Problem, ...]
+    picture: bytes
+
+
+def preview(board: Board, rules: Rules) -> Preview:
+    drawn = picture.draw(new_game(board, rules))
+    return Preview(board, rules, analyse(board, rules), board_warnings(board), drawn)
+
+
+def preview_file(source: bytes, name: str) -> Preview:
+    return preview(replace(read_board(source), name=name), Rules())
+
+
+def set_up(board: Board, rules: Rules) -> tuple[Game, Forecast]:
+    game = new_game(board, rules)
+    return game, Forecast(analyse(board, rules).expected_rolls, game_lengths(board, rules))

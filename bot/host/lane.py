@@ -1,0 +1,91 @@
+"""The one lane for heavy work: bounded, in other processes, and taken in turn by server.
+
+A job is a module's own function, with arguments and a result that pickle. Quick jobs (a fraction of
+a second) and long ones (replays, records) have a track each, so that neither waits for the other.
+A server fills one of a track's two places at most, which leaves the other for everyone else.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.host.denial import Denied, Why
+from bot.worker import Workers
+
+T = TypeVar("T")
+
+TIME_LIMIT = 60
+QUICK_SHARE, LONG_SHARE = 6, 2
+_PLACES = 2
+# A track holds this many shares in all.
+_SHARES = 5
+
+# Where cores are short, long jobs and a server's backlog give way to everything else.
+_BACKLOG = 3
+_EAGER = Workers(niceness=2, linger=120)
+_PATIENT = Workers(niceness=10, linger=20)
+
+
+class _Track:
+    def __init__(self, share: int) -> None:
+        self._share = share
+        self._jobs = Counter[int]()
+        self._places = asyncio.Semaphore(_PLACES)
+        self._servers = WeakValueDictionary[int, asyncio.Lock]()
+
+    def require_room(self, guild_id: int) -> None:
+        """The last half of the room is kept for servers that have no job in it."""
+        theirs, room = self._jobs[guild_id], self._share * _SHARES
+        if theirs >= self._share or self._jobs.total() >= (room / 2 if theirs else room):
+            raise Denied(Why.BUSY)
+
+    @asynccontextmanager
+    async def place(self, guild_id: int) -> AsyncIterator[int]:
+        """Gives the number of jobs that the server has in the track when the place is its own."""
+        self._jobs[guild_id] += 1
+        try:
+            # Only a server's first job queues for a place, so its next goes behind the others'.
+            async with self._servers.setdefault(guild_id, asyncio.Lock()), self._places:
+                yield self._jobs[guild_id]
+        finally:
+            self._jobs -= Counter([guild_id])
+
+
+class Lane:
+    def __init__(self, time_limit: float = TIME_LIMIT) -> None:
+        self._time_limit = time_limit
+        self._quick = _Track(QUICK_SHARE)
+        self._long = _Track(LONG_SHARE)
+
+    def require_room(self, guild_id: int) -> None:
+        """Refuse early, before loading what a quick job would need."""
+        self._quick.require_room(guild_id)
+
+    async def run(self, guild_id: int, function: Callable[..., T], *args: object) -> T:
+        """A quick job. Raises `Denied` at once if the server has had its share."""
+        async with self.turn(guild_id) as workers:
+            return await workers.call(function, *args)
+
+    @asynccontextmanager
+    async def turn(
+        self, guild_id: int, *, long: bool = False, owed: bool = False
+    ) -> AsyncIterator[Workers]:
+        """For a job that loads its input, or looks in a cache, once its turn has come.
+
+        What is `owed` to a game is never refused; past the time limit it raises `TimeoutError`,
+        as only a fault takes so long. Turns do not nest.
+        """
+        track = self._long if long else self._quick
+        if not owed:
+            track.require_room(guild_id)
+        async with track.place(guild_id) as theirs:
+            try:
+                async with asyncio.timeout(self._time_limit) as limit:
+                    yield _PATIENT if long or theirs >= _BACKLOG else _EAGER
+            except TimeoutError:
+                if owed or not limit.expired():
+                    raise
+                raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
