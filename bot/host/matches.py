@@ -15,6 +15,7 @@ from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
+from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.timekeeper import Timekeeper
 from engine import Roller, SeededRoller
@@ -45,14 +46,14 @@ class Chance:
 class Matches:
     """`changes` hears of every save. `stalls` hears where the database failed, or was slow."""
 
-    def __init__(self, games: GameStore, time: Timekeeper, chance: Chance) -> None:
+    def __init__(self, games: GameStore, time: Timekeeper, chance: Chance, lane: Lane) -> None:
         self.changes = Observers[Change]()
         self.stalls = Observers[Place]()
         self._games = games
         self._now = time.now
         self._date = time.calendar
         self._chance = chance
-        self._odds = OddsCache()
+        self._odds = OddsCache(lane)
         self._live = LRUCache[int, Match](_CACHED_MATCHES)
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -143,7 +144,7 @@ class Matches:
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             roller = self._chance.roller(before.seed, str(before.start_id or interaction_id))
-            odds = await self._odds.get(before.game)
+            odds = await self._odds.get(before.place.guild_id, before.game)
             draft = Draft(before, self._now(), roller, odds)
             work(draft)
             if draft.match is before:

@@ -200,16 +200,16 @@ async def test_the_end_leads_with_the_winner_and_leaves_out_what_is_trivial(worl
 
 async def test_the_end_names_a_real_swing_and_a_comeback(world):
     await world.game()
-    for host, guest in [(2, 1), (1, 1), (2, 6), (1, 6), (1, 1), (1, 6), (1, 1)]:
+    for host, guest in [(2, 1), (1, 1), (2, 6), (1, 6), (1, 1), (5, 6), (6, 1), (4, 1), (6, 1)]:
         await world.roll(world.host, host)
         await world.roll(world.guest, guest)
     await world.run(world.guest, "leave")
     match = await world.match()
     swing, lowest = match.story.swing, match.seats[0].lowest_chance
+    assert f"HOST went 22 → 84, and from {swing.before:.0%} to {swing.after:.0%}" in text(
+        world.live
+    )
     assert f"lowest odds were {lowest:.0%}" in text(world.live) and lowest < 0.25
-    assert ("Biggest swing" in text(world.live)) is (abs(swing.after - swing.before) >= 0.15)
-
-    assert "lowest odds were 51%" in text(world.live)
 
 
 async def test_help_is_private_and_short(world):
