@@ -194,7 +194,7 @@ async def test_the_end_leads_with_the_winner_and_leaves_out_what_is_trivial(worl
     end, swing = world.live.embeds[0], (await world.match()).story.swing
     assert end.description.startswith("🏆 **🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
     assert end.footer.text == f"Seed: {(await world.match()).seed}"
-    assert (swing.seat, swing.start, swing.end) == (0, 45, 67) and swing.after < swing.before + 0.15
+    assert (swing.seat, swing.start, swing.end) == (0, 45, 67) and swing.after < swing.before + 0.1
     assert "swing" not in end.description and "lowest odds" not in end.description
 
 

@@ -20,7 +20,7 @@ from storage.model.match import Match
 PING = "ping"
 # Enough that with three players your own roll is still there when your turn comes.
 _MOVES_SHOWN = 3
-_LEAST_SWING = 0.15
+_LEAST_SWING = 0.1
 
 
 def play_card(change: Change, picture: Upload) -> Card:
