@@ -189,26 +189,30 @@ async def test_a_game_against_a_computer_plays_out_and_does_not_count(world):
     assert "wins in" in text(world.live) and "does not count" in text(world.live)
 
 
-async def test_the_end_leads_with_the_winner_and_leaves_out_what_is_trivial(world):
+async def test_the_end_leads_with_the_winner_and_the_winning_move_is_no_swing(world):
     await world.host_wins()
     end, swing = world.live.embeds[0], (await world.match()).story.swing
     assert end.description.startswith("🏆 **🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
     assert end.footer.text == f"Seed: {(await world.match()).seed}"
-    assert (swing.seat, swing.start, swing.end) == (0, 45, 67) and swing.after < swing.before + 0.1
-    assert "swing" not in end.description and "lowest odds" not in end.description
+    assert f"HOST went 45 → 67, and from {swing.before:.0%} to {swing.after:.0%}" in end.description
+    assert "lowest odds" not in end.description
 
 
-async def test_the_end_names_a_real_swing_and_a_comeback(world):
+async def test_the_end_leaves_out_a_trivial_swing(world):
+    await world.game()
+    await world.roll(world.host, 2)
+    assert "swing" not in await world.run(world.guest, "leave")
+    assert (await world.match()).story.swing
+
+
+async def test_the_end_names_a_comeback(world):
     await world.game()
     for host, guest in [(2, 1), (1, 1), (2, 6), (1, 6), (1, 1), (5, 6), (6, 1), (4, 1), (6, 1)]:
         await world.roll(world.host, host)
         await world.roll(world.guest, guest)
     await world.run(world.guest, "leave")
     match = await world.match()
-    swing, lowest = match.story.swing, match.seats[0].lowest_chance
-    assert f"HOST went 22 → 84, and from {swing.before:.0%} to {swing.after:.0%}" in text(
-        world.live
-    )
+    lowest = match.seats[0].lowest_chance
     assert f"lowest odds were {lowest:.0%}" in text(world.live) and lowest < 0.25
 
 
