@@ -7,7 +7,7 @@ from storage.model.match import Match
 
 # Less than this is the time that an interaction took to arrive.
 _TOLERANCE = 3
-_TRUSTED_FOR = 60
+_APART = 5
 
 
 class Timekeeper:
@@ -15,7 +15,8 @@ class Timekeeper:
         self._wall = wall
         self._monotonic = monotonic
         self._start: float | None = None
-        self._skew = self._measured_at = 0.0
+        self._skew: float | None = None
+        self._doubted: tuple[float, float] | None = None
 
     def now(self) -> float:
         """For deadlines and waits: the wall clock's first reading, counted on steadily."""
@@ -29,13 +30,19 @@ class Timekeeper:
 
     @property
     def skew(self) -> float:
-        return self._skew if abs(self._skew) > _TOLERANCE else 0
+        return self._skew if self._skew and abs(self._skew) > _TOLERANCE else 0
 
     def heard(self, sent_at: float) -> None:
-        """An event can only be late, so the least late of the recent ones is nearest the truth."""
+        """An event can be late, as after a reconnect, but never early. So a lower skew is believed
+        only when two events, some seconds apart, agree on it."""
         now = self.now()
-        if sent_at - now >= self._skew - _TOLERANCE / 3 or now > self._measured_at + _TRUSTED_FOR:
-            self._skew, self._measured_at = sent_at - now, now
+        skew = sent_at - now
+        if self._skew is None or skew > self._skew - 1:
+            self._skew, self._doubted = skew, None
+        elif not self._doubted or abs(skew - self._doubted[0]) > 1:
+            self._doubted = skew, now
+        elif now > self._doubted[1] + _APART:
+            self._skew, self._doubted = skew, None
 
     def as_shown(self, match: Match) -> Match:
         """With its running clock in Discord's time, for countdowns."""

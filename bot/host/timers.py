@@ -34,6 +34,10 @@ class Reach(Enum):
     NO_BOT_MEMBER = auto()  # Their commands may arrive, but the bot cannot post.
 
 
+class _Lapsed(Exception):
+    """The alarm waits for `resume`."""
+
+
 class _Alarm(NamedTuple):
     """Early is harmless: ringing rechecks the match, and arms its true time."""
 
@@ -166,8 +170,8 @@ class Timers:
     def _do_what_is_due(self, reach: Reach, draft: Draft) -> None:
         """Decided under the match's lock, as a click ahead in the queue may yet fail."""
         if reach is Reach.NO_BOT_MEMBER and draft.clock.can_post:
-            clock.set_can_post(draft, False)
-        elif draft.match.place.channel_id in self._troubled:
+            raise _Lapsed  # The bot was removed in mid-game, and may be taken back.
+        if draft.match.place.channel_id in self._troubled:
             clock.start_turn_afresh(draft)
         else:
             clock.ring(draft)
@@ -176,9 +180,10 @@ class Timers:
         try:
             reach = await self._reachable(alarm.guild_id) if self._reachable else Reach.YES
             if reach is Reach.NOT_NOW:
-                self._lapsed[alarm.channel_id] = alarm
-            else:
-                await self._matches.apply(alarm.channel_id, partial(self._do_what_is_due, reach))
+                raise _Lapsed
+            await self._matches.apply(alarm.channel_id, partial(self._do_what_is_due, reach))
+        except _Lapsed:
+            self._lapsed[alarm.channel_id] = alarm
         except (Denied, NewerFormat) as refusal:
             if isinstance(refusal, Denied) and refusal.why is Why.BUSY:
                 self._retry(alarm.guild_id, alarm.channel_id)

@@ -59,6 +59,17 @@ async def test_a_servers_data_goes_thirty_days_after_removal(world):
     assert not any((await rows(world)).values())
 
 
+async def test_a_game_waits_untouched_while_the_bot_is_removed(world):
+    await world.game()
+    remove(world)
+    await world.wait(8 * DAY)
+    backend = world.env.backend
+    guild = serializers.guild_create_payload(backend, backend.get_guild(world.guild.id))
+    backend.emit("GUILD_CREATE", guild)
+    await world.wait(61)
+    assert (await world.match()).game.rolls == 1
+
+
 async def test_rejoining_cancels_the_deletion(world):
     await world.host_wins()
     remove(world)

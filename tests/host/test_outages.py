@@ -29,6 +29,21 @@ def test_a_clock_set_back_between_two_runs_makes_no_turn_longer():
     assert (moved.counted_from, moved.due_at) == (NOW, NOW + 60)
 
 
+def test_a_late_event_is_not_taken_for_a_wrong_clock(room):
+    time = room.services.time
+    for wait, late, skew in [
+        (0, 0, 0),
+        (600, 40, 0),
+        (0, 40, 0),
+        (9, 0, 0),
+        (9, 70, 0),
+        (9, 70, -70),
+    ]:
+        room.now += wait
+        time.heard(room.now - late)
+        assert time.skew == skew
+
+
 async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
     for user in range(40):
         await room.store.games.open(new_match(user, due_at=NOW + 1), (), 3)
