@@ -99,13 +99,11 @@ def _serve(niceness: int) -> None:
     # These reach the whole process group, and the bot may still need this call to finish.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(niceness)
     calls, outcomes, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while True:
         function, args = pickle.load(calls)
-        # Only now, so that a busy machine does not drag out the first call's imports.
-        if sys.platform != "win32":
-            os.nice(niceness)
-            niceness = 0
         pickle.dump(_outcome(function, args), outcomes)
         outcomes.flush()
 

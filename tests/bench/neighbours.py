@@ -151,7 +151,7 @@ async def main(folder):
             for pair in crowd.pairs:
                 await pair.step()
             async with crowd.playing():
-                await open_games(discord, channels, "random")
+                await open_games(discord, channels, "random")  # Starts a worker.
                 for is_worst in (False, True) * ROUNDS:
                     if times and not is_worst and time.monotonic() - began > LAST_START:
                         break
