@@ -1,6 +1,7 @@
 """`/healthz` and Prometheus `/metrics`. Labels never name a server, channel or user."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -66,8 +67,8 @@ class Metrics:
         self._answers.labels(served.outcome).observe(served.seconds)
 
     def _count_events(self, change: Change) -> None:
-        for event in change.events:
-            self._events.labels(type(event).__name__).inc()
+        for kind, times in Counter(map(type, change.events)).items():
+            self._events.labels(kind.__name__).inc(times)
 
     async def _health(self, _request: web.Request) -> web.Response:
         if not self._availability.connected:

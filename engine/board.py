@@ -35,6 +35,14 @@ class Board:
         # One order, so that equal boards compare, hash and draw alike.
         object.__setattr__(self, "jumps", tuple(sorted(self.jumps)))
 
+    def __hash__(self) -> int:
+        return hash((self.layout, self.name))
+
+    @cached_property
+    def layout(self) -> str:
+        """Equal for boards that differ in name alone. A quick key, however many the jumps."""
+        return f"{self.size} {[(jump.start, jump.end, str(jump.kind)) for jump in self.jumps]}"
+
     @classmethod
     def of(
         cls,

@@ -1,7 +1,8 @@
 """What observers are told, after it has been saved."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cached_property
+from typing import TypeVar, cast
 
 from bot.host.actor import Actor
 from engine.events import Event
@@ -10,7 +11,7 @@ from storage.model.match import Match
 E = TypeVar("E", bound=Event)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Change:
     """`actor` is None where the bot itself acted. A new lobby `follows` its channel's last game."""
 
@@ -21,7 +22,12 @@ class Change:
     follows: Match | None = None
 
     def find(self, kind: type[E]) -> E | None:
-        return next((event for event in reversed(self.events) if isinstance(event, kind)), None)
+        """The last event of exactly this kind."""
+        return cast(E | None, self._last_of_each_kind.get(kind))
+
+    @cached_property
+    def _last_of_each_kind(self) -> dict[type[Event], Event]:
+        return dict(zip(map(type, self.events), self.events, strict=True))
 
     @property
     def visible(self) -> bool:

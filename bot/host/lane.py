@@ -6,6 +6,7 @@ A server fills one of a track's two places at most, which leaves the other for e
 """
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -25,6 +26,7 @@ _SHARES = 5
 
 # Where cores are short, long jobs and a server's backlog give way to everything else.
 _BACKLOG = 3
+_REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
 _PATIENT = Workers(niceness=10, linger=20)
 
@@ -33,6 +35,7 @@ class _Track:
     def __init__(self, share: int) -> None:
         self._share = share
         self._jobs = Counter[int]()
+        self._rests: dict[int, float] = {}
         self._places = asyncio.Semaphore(_PLACES)
         self._servers = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -48,8 +51,14 @@ class _Track:
         self._jobs[guild_id] += 1
         try:
             # Only a server's first job queues for a place, so its next goes behind the others'.
-            async with self._servers.setdefault(guild_id, asyncio.Lock()), self._places:
-                yield self._jobs[guild_id]
+            async with self._servers.setdefault(guild_id, asyncio.Lock()):
+                await asyncio.sleep(self._rests.pop(guild_id, 0))
+                async with self._places:
+                    began = time.monotonic()
+                    yield self._jobs[guild_id]
+                # A low priority does not help where cores are shared, so a backlog also rests.
+                if self._jobs[guild_id] > 1:
+                    self._rests[guild_id] = min(_REST * (time.monotonic() - began), _LONGEST_REST)
         finally:
             self._jobs -= Counter([guild_id])
 

@@ -12,6 +12,7 @@ from bot.host.change import Change
 from bot.host.denial import Denied, Why
 
 MOST_IN_HAND = 64
+MOST_FOR_ONE_SERVER = 48
 MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
 # Under Discord's 50 for the whole bot: going past it too often gets the address banned.
@@ -32,9 +33,10 @@ class Admission:
         self._second = 0
         self._idle = Counter[int]()
         self._in_hand = Counter[int]()
+        self._by_server = Counter[int | None]()
         self.total = 0
 
-    def enter(self, user_id: int) -> Callable[[], None]:
+    def enter(self, user_id: int, guild_id: int | None = None) -> Callable[[], None]:
         """Returns the way out, which may be called more than once."""
         if (second := int(self._clock())) != self._second:
             self._second, self._idle = second, Counter()
@@ -43,6 +45,9 @@ class Admission:
         pestering = self._idle[user_id] > MOST_IDLE_A_SECOND and self.total > theirs
         if pestering or self.total >= MOST_IN_HAND or theirs >= MOST_FOR_ONE_USER:
             raise Denied(Why.BUSY)
+        if guild_id and self._by_server[guild_id] >= MOST_FOR_ONE_SERVER:
+            raise Denied(Why.BUSY)
+        self._by_server[guild_id] += 1
         self._in_hand[user_id] += 1
         self.total += 1
         inside = True
@@ -52,9 +57,8 @@ class Admission:
             if inside:
                 inside = False
                 self.total -= 1
-                self._in_hand[user_id] -= 1
-                if not self._in_hand[user_id]:
-                    del self._in_hand[user_id]
+                self._in_hand -= Counter([user_id])
+                self._by_server -= Counter([guild_id])
 
         return leave
 

@@ -14,10 +14,10 @@ from bot.picture.grid import Grid, grid_for
 from bot.picture.palette import Pixels, blend_table, nearest
 from bot.picture.pen import Curve
 from bot.picture.png import BANDS, Band, band_lines, deflate, inflate_bands
-from engine import Game, Jump
+from engine import Game
 from engine.power_ups import PowerUpSquares
 
-_Key = tuple[int, tuple[Jump, ...], PowerUpSquares]
+_Key = tuple[str, PowerUpSquares]
 # Leaves room under 100 kB for any tokens and trail.
 _MOST_BYTES = 87_000
 
@@ -74,7 +74,7 @@ def pixels_of(background: Background) -> Pixels:
 
 
 def _key(game: Game) -> _Key:
-    return game.board.size, game.board.jumps, game.power_ups
+    return game.board.layout, game.power_ups
 
 
 def keep(game: Game, background: Background) -> None:

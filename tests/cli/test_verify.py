@@ -9,7 +9,7 @@ from tests.engine.chained import long_game
 from tests.needs import ROOT
 
 RECORD = ROOT / "tests" / "storage" / "released" / "record-1.json"
-FOLDED = ROOT / "tests" / "cli" / "record-2.json"
+FOLDED = RECORD.with_name("record-2.json")
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.host import clock, odds_cache
 from bot.host.departures import Departures
+from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.timers import ALARMS_A_SECOND, Reach
 from engine import new_game, preset
@@ -85,10 +86,10 @@ async def test_another_shard_or_another_bots_token_never_looks_like_removal(room
 
 async def test_the_cache_of_odds_keeps_to_its_weight(monkeypatch):
     a, b, c = (new_game(replace(preset("kids"), name=name)) for name in "abc")
-    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache().get(a)).nbytes)
-    cache, first = OddsCache(), []
+    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache(Lane()).get(1, a)).nbytes)
+    cache, first = OddsCache(Lane()), []
     for game in (a, b, c):
-        first.append(await cache.get(game))
-        await cache.get(a)
-    kept = [await cache.get(game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
+        first.append(await cache.get(1, game))
+        await cache.get(1, a)
+    kept = [await cache.get(1, game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
     assert kept == [True, True, False]

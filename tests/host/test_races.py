@@ -4,7 +4,7 @@ import pytest
 
 from bot.host import actions, clock
 from bot.host.denial import Denied, Why
-from bot.host.limits import MOST_FOR_ONE_USER, MOST_IN_HAND, Admission, Pace
+from bot.host.limits import MOST_FOR_ONE_SERVER, MOST_FOR_ONE_USER, MOST_IN_HAND, Admission, Pace
 from storage.errors import Repeated
 from tests.host.room import CHANNEL, Room
 
@@ -95,6 +95,15 @@ def test_one_user_cannot_fill_the_queue_and_a_crowd_cannot_overfill_it():
     for leave in ways_out * 2:
         leave()
     assert admission.total == 0
+
+
+def test_one_server_leaves_room_for_the_others():
+    admission = Admission(lambda: 0)
+    for user in range(MOST_FOR_ONE_SERVER):
+        admission.enter(user, guild_id=1)
+    with pytest.raises(Denied):
+        admission.enter(-1, guild_id=1)
+    admission.enter(-2, guild_id=2)
 
 
 async def test_requests_past_the_pace_wait_or_are_given_up():

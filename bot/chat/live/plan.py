@@ -58,7 +58,7 @@ class ChannelState:
 
     def hear(self, change: Change) -> None:
         match = change.match
-        self.needs_new_message |= any(isinstance(event, _ANNOUNCED) for event in change.events)
+        self.needs_new_message |= any(map(change.find, _ANNOUNCED))
         due = match.game.phase is Phase.PLAYING and match.clock.pinged_step == match.game.step
         if change.pinged or not due:
             self.ping = Post(f"ping{match.version}", ping=True) if due else None

@@ -87,7 +87,7 @@ class Dispatcher:
         if self.closing:
             raise Denied(Why.BUSY)
         services = self._services
-        reply.answering = services.admission.enter(interaction.user.id)
+        reply.answering = services.admission.enter(interaction.user.id, interaction.guild_id)
         settings = await services.settings.get(interaction.guild_id, interaction.application_id)
         request = Request(interaction, interaction.user, settings, services, self._live)
         if request.bot_is_absent:
