@@ -93,7 +93,7 @@ async def simulated(folder, bot_member=True):
 class Channel:
     """What members see and do. Acting returns at once, without waiting for the bot."""
 
-    def __init__(self, discord, channel_id, dice, truth, store):
+    def __init__(self, discord, channel_id, dice, truth, store=None):
         self.discord, self.id, self.dice, self.store = discord, channel_id, dice, store
         self._truth = truth
 
