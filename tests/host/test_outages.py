@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.host import clock, odds_cache
 from bot.host.departures import Departures
+from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.timers import ALARMS_A_SECOND, Reach
 from engine import new_game, preset
@@ -27,6 +28,21 @@ def test_a_clock_set_back_between_two_runs_makes_no_turn_longer():
         [Deadline(1, 1, 1, 1, "playing", then, then + 60, then)], 0, NOW
     )
     assert (moved.counted_from, moved.due_at) == (NOW, NOW + 60)
+
+
+def test_a_late_event_is_not_taken_for_a_wrong_clock(room):
+    time = room.services.time
+    for wait, late, skew in [
+        (0, 0, 0),
+        (600, 40, 0),
+        (0, 40, 0),
+        (9, 0, 0),
+        (9, 70, 0),
+        (9, 70, -70),
+    ]:
+        room.now += wait
+        time.heard(room.now - late)
+        assert time.skew == skew
 
 
 async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
@@ -70,10 +86,10 @@ async def test_another_shard_or_another_bots_token_never_looks_like_removal(room
 
 async def test_the_cache_of_odds_keeps_to_its_weight(monkeypatch):
     a, b, c = (new_game(replace(preset("kids"), name=name)) for name in "abc")
-    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache().get(a)).nbytes)
-    cache, first = OddsCache(), []
+    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache(Lane()).get(1, a)).nbytes)
+    cache, first = OddsCache(Lane()), []
     for game in (a, b, c):
-        first.append(await cache.get(game))
-        await cache.get(a)
-    kept = [await cache.get(game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
+        first.append(await cache.get(1, game))
+        await cache.get(1, a)
+    kept = [await cache.get(1, game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
     assert kept == [True, True, False]
