@@ -37,9 +37,9 @@ def _frames(
 ) -> Iterator[tuple[Pixels, int]]:
     board, grid = pixels_of(background), background.grid
     if scenes:
-        hop, token, others = scenes[0]
+        hop, token, others, _ = scenes[0]
         yield stamped(board, token_stamps(grid, others | {token: hop.start})), _FIRST_HOLD
-    for (hop, token, others), progress, time in shots_of(scenes, frame_time):
+    for (hop, token, others, throw), progress, time in shots_of(scenes, frame_time):
         travelled = progress / (1 - _REST)
         if travelled >= 1:
             stamps = token_stamps(grid, others | {token: hop.end})
@@ -49,5 +49,5 @@ def _frames(
             at = line[int(point)] * (1 - share) + line[int(point) + 1] * share
             mover = Stamp.around(at, token_sprite(token, token_size(grid)))
             stamps = [*token_stamps(grid, others), mover]
-        yield stamped(board, stamps), time
+        yield stamped(board, throw.stamps(game.rules.dice.sides) + stamps), time
     yield stamped(board, position_stamps(background, game, ())), _LAST_HOLD

@@ -36,3 +36,13 @@ LADDER_HUES = (OAK, WALNUT)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
 TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
+# For each token, and last for someone who has left: a die's top, its sides and its pips.
+DIE_COLOURS = (
+    *zip(
+        TOKEN_COLOURS,
+        (CORAL.dark, BLUE.dark, OAK.main, GREEN.dark, VIOLET.dark, GOLD.dark),
+        (WHITE, WHITE, INK, WHITE, WHITE, INK),
+        strict=True,
+    ),
+    (SQUARES[0], KERB, INK),
+)

@@ -70,7 +70,7 @@ class Grid:
         row = int((self.origin.imag + self.height - point.imag) // (self.height + self.gap))
         column = int((point.real + reach - self.origin.real) // self.width)
         square = row * self.columns + (self.columns - column if row % 2 else column + 1)
-        start, end = self.number_box(square)
+        start, end = _number_box(self.size, square)
         return (
             start.real - reach < point.real < end.real + reach
             and start.imag - reach < point.imag < end.imag + reach
@@ -90,6 +90,12 @@ def grid_for(size: int) -> Grid:
     return Grid(
         size, columns, rows, width, height, gap, complex(left, bottom - height), digit_height
     )
+
+
+@lru_cache(maxsize=2048)
+def _number_box(size: int, square: int) -> tuple[complex, complex]:
+    """Remembered, because every dot of every trail asks."""
+    return grid_for(size).number_box(square)
 
 
 def _merit(size: int, columns: int) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 Curve = NDArray[np.complex128]
 Points = Sequence[complex] | Curve
@@ -57,6 +57,15 @@ class Pen:
             for n, (corner, radius) in enumerate(zip(corners, radii, strict=True))
         ]
         self.shape(np.concatenate(arcs), colour)
+
+    def write(self, digits: str, centre: complex, height: float, colour: str, halo: str) -> None:
+        """Bold and upright, however the pen is turned."""
+        centre = self._place(centre)
+        height *= abs(self.scale)
+        # The built-in font has no bold, so a stroke thickens it.
+        font, at = ImageFont.load_default(height * 1.28), (centre.real, centre.imag + height * 0.45)
+        for fill, stroke in ((halo, 0.15), (colour, 0.05)):
+            self.canvas.text(at, digits, fill, font, "ms", stroke_width=height * stroke)
 
     def _place(self, point: complex) -> complex:
         return self.origin + self.scale * (-point.conjugate() if self.mirrored else point)

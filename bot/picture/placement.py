@@ -7,6 +7,7 @@ from math import ceil
 
 import numpy as np
 
+from bot.picture.clearing import clearing
 from bot.picture.colours import INK, WHITE
 from bot.picture.grid import HEIGHT, WIDTH, Grid
 from bot.picture.pen import Pen
@@ -37,7 +38,12 @@ def token_stamps(
     if winner is not None:
         at, size = places[winner]
         stamps.append(Stamp.around(at + size * (0.26 - 0.48j), crown_sprite(size)))
-    return bubbles + stamps
+    clearings = [
+        clearing(grid, at, token, size, haloed=token == on_turn)
+        for token, (at, size) in places.items()
+        if squares[token]
+    ]
+    return clearings + bubbles + stamps
 
 
 def arrange(

@@ -35,7 +35,10 @@ def make_sprite(reach: complex, paint: Callable[[Pen], None]) -> Sprite:
     paint(Pen.on(image, _ZOOM).at(complex(half_width, half_height)))
     rgba = np.asarray(image.reduce(_ZOOM))
     opacity = (rgba[..., 3] / 255 * (OPACITIES - 1)).round().astype(np.uint32)
-    return np.asarray(opacity << 16 | nearest(rgba).astype(np.uint32) << 8, np.uint32)
+    sprite = np.asarray(opacity << 16 | nearest(rgba).astype(np.uint32) << 8, np.uint32)
+    # Clear rows would have bands of the PNG deflated again for nothing. The middle stays put.
+    spare = int((opacity | opacity[::-1]).any(axis=1).argmax())
+    return sprite[spare : len(sprite) - spare]
 
 
 def stamped(background: Pixels, stamps: Iterable[Stamp]) -> Pixels:
@@ -43,8 +46,9 @@ def stamped(background: Pixels, stamps: Iterable[Stamp]) -> Pixels:
     pixels, table = background.copy(), blend_table()
     for sprite, left, top in stamps:
         height, width = sprite.shape
-        under = pixels[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
-        if under.shape != sprite.shape:
+        under = pixels[top : top + height, left : left + width]
+        if top < 0 or left < 0 or under.shape != sprite.shape:
+            under = pixels[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
             sprite = sprite[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]]
         under[:] = table.take(sprite + under)
     return pixels

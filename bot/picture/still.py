@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.dice import Throw
 from bot.picture.placement import token_stamps
 from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
 from bot.picture.sprites import Stamp, stamped
 from bot.picture.trail import trail_stamps
 from engine import Game, Phase
-from engine.events import Event
+from engine.events import DiceRolled, Event
 
 # What the bands may weigh, with the file's 1 kB of palette and headers still to come.
 _USUAL_BYTES = 79_000
@@ -16,7 +17,7 @@ _MOVE_BYTES = 10_000
 
 
 def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
-    """An 800×600 PNG of the game, with the trail of `last_move`. Safe in any thread."""
+    """An 800×600 PNG of the game, with the dice and trail of `last_move`. Safe in any thread."""
     background = BACKGROUNDS.prepare(game)
     stamps = position_stamps(background, game, last_move)
     pixels = stamped(pixels_of(background), stamps)
@@ -44,7 +45,9 @@ def position_stamps(background: Background, game: Game, last_move: Sequence[Even
     on_turn = game.current.token if game.phase in (Phase.PLAYING, Phase.PAUSED) else None
     winner = None if game.winner is None else tokens.get(game.winner)
     trail = trail_stamps(background, last_move, tokens)
-    return trail + token_stamps(background.grid, squares, on_turn, winner)
+    throws = [Throw(tokens.get(e.player), e.faces) for e in last_move if isinstance(e, DiceRolled)]
+    dice = throws[-1].stamps(game.rules.dice.sides) if throws else []
+    return dice + trail + token_stamps(background.grid, squares, on_turn, winner)
 
 
 def _bands_under(stamps: Sequence[Stamp]) -> set[int]:

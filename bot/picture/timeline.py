@@ -5,7 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from engine.events import Bounced, Event, Hop, PlayerId, PlayerJoined, PlayerLeft, PlayerMoved
+from bot.picture.dice import Throw
+from engine.events import (
+    Bounced,
+    DiceRolled,
+    Event,
+    Hop,
+    PlayerId,
+    PlayerJoined,
+    PlayerLeft,
+    PlayerMoved,
+)
 
 # All times are milliseconds.
 _FILM_TIME = 25_500
@@ -17,11 +27,12 @@ _SKIM_FRAMES = 6
 
 
 class Scene(NamedTuple):
-    """One hop, and the squares of the tokens that watch it."""
+    """One hop, the squares of the tokens that watch it, and the throw that caused it."""
 
     hop: Hop
     token: int
     others: dict[int, int]
+    throw: Throw
 
 
 class Shot(NamedTuple):
@@ -35,16 +46,19 @@ class Shot(NamedTuple):
 def scenes_of(events: Sequence[Event]) -> list[Scene]:
     tokens: dict[PlayerId, int] = {}
     squares: dict[int, int] = {}
-    scenes = []
+    scenes, throw = [], Throw()
     for event in events:
         if isinstance(event, PlayerJoined):
             tokens[event.player] = event.token
             squares[event.token] = 0
         elif isinstance(event, PlayerLeft):
             del squares[tokens.pop(event.player)]
+        elif isinstance(event, DiceRolled):
+            throw = Throw(tokens[event.player], event.faces)
         elif isinstance(event, Hop):
             token = tokens[event.player]
-            scenes.append(Scene(event, token, {t: at for t, at in squares.items() if t != token}))
+            others = {t: at for t, at in squares.items() if t != token}
+            scenes.append(Scene(event, token, others, throw))
             squares[token] = event.end
     return scenes
 

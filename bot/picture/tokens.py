@@ -10,6 +10,8 @@ from bot.picture.pen import Curve, Pen, oval
 from bot.picture.sprites import Sprite, make_sprite
 
 TOKEN_SYMBOLS: tuple[str, ...] = ("🔺", "🟦", "⭐", "💚", "🟣", "🔶")
+# As a share of the token's size.
+HALO_RADIUS = 0.7
 
 
 @cache
@@ -33,28 +35,29 @@ def token_outline(token: int) -> Curve:
 @lru_cache(maxsize=128)
 def token_sprite(token: int, size: int) -> Sprite:
     """`size` is the token's width in pixels, with its rim."""
-    rim, edge = max(1.1, size * 0.058), max(1.0, size * 0.04)
-    radius = size / 2 - rim - edge
+    # No snake or ladder has an edge as dark or as bold.
+    rim, edge = max(0.9, size * 0.04), max(1.7, size * 0.085)
+    radius = size * 0.52 - rim - edge
     shape, colour = token_outline(token) * radius, TOKEN_COLOURS[token]
 
     def paint(pen: Pen) -> None:
-        pen.shape(shape + size * 0.05j, INK, INK, rim + edge)
+        pen.shape(shape + size * 0.03j, INK, INK, rim + edge)
         pen.shape(shape, INK, INK, rim + edge)
         pen.shape(shape, WHITE, WHITE, rim)
         pen.shape(shape * 0.94, colour, colour, radius * 0.08)
 
-    return make_sprite(size * (0.57 + 0.57j), paint)
+    return make_sprite(size * (0.59 + 0.59j), paint)
 
 
 @lru_cache(maxsize=64)
 def halo_sprite(token: int, size: int) -> Sprite:
-    """Lies under the token whose turn it is. It is see-through, so it hides no number."""
-    radius, colour = size * 0.7, TOKEN_COLOURS[token]
+    """Lies under the token whose turn it is. It is a ring, so it hides little."""
+    radius, colour = size * HALO_RADIUS, TOKEN_COLOURS[token]
 
     def paint(pen: Pen) -> None:
         pen.disc(0, radius, INK)
         pen.disc(0, radius - 1, colour)
-        pen.disc(0, radius - max(3, size * 0.1), colour + "50")
+        pen.disc(0, radius - max(3, size * 0.1), WHITE + "00")
 
     return make_sprite(radius * (1 + 1j), paint)
 

@@ -55,7 +55,8 @@ def trail_stamps(
         else:
             line = way(background, hop, token or 0)
             points = spaced(line, max(3, round(length(line) / small / 1.7)))[1:-1].tolist()
-        between += [(at, dot_sprite(token, small)) for at in points]
+        dot = dot_sprite(token, small)
+        between += [(at, dot) for at in points]
     return [
         Stamp.around(at, dot)
         for at, dot in between[:: len(between) // _MOST_DOTS + 1]

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from io import BytesIO
+from itertools import groupby
 
 import numpy as np
 from PIL import Image, ImageColor, ImageSequence
@@ -64,6 +65,8 @@ def test_the_token_walks_and_then_climbs():
         red = (
             np.asarray(frame.convert("RGB"))[::4, ::4] == ImageColor.getrgb(TOKEN_COLOURS[0])
         ).all(-1)
+        # The dice are red too.
+        red[:60, :16] = False
         y, x = np.argwhere(red).mean(axis=0) * 4
         square = min(range(1, 26), key=lambda at: abs(grid.spot(at) - complex(x, y)))
         if x > grid.origin.real and square not in visited:
@@ -77,3 +80,12 @@ def test_a_film_that_is_too_heavy_gets_fewer_frames(monkeypatch):
     limit = len(replay(game, events)) - 1
     monkeypatch.setattr(animation, "_MOST_BYTES", limit)
     assert len(replay(game, events)) <= limit
+
+
+def test_the_replay_shows_each_throw_as_the_picture_does(played, rgb):
+    outcomes = played(new_game(preset("kids")), 2)[:6]
+    gif = replay(outcomes[-1].game, [event for _, events in outcomes for event in events])
+    shown = [frame.convert("RGB").crop((0, 0, 64, 80)).tobytes() for frame in frames_of(gif)]
+    drawn = [rgb(draw(*outcome))[:80, :64].tobytes() for outcome in outcomes[2:]]
+    assert len(set(drawn)) > 2
+    assert [corner for corner, _ in groupby(shown)] == [*drawn, drawn[0]]

@@ -10,9 +10,10 @@ from PIL import Image, ImageColor
 from bot.picture import TOKEN_SYMBOLS, draw
 from bot.picture.artwork import paint_board
 from bot.picture.backgrounds import BACKGROUNDS
-from bot.picture.colours import INK, TOKEN_COLOURS
+from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
 from bot.picture.grid import grid_for
 from bot.picture.palette import nearest, palette
+from bot.picture.placement import token_stamps
 from bot.picture.sprites import stamped
 from bot.picture.still import position_stamps
 from engine import PRESET_NAMES, Board, Phase, Rules, events, new_game, preset
@@ -71,6 +72,7 @@ def test_a_preset_stays_under_80_kb_when_a_move_touches_all_of_it(name, position
     board = preset(name, 1)
     game = position(board, [board.size * n // 6 + 2 for n in range(6)], Phase.PLAYING)
     move = [
+        events.DiceRolled("p0", (6, 6)),
         events.PlayerMoved("p0", 0, 24),
         *(events.SnakeHit("p0", jump.start, jump.end) for jump in board.jumps[-3:]),
         events.PlayerBumped("p1", board.size - 1, 0),
@@ -120,6 +122,28 @@ def test_tokens_leave_their_squares_number_readable(count, position, rgb):
     empty, picture = (rgb(draw(position(Board(), [88] * n))) for n in (0, count))
     digits = coloured(within(empty, *box), INK)
     assert coloured(within(picture, *box), INK)[digits].mean() > 0.95
+
+
+@pytest.mark.parametrize("size", [10, 25, 100, 400])
+@pytest.mark.parametrize("on_turn", [False, True])
+def test_white_parts_a_token_from_a_ground_of_its_own_colour(size, on_turn):
+    grid, square = grid_for(size), size // 2
+    spot = grid.spot(square)
+    for token, colour in enumerate(TOKEN_COLOURS):
+        ground = nearest(np.full((600, 800, 3), ImageColor.getrgb(colour), np.uint8))
+        stamps = token_stamps(grid, {token: square}, token if on_turn else None)
+        row = palette()[stamped(ground, stamps)[round(spot.imag) + 4]]
+        for inwards in (row, row[::-1]):
+            outside = inwards[: coloured(inwards, INK).argmax()]
+            assert coloured(outside, WHITE).any()
+
+
+@pytest.mark.parametrize("size", [10, 37, 100, 400])
+def test_the_white_round_a_token_hides_no_number(size, position, rgb):
+    digits = coloured(rgb(draw(position(Board(size)))), INK)
+    for square in range(1, size + 1, size // 10):
+        margin = token_stamps(grid_for(size), {0: square}, 0)[0]
+        assert not stamped(np.zeros((600, 800), np.uint8), [margin])[digits].any()
 
 
 def test_the_trail_covers_the_walk_and_the_bounce(position, rgb):
