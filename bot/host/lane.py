@@ -56,8 +56,8 @@ class _Track:
                 async with self._places:
                     began = time.monotonic()
                     yield self._jobs[guild_id]
-                # A low priority does not help where cores are shared, so a backlog also rests.
-                if self._jobs[guild_id] > 1:
+                # A low priority does not help where cores are shared, so a full share also rests.
+                if self._jobs[guild_id] >= self._share:
                     self._rests[guild_id] = min(_REST * (time.monotonic() - began), _LONGEST_REST)
         finally:
             self._jobs -= Counter([guild_id])

@@ -44,9 +44,9 @@ async def test_a_server_at_its_limits_is_refused_and_holds_nobody_up():
         with pytest.raises(Denied, match="BUSY"):
             await job(lane, 1, long=kind)
         assert await job(lane, 2, seconds=0, long=kind) == 0
-    assert await quick == list(range(QUICK_SHARE))
+    assert await quick == [0, *range(3, QUICK_SHARE + 2)]  # It rests while its share is full.
     assert await job(lane, 1) == 0
-    assert await long == [0, 30]
+    assert await long == [0, 35]
 
 
 @in_virtual_time
