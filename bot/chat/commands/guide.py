@@ -43,7 +43,7 @@ def _rules() -> list[str]:
 
 def _symbols() -> list[str]:
     return [
-        _("`rolled 5: 10 → 15 🪜 23` is a walk from 10 to 15, and then a ladder up to 23."),
+        _("`10 → 15 🪜 23` is a walk from 10 to 15, and then a ladder up to 23."),
         "",
         _("🪜 A ladder goes up, and 🐍 a snake goes down."),
         _("🤸 A trampoline goes 3 forward, and 🐊 a crocodile 2 back."),
