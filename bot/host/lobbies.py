@@ -70,7 +70,7 @@ class Lobbies:
             change = await self._open_again(actor, old)
         except Denied as refusal:
             lobby = await self._games.find(actor) if refusal.why is Why.GAME_HERE else None
-            if not lobby or lobby.started or lobby.seats.users.get(0) not in players:
+            if not lobby or not _is_rematch(lobby, old):
                 raise
             return await self.join(actor, lobby.id), ()
         # Once any game has followed it, this one has had its one ping.
@@ -124,6 +124,11 @@ class Lobbies:
             forecast=forecast,
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
         )
+
+
+def _is_rematch(lobby: Match, old: Match) -> bool:
+    alike = (lobby.board_name, lobby.game.rules) == (old.board_name, old.game.rules)
+    return alike and not lobby.started and lobby.seats.users.get(0) in old.seats.played.values()
 
 
 def _is_allowed(actor: Actor, settings: ServerSettings) -> bool:

@@ -12,7 +12,7 @@ from storage.model.seats import Luck
 from storage.model.story import Story, Swing
 
 MOST_FRESH_MOVES = 12
-EARLIER_MOVES = 3
+EARLIER_MOVES = 4
 MOST_JUMPS_TOLD = 6
 
 

@@ -76,8 +76,10 @@ def tell(move: Sequence[Event], name: Namer, game: Game) -> str:
                 remarks.append(line)
     if power_up := _left_lying(move, roll.player, game):
         remarks.append(f"{POWER_UP_SYMBOLS[power_up]} {_('Hands are full, so picks nothing up')}")
-    rolled = _("{player} rolled {dice}", player=name(roll.player), dice=dice(roll.faces))
-    return f"{rolled}: {' · '.join([' '.join(way), *remarks] if way else remarks)}"
+    told = " · ".join([" ".join(way), *remarks] if way else remarks)
+    return _(
+        "{player} rolled {dice}: {move}", player=name(roll.player), dice=dice(roll.faces), move=told
+    )
 
 
 def _left_lying(move: Sequence[Event], player: PlayerId, game: Game) -> PowerUp | None:

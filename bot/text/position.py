@@ -8,7 +8,7 @@ from bot.text.language import N_, _
 from engine import Board, Game, JumpKind, Phase, PowerUp, events
 from engine.events import Event, PlayerId
 from engine.game import next_dice, try_move
-from engine.house_rules import distinct_throws
+from engine.house_rules import distinct_throws, rolls_for
 
 _KINDS = {
     JumpKind.SNAKE: N_("Snakes"),
@@ -53,15 +53,15 @@ def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
 def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
     """What each total would meet, if it meets anything."""
     game = replace(game, turn=game.players.index(game.player(player)))
-    met = {}
-    for faces, _chance in distinct_throws(game.rules, next_dice(game)):
-        move = try_move(game, faces, double=False)
-        things = list(filter(None, map(_thing, move.events)))
-        if len(things) > _MOST_MET:
-            things[_MOST_MET - 1 :] = [_("more jumps, ending on {end}", end=move.square)]
-        if things := [*things, _("the win")] if move.square == game.board.size else things:
-            met[sum(faces)] = ", ".join(things)
-    lines = [_("With a {total}: {things}.", total=n, things=met[n]) for n in sorted(met)]
+    lines = []
+    for roll in rolls_for(game.rules, player, game.current.held):
+        words = (
+            N_("With a {total}, doubled: {things}.")
+            if roll.double
+            else N_("With a {total}: {things}.")
+        )
+        met = _met(game, roll.double)
+        lines += (_(words, total=total, things=met[total]) for total in sorted(met))
     if game.rules.six_to_start and not game.current.square:
         lines.insert(0, _("Only a die that shows {top} moves you.", top=game.rules.dice.sides))
     heading = _(
@@ -70,6 +70,18 @@ def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
         square=game.current.square,
     )
     return [heading, *(lines or [_("Only plain squares.")])]
+
+
+def _met(game: Game, double: bool) -> dict[int, str]:
+    met = {}
+    for faces, _chance in distinct_throws(game.rules, next_dice(game)):
+        move = try_move(game, faces, double)
+        things = list(filter(None, map(_thing, move.events)))
+        if len(things) > _MOST_MET:
+            things[_MOST_MET - 1 :] = [_("more jumps, ending on {end}", end=move.square)]
+        if things := [*things, _("the win")] if move.square == game.board.size else things:
+            met[sum(faces)] = ", ".join(things)
+    return met
 
 
 def _thing(event: Event) -> str | None:

@@ -58,7 +58,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.TIMER_RANGE: N_("A timer is {least} to {most} seconds, or 0 for none."),
     Why.TIMER_TOO_LONG: N_(
         "Members of this server can pick a timer of up to {most} seconds in a shared channel. Pick "
-        "a shorter one, or give the game a thread of its own with `thread: True`."
+        "a shorter one, or use `thread: True` in a text channel for a thread of its own."
     ),
     Why.HOST_ONLY: N_("Only the host or a moderator can do that."),
     Why.MODERATOR_ONLY: N_(

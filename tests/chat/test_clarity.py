@@ -63,6 +63,21 @@ async def test_the_board_can_be_known_without_the_picture(world):
     assert "Snakes\n14 → 7, 19 → 3, 22 → 12\nLadders\n2 → 10, 8 → 16, 15 → 23" in shown
 
 
+async def test_your_own_roll_is_still_there_after_anothers_bonus(world):
+    await world.game(world.guest, world.third, bonus=True)
+    for player, face in [(world.host, 2), (world.guest, 6), (world.guest, 1), (world.third, 3)]:
+        await world.roll(player, face)
+    assert "HOST rolled 2" in text(world.live)
+
+
+async def test_rematch_does_not_join_a_different_game(world):
+    await world.game()
+    await world.run(world.mod, "endgame")
+    end = world.live
+    await world.run(world.guest, "newgame", bump=True)
+    assert "already a game" in private(await world.click(world.host, "Rematch", end))
+
+
 async def test_a_rematch_keeps_its_computers(world):
     await world.lobby()
     await world.run(world.host, "addbot")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
 from discord import ButtonStyle
 
@@ -18,8 +19,7 @@ from engine.events import EndCause, PauseCause
 from storage.model.match import Match
 
 PING = "ping"
-# Enough that with three players your own roll is still there when your turn comes.
-_MOVES_SHOWN = 3
+_TURNS_SHOWN = 3
 _LEAST_SWING = 0.1
 
 
@@ -106,7 +106,12 @@ def _moves(change: Change) -> tuple[list[str], list[str]]:
     """The moves from before this change that there is room for, and those that it brought."""
     match, story = change.match, change.match.story
     fresh = story.fresh if story.recent != change.before.story.recent or not change.events else 0
-    shown = story.recent[-max(fresh, min(_MOVES_SHOWN, len(match.seated))) :]
+    # Whole turns, so that with three players your own roll is still there when your turn comes.
+    turns = [
+        len(list(turn))
+        for _who, turn in groupby(story.recent, lambda move: vars(move[0])["player"])
+    ]
+    shown = story.recent[-max(fresh, sum(turns[-min(_TURNS_SHOWN, len(match.seated)) :])) :]
     lines = [event_words.tell(move, partial(names.with_token, match), match.game) for move in shown]
     return lines[: len(lines) - fresh], lines[len(lines) - fresh :]
 
@@ -172,7 +177,7 @@ def _highlights(match: Match) -> Iterator[str]:
             after=percent(swing.after),
         )
     lowest = match.seats[game.winner].lowest_chance
-    if lowest is not None and lowest < 0.5 / len(game.players) and game.rolls:
+    if lowest is not None and lowest < 0.5 / sum(seat.played for seat in match.seats.all):
         yield "📉 " + _("The winner's lowest odds were {chance}.", chance=percent(lowest))
     if not match.counted:
         yield _("This game does not count on the leaderboard.")

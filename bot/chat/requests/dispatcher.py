@@ -11,6 +11,7 @@ from typing import Any, Concatenate, NamedTuple
 import discord
 from cachetools import LRUCache
 
+from bot.chat import markup
 from bot.chat.cards.card import Card
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.live.boards import LiveBoards
@@ -137,7 +138,13 @@ class Dispatcher:
                 was_old=why is Why.OLD_BUTTON and _is_still_offered(request.interaction),
             )
         reader = await self._reader(request) if request and is_advised(error) else None
-        await reply.send(refusal_card(error, reader), private=True)
+        card = refusal_card(error, reader)
+        if request and request.elsewhere and reader:
+            # Its advice is about that channel, not this one.
+            card = replace(
+                card, content=f"{markup.channel(request.elsewhere.channel_id)} ▸ {card.content}"
+            )
+        await reply.send(card, private=True)
         return "busy" if why is Why.BUSY else "refused"
 
     async def _reader(self, request: Request) -> Reader | None:
