@@ -53,7 +53,7 @@ def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
 def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
     """What each total would meet, if it meets anything."""
     game = replace(game, turn=game.players.index(game.player(player)))
-    lines = []
+    lines: list[str] = []
     for roll in rolls_for(game.rules, player, game.current.held):
         words = (
             N_("With a {total}, doubled: {things}.")

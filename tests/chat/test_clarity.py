@@ -97,7 +97,7 @@ async def test_refusals_name_whom_the_reader_is_waiting_for(world):
 
 
 @pytest.mark.parametrize(
-    ("locale", "words"), [("fr", "aucune"), ("en-GB", "no game"), ("ja", "kein")]
+    ("locale", "words"), [("fr", "pas de partie"), ("en-GB", "no game"), ("ja", "kein")]
 )
 async def test_a_private_answer_is_in_the_readers_language_or_else_the_servers(
     world, locale, words
