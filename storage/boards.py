@@ -25,10 +25,12 @@ class BoardStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, guild_id: int, board: Board) -> None:
+    async def add(self, guild_id: int, board: Board, overwrite: bool = False) -> None:
         name = board.name.casefold()
         async with self._database.write() as connection:
             await lock_server(connection, guild_id)
+            if overwrite:
+                await connection.execute(boards.delete().where(_named(guild_id, name)))
             names = (await connection.scalars(_names(guild_id))).all()
             if name in names:
                 raise NameTaken

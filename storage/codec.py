@@ -15,7 +15,7 @@ from engine.analysis.validation import shape_errors
 from engine.events import Event, PauseCause, PlayerId
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
-from storage.model.match import Forecast, Match, Messages, Place
+from storage.model.match import Forecast, Match, Messages, PauseNote, Place
 from storage.model.seats import Seat, Seats
 from storage.model.settings import ServerSettings
 from storage.model.story import Story, Swing
@@ -186,7 +186,7 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
     return Summary(
         id=row.id,
         number=row.number,
-        place=Place(row.guild_id, row.channel_id, row.parent_id),
+        place=Place(row.guild_id, row.channel_id, row.parent_id, row.private),
         phase=row.phase,
         live_id=row.live_id,
         ended_at=row.ended_at,
@@ -209,13 +209,14 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             number=row.number,
             version=row.version,
             edition=kept.edition,
-            place=Place(row.guild_id, row.channel_id, row.parent_id),
+            place=Place(row.guild_id, row.channel_id, row.parent_id, row.private),
             game=kept.game,
             forecast=Forecast(kept.expected_rolls, kept.lengths),
             clock=_clock(kept, row),
             seats=Seats(kept.seats, users, kept.host, names),
             story=Story(tuple(map(events_from_data, kept.recent)), kept.fresh, kept.swing),
             messages=Messages(row.live_id, row.lobby_id, row.ping_id, row.shown),
+            pause=row.paused_by and PauseNote(row.paused_by, row.paused_by_name, row.pause_reason),
             seed=row.seed,
             start_id=kept.start_id,
             ranked=kept.ranked,

@@ -36,17 +36,20 @@ class Erasure:
 
     async def forget(self, user_id: int) -> None:
         """Erase a user on every server. Their seats stay, nameless, and so do their bans."""
+        paused = games.c.paused_by == user_id
         theirs = sa.select(seats.c.game_id).where(seats.c.user_id == user_id)
         async with self._database.write() as connection:
             await lock_people(connection, erasing=True)
             # A new version stops any process from saving a copy that still names them.
             await connection.execute(
                 games.update()
-                .where(games.c.id.in_(theirs), LIVE)
+                .where(games.c.id.in_(theirs) | paused, LIVE)
                 .values(version=games.c.version + 1)
             )
             if (await connection.execute(_seated(user_id))).first():
                 raise StillSeated
+            no_note = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
+            await connection.execute(games.update().where(paused, LIVE).values(no_note))
             for table in (seats, schema.names):
                 await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)

@@ -159,6 +159,10 @@ class GameStore:
         query = sa.select(moves.c.events).where(moves.c.game_id == game_id)
         return [row.events for row in await self._database.rows(query.order_by(moves.c.version))]
 
+    async def note_thread(self, channel_id: int, private: bool) -> None:
+        here = games.c.channel_id == channel_id
+        await self._database.change(games.update().where(here).values(private=private))
+
     async def set_aside(self, game_id: int, now: float) -> None:
         """Free the channel of a damaged game. Its bytes stay as they are."""
         await self._database.change(
@@ -220,6 +224,9 @@ def _row(match: Match, now: float) -> dict[str, Any]:
         "saved_at": now,
         "snapshot": codec.encode_snapshot(match),
         "summary": codec.encode_summary(match),
+        "paused_by": match.pause and match.pause.user_id,
+        "paused_by_name": match.pause and match.pause.name,
+        "pause_reason": match.pause and match.pause.reason,
         "since": codec.clock_columns(match.clock)[0],
         "due_at": match.clock.due_at,
         "ended_at": match.clock.ended_at,

@@ -24,7 +24,13 @@ servers = sa.Table(
     sa.Column("settings", sa.LargeBinary, nullable=False),
 )
 
-bans = sa.Table("bans", metadata, _id("guild_id", key=True), _id("user_id", key=True))
+bans = sa.Table(
+    "bans",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    sa.Column("until", sa.Double),
+)
 
 boards = sa.Table(
     "boards",
@@ -58,6 +64,10 @@ games = sa.Table(
     sa.Column("seed", sa.Text, nullable=False),
     sa.Column("snapshot", sa.LargeBinary, nullable=False),
     sa.Column("summary", sa.LargeBinary),
+    sa.Column("private", sa.Boolean),
+    _id("paused_by", nullable=True),
+    sa.Column("paused_by_name", sa.Text),
+    sa.Column("pause_reason", sa.Text),
     sa.Index(
         "games_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
     ),

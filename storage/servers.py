@@ -10,8 +10,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import codec
 from storage.database import Database, upsert
 from storage.errors import Banned
-from storage.model.settings import ServerSettings
-from storage.schema import bans, servers
+from storage.model.settings import Ban, ServerSettings
+from storage.schema import bans, names, servers
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
@@ -73,14 +73,29 @@ class ServerStore:
                 await lock_server(connection, guild_id, season=season + 1)
         return running
 
-    async def is_banned(self, guild_id: int, user_id: int) -> bool:
-        return bool(await self._database.rows(bans.select().where(_ban(guild_id, user_id))))
+    async def is_banned(self, guild_id: int, user_id: int, now: float) -> bool:
+        return bool(await self._bans(_ban(guild_id, user_id), now))
 
-    async def ban(self, guild_id: int, user_id: int) -> None:
+    async def bans(self, guild_id: int, now: float) -> list[Ban]:
+        return await self._bans(bans.c.guild_id == guild_id, now)
+
+    async def _bans(self, which: sa.ColumnElement[bool], now: float) -> list[Ban]:
+        """Those that have run out are deleted on the way."""
+        named = (names.c.guild_id == bans.c.guild_id) & (names.c.user_id == bans.c.user_id)
+        query = sa.select(bans.c.user_id, names.c.name, bans.c.until).outerjoin(names, named)
+        rows = await self._database.rows(query.where(which).order_by(bans.c.user_id))
+        running = [Ban(*row) for row in rows if row.until is None or row.until > now]
+        if len(running) < len(rows):
+            await self._database.change(bans.delete().where(which, bans.c.until <= now))
+        return running
+
+    async def ban(self, guild_id: int, user_id: int, until: float | None = None) -> None:
         async with self._database.write() as connection:
             await lock_server(connection, guild_id)
             insert = upsert(connection, bans).on_conflict_do_nothing()
-            await connection.execute(insert, {"guild_id": guild_id, "user_id": user_id})
+            await connection.execute(
+                insert, {"guild_id": guild_id, "user_id": user_id, "until": until}
+            )
 
     async def unban(self, guild_id: int, user_id: int) -> bool:
         return bool(await self._database.change(bans.delete().where(_ban(guild_id, user_id))))

@@ -51,8 +51,9 @@ def relative(moment: float) -> str:
     return f"<t:{round(moment)}:R>"
 
 
-def link(guild_id: int, channel_id: int, message_id: int) -> str:
-    return f"https://discord.com/channels/{guild_id}/{channel_id}/{message_id}"
+def link(*ids: int) -> str:
+    """To a server's channel, or to a message in it."""
+    return f"https://discord.com/channels/{'/'.join(map(str, ids))}"
 
 
 def fit(lines: Iterable[str], limit: int) -> str:

@@ -1,15 +1,17 @@
 """Writes who did what, and why, to a server's log channel."""
 
 import logging
+from collections.abc import Iterator
 
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
+from bot.chat.cards.settings import differences
 from bot.chat.live.channels import Channels
 from bot.chat.trouble import TROUBLE, explain
 from bot.host.actor import Actor
 from bot.host.change import Change
-from bot.host.moderation import Act, LogEntry
+from bot.host.log_entries import Act, LogEntry
 from bot.host.services import Services
 from bot.text.language import N_, _, speaking
 from engine import events
@@ -22,6 +24,10 @@ _WORDS = {
     Act.UNBAN: N_("{actor} let {player} play again."),
     Act.RESET: N_("{actor} removed {player}'s results."),
     Act.NEW_SEASON: N_("{actor} started season {season}."),
+    Act.SETTINGS: N_("{actor} changed the settings."),
+    Act.BOARD_ADDED: N_("{actor} added the board {board}."),
+    Act.BOARD_EDITED: N_("{actor} edited the board {board}."),
+    Act.BOARD_REMOVED: N_("{actor} removed the board {board}."),
 }
 
 
@@ -30,43 +36,64 @@ class ModerationLog:
         self._services = services
         self._channels = channels
         services.matches.changes.subscribe(self._follow)
-        services.moderation.log.subscribe(self._enter)
+        services.log.subscribe(self._enter)
 
     def _enter(self, entry: LogEntry) -> None:
-        player = markup.user(entry.user_id)
-        self.write(entry.actor, _WORDS[entry.act], player=player, season=entry.season)
+        def lines() -> Iterator[str]:
+            yield _(
+                _WORDS[entry.act],
+                actor=markup.user(entry.actor.user_id),
+                player=markup.user(entry.user_id),
+                season=entry.season,
+                board=markup.plain(entry.board),
+            )
+            yield from [names.ban_end(entry.until)] if entry.until else ()
+            yield from differences(*entry.settings) if entry.settings else ()
 
-    def write(self, actor: Actor, words: str, **values: object) -> None:
-        """`words` are not yet translated, and name the actor as `{actor}`."""
-        self._services.tasks.spawn(self._post(actor, words, values))
+        # The old log channel hears that it was replaced, so that nobody can go unlogged quietly.
+        old = entry.settings[0].log_channel if entry.settings else None
+        self._services.tasks.spawn(self._post(entry.actor, lines(), old))
 
     def _follow(self, change: Change) -> None:
-        match, actor = change.match, change.actor
-        if actor is None:
-            return
-        game = {"number": match.number, "channel": markup.channel(match.place.channel_id)}
-        for seat in change.before.seated:
-            if match.seats[seat].barred:
-                words = N_("{actor} unseated {player} from game {number} in {channel}.")
-                self.write(actor, words, player=names.who(match, seat, mention=True), **game)
-        for event in change.events:
-            match event:
-                case events.GamePaused():
-                    self.write(actor, N_("{actor} paused game {number} in {channel}."), **game)
-                case events.GameResumed():
-                    self.write(actor, N_("{actor} resumed game {number} in {channel}."), **game)
-                case events.GameEnded(EndCause.STOPPED | EndCause.AGREED):
-                    self.write(actor, N_("{actor} ended game {number} in {channel}."), **game)
+        if change.actor and (acts := list(_acts(change))):
+            self._services.tasks.spawn(
+                self._post(change.actor, _worded(change, change.actor, acts))
+            )
 
-    async def _post(self, actor: Actor, words: str, values: dict[str, object]) -> None:
+    async def _post(self, actor: Actor, lines: Iterator[str], also_in: int | None = None) -> None:
+        """`lines` are worded only now, in the server's language."""
         settings = await self._services.settings.get(actor.guild_id)
-        if settings.log_channel is None:
-            return
         with speaking(settings.language):
-            lines = [_(words, actor=markup.user(actor.user_id), **values)]
-            if actor.reason:
-                lines.append(_("Reason: {reason}", reason=markup.plain(actor.reason)))
-        try:
-            await self._channels.post(settings.log_channel, Card("\n".join(lines)))
-        except TROUBLE as trouble:
-            log.warning("Could not write to channel %s: %s", settings.log_channel, explain(trouble))
+            reason = (
+                [_("Reason: {reason}", reason=markup.plain(actor.reason))] if actor.reason else []
+            )
+            card = Card(markup.fit([*lines, *reason], markup.CONTENT_LIMIT))
+        for channel_id in filter(None, {settings.log_channel, also_in}):
+            try:
+                await self._channels.post(channel_id, card)
+            except TROUBLE as trouble:
+                log.warning("Could not write to channel %s: %s", channel_id, explain(trouble))
+
+
+def _acts(change: Change) -> Iterator[str]:
+    ended = change.find(events.GameEnded)
+    if change.unseated is not None:
+        yield N_("{actor} unseated {player} from game {number} in {channel}.")
+    if change.find(events.GamePaused):
+        yield N_("{actor} paused game {number} in {channel}.")
+    elif change.find(events.GameResumed):
+        yield N_("{actor} resumed game {number} in {channel}.")
+    elif ended and ended.cause in (EndCause.STOPPED, EndCause.AGREED):
+        yield N_("{actor} ended game {number} in {channel}.")
+
+
+def _worded(change: Change, actor: Actor, acts: list[str]) -> Iterator[str]:
+    match = change.match
+    for words in acts:
+        yield _(
+            words,
+            actor=markup.user(actor.user_id),
+            player=names.who(match, change.unseated or 0, mention=True),
+            number=match.number,
+            channel=markup.channel(match.place.channel_id),
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from bot.text.language import N_
-from storage.model.match import Match
+from storage.model.match import Match, Place
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
@@ -40,6 +40,18 @@ def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
     return lacking(granted, _IN_A_THREAD if in_thread else _TO_POST)
 
 
+def lacking_for_a_log(
+    guild: discord.Guild, channel_id: int, parent_id: int | None = None
+) -> list[str]:
+    """An archived thread is not cached, and is judged by its channel. One that is gone or hidden
+    lacks View Channel."""
+    place = guild.get_channel_or_thread(channel_id) or guild.get_channel(parent_id or 0)
+    if place is None or guild.me is None:
+        return [_NAMES["view_channel"]]
+    in_thread = parent_id or isinstance(place, discord.Thread)
+    return lacking(place.permissions_for(guild.me), (_IN_A_THREAD if in_thread else _TO_POST)[:2])
+
+
 def manages(granted: discord.Permissions) -> bool:
     return granted.manage_guild or granted.administrator
 
@@ -55,10 +67,20 @@ def moderates(
 
 
 def is_public(guild: discord.Guild | None, match: Match) -> bool:
-    place = guild and guild.get_channel_or_thread(match.place.channel_id)
-    if not guild or not place or (isinstance(place, discord.Thread) and place.is_private()):
+    home = guild and guild.get_channel(match.place.parent_id or match.place.channel_id)
+    if (
+        not guild
+        or not home
+        or (match.place.parent_id and not _is_public_thread(guild, match.place))
+    ):
         return False
-    return place.permissions_for(guild.default_role).view_channel
+    return home.permissions_for(guild.default_role).view_channel
+
+
+def _is_public_thread(guild: discord.Guild, place: Place) -> bool:
+    """An archived thread is not cached, but is no less public."""
+    thread = guild.get_thread(place.channel_id)
+    return not thread.is_private() if thread else place.private is False
 
 
 def can_see(interaction: discord.Interaction[discord.Client], match: Match | Summary) -> bool:
@@ -72,8 +94,7 @@ def can_see(interaction: discord.Interaction[discord.Client], match: Match | Sum
     granted = home.permissions_for(member)
     if match.place.parent_id is None or isinstance(home, discord.ForumChannel):
         return granted.view_channel
-    # Who belongs to a private thread is not sent to the bot, and an archived one is not cached.
-    thread = guild.get_thread(match.place.channel_id)
-    public = thread is not None and not thread.is_private()
+    # Who belongs to a private thread is not sent to the bot.
+    public = _is_public_thread(guild, match.place)
     insider = granted.manage_threads or match.seats.seat_of(member.id) is not None
     return granted.view_channel and (public or insider)

@@ -10,6 +10,7 @@ from engine import End, Pause, Phase, Reason, Refusal, Resume, Roll, Start
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.phases import require_allowed
 from engine.strategy import sensible_roll
+from storage.model.match import PauseNote
 
 HOST_PAUSES = 2
 
@@ -59,6 +60,8 @@ def roll(draft: Draft, actor: Actor, *, double: bool = False, step: int | None =
 
 
 def pause(draft: Draft, actor: Actor) -> None:
+    if actor.moderator and draft.game.pause_cause in (PauseCause.HOST, PauseCause.SLEEP):
+        resume(draft, actor)  # To make the pause their own.
     require_allowed(draft.game.phase, Pause)
     _require_host(draft, actor)
     if not actor.moderator:
@@ -66,6 +69,7 @@ def pause(draft: Draft, actor: Actor) -> None:
             raise Denied(Why.NO_PAUSES_LEFT)
         draft.clock = replace(draft.clock, host_pauses=draft.clock.host_pauses + 1)
     draft.play(Pause(PauseCause.MODERATOR if actor.moderator else PauseCause.HOST))
+    draft.match = replace(draft.match, pause=PauseNote(actor.user_id, actor.name, actor.reason))
 
 
 def resume(draft: Draft, actor: Actor) -> None:
@@ -108,10 +112,28 @@ def unseat(draft: Draft, actor: Actor, *, user_id: int | None) -> None:
     seat = max(computers, default=None) if user_id is None else match.seats.seat_of(user_id)
     if seat is None or seat not in match.seated:
         raise Denied(Why.TARGET_NOT_SEATED)
-    # Unseating oneself must not be a way out of a loss.
-    if match.started and match.is_seated(actor.user_id) and user_id != actor.user_id:
-        draft.match = replace(match, ranked=False)
     draft.set_seat(seat, replace(draft.seats[seat], barred=True))
+    _take_out(draft, actor, seat)
+
+
+def remove_banned(draft: Draft, actor: Actor, *, user_id: int) -> None:
+    """The seat is not barred: the ban keeps them out, for as long as it lasts."""
+    seat = draft.seats.seat_of(user_id)
+    if seat is None or seat not in draft.match.seated:
+        raise Denied(Why.TARGET_NOT_SEATED)
+    _take_out(draft, actor, seat)
+
+
+def _take_out(draft: Draft, actor: Actor, seat: int) -> None:
+    match = draft.match
+    # Unseating oneself must not be a way out of a loss.
+    if (
+        match.started
+        and match.is_seated(actor.user_id)
+        and match.seats.seat_of(actor.user_id) != seat
+    ):
+        draft.match = replace(match, ranked=False)
+    draft.unseated = seat
     draft.unseat(seat, LeaveCause.UNSEATED)
 
 

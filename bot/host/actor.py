@@ -17,6 +17,7 @@ class Actor:
     guild_id: int
     channel_id: int
     parent_id: int | None = None
+    in_private_thread: bool = False
     interaction_id: int | None = None
     moderator: bool = False
     server_moderator: bool = False

@@ -10,8 +10,10 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.jobs import Preview as Preview
 from bot.host.lane import Lane
+from bot.host.log_entries import Act, LogEntry
 from bot.host.server_settings import SettingsCache
 from engine import PRESET_NAMES, Board, Game, Rules, preset
+from engine.observers import Observers
 from engine.presets import RANDOM
 from storage.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
 from storage.model.match import Forecast
@@ -36,7 +38,10 @@ def checked_name(name: str) -> str:
 
 
 class Boards:
-    def __init__(self, boards: BoardStore, settings: SettingsCache, lane: Lane) -> None:
+    def __init__(
+        self, boards: BoardStore, settings: SettingsCache, lane: Lane, log: Observers[LogEntry]
+    ) -> None:
+        self._log = log
         self._boards = boards
         self._settings = settings
         self._lane = lane
@@ -79,24 +84,36 @@ class Boards:
         if len(names) >= MAX_BOARDS:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS)
 
-    async def add(self, actor: Actor, name: str, source: bytes) -> Preview:
+    async def add(self, actor: Actor, name: str, source: bytes, overwrite: bool = False) -> Preview:
         actor.require_moderator()
         # All the work comes before the save, so that "busy" means that nothing was added.
         preview = await self._lane.run(
             actor.guild_id, jobs.preview_file, source, checked_name(name)
         )
         try:
-            await self._boards.add(actor.guild_id, preview.board)
+            await self._boards.add(actor.guild_id, preview.board, overwrite)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
         except TooManyBoards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
+        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
+        self._log.tell(LogEntry(actor, act, board=preview.board.name))
         return preview
 
-    async def remove(self, actor: Actor, name: str) -> None:
+    async def require_may_remove(self, actor: Actor, name: str) -> bool:
+        """Returns whether it is the server's default."""
         actor.require_moderator()
-        if not (name.isprintable() and await self._boards.remove(actor.guild_id, tidy(name))):
+        name = tidy(name).casefold()
+        if name not in await self._boards.names(actor.guild_id):
             raise Denied(Why.NO_SUCH_BOARD)
-        if (await self._settings.get(actor.guild_id)).board.casefold() == tidy(name).casefold():
+        return (await self._settings.get(actor.guild_id)).board.casefold() == name
+
+    async def remove(self, actor: Actor, name: str) -> bool:
+        """Returns whether it was the server's default."""
+        was_default = await self.require_may_remove(actor, name)
+        await self._boards.remove(actor.guild_id, tidy(name))
+        if was_default:
             usual = ServerSettings().board
             await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))
+        self._log.tell(LogEntry(actor, Act.BOARD_REMOVED, board=tidy(name)))
+        return was_default

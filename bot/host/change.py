@@ -20,6 +20,7 @@ class Change:
     events: tuple[Event, ...] = ()
     actor: Actor | None = None
     follows: Match | None = None
+    unseated: int | None = None  # The last human leaves no event of their own.
 
     def find(self, kind: type[E]) -> E | None:
         """The last event of exactly this kind."""

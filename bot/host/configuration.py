@@ -7,14 +7,21 @@ from bot.host.actor import Actor
 from bot.host.boards import Boards
 from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
+from bot.host.log_entries import Act, LogEntry
 from bot.host.server_settings import SettingsCache
+from engine.observers import Observers
 from storage.model.settings import ServerSettings
 
 MAX_CHANNELS = 40
+_CLEARED_TOGETHER = {
+    "rules": ("rules", "board", "timer"),
+    "channels": ("channels", "blocked_channels"),
+}
 
 
 class Configuration:
-    def __init__(self, settings: SettingsCache, boards: Boards) -> None:
+    def __init__(self, settings: SettingsCache, boards: Boards, log: Observers[LogEntry]) -> None:
+        self._log = log
         self._settings = settings
         self._boards = boards
 
@@ -27,18 +34,20 @@ class Configuration:
         allow: int | None = None,
         disallow: int | None = None,
         clear: str | None = None,
+        log_lacks: str = "",
     ) -> ServerSettings:
-        """`values` are new values for fields of `ServerSettings`."""
+        """`values` are new values for fields of `ServerSettings`. `log_lacks` names what the bot
+        would need to write to a new log channel."""
         actor.require_manager()
+        if log_lacks:
+            raise Denied(Why.LOG_UNWRITABLE, permissions=log_lacks)
         if game.board:
             game = replace(game, board=(await self._boards.find(actor, game.board)).name)
 
         def change(old: ServerSettings) -> ServerSettings:
-            old = game.over(_cleared(old, clear))
-            channels = {*old.channels, *([allow] if allow else [])} - {disallow}
-            if len(channels) > MAX_CHANNELS:
-                raise Denied(Why.TOO_MANY_CHANNELS, most=MAX_CHANNELS)
-            return replace(old, **values, channels=tuple(sorted(channels)))
+            return replace(
+                _with_channels(game.over(_cleared(old, clear)), allow, disallow), **values
+            )
 
         new = change(old := await self._settings.get(actor.guild_id))
         if game.rules or game.board:
@@ -46,9 +55,25 @@ class Configuration:
             await self._boards.set_up(actor.guild_id, board, new.rules)
         if new == old and not (clear and old.damaged):
             return old
-        return await self._settings.change(actor.guild_id, change)
+        new = await self._settings.change(actor.guild_id, change)
+        self._log.tell(LogEntry(actor, Act.SETTINGS, settings=(old, new)))
+        return new
+
+
+def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:
+    allowed, blocked = set(old.channels), set(old.blocked_channels)
+    if allow:
+        # Where all channels are allowed, unblocking one must not make it the only one.
+        allowed |= {allow} if allowed or allow not in blocked else set()
+        blocked -= {allow}
+    if disallow:
+        allowed -= {disallow}
+        blocked |= {disallow}
+    if max(len(allowed), len(blocked)) > MAX_CHANNELS:
+        raise Denied(Why.TOO_MANY_CHANNELS, most=MAX_CHANNELS)
+    return replace(old, channels=tuple(sorted(allowed)), blocked_channels=tuple(sorted(blocked)))
 
 
 def _cleared(old: ServerSettings, name: str | None) -> ServerSettings:
-    names = ("rules", "board", "timer") if name == "rules" else (name,) if name else ()
+    names = _CLEARED_TOGETHER.get(name, (name,)) if name else ()
     return replace(old, **{name: getattr(ServerSettings(), name) for name in names})

@@ -18,6 +18,7 @@ class Draft:
         self.match = match
         self.now = now
         self.events: list[Event] = []
+        self.unseated: int | None = None
         self._roller = roller
         self._odds = odds
         self._moves: list[tuple[Event, ...]] = []
@@ -81,6 +82,8 @@ class Draft:
         game, happened = before.play(command, self._roller)
         self.events += happened
         self.match = replace(self.match, game=game, clock=self._clock_after(game, happened))
+        if self.match.pause and game.phase is not Phase.PAUSED:
+            self.match = replace(self.match, pause=None)
         if self.match.started and isinstance(command, Roll | Leave):
             self._moves.append(happened)
         if self.match.started and (game.step != before.step or game.players != before.players):

@@ -52,6 +52,9 @@ class Games:
     async def live_on(self, guild_id: int) -> list[Summary]:
         return await self._stored.live(guild_id)
 
+    async def note_thread(self, channel_id: int, private: bool) -> None:
+        await self._stored.note_thread(channel_id, private)
+
     async def cannot_post(self, match: Match) -> None:
         with suppress(Denied):  # The game is over already.
             mute = partial(clock.set_can_post, can_post=False)

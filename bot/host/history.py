@@ -10,7 +10,6 @@ from storage.games import GameStore
 from storage.model.match import Match
 from storage.model.summary import Summary
 
-_LISTED = 10
 _SEARCHED = 100
 
 Sees = Callable[[Match | Summary], bool]
@@ -21,8 +20,9 @@ class History:
         self._games = games
         self._lane = lane
 
-    async def recent(self, actor: Actor, sees: Sees) -> list[Summary]:
-        return list(filter(sees, await self._games.finished(actor.guild_id, _SEARCHED)))[:_LISTED]
+    async def recent(self, actor: Actor) -> list[Summary]:
+        """More than are listed, as the member may not be able to see them all."""
+        return await self._games.finished(actor.guild_id, _SEARCHED)
 
     async def find(
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot import picture
-from bot.boardfile import read_board
+from bot.boardfile import read_file, write_board
 from engine import Board, Figures, Game, Rules, analyse, board_warnings, new_game
 from engine.analysis.figures import game_lengths
 from engine.problems import Problem
@@ -17,15 +17,20 @@ class Preview(NamedTuple):
     figures: Figures
     warnings: tuple[Problem, ...]
     picture: bytes
+    file: bytes
+    ignored: tuple[str, ...] = ()
 
 
 def preview(board: Board, rules: Rules) -> Preview:
     drawn = picture.draw(new_game(board, rules))
-    return Preview(board, rules, analyse(board, rules), board_warnings(board), drawn)
+    return Preview(
+        board, rules, analyse(board, rules), board_warnings(board), drawn, write_board(board)
+    )
 
 
 def preview_file(source: bytes, name: str) -> Preview:
-    return preview(replace(read_board(source), name=name), Rules())
+    board, ignored = read_file(source)
+    return preview(replace(board, name=name), Rules())._replace(ignored=ignored)
 
 
 def set_up(board: Board, rules: Rules) -> tuple[Game, Forecast]:

@@ -13,6 +13,7 @@ from bot.host.games import Games
 from bot.host.matches import Matches
 from bot.host.reader import Reader, reader
 from bot.host.server_settings import SettingsCache
+from bot.host.timekeeper import Timekeeper
 from engine import Board, Game, Rules
 from engine.presets import RANDOM
 from storage.model.clock import Clock, LobbyClock
@@ -32,14 +33,15 @@ class Lobbies:
         boards: Boards,
         settings: SettingsCache,
         servers: ServerStore,
-        now: Callable[[], float],
+        time: Timekeeper,
     ) -> None:
         self._matches = matches
         self._games = games
         self._boards = boards
         self._settings = settings
         self._servers = servers
-        self._now = now
+        self._now = time.now
+        self._date = time.calendar
 
     async def open(
         self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
@@ -55,7 +57,7 @@ class Lobbies:
         if open_thread:
             await self._matches.require_may_host(actor)
             match = replace(
-                match, place=Place(actor.guild_id, await open_thread(), actor.channel_id)
+                match, place=Place(actor.guild_id, await open_thread(), actor.channel_id, False)
             )
         return await self._matches.open(match, actor)
 
@@ -75,10 +77,11 @@ class Lobbies:
             return await self.join(actor, lobby.id), ()
         # Once any game has followed it, this one has had its one ping.
         first = change.follows is not None and change.follows.id == old.id
-        return change, tuple(user for user in players if first and user != actor.user_id)
+        others = [user for user in players if first and user != actor.user_id]
+        return change, tuple([user for user in others if not await self._is_banned(actor, user)])
 
     async def reader(self, actor: Actor) -> Reader:
-        banned = await self._servers.is_banned(actor.guild_id, actor.user_id)
+        banned = await self._is_banned(actor, actor.user_id)
         allowed = _is_allowed(actor, await self._settings.get(actor.guild_id))
         return reader(actor, await self._games.find(actor), self._now(), banned, allowed)
 
@@ -107,8 +110,11 @@ class Lobbies:
         return settings
 
     async def _require_not_banned(self, actor: Actor) -> None:
-        if await self._servers.is_banned(actor.guild_id, actor.user_id):
+        if await self._is_banned(actor, actor.user_id):
             raise Denied(Why.BANNED)
+
+    async def _is_banned(self, actor: Actor, user_id: int) -> bool:
+        return await self._servers.is_banned(actor.guild_id, user_id, self._date())
 
     async def _prepare(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
         game, forecast = await self._boards.set_up(actor.guild_id, board, rules)
@@ -119,7 +125,7 @@ class Lobbies:
         can_post = actor.can_post is not False
         return Match(
             id=actor.interaction_id,
-            place=Place(actor.guild_id, actor.channel_id, actor.parent_id),
+            place=Place(actor.guild_id, actor.channel_id, actor.parent_id, actor.in_private_thread),
             game=game,
             forecast=forecast,
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
@@ -132,7 +138,11 @@ def _is_rematch(lobby: Match, old: Match) -> bool:
 
 
 def _is_allowed(actor: Actor, settings: ServerSettings) -> bool:
-    return not settings.channels or bool({actor.channel_id, actor.parent_id} & {*settings.channels})
+    """A thread's own entry comes before its channel's."""
+    for place in (actor.channel_id, actor.parent_id):
+        if place in (*settings.channels, *settings.blocked_channels):
+            return place in settings.channels
+    return not settings.channels
 
 
 def _may_pick(actor: Actor, settings: ServerSettings, timer: int) -> bool:

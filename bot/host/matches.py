@@ -158,7 +158,7 @@ class Matches:
             except Outdated:
                 continue
             self._keep(match)
-            return Change(before, match, tuple(draft.events), actor)
+            return Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
         raise Denied(Why.BUSY)
 
     @asynccontextmanager

@@ -1,39 +1,35 @@
 """What moderators do to a server and its members."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from enum import Enum, auto
 from functools import partial
-from typing import NamedTuple
 
 from bot.host import actions
 from bot.host.actor import Actor
+from bot.host.clock import DAY
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
+from bot.host.log_entries import Act, LogEntry
 from engine.observers import Observers
 from storage.erasure import Erasure
 from storage.errors import NewerFormat
+from storage.model.settings import Ban
 from storage.model.summary import Summary
 from storage.servers import ServerStore
 
 
-class Act(Enum):
-    BAN = auto()
-    UNBAN = auto()
-    RESET = auto()
-    NEW_SEASON = auto()
-
-
-class LogEntry(NamedTuple):
-    actor: Actor
-    act: Act
-    user_id: int = 0
-    season: int = 0
-
-
 class Moderation:
-    def __init__(self, games: Games, servers: ServerStore, erasure: Erasure) -> None:
-        self.log = Observers[LogEntry]()
+    def __init__(
+        self,
+        games: Games,
+        servers: ServerStore,
+        erasure: Erasure,
+        log: Observers[LogEntry],
+        date: Callable[[], float],
+    ) -> None:
+        self._log = log
+        self._date = date
         self._games = games
         self._servers = servers
         self._erasure = erasure
@@ -42,24 +38,41 @@ class Moderation:
         actor.require_moderator()
         return await self._games.live_on(actor.guild_id)
 
-    async def ban(self, actor: Actor, user_id: int) -> None:
+    async def ban(
+        self, actor: Actor, user_id: int, days: int | None = None, *, is_bot: bool = False
+    ) -> float | None:
+        """Returns when the ban ends."""
         actor.require_server_moderator()
-        await self._servers.ban(actor.guild_id, user_id)
-        self.log.tell(LogEntry(actor, Act.BAN, user_id))
+        if is_bot:
+            raise Denied(Why.BOTS_DO_NOT_PLAY)
+        already = await self._servers.is_banned(actor.guild_id, user_id, self._date())
+        until = self._date() + days * DAY if days else None
+        if not already:
+            await self._servers.ban(actor.guild_id, user_id, until)
+            self._log.tell(LogEntry(actor, Act.BAN, user_id, until=until))
+        # Even for a repeated ban, in case the first was cut short.
         elsewhere = replace(actor, interaction_id=None, can_post=None)
+        remove = partial(actions.remove_banned, user_id=user_id)
         for seat in await self._erasure.seats_taken(user_id):
             if seat.guild_id == actor.guild_id:
-                there = replace(elsewhere, channel_id=seat.channel_id)
                 with suppress(Denied, NewerFormat):
                     await self._games.act(
-                        there, partial(actions.unseat, user_id=user_id), seat.game_id
+                        replace(elsewhere, channel_id=seat.channel_id), remove, seat.game_id
                     )
+        if already:
+            raise Denied(Why.ALREADY_BANNED)
+        return until
+
+    async def bans(self, actor: Actor) -> list[Ban]:
+        actor.require_server_moderator()
+        return await self._servers.bans(actor.guild_id, self._date())
 
     async def unban(self, actor: Actor, user_id: int) -> None:
         actor.require_server_moderator()
-        if not await self._servers.unban(actor.guild_id, user_id):
+        banned = await self._servers.is_banned(actor.guild_id, user_id, self._date())
+        if not banned or not await self._servers.unban(actor.guild_id, user_id):
             raise Denied(Why.NOT_BANNED)
-        self.log.tell(LogEntry(actor, Act.UNBAN, user_id))
+        self._log.tell(LogEntry(actor, Act.UNBAN, user_id))
 
     def require_may_reset(self, actor: Actor) -> None:
         actor.require_manager()
@@ -67,7 +80,7 @@ class Moderation:
     async def reset(self, actor: Actor, user_id: int) -> None:
         self.require_may_reset(actor)
         await self._erasure.remove_results(actor.guild_id, user_id)
-        self.log.tell(LogEntry(actor, Act.RESET, user_id))
+        self._log.tell(LogEntry(actor, Act.RESET, user_id))
 
     async def season_to_end(self, actor: Actor) -> int:
         actor.require_manager()
@@ -77,4 +90,4 @@ class Moderation:
         actor.require_manager()
         if not await self._servers.end_season(actor.guild_id, season):
             raise Denied(Why.OLD_BUTTON)
-        self.log.tell(LogEntry(actor, Act.NEW_SEASON, season=season + 1))
+        self._log.tell(LogEntry(actor, Act.NEW_SEASON, season=season + 1))

@@ -10,6 +10,7 @@ from bot.host.matches import Matches
 from bot.host.server_settings import SettingsCache
 from engine import Refusal
 from storage.erasure import Erasure, StillSeated, TakenSeat
+from storage.model.match import Place
 
 
 class Privacy:
@@ -24,8 +25,8 @@ class Privacy:
     async def require_may_forget(self, actor: Actor) -> list[TakenSeat]:
         """Returns their seats on servers that removed the bot, which they cannot `/leave`."""
         seats = await self._erasure.seats_taken(actor.user_id)
-        if not all(seat.bot_removed for seat in seats):
-            raise Denied(Why.STILL_SEATED)
+        if places := [Place(s.guild_id, s.channel_id) for s in seats if not s.bot_removed]:
+            raise Denied(Why.STILL_SEATED, places=places)
         return seats
 
     async def forget(self, actor: Actor) -> None:
@@ -38,7 +39,8 @@ class Privacy:
         try:
             await self._erasure.forget(actor.user_id)
         except StillSeated:
-            raise Denied(Why.STILL_SEATED) from None
+            await self.require_may_forget(actor)
+            raise Denied(Why.BUSY) from None
         self._matches.forget()
 
     def server_purged(self, guild_id: int) -> None:

@@ -8,6 +8,7 @@ from bot.host.history import History
 from bot.host.lane import Lane
 from bot.host.limits import Admission, Cooldowns
 from bot.host.lobbies import Lobbies
+from bot.host.log_entries import LogEntry
 from bot.host.matches import Chance, Matches
 from bot.host.moderation import Moderation
 from bot.host.pictures import Pictures
@@ -18,6 +19,7 @@ from bot.host.server_settings import SettingsCache
 from bot.host.tasks import Tasks
 from bot.host.timekeeper import Timekeeper
 from bot.host.timers import Timers
+from engine.observers import Observers
 from storage.store import Store
 
 
@@ -27,6 +29,7 @@ class Services:
     def __init__(self, store: Store, time: Timekeeper, chance: Chance, share: float = 1) -> None:
         self.time, now = time, time.now
         self.tasks = tasks = Tasks()
+        self.log = log = Observers[LogEntry]()
         self.admission = Admission(now)
         self.cooldowns = Cooldowns(now)
         self.lane = lane = Lane()
@@ -35,10 +38,10 @@ class Services:
         self.settings = settings = SettingsCache(store.servers)
         self.matches = matches = Matches(store.games, time, chance, lane)
         self.games = games = Games(matches, store.games)
-        self.boards = Boards(store.boards, settings, lane)
-        self.configuration = Configuration(settings, self.boards)
-        self.lobbies = Lobbies(matches, games, self.boards, settings, store.servers, now)
-        self.moderation = Moderation(games, store.servers, store.erasure)
+        self.boards = Boards(store.boards, settings, lane, log)
+        self.configuration = Configuration(settings, self.boards, log)
+        self.lobbies = Lobbies(matches, games, self.boards, settings, store.servers, time)
+        self.moderation = Moderation(games, store.servers, store.erasure, log, time.calendar)
         self.records = Records(store.records, store.servers, time.calendar)
         self.history = History(store.games, lane)
         self.privacy = Privacy(store.erasure, matches, games, settings)

@@ -35,6 +35,20 @@ _WORDS: dict[Reason | Why, str] = {
     Why.CHANNEL_HIDDEN: N_("You cannot view that channel. Pick one that you can."),
     Why.BANNED: N_("A moderator has stopped you from playing on this server. Ask them about it."),
     Why.NOT_BANNED: N_("That member is not banned from playing, so there is nothing to undo."),
+    Why.ALREADY_BANNED: N_(
+        "That member is already banned. To change how long, use `/snakesmod unban` first."
+    ),
+    Why.BOTS_DO_NOT_PLAY: N_(
+        "Bots do not play, so they need no ban. `/unseat` takes out a computer."
+    ),
+    Why.LOG_UNWRITABLE: N_(
+        "Nothing was changed: to write in that log channel I need these permissions there: "
+        "{permissions}."
+    ),
+    Why.NO_CHANNEL_TO_TRY: N_(
+        "Games are not allowed in this channel. A server manager chooses where they are, in the "
+        "bot's settings."
+    ),
     Why.BARRED: N_("You were unseated from this game, so you cannot rejoin it. Join the next one."),
     Why.LOBBY_WORN_OUT: N_("Too many players have come and gone in this lobby."),
     Why.NO_THREAD_HERE: N_(
@@ -80,13 +94,15 @@ _WORDS: dict[Reason | Why, str] = {
     Why.BOARD_NAME: N_("A board's name is 1 to {most} letters, digits, spaces and dashes."),
     Why.BOARD_NAME_TAKEN: N_("A board already has that name. Pick another."),
     Why.TOO_MANY_BOARDS: N_("A server can keep {most} boards. Make room with `/boards remove`."),
-    Why.TOO_MANY_CHANNELS: N_("Up to {most} channels can be listed. Take one off the list first."),
+    Why.TOO_MANY_CHANNELS: N_(
+        "Up to {most} channels can be listed. Start again with `/settings clear`."
+    ),
     Why.NO_SUCH_GAME: N_("No finished game that you can see has that number. See `/history`."),
     Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
     Why.TOOK_TOO_LONG: N_("That took over {seconds} seconds, so I stopped it. Try again later."),
     Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
     Why.STILL_SEATED: N_(
-        "You have a seat in a game, here or on another server. Finish it or `/leave` it first."
+        "You have a seat in a game. Finish it, or `/leave` it there, first: {places}"
     ),
 }
 

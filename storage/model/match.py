@@ -21,6 +21,16 @@ class Place:
     guild_id: int
     channel_id: int
     parent_id: int | None = None
+    private: bool | None = None  # Of a thread, where that is known.
+
+
+@dataclass(frozen=True, slots=True)
+class PauseNote:
+    """Kept outside the snapshot, so that it can be erased."""
+
+    user_id: int
+    name: str | None
+    reason: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +64,7 @@ class Match:
     seats: Seats = field(default_factory=Seats)
     story: Story = field(default_factory=Story)
     messages: Messages = Messages()
+    pause: PauseNote | None = None
     seed: str = field(default="", repr=False)
     start_id: int | None = None
     ranked: bool = False

@@ -1,6 +1,7 @@
 """A server's settings."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from engine import Rules
 
@@ -11,6 +12,7 @@ class ServerSettings:
 
     moderator_role: int | None = None
     channels: tuple[int, ...] = ()
+    blocked_channels: tuple[int, ...] = ()
     log_channel: int | None = None
     board: str = "classic"
     rules: Rules = field(default_factory=Rules)
@@ -18,3 +20,9 @@ class ServerSettings:
     longest_timer: int = 300
     language: str = "en"
     damaged: tuple[str, ...] = ()
+
+
+class Ban(NamedTuple):
+    user_id: int
+    name: str | None
+    until: float | None

@@ -1,5 +1,8 @@
 import pytest
 
+from bot.boardfile import read_board
+from engine import preset
+from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text
 
 SOURCE = b"size: 30\nsnakes: 21->3, 23->4, 25->5, 27->6\nladders: 2->12\n"
@@ -19,7 +22,8 @@ async def test_a_board_is_added_shown_played_and_removed(world):
     assert [choice["value"] for choice in offered] == ["our_own_one"]
     await world.private(world.admin, "settings", board="our_own_one")
     await world.game()
-    assert "Removed" in await world.private(world.mod, "boards remove", name="OUR_own_one")
+    removed = await confirm(world, world.mod, "boards remove", name="OUR_own_one")
+    assert "Removed" in removed and "was this server's default" in removed
     await world.roll(world.host, 2)
     assert "0 → 2 🪜 12" in text(world.live)
     assert "classic" in await world.run(world.guest, "newgame", world.thread())
@@ -36,6 +40,37 @@ async def test_a_refused_form_gives_the_typing_back(world):
     result = await world.mod.submit_modal(form, {"board": "4 -> 14\n30"})
     assert "Line 2 has one number" in private(result)
     assert await result.response.attachments[0].read() == b"4 -> 14\n30"
+
+
+def typed_in(form):
+    return form.modal["components"][0]["component"]["value"]
+
+
+async def test_edit_reopens_the_form_after_a_refusal_and_after_a_restart(world):
+    form = await world.mod.slash(world.channel, "boards add", name="ours")
+    refused = await world.mod.submit_modal(form, {"board": "4 → 14\n30"})
+    await world.restart()
+    form = await world.mod.click(refused.response, label="Edit")
+    assert typed_in(form) == "4 → 14\n30"
+    added = await world.mod.submit_modal(form, {"board": "Our *first* board\n4 → 14"})
+    assert "Ignored in the file\n• Our \\*first\\* board" in private(added)
+    assert "Ladders\n4 → 14" in private(added)
+    form = await world.mod.click(added.response, label="Edit")
+    assert typed_in(form) == "Our *first* board\n4 → 14"
+    await world.mod.submit_modal(form, {"board": "size 50\n4 → 15"})
+    assert [board.size for board in await world.store.boards.all(world.guild.id)] == [50]
+
+
+async def test_a_shown_board_comes_as_a_file_that_loads_again(world):
+    shown = await world.guest.slash(world.channel, "boards show", name="jungle")
+    assert read_board(await shown.response.attachments[1].read()).jumps == preset("jungle").jumps
+
+
+async def test_removing_a_board_asks_first(world):
+    await add(world)
+    await world.private(world.admin, "settings", board="ours")
+    assert "server's default" in await world.private(world.mod, "boards remove", name="ours")
+    assert await world.store.boards.names(world.guild.id) == ["ours"]
 
 
 @pytest.mark.parametrize(

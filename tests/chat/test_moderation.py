@@ -81,6 +81,7 @@ async def test_the_log_channel_records_who_did_what_and_why(world):
     await confirm(world, world.admin, "snakesmod season")
     game, mod = f"game 1 in {world.channel.mention}.", world.mod.mention
     assert [message.content for message in world.posts(log)] == [
+        f"{world.admin.mention} changed the settings.\n• Log channel: {log.mention}",
         f"{world.host.mention} paused {game}",
         f"{mod} resumed {game}\nReason: back",
         f"{mod} unseated {world.third.mention} from {game}\nReason: spam",
@@ -110,6 +111,7 @@ async def test_the_list_of_games_links_only_to_what_the_moderator_can_see(world)
         ("snakesmod games", "third", "Only a moderator"),
         ("snakesmod ban", "third", "Only a moderator"),
         ("snakesmod unban", "third", "Only a moderator"),
+        ("snakesmod bans", "third", "Only a moderator"),
         ("snakesmod reset", "mod", "Manage Server"),
         ("snakesmod season", "mod", "Manage Server"),
         ("settings", "mod", "Manage Server"),

@@ -42,7 +42,7 @@ async def test_settings_boards_bans_and_results_open(first_release):
     settings = await store.servers.settings(1)
     assert (settings.language, settings.channels, settings.rules.bump) == ("de", (2, 3), True)
     assert (await store.boards.get(1, "ours")).size == 50
-    assert await store.servers.is_banned(1, 9) and await store.servers.season(1) == 2
+    assert await store.servers.is_banned(1, 9, NOW) and await store.servers.season(1) == 2
     page = await store.records.page(1, "season-1", Ranking.WINS, 1, 1)
     assert sorted((s.games, s.wins) for _, s in page.lines) == [(1, 0), (1, 0), (1, 1)]
 

@@ -23,4 +23,4 @@ def board_card(change: Change, picture: bytes) -> Card:
     upload = Upload("board.png", picture, position(match.game, partial(names.spoken, match)))
     if match.started:
         return play_card(change, upload)
-    return lobby_card(match, upload) if match.live else closed_lobby_card(change)
+    return lobby_card(change, upload) if match.live else closed_lobby_card(change)

@@ -37,13 +37,14 @@ class Card:
     upload: Upload | None = None
     pings: tuple[int, ...] = ()
     private: bool = False
+    file: Upload | None = None  # To download, beside an `upload` that the embed shows.
 
     def to_send(self) -> dict[str, Any]:
         parts = {"content": self.content, "embed": self.embed, "view": self._view()}
         parts = {name: part for name, part in parts.items() if part is not None}
         users = [discord.Object(user_id) for user_id in self.pings]
         mentions = discord.AllowedMentions(everyone=False, roles=False, users=users or False)
-        files = {"files": self._files()} if self.upload else {}
+        files = {"files": self._files()} if self.upload or self.file else {}
         return {**parts, **files, "allowed_mentions": mentions}
 
     def to_edit(self) -> dict[str, Any]:
@@ -56,10 +57,10 @@ class Card:
         }
 
     def _files(self) -> list[discord.File]:
-        if not self.upload:
-            return []
-        name, data, alt = self.upload
-        return [discord.File(io.BytesIO(data), name, description=alt and alt[:_ALT_LIMIT])]
+        return [
+            discord.File(io.BytesIO(data), name, description=alt and alt[:_ALT_LIMIT])
+            for name, data, alt in filter(None, (self.upload, self.file))
+        ]
 
     def _view(self) -> discord.ui.View | None:
         if not self.buttons:

@@ -4,7 +4,9 @@ from discord import ButtonStyle
 
 from bot.chat.cards import names
 from bot.chat.cards.card import BLUE, Button, Card, Upload, embed
+from bot.chat.cards.headline import headline
 from bot.host import clock, ranking
+from bot.host.change import Change
 from bot.text.language import _, ngettext
 from bot.text.rules import rules_explained, timer_line
 from engine.rollers import seed_hash
@@ -14,8 +16,8 @@ from storage.model.match import Match
 SECONDS_A_ROLL = 5
 
 
-def lobby_card(match: Match, picture: Upload) -> Card:
-    game = match.game
+def lobby_card(change: Change, picture: Upload) -> Card:
+    match, game = change.match, change.match.game
     full = len(game.players) >= game.rules.max_players
     players = [
         names.with_token(match, seat) + (" 👑" if seat == match.seats.host else "")
@@ -26,6 +28,7 @@ def lobby_card(match: Match, picture: Upload) -> Card:
         _("{player} is hosting Snakes and Ladders.", player=names.who(match, match.seats.host)),
         f"📏 {_length(match)}",
         f"🏅 {_ranked(match)}",
+        *headline(change),
     ]
     return Card(
         embed=embed(

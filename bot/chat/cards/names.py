@@ -36,5 +36,11 @@ def with_token(match: Match, player: PlayerId) -> str:
     return f"{_token(match, player)} {who(match, player)}".lstrip()
 
 
+def ban_end(until: float | None) -> str:
+    if until is None:
+        return _("The ban lasts until it is lifted.")
+    return _("The ban ends {when}.", when=markup.relative(until))
+
+
 def game_title(match: Match | Summary) -> str:
     return _("Game {number} · {board}", number=match.number, board=markup.plain(match.board_name))

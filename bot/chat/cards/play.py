@@ -9,6 +9,7 @@ from discord import ButtonStyle
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
+from bot.chat.cards.headline import headline
 from bot.host import clock
 from bot.host.change import Change
 from bot.text import events as event_words
@@ -27,10 +28,10 @@ def play_card(change: Change, picture: Upload) -> Card:
     match = change.match
     game = match.game
     earlier, fresh = _moves(change)
-    story, footer = [*earlier, *_headline(change), *fresh], None
+    story, footer = [*earlier, *headline(change), *fresh], None
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
-        lines = [_result(match), *_headline(change), *fresh, "", *_highlights(match)]
+        lines = [_result(match), *headline(change), *fresh, "", *_highlights(match)]
         buttons, footer = _end_buttons(match), _("Seed: {seed}", seed=match.seed)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
@@ -56,7 +57,7 @@ def closed_lobby_card(change: Change) -> Card:
         EndCause.DESERTED: _("The lobby closed because everyone left."),
     }
     why = closed.get(match.game.end_cause or EndCause.STOPPED, _("The lobby was cancelled."))
-    lines = [*_headline(change), why]
+    lines = [*headline(change), why]
     return Card(embed=embed(f"🏁 {names.game_title(match)}", lines, colour=GREY))
 
 
@@ -68,38 +69,6 @@ def ping_card(match: Match) -> Card:
     return Card(
         f"🎲 {words}{_deadline(match)}{warning}", buttons=_roll_buttons(match, PING), pings=pings
     )
-
-
-def _headline(change: Change) -> Iterator[str]:
-    """Who did what, where that is not plain from the move itself."""
-    actor, before = change.actor, change.before
-    roll = change.find(events.DiceRolled)
-    if roll and before.game.phase is Phase.PLAYING and not change.find(events.PlayerLeft):
-        away = before.game.current.id
-        if not actor:
-            yield "⏰ " + _("Time ran out for {player}.", player=names.who(before, away))
-        elif before.seats.seat_of(actor.user_id) != away:
-            yield "⏰ " + _(
-                "{player} rolled for {absent}.",
-                player=markup.name(actor.user_id, actor.name),
-                absent=names.who(before, away),
-            )
-    if not actor:
-        return
-    player = markup.name(actor.user_id, actor.name)
-    left, ended = change.find(events.PlayerLeft), change.find(events.GameEnded)
-    if change.find(events.GameStarted):
-        yield _("{player} started the game.", player=player)
-    elif change.find(events.GamePaused):
-        yield _("{player} paused the game.", player=player)
-    elif change.find(events.GameResumed):
-        yield _("{player} resumed the game.", player=player)
-    elif left and left.cause is events.LeaveCause.UNSEATED:
-        yield _("{player} unseated a player.", player=player)
-    elif ended and ended.cause is not EndCause.TOO_LONG:
-        yield _("{player} ended the game.", player=player)
-    if actor.reason:
-        yield _("Reason: {reason}", reason=markup.plain(actor.reason))
 
 
 def _moves(change: Change) -> tuple[list[str], list[str]]:

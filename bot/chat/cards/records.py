@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bot.chat import markup
-from bot.chat.cards.card import GOLD, Button, Card, embed
+from bot.chat.cards.card import GOLD, Card, embed
+from bot.chat.cards.pages import paged
 from bot.text.language import N_, _, ngettext
 from storage.model.records import Listing, Page, Period, Ranking, Standing, Stats
 
@@ -32,15 +33,7 @@ def leaderboard_card(listing: Listing, page: Page, reader: str) -> Card:
     elif page.own not in page.lines:
         lines += ["⋯", _line(listing.by, *page.own, page.names)]
     title = f"🏆 {_(_RANKINGS[listing.by])} · {_(_PERIODS[listing.period], season=listing.season)}"
-    if page.pages == 1:
-        return Card(embed=embed(title, lines, colour=GOLD))
-    number = page.number
-    footer = _("Page {page} of {pages}", page=number, pages=page.pages)
-    buttons = (
-        Button(_("Previous"), ("page", *listing, number - 1), disabled=number == 1),
-        Button(_("Next"), ("page", *listing, number + 1), disabled=number == page.pages),
-    )
-    return Card(embed=embed(title, lines, colour=GOLD, footer=footer), buttons=buttons)
+    return paged(title, lines, page.number, page.pages, ("page", *listing), GOLD)
 
 
 def _line(by: Ranking, rank: int, standing: Standing, names: dict[int, str]) -> str:

@@ -6,15 +6,16 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.boardfile import require_small
+from bot.boardfile import as_text, require_small
 from bot.chat import markup
-from bot.chat.cards.card import Card, Upload, custom_id, embed
+from bot.chat.cards.card import Button, Card, Upload, custom_id, embed
+from bot.chat.cards.confirmation import confirmation
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, InPlace, Request
 from bot.chat.trouble import TROUBLE, in_time
-from bot.host.boards import Preview, checked_name
+from bot.host.boards import Preview, checked_name, tidy
 from bot.host.denial import Denied
 from bot.text import position, refusals
 from bot.text.language import N_, _
@@ -23,6 +24,9 @@ from engine import PRESET_NAMES, Board, BoardError, Rules, preset
 from engine.presets import RANDOM
 
 _FORM_LIMIT = 4000
+_FILE = "board.txt"
+_OVERWRITE = "overwrite"
+_TIME_TO_DOWNLOAD = 1.5  # A form cannot follow a defer.
 _NAME = N_("The board's name")
 
 boards = app_commands.Group(name="boards", description=N_("See and manage the boards"))
@@ -44,15 +48,27 @@ async def add(
         source = await in_time(file.read())
     except TROUBLE:
         return _("I could not download that file. Attach it again.")
-    return await _add(request, name, source)
+    return await _add(request, checked_name(name), source)
 
 
-def _form(name: str) -> discord.ui.Modal:
-    form = discord.ui.Modal(title=_("Add a board"), custom_id=custom_id("board", name))
+async def edit(request: Request, name: str, *overwrite: str) -> Answer:
+    """The text comes back from the answer's own attachment, so nothing waits in memory for it."""
+    attachments = request.interaction.message.attachments if request.interaction.message else []
+    typed = next((each for each in attachments if each.filename == _FILE), None)
+    try:
+        source = await in_time(typed.read(), _TIME_TO_DOWNLOAD) if typed else b""
+    except TROUBLE:
+        return _("I could not download that file. Attach it again.")
+    return _form(name, *overwrite, text=as_text(source))
+
+
+def _form(name: str, *overwrite: str, text: str = "") -> discord.ui.Modal:
+    form = discord.ui.Modal(title=_("Add a board"), custom_id=custom_id("board", name, *overwrite))
     box = discord.ui.TextInput[Any](
         custom_id="board",
         style=discord.TextStyle.paragraph,
         max_length=_FORM_LIMIT,
+        default=text or None,
         placeholder="size: 100\nsnakes: 16 -> 6, 47 -> 26\nladders: 4 -> 14, 9 -> 31",
     )
     form.add_item(discord.ui.Label(text=_("The board, as JSON, CSV or text"), component=box))
@@ -60,19 +76,30 @@ def _form(name: str) -> discord.ui.Modal:
     return form
 
 
-async def pasted(request: Request, name: str) -> Answer:
+async def pasted(request: Request, name: str, *overwrite: str) -> Answer:
     data: Any = request.interaction.data
     source = data["components"][0]["component"]["value"].encode(errors="replace")
+    return await _add(request, name, source, *overwrite)
+
+
+async def _add(request: Request, name: str, source: bytes, *overwrite: str) -> Card:
     try:
-        return await _add(request, name, source)
+        preview = await request.services.boards.add(request.actor, name, source, bool(overwrite))
     except (BoardError, Denied) as no:
-        # The form is gone once it is sent, and the typing must not go with it.
-        return replace(refusal_card(no), upload=Upload("board.txt", source))
+        # A form is gone once it is sent, and the typing must not go with it.
+        return _editable(refusal_card(no), source, name, *overwrite)
+    card = replace(_preview_card(preview), content=_("Added. Play it with `/newgame board`."))
+    return _editable(card, source if _fits_a_form(source) else preview.file, name, _OVERWRITE)
 
 
-async def _add(request: Request, name: str, source: bytes) -> Card:
-    card = _preview_card(await request.services.boards.add(request.actor, name, source))
-    return replace(card, content=_("Added. Play it with `/newgame board`."))
+def _editable(card: Card, source: bytes, *call: str) -> Card:
+    buttons = (Button(_("Edit"), ("editboard", *call), emoji="✏️"),) if _fits_a_form(source) else ()
+    return replace(card, buttons=buttons, file=Upload(_FILE, source) if source else None)
+
+
+def _fits_a_form(source: bytes) -> bool:
+    text = as_text(source)
+    return len(text.encode("utf-16-le")) <= 2 * _FORM_LIMIT and "\0" not in text
 
 
 @boards.command(description=N_("Remove one of this server's boards (moderator)"))
@@ -80,8 +107,19 @@ async def _add(request: Request, name: str, source: bytes) -> Card:
 @app_commands.autocomplete(name=options.own_boards)
 @served(private=True)
 async def remove(request: Request, name: options.BoardName) -> Answer:
-    await request.services.boards.remove(request.actor, name)
-    return _("Removed. Games that use it play on.")
+    is_default = await request.services.boards.require_may_remove(request.actor, name)
+    question = _("Remove the board {board}? This cannot be undone.", board=markup.plain(name))
+    default = _("It is this server's default, so new games would use `classic`.")
+    return confirmation(
+        f"{question} {default}" if is_default else question, ("removeboard", tidy(name))
+    )
+
+
+async def remove_confirmed(request: Request, name: str) -> Answer:
+    was_default = await request.services.boards.remove(request.actor, name)
+    words = _("Removed. Games that use it play on.")
+    default = _("It was this server's default, which is now `classic`.")
+    return InPlace(Card(f"{words} {default}" if was_default else words))
 
 
 @boards.command(name="list", description=N_("List the boards"))
@@ -119,10 +157,11 @@ async def show(
 
 
 def _preview_card(preview: Preview) -> Card:
-    board, rules, figures, warnings, drawn = preview
+    board, rules, figures, warnings, drawn, file, ignored = preview
     picture = Upload("board.png", drawn, _("The board. The text lists its jumps."))
     lines = [board_line(board), " · ".join(rules_lines(rules)), "", *figures_lines(figures)]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
-    fields = [*position.jumps(board), (_("Warnings"), odd)]
+    skipped = [f"• {markup.plain(each)}" for each in ignored]
+    fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd), *position.jumps(board)]
     made = embed(markup.plain(board.name), lines, fields, image=picture, inline=False)
-    return Card(embed=made, upload=picture)
+    return Card(embed=made, upload=picture, file=Upload(_FILE, file))

@@ -8,6 +8,7 @@ from bot import record
 from bot.chat import markup, permissions
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
+from bot.chat.cards.pages import PAGE_SIZE
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
@@ -24,7 +25,10 @@ _describe_game = app_commands.describe(
 @app_commands.command(description=N_("List this server's recent games"))
 @served(private=True)
 async def history(request: Request) -> Answer:
-    seen = await request.services.history.recent(request.actor, request.sees)
+    recent = await request.services.history.recent(request.actor)
+    if await request.live.look_up(recent):
+        recent = await request.services.history.recent(request.actor)
+    seen = list(filter(request.sees, recent))[:PAGE_SIZE]
     lines = list(map(_line, seen)) or [_("No game has finished here yet.")]
     footer = _("/replay and /verify take a game's number.")
     return Card(embed=embed(_("Recent games"), lines, footer=footer))

@@ -5,8 +5,9 @@ from discord import app_commands
 
 from bot.chat import markup
 from bot.chat.cards import names
-from bot.chat.cards.card import Card, embed
+from bot.chat.cards.card import Card
 from bot.chat.cards.confirmation import confirmation, reason_on
+from bot.chat.cards.pages import page_of
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -33,10 +34,19 @@ snakesmod = app_commands.Group(
 @snakesmod.command(description=N_("List this server's live games"))
 @served(private=True)
 async def games(request: Request) -> Answer:
+    return await _games(request, 1)
+
+
+async def turn_games_page(request: Request, page: str) -> Answer:
+    return InPlace(await _games(request, int(page)))
+
+
+async def _games(request: Request, page: int) -> Card:
     live = await request.services.moderation.live_games(request.actor)
-    request.services.tasks.spawn(request.live.end_if_deleted(live))
+    if await request.live.look_up(live):
+        live = await request.services.moderation.live_games(request.actor)
     lines = [_line(match) for match in live if request.sees(match)]
-    return Card(embed=embed(_("Live games"), lines or [_("No games are on just now.")]))
+    return page_of(_("Live games"), lines or [_("No games are on just now.")], page, ("games",))
 
 
 def _line(match: Summary) -> str:
@@ -51,12 +61,36 @@ def _line(match: Summary) -> str:
 
 @snakesmod.command(description=N_("Stop a member from playing on this server"))
 @_describe_member
+@app_commands.describe(days=N_("For how many days, if not until it is lifted"))
 @served(private=True)
 async def ban(
-    request: Request, member: discord.User, reason: options.Reason | None = None
+    request: Request,
+    member: discord.User,
+    reason: options.Reason | None = None,
+    days: app_commands.Range[int, 1, 3650] | None = None,
 ) -> Answer:
-    await request.services.moderation.ban(request.actor_in(None, reason), member.id)
-    return _("{player} can no longer play on this server.", player=markup.user(member.id))
+    actor, player = request.actor_in(None, reason), markup.user(member.id)
+    until = await request.services.moderation.ban(actor, member.id, days, is_bot=member.bot)
+    words = _("{player} can no longer play on this server.", player=player)
+    return f"{words} {names.ban_end(until)}"
+
+
+@snakesmod.command(description=N_("List the members who are banned from playing"))
+@served(private=True)
+async def bans(request: Request) -> Answer:
+    return await _bans(request, 1)
+
+
+async def turn_bans_page(request: Request, page: str) -> Answer:
+    return InPlace(await _bans(request, int(page)))
+
+
+async def _bans(request: Request, page: int) -> Card:
+    lines = [
+        f"{markup.name(ban.user_id, ban.name)} `{ban.user_id}` · {names.ban_end(ban.until)}"
+        for ban in await request.services.moderation.bans(request.actor)
+    ]
+    return page_of(_("Bans"), lines or [_("Nobody is banned from playing.")], page, ("bans",))
 
 
 @snakesmod.command(description=N_("Let a banned member play again"))

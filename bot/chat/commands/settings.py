@@ -1,18 +1,18 @@
 """`/settings`: shows a server's settings, after making any changes that were asked for."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import discord
 from discord import app_commands
 
-from bot.chat import markup
-from bot.chat.cards.card import Card, embed
+from bot.chat import permissions
+from bot.chat.cards.settings import settings_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.choices import GameChoices
-from bot.text.language import ENGLISH, LANGUAGES, N_, _
-from bot.text.rules import rules_lines, timer_line
+from bot.text.language import LANGUAGES, N_, _
 from storage.model.settings import ServerSettings
 
 _Clearable = Literal["moderator_role", "channels", "log_channel", "rules"]
@@ -23,7 +23,7 @@ _Clearable = Literal["moderator_role", "channels", "log_channel", "rules"]
 @app_commands.describe(
     moderator_role=N_("A role whose members count as moderators"),
     allow_channel=N_("Add a channel to those where games are allowed"),
-    disallow_channel=N_("Take a channel off the list of those where games are allowed"),
+    disallow_channel=N_("Stop games from being opened in a channel"),
     log_channel=N_("Where moderation is recorded"),
     longest_timer=N_("The longest timer that members may pick, in seconds"),
     language=N_("The language that the bot speaks here"),
@@ -53,37 +53,32 @@ async def settings(
         longest_timer=longest_timer,
     )
     allow, disallow = (place.id if place else None for place in (allow_channel, disallow_channel))
-    new = await request.services.configuration.change(
-        request.actor, game, values, allow=allow, disallow=disallow, clear=clear
+    guild = request.member.guild
+    parent_id = getattr(log_channel, "parent_id", None)
+    lacks = _lacks(guild, log_channel.id, parent_id) if log_channel else ""
+    request.settings = new = await request.services.configuration.change(
+        request.actor, game, values, allow=allow, disallow=disallow, clear=clear, log_lacks=lacks
     )
-    request.settings = new
     with request.privately():
-        return _card(new)
+        return settings_card(new, list(_warnings(guild, new, parent_id)))
 
 
-def _card(settings: ServerSettings) -> Card:
-    role, log_channel = settings.moderator_role, settings.log_channel
-    language = [LANGUAGES.get(settings.language, settings.language)]
-    if settings.language != ENGLISH:
-        language.append(_("Model-translated"))
-    usual = [
-        _("Board: {board}", board=markup.plain(settings.board)),
-        *rules_lines(settings.rules),
-        _("Seats: {seats}", seats=settings.rules.max_players),
-        timer_line(settings.timer),
-    ]
-    fields = [
-        (_("Moderator role"), [f"<@&{role}>" if role else _("None")]),
-        (_("Log channel"), [markup.channel(log_channel) if log_channel else _("None")]),
-        (_("Language"), language),
-        (_("Channels for games"), list(map(markup.channel, settings.channels)) or [_("All")]),
-        (_("Default rules"), usual),
-        (_("Longest timer for members"), [timer_line(settings.longest_timer)]),
-    ]
-    damaged = _(
-        "These settings were damaged, and stand at their defaults: {names}. Set them again, or "
-        "make any change to accept that.",
-        names=", ".join(f"`{name}`" for name in settings.damaged),
+def _lacks(guild: discord.Guild, channel_id: int, parent_id: int | None) -> str:
+    return ", ".join(
+        _(name) for name in permissions.lacking_for_a_log(guild, channel_id, parent_id)
     )
-    lines = [f"⚠️ {damaged}"] if settings.damaged else []
-    return Card(embed=embed("⚙️ " + _("Settings"), lines, fields))
+
+
+def _warnings(
+    guild: discord.Guild, settings: ServerSettings, parent_id: int | None
+) -> Iterator[str]:
+    if settings.log_channel and (lacks := _lacks(guild, settings.log_channel, parent_id)):
+        yield _(
+            "Entries for the log channel are being lost. It is gone, or I lack these permissions "
+            "there: {permissions}.",
+            permissions=lacks,
+        )
+    if settings.channels and not any(map(guild.get_channel_or_thread, settings.channels)):
+        yield _(
+            "I can find none of the channels for games. Use `allow_channel`, or `clear: channels`."
+        )

@@ -7,13 +7,13 @@ from contextlib import suppress
 from bot.chat.live.channels import Channels
 from bot.chat.live.loop import UNKNOWN_CHANNEL, Loop, Origin, Update
 from bot.chat.live.plan import UNKNOWN
-from bot.chat.trouble import TROUBLE, code_of
+from bot.chat.trouble import TROUBLE, code_of, is_transient
 from bot.host.change import Change
 from bot.host.services import Services
 from bot.text.language import speaking
 from engine import Phase
 from engine.events import PauseCause
-from storage.model.match import Match
+from storage.model.match import Match, Place
 from storage.model.summary import Summary
 
 _MOST_LOOK_UPS = 5
@@ -50,16 +50,33 @@ class LiveBoards:
             state.board_is_at(clicked, UNKNOWN, lobby=not match.started)
         await loop.answer_if_only_way(origin)
 
-    async def end_if_deleted(self, matches: Iterable[Summary]) -> None:
-        """A moderator's pause has no alarm to notice a channel deleted while the bot was off."""
-        paused = [m.place for m in matches if m.pause_cause is PauseCause.MODERATOR]
-        unknown = [place for place in paused if not self._channels.knows(place.channel_id)]
-        for place in unknown[:_MOST_LOOK_UPS]:
-            try:
-                await self._channels.look_up(place.channel_id)
-            except TROUBLE as trouble:
-                if code_of(trouble) == UNKNOWN_CHANNEL:
-                    await self._services.games.channel_deleted(place.guild_id, place.channel_id)
+    async def look_up(self, matches: Iterable[Summary]) -> bool:
+        """Ask about a few channels that the cache lacks. Returns whether there were any.
+
+        A moderator's pause has no alarm to notice a channel deleted while the bot was off, and
+        the first release did not store whether a thread is private.
+        """
+        unsure = {
+            match.place: None
+            for match in matches
+            if match.pause_cause is PauseCause.MODERATOR
+            or (match.place.parent_id and match.place.private is None)
+        }
+        unknown = [place for place in unsure if not self._channels.knows(place.channel_id)]
+        await asyncio.gather(*map(self._look_up, unknown[:_MOST_LOOK_UPS]))
+        return bool(unknown)
+
+    async def _look_up(self, place: Place) -> None:
+        games, private = self._services.games, True
+        try:
+            private = await self._channels.is_private(place.channel_id)
+        except TROUBLE as trouble:
+            if code_of(trouble) == UNKNOWN_CHANNEL:
+                await games.channel_deleted(place.guild_id, place.channel_id)
+            elif is_transient(trouble):
+                return
+        if place.private is None:
+            await games.note_thread(place.channel_id, private)
 
     def _hear(self, change: Change) -> None:
         match, last = change.match, change.follows

@@ -41,9 +41,11 @@ class Channels:
     def knows(self, channel_id: int) -> bool:
         return self._client.get_channel(channel_id) is not None
 
-    async def look_up(self, channel_id: int) -> None:
+    async def is_private(self, channel_id: int) -> bool:
+        """Asks Discord, which also tells whether the channel is still there."""
         await self._pace.turn()
-        await in_time(self._client.fetch_channel(channel_id))
+        channel = await in_time(self._client.fetch_channel(channel_id))
+        return isinstance(channel, discord.Thread) and channel.is_private()
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -138,7 +138,7 @@ class Dispatcher:
                 was_old=why is Why.OLD_BUTTON and _is_still_offered(request.interaction),
             )
         reader = await self._reader(request) if request and is_advised(error) else None
-        card = refusal_card(error, reader)
+        card = refusal_card(error, reader, request.can_view if request else None)
         if request and request.elsewhere and reader:
             # Its advice is about that channel, not this one.
             card = replace(
@@ -171,7 +171,7 @@ async def _send(card: Card, request: Request, reply: Reply) -> None:
             "The file is over Discord's limit of {size} MB here, so it is left out.",
             size=limit >> 20,
         )
-        card = replace(card, content=words, upload=None)
+        card = replace(card, content=words, upload=None, file=None)
     if await reply.send(card, private=card.private or reply.private) is None:
         request.lift_cooldowns()
         if card.upload:

@@ -82,6 +82,7 @@ class Request:
             guild_id=interaction.guild_id,
             channel_id=interaction.channel_id,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+            in_private_thread=isinstance(channel, discord.Thread) and channel.is_private(),
             interaction_id=interaction.id,
             moderator=permissions.moderates(member, interaction.permissions, self.settings),
             server_moderator=manager
@@ -92,7 +93,7 @@ class Request:
 
     def actor_in(self, place: ChosenChannel | None, reason: str | None = None) -> Actor:
         """The same member acting in another channel, with their standing there."""
-        actor = replace(self.actor, reason=reason)
+        actor = replace(self.actor, reason=reason and reason.replace("\0", ""))
         if place is None or place.id == actor.channel_id:
             return actor
         if not place.permissions.view_channel:
@@ -104,6 +105,10 @@ class Request:
     def privately(self) -> AbstractContextManager[None]:
         """In the member's own language where there is one, and otherwise the server's."""
         return speaking(LOCALES.get(self.interaction.locale.value, self.settings.language))
+
+    def can_view(self, channel_id: int) -> bool:
+        place = self.member.guild.get_channel_or_thread(channel_id)
+        return place is not None and place.permissions_for(self.member).view_channel
 
     def sees(self, match: Match | Summary) -> bool:
         return permissions.can_see(self.interaction, match)

@@ -1,0 +1,33 @@
+"""A long list, a page at a time."""
+
+from collections.abc import Sequence
+
+from bot.chat.cards.card import BLUE, Button, Card, embed
+from bot.text.language import _
+
+PAGE_SIZE = 10
+
+
+def page_of(title: str, lines: Sequence[str], number: int, call: tuple[object, ...]) -> Card:
+    pages = max(1, -(-len(lines) // PAGE_SIZE))
+    number = min(max(number, 1), pages)
+    return paged(title, lines[(number - 1) * PAGE_SIZE :][:PAGE_SIZE], number, pages, call)
+
+
+def paged(
+    title: str,
+    lines: Sequence[str],
+    number: int,
+    pages: int,
+    call: tuple[object, ...],
+    colour: int = BLUE,
+) -> Card:
+    """The buttons make `call`, with the number of their page after it."""
+    if pages == 1:
+        return Card(embed=embed(title, lines, colour=colour))
+    footer = _("Page {page} of {pages}", page=number, pages=pages)
+    buttons = (
+        Button(_("Previous"), (*call, number - 1), disabled=number == 1),
+        Button(_("Next"), (*call, number + 1), disabled=number == pages),
+    )
+    return Card(embed=embed(title, lines, colour=colour, footer=footer), buttons=buttons)

@@ -1,0 +1,50 @@
+"""A server's settings, and what changed in them."""
+
+from collections.abc import Iterator
+
+from bot.chat import markup
+from bot.chat.cards.card import Card, embed
+from bot.text.language import ENGLISH, LANGUAGES, _
+from bot.text.rules import rules_lines, timer_line
+from storage.model.settings import ServerSettings
+
+
+def settings_card(settings: ServerSettings, warnings: list[str]) -> Card:
+    if settings.damaged:
+        damaged = _(
+            "These settings were damaged, and stand at their defaults: {names}. Set them again, or "
+            "make any change to accept that.",
+            names=", ".join(f"`{name}`" for name in settings.damaged),
+        )
+        warnings = [damaged, *warnings]
+    lines = [f"⚠️ {warning}" for warning in warnings]
+    return Card(embed=embed("⚙️ " + _("Settings"), lines, _fields(settings).items()))
+
+
+def differences(old: ServerSettings, new: ServerSettings) -> Iterator[str]:
+    before = _fields(old)
+    for name, lines in _fields(new).items():
+        if lines != before[name]:
+            yield f"• {name}: {' · '.join(lines) or _('None')}"
+
+
+def _fields(settings: ServerSettings) -> dict[str, list[str]]:
+    role, log_channel = settings.moderator_role, settings.log_channel
+    language = [LANGUAGES.get(settings.language, settings.language)]
+    if settings.language != ENGLISH:
+        language.append(_("Model-translated"))
+    usual = [
+        _("Board: {board}", board=markup.plain(settings.board)),
+        *rules_lines(settings.rules),
+        _("Seats: {seats}", seats=settings.rules.max_players),
+        timer_line(settings.timer),
+    ]
+    return {
+        _("Moderator role"): [f"<@&{role}>" if role else _("None")],
+        _("Log channel"): [markup.channel(log_channel) if log_channel else _("None")],
+        _("Language"): language,
+        _("Channels for games"): list(map(markup.channel, settings.channels)) or [_("All")],
+        _("No games in"): list(map(markup.channel, settings.blocked_channels)),
+        _("Default rules"): usual,
+        _("Longest timer for members"): [timer_line(settings.longest_timer)],
+    }
