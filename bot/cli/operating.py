@@ -63,7 +63,7 @@ def demo(
     try:
         from simcord import SetupError
 
-        from bot.chat.demo import NOT_DISCORD, serve
+        from bot.chat.demo.server import NOT_DISCORD, serve
     except ImportError:
         fail('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
 
@@ -74,7 +74,7 @@ def demo(
         with app.stop_signal() as stop:
             async with app.opened(Address.of_file(Path(folder, "demo.db"))) as store:
                 bot = app.build(store, Placement(shard_count=1))
-                await serve(bot.client, bot.services.matches, port, stop, announce)
+                await serve(bot.client, port, stop, announce)
 
     set_up_logging("WARNING")
     with plainly(SetupError, OSError), tempfile.TemporaryDirectory() as folder:

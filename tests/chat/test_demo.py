@@ -2,66 +2,86 @@
 
 import os
 import re
-import shutil
-import sys
 
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
-from tests.needs import lacking
-from tests.wire.process import Process, until
+from tests.chat.browser import LAPTOP, PHONE, demo_in_chromium
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=20_000)
-
-
-async def act_as(page, name):
-    await page.locator("#viewer-picker").select_option(label=name)
-    await settled(page)
+# Notes the height of each picture as it is added, which is before it has loaded.
+WATCH_PICTURES = """channel => {
+    window.heights = [];
+    const note = () => channel.querySelectorAll("img.embed-image").forEach(
+        picture => window.heights.push(picture.offsetHeight));
+    new MutationObserver(note).observe(channel, {childList: true, subtree: true});
+}"""
+WHOLE = 0.99
 
 
-async def settled(page):
-    await page.wait_for_timeout(200)
-    await expect(page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
-
-
-async def press(page, label):
-    await page.locator("#channel-timeline").get_by_role("button", name=label).last.click()
-    await settled(page)
-
-
-async def test_the_demo_plays_in_chromium(tmp_path):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("Chromium")
-    async with Process(tmp_path, "run", "--or-demo").running() as demo, async_playwright() as tools:
-        address = (await until(lambda: re.search(r"Open (http://127\S+)", demo.log), 60))[1]
+async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
+    async with demo_in_chromium(tmp_path, "run", "--or-demo") as (demo, open_window):
         assert "DISCORD_TOKEN is not set" in demo.log and "not Discord" in demo.log
-        browser = await tools.chromium.launch(executable_path=chromium, args=QUIET)
-        page = await browser.new_page(viewport={"width": 1000, "height": 860})
-        await page.goto(address)
-        channel = page.locator("#channel-timeline")
-        await expect(channel).to_contain_text("not Discord")
+        phone, laptop = await open_window(PHONE), await open_window(LAPTOP)
+        windows = {"Player-1": phone, "Player-2": laptop}
+        for window in windows.values():
+            await expect(window.channel).to_contain_text("Computer 1")
+            await expect(window.button("Start")).to_be_in_viewport(ratio=WHOLE)
+            await expect(window.channel.get_by_text("Press Start")).to_be_in_viewport(ratio=WHOLE)
+        await laptop.act_as("Player-2")
+        await laptop.press("Join")
+        await expect(phone.channel).to_contain_text("Players (3/6)")
 
-        await page.locator("#channel-composer-input").press_sequentially("/newgame")
-        await page.get_by_role("option", name="newgame").click()
-        await settled(page)
-        await page.locator("#send-message").click()
-        await expect(channel).to_contain_text("is hosting")
-        await press(page, "Add computer")
-        await act_as(page, "Player-2")
-        await press(page, "Join")
-        await expect(channel).to_contain_text("Players (3/6)")
-        await act_as(page, "Moderator")
-        await press(page, "Start")
-        await expect(channel).to_contain_text("started the game")
-        for _ in range(8):
-            on_turn = re.search(r"(Player-\d)\s+to roll", await channel.text_content())[1]
-            await act_as(page, on_turn)
-            await press(page, "Roll")
-            await expect(channel).to_contain_text(f"{on_turn} rolled")
-        board = channel.get_by_role("img", name="Embed 1 image").last
-        await expect(board).to_have_js_property("naturalWidth", 800)
+        await phone.press("Start")
+        await expect(laptop.board).to_contain_text("started the game")
+        await laptop.channel.evaluate(WATCH_PICTURES)
+        for _ in range(4):
+            player = await phone.on_turn()
+            await windows[player].press("Roll")
+            for window in windows.values():
+                await expect(window.board).not_to_contain_text(f"{player} to roll")
+                await expect(window.board).to_contain_text(f"{player} rolled")
+                await expect(window.button("Roll")).to_be_in_viewport(ratio=WHOLE)
+            await fits_one_screen(phone)
+        heights = await laptop.page.evaluate("heights")
+        assert min(heights) >= max(heights) - 1
+
+        await laptop.settled()
+        await expect(laptop.board.locator("img.embed-image")).to_have_js_property(
+            "naturalWidth", 800
+        )
         if picture := os.environ.get("SCREENSHOT"):
-            await channel.evaluate("timeline => timeline.scrollTo(0, timeline.scrollHeight)")
-            await page.screenshot(path=picture)
-        await browser.close()
-        assert await demo.terminate() == 0 or sys.platform == "win32"
-    assert "Traceback" not in demo.log and list(tmp_path.iterdir()) == []
+            await laptop.page.set_viewport_size({"width": 750, "height": 760})
+            await laptop.page.mouse.move(0, 0)
+            await laptop.page.wait_for_timeout(1000)
+            await laptop.page.screenshot(path=picture)
+
+        await phone.send("/help")
+        await expect(phone.button("Symbols")).to_be_in_viewport(ratio=WHOLE)
+
+
+async def fits_one_screen(window):
+    """From the last round's moves down to the button, with all between."""
+    top = await window.board.locator(".embed-description").bounding_box()
+    button = await window.board.locator(".component-button").bounding_box()
+    screen = await window.channel.bounding_box()
+    assert button["y"] + button["height"] - top["y"] <= screen["height"]
+
+
+async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
+    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+        window = await open_window(LAPTOP)
+        await window.press("Leave")
+        await window.act_as("Player-2")
+        await window.send("/newgame", timer=10)
+        await window.press("Add computer")
+        await window.press("Start")
+        countdown = window.board.locator(".discord-timestamp")
+        await expect(countdown).to_have_text(re.compile(r"^in (\d|1[01]) seconds$"))
+        await expect(countdown).not_to_have_text(await countdown.text_content())
+
+        ping = window.channel.locator(".channel-message", has_text="it is your turn")
+        await ping.get_by_role("button", name="Roll").click()
+        await expect(window.board).to_contain_text("Player-2 rolled")
+        await expect(window.board).not_to_contain_text("Time ran out")
+        await expect(ping).to_have_count(0)
+        await window.settled()
+        await expect(window.button("Roll")).to_be_enabled()

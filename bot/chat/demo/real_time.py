@@ -1,0 +1,25 @@
+"""SimCord's clock stands still unless it is moved. This one follows the computer's."""
+
+import time
+
+import discord
+import simcord
+
+# A replay on a busy computer takes longer than SimCord's usual 5 seconds.
+_LONGEST_ACTION = 60
+
+
+class RealTimeEnv(simcord.Env):
+    def __init__(self, client: discord.Client) -> None:
+        super().__init__(client, check_errors=False, settle_timeout=_LONGEST_ACTION)
+        self.backend.advance_clock(self._behind())
+
+    async def catch_up(self) -> None:
+        """Runs the bot's timers that have come due."""
+        await self.advance_time(self._behind())
+
+    def _behind(self) -> float:
+        return max(0, time.time() - self.now().timestamp())
+
+    def _schedule_timer(self, *_: object, **__: object) -> None:
+        """Leaves timers to `catch_up`. SimCord would make a click wait for any that is near."""

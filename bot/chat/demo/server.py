@@ -1,0 +1,44 @@
+"""A simulated server with a cast to act as, and a lobby that is ready to start."""
+
+import asyncio
+from collections.abc import Callable
+
+import discord
+
+from bot.chat.demo.preview import LivePreview
+from bot.chat.demo.real_time import RealTimeEnv
+
+NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
+_HINT = "Press **Start**, then **Roll**. *Viewing as* changes seats. Send `/help` for the rest."
+_PLAYERS = ("Player-1", "Player-2", "Player-3")
+
+
+async def serve(
+    client: discord.Client, port: int | None, stop: asyncio.Event, announce: Callable[[str], None]
+) -> None:
+    env = RealTimeEnv(client)
+    await env.start()
+    try:
+        preview = await _set_scene(env, port)
+        async with preview:
+            announce(preview.url)
+            await preview.keep_up(stop)
+    finally:
+        await env.shutdown()
+
+
+async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
+    env.backend.edit_bot_profile("Snakes and Ladders")
+    guild = env.create_guild("Demo (not Discord)")
+    channel = guild.create_text_channel("demo-not-discord", topic=NOT_DISCORD)
+    powers = discord.Permissions(manage_messages=True, manage_guild=True)
+    role = guild.create_role("Moderators", permissions=powers)
+    players = [guild.add_member(env.create_user(name)) for name in _PLAYERS]
+    moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
+    await env.settle()
+    lobby = (await players[0].slash(channel, "newgame")).response
+    assert lobby is not None
+    await players[0].click(lobby, label="Add computer")
+    # Last, so that it is on screen with the lobby's buttons however small the window.
+    await moderator.send(channel, f"{NOT_DISCORD}\n{_HINT}")
+    return LivePreview(env, channel, (*players, moderator), port)
