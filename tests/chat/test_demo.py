@@ -26,12 +26,16 @@ async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
             await expect(window.channel).to_contain_text("Computer 1")
             await expect(window.button("Start")).to_be_in_viewport(ratio=WHOLE)
             await expect(window.channel.get_by_text("Press Start")).to_be_in_viewport(ratio=WHOLE)
+            assert await window.channel.evaluate("view => view.scrollWidth <= view.clientWidth")
+
+        # The phone has not yet heard of the friend when Start is pressed on it.
+        await phone.page.route("**/api/state", lambda request: request.abort())
         await laptop.act_as("Player-2")
         await laptop.press("Join")
-        await expect(phone.channel).to_contain_text("Players (3/6)")
-
-        await phone.press("Start")
-        await expect(laptop.board).to_contain_text("started the game")
+        await phone.button("Start").click()
+        await phone.page.unroute("**/api/state")
+        for window in windows.values():
+            await expect(window.board).to_contain_text("started the game")
         await laptop.channel.evaluate(WATCH_PICTURES)
         for _ in range(4):
             player = await phone.on_turn()
