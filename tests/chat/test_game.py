@@ -192,7 +192,7 @@ async def test_a_game_against_a_computer_plays_out_and_does_not_count(world):
 async def test_the_end_leads_with_the_winner_and_the_winning_move_is_no_swing(world):
     await world.host_wins()
     end, swing = world.live.embeds[0], (await world.match()).story.swing
-    assert end.description.startswith("🏆 **🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
+    assert end.description.startswith("**🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
     assert end.footer.text == f"Seed: {(await world.match()).seed}"
     assert f"HOST went 45 → 67, and from {swing.before:.0%} to {swing.after:.0%}" in end.description
     assert "lowest odds" not in end.description

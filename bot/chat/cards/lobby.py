@@ -42,9 +42,9 @@ def lobby_card(match: Match, picture: Upload) -> Card:
         ),
         buttons=(
             Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
+            Button(_("Start"), ("start", match.id), ButtonStyle.primary),
             Button(_("Leave"), ("leave", match.id)),
             Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
-            Button(_("Start"), ("start", match.id), ButtonStyle.primary),
         ),
         upload=picture,
     )

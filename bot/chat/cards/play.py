@@ -160,7 +160,7 @@ def _result(match: Match) -> str:
     if game.winner is None:
         return f"**{ending(game.end_cause or EndCause.STOPPED)}**"
     winner, player = game.player(game.winner), names.with_token(match, game.winner)
-    return f"🏆 **{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
+    return f"**{victory(player, winner.turns, forfeit=winner.square < game.board.size)}**"
 
 
 def _highlights(match: Match) -> Iterator[str]:

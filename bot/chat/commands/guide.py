@@ -34,10 +34,10 @@ def _rules() -> list[str]:
         _("Everyone starts off the board, on 0. Roll, walk, and take any jump where you stop."),
         "",
         _("**The finish**, chosen with `finish`:"),
-        *(f"`{finish}` {finish_line(finish)}" for finish in Finish),
+        *(f"• `{finish}` {finish_line(finish)}" for finish in Finish),
         "",
         _("**House rules**, each an option of `/newgame`:"),
-        *(f"`{name}` {line}" for name in HOUSE_RULES for line in explain(name)),
+        *(f"• `{name}` {' '.join(explain(name))}" for name in HOUSE_RULES),
     ]
 
 
@@ -53,7 +53,7 @@ def _symbols() -> list[str]:
             "{tokens} The players, alike in the text and the picture.",
             tokens="".join(TOKEN_SYMBOLS),
         ),
-        _("In the picture, a ring marks whose turn it is, and dots trace the last move."),
+        _("In the picture, a ring marks whose turn it is, and dots trace a person's last move."),
     ]
 
 
@@ -65,7 +65,7 @@ def _odds() -> list[str]:
             "further back can be the favourite, with ladders ahead or snakes behind them."
         ),
         _("With `bump` or `power_ups` no exact chance exists, so none is shown."),
-        _("The dice are fixed before the game starts, and `/verify` checks them afterwards."),
+        _("Nobody can change the dice once a game starts, and `/verify` checks them afterwards."),
     ]
 
 
