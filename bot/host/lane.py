@@ -28,7 +28,7 @@ _SHARES = 5
 _BACKLOG = 3
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
-_PATIENT = Workers(niceness=10, linger=20)
+_PATIENT = Workers(niceness=19, linger=20)
 
 
 class _Track:
