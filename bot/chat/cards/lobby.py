@@ -45,9 +45,9 @@ def lobby_card(change: Change, picture: Upload) -> Card:
         ),
         buttons=(
             Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
+            Button(_("Start"), ("start", match.id), ButtonStyle.primary),
             Button(_("Leave"), ("leave", match.id)),
             Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
-            Button(_("Start"), ("start", match.id), ButtonStyle.primary),
         ),
         upload=picture,
     )
