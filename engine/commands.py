@@ -24,8 +24,11 @@ class Start:
 
 @dataclass(frozen=True)
 class Roll:
+    """With `choice`, `keep` is the index in `Game.throws` of the throw to play."""
+
     player: PlayerId
     double: bool = False
+    keep: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Reason(StrEnum):
     TOO_FEW_PLAYERS = "too_few_players"
     NOT_YOUR_TURN = "not_your_turn"
     NO_DOUBLE = "no_double"
+    KEEP_ONE = "keep_one"
+    NOT_ON_OFFER = "not_on_offer"
 
 
 class Refusal(Exception):

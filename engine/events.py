@@ -64,6 +64,13 @@ class DiceRolled(PlayerEvent):
 
 
 @dataclass(frozen=True)
+class ThrowDiscarded(PlayerEvent):
+    """With `choice`, this follows `DiceRolled`, which has the throw that was kept."""
+
+    faces: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Hop(PlayerEvent):
     start: int
     end: int

@@ -8,7 +8,7 @@ from engine.board import Board
 from engine.commands import Command, End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
 from engine.dice import Dice, Faces
 from engine.events import EndCause, Event, PauseCause, PlayerId
-from engine.house_rules import rolls_for
+from engine.house_rules import rolls_for, throws_shown
 from engine.move import Move
 from engine.movement import play_out
 from engine.phases import Phase, require_allowed
@@ -36,7 +36,8 @@ class Game:
     """Made by `new_game`, which checks the board.
 
     `players` are in turn order once the game has started, and `turn` indexes them. `step` rises
-    with every roll and change of turn, so it tells a late request from a current one.
+    with every roll and change of turn, so it tells a late request from a current one. With
+    `choice`, `throws` are those that the player on turn chooses from.
     """
 
     board: Board
@@ -51,6 +52,7 @@ class Game:
     pause_cause: PauseCause | None = None
     end_cause: EndCause | None = None
     winner: PlayerId | None = None
+    throws: tuple[Faces, ...] = ()
 
     @property
     def current(self) -> Player:
@@ -59,9 +61,11 @@ class Game:
 
     @property
     def allowed_rolls(self) -> tuple[Roll, ...]:
-        """What the player on turn may do, the plain roll first."""
-        playing = self.phase is Phase.PLAYING
-        return rolls_for(self.rules, self.current.id, self.current.held) if playing else ()
+        """What the player on turn may do, plain rolls first. Picks that end alike are one."""
+        if self.phase is not Phase.PLAYING:
+            return ()
+        rolls = rolls_for(self.rules, self.current.id, self.current.held)
+        return _distinct_picks(self, rolls) if self.throws else rolls
 
     def player(self, player_id: PlayerId) -> Player:
         for player in self.players:
@@ -70,6 +74,12 @@ class Game:
         raise Refusal(Reason.NOT_SEATED)
 
     def play(self, command: Command, roller: Roller) -> Outcome:
+        game, happened = self._play(command, roller)
+        if game.step != self.step or game.phase is Phase.FINISHED:
+            game = _show_throws(game, roller)
+        return Outcome(game, happened)
+
+    def _play(self, command: Command, roller: Roller) -> Outcome:
         require_allowed(self.phase, type(command))
         match command:
             case Join():
@@ -103,6 +113,44 @@ def try_move(game: Game, faces: Faces, double: bool, *, trial: bool = False) -> 
     move = Move(game.board, game.rules, faces, player.square, player.id, player.held, double)
     move.power_ups, move.others, move.trial = game.power_ups, others, trial
     return play_out(move)
+
+
+def try_pick(game: Game, roll: Roll, *, trial: bool = True) -> Move:
+    """Where one of the throws on offer would take the player on turn."""
+    return try_move(game, game.throws[roll.keep or 0], roll.double, trial=trial)
+
+
+def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Roll, ...]:
+    picks: dict[object, Roll] = {}
+    for roll in rolls:
+        for keep in range(len(game.throws)):
+            move = try_pick(game, pick := Roll(roll.player, roll.double, keep))
+            bumps = any(isinstance(event, events.PlayerBumped) for event in move.events)
+            picks.setdefault((move.square, move.held, move.again, bumps), pick)
+    return tuple(picks.values())
+
+
+def _show_throws(game: Game, roller: Roller) -> Game:
+    """Numbered by step, not by roll: throws shown to a player who then left are not used again."""
+    if (shown := throws_shown(game.rules)) == 1:
+        return game
+    if game.phase is Phase.FINISHED:
+        return replace(game, throws=())
+    dice = next_dice(game)
+    faces = tuple(roller.roll(replace(dice, count=dice.count * shown), game.step))
+    return replace(game, throws=tuple(faces[n * dice.count :][: dice.count] for n in range(shown)))
+
+
+def _throw(game: Game, command: Roll, roller: Roller) -> tuple[Faces, tuple[Faces, ...]]:
+    """The throw to play, and any that are discarded."""
+    if command.keep is not None and command.keep not in range(len(game.throws)):
+        raise Refusal(Reason.NOT_ON_OFFER)
+    if not game.throws:
+        return roller.roll(next_dice(game), game.rolls + 1), ()
+    if command.keep is None and len(_distinct_picks(game, (command,))) > 1:
+        raise Refusal(Reason.KEEP_ONE)
+    keep = command.keep or 0
+    return game.throws[keep], game.throws[:keep] + game.throws[keep + 1 :]
 
 
 def _join(game: Game, player_id: PlayerId) -> Outcome:
@@ -140,9 +188,9 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
     player = game.player(command.player)
     if player is not game.current:
         raise Refusal(Reason.NOT_YOUR_TURN)
-    if command not in game.allowed_rolls:
+    if Roll(player.id, command.double) not in rolls_for(game.rules, player.id, player.held):
         raise Refusal(Reason.NO_DOUBLE)
-    faces = roller.roll(next_dice(game), game.rolls + 1)
+    faces, discarded = _throw(game, command, roller)
     move = try_move(game, faces, command.double)
     mover = Player(
         player.id, player.token, move.square, move.held, player.turns + (not game.on_bonus)
@@ -155,7 +203,11 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
     game = replace(
         game, players=players, on_bonus=move.again, rolls=game.rolls + 1, step=game.step + 1
     )
-    happened = (events.DiceRolled(player.id, faces), *move.events)
+    happened = (
+        events.DiceRolled(player.id, faces),
+        *(events.ThrowDiscarded(player.id, other) for other in discarded),
+        *move.events,
+    )
     if move.square == game.board.size:
         return _win(game, *happened, forfeit=False)
     if game.rolls >= MAX_ROLLS:

@@ -84,13 +84,26 @@ class PowerUps(HouseRule, switch="power_ups", exact_odds=False):
             move.events.append(events.PowerUpCollected(move.player, power_up))
 
 
+class Choice(HouseRule, switch="choice", exact_odds=True):
+    throws = 2
+
+    def tells_apart(self, dice: Dice, faces: Faces) -> None:
+        return None
+
+
 # In the order in which they act: a missed start must come before a Double is spent.
-HOUSE_RULES = {piece.switch: piece for piece in (Bonus(), SixToStart(), Bump(), PowerUps())}
+HOUSE_RULES = {
+    piece.switch: piece for piece in (Bonus(), SixToStart(), Bump(), PowerUps(), Choice())
+}
 
 
 @lru_cache(maxsize=256)
 def house_rules(rules: Rules) -> tuple[HouseRule, ...]:
     return tuple(piece for name, piece in HOUSE_RULES.items() if getattr(rules, name))
+
+
+def throws_shown(rules: Rules) -> int:
+    return max((piece.throws for piece in house_rules(rules)), default=1)
 
 
 def rolls_for(rules: Rules, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:

@@ -43,6 +43,7 @@ class HouseRule:
 
     switch: str
     exact_odds: bool
+    throws = 1  # How many the player is shown, to keep one.
 
     def __init_subclass__(cls, *, switch: str, exact_odds: bool) -> None:
         cls.switch, cls.exact_odds = switch, exact_odds

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from engine.dice import Dice
+from engine.dice import MAX_DICE, Dice
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 6
@@ -26,12 +26,15 @@ class Rules:
     six_to_start: bool = False
     bump: bool = False
     power_ups: bool = False
+    choice: bool = False
     max_players: int = MAX_PLAYERS
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "finish", Finish(self.finish))
         if not MIN_PLAYERS <= self.max_players <= MAX_PLAYERS:
             raise ValueError(f"A game seats {MIN_PLAYERS} to {MAX_PLAYERS} players.")
+        if self.choice and 2 * self.dice.count > MAX_DICE:
+            raise ValueError(f"With choice, a throw has up to {MAX_DICE // 2} dice.")
 
     def dice_for(self, squares_left: int) -> Dice:
         """One die where the full set could never land exactly."""

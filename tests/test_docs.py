@@ -18,7 +18,8 @@ def examples(page, language):
 
 
 def test_the_library_example(capsys):
-    exec(*examples("engine.md", "python"), {})
+    for example in examples("engine.md", "python"):
+        exec(example, {})
     assert re.search(
         r"slides from \d+ to \d+\n(red|blue) wins in \d+ turns\n$", capsys.readouterr().out
     )

@@ -15,8 +15,9 @@ HOUSE_RULE_WORDS = {
     "six_to_start": N_("Roll the top face to enter the board"),
     "bump": N_("Land on a player to send them back to the start"),
     "power_ups": N_("Pick up Shields and Doubles"),
+    "choice": N_("Throw twice each turn, and keep the throw that you like"),
 }
-_RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥"}
+_RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥", "choice": "🤔"}
 _POWER_UPS = (
     N_("🛡️ Land on a Shield to pick it up. It stops your next snake"),
     N_("⚡ Land on a Double to pick it up. It doubles a roll of your choice"),

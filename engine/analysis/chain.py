@@ -37,10 +37,10 @@ def expected_rolls(board: Board, rules: Rules) -> float:
     return float(rolls[0]) if rolls[0] > 0 else math.inf
 
 
-def unfinished(board: Board, rules: Rules) -> list[float]:
+def unfinished(passes: Matrix, goes_on: Matrix) -> list[float]:
     """The chance of not having finished after 0, 1, 2... rolls, until it is small."""
-    step = np.add(*transitions(board, rules))
-    where = np.zeros(board.size)
+    step = passes + goes_on
+    where = np.zeros(len(step))
     where[0] = 1
     chances = [1.0]
     while chances[-1] > _SMALL:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.analysis.chain import transitions
+from engine.analysis.best_play import transitions_in_play
 from engine.board import Board
 from engine.events import PlayerId
 from engine.game import Game
@@ -22,7 +22,7 @@ class Odds:
     """Slow to prepare for a board, then quick for any position on it."""
 
     def __init__(self, board: Board, rules: Rules) -> None:
-        passes, goes_on = transitions(board, rules)
+        passes, goes_on = transitions_in_play(board, rules)
         whole_turn = np.linalg.solve(np.eye(board.size) - goes_on, passes)
         left = [np.ones(board.size)]
         while left[-1].max() > _NEGLIGIBLE and len(left) <= _MOST_TURNS:
