@@ -1,6 +1,7 @@
 """A finished game as a file to check: replayed from its seed, it must come out the same.
 
 Format 1 lists every event. Format 2, for a game too large for that, gives a chain one line.
+Format 3 is either with `choice`, which earlier releases would report as cheating.
 """
 
 import json
@@ -40,7 +41,7 @@ from storage import codec
 from storage.errors import NewerFormat
 from storage.model.match import Match
 
-FORMATS = (1, 2)
+FORMATS = (1, 2, 3)
 # Twice the longest game in format 1: every roll through a chain that fills the largest board.
 MAX_BYTES = 320 * 2**20
 # Stored events of this size stay, written out, under the 8 MiB that every release reads.
@@ -106,7 +107,7 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
     )
     fold = sum(map(len, moves)) > _MOST_IN_FORMAT_1
     happened = (event for move in moves for event in json.loads(move))
-    parts = {"format": 2 if fold else 1, **codec.to_data(head)}
+    parts = {"format": 3 if game.rules.choice else 2 if fold else 1, **codec.to_data(head)}
     fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
     lines = ",\n".join(map(json.dumps, _folded(happened, game.board) if fold else happened))
     return f'{{\n{fields}"events": [\n{lines}\n]}}\n'.encode()
@@ -192,7 +193,7 @@ def _replay(game: Game, recorded: tuple[Event, ...], roller: SeededRoller) -> Ga
             "Roll {number} is not what the seed and the rules give.", number=game.rolls + 1
         )
         try:
-            game, happened = game.play(_command(recorded[place : place + 2]), roller)
+            game, happened = game.play(_command(game, recorded[place : place + 3]), roller)
         except (Refusal, LookupError):
             raise Unverified(failure) from None
         if happened != recorded[place : place + len(happened)]:
@@ -204,7 +205,7 @@ def _replay(game: Game, recorded: tuple[Event, ...], roller: SeededRoller) -> Ga
     return game
 
 
-def _command(coming: tuple[Event, ...]) -> Command:
+def _command(game: Game, coming: tuple[Event, ...]) -> Command:
     match coming[0]:
         case events.PlayerJoined(player):
             return Join(player)
@@ -212,8 +213,9 @@ def _command(coming: tuple[Event, ...]) -> Command:
             return Leave(player, cause)
         case events.GameStarted():
             return Start()
-        case events.DiceRolled(player):
-            return Roll(player, isinstance(coming[-1], events.DoubleSpent | events.DoubleKept))
+        case events.DiceRolled(player, faces):
+            double = any(isinstance(e, events.DoubleSpent | events.DoubleKept) for e in coming[1:])
+            return Roll(player, double, game.throws.index(faces) if faces in game.throws else None)
         case events.GamePaused(cause):
             return Pause(cause)
         case events.GameResumed():

@@ -106,7 +106,7 @@ class GameStore:
             game={"game": match.id, "was": before.version, **_row(match, now)},
             move=_move(match, events, interaction_id) if events or interaction_id else None,
             people=(before, match) if _people(match) != _people(before) else None,
-            result=(match, score) if match.counted and not before.counted else None,
+            result=(match, score) if match.winner is not None and before.live else None,
         )
         try:
             await self._submit(write)

@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from storage.database import Database, lock_people
-from storage.model.records import Page, Period, Ranking, Stats
+from storage.model.records import Page, Period, Ranking, Standing, Stats
 from storage.names import names_of, save_names
 from storage.results import standing_of
 from storage.schema import luck, names, rivals, standings
@@ -83,15 +83,19 @@ class RecordStore:
             return sum(row.wins for row in rows)
 
         ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
-        if not ever:
-            return None
         met = {row.what: row.times for row in await self._database.rows(theirs(luck))}
+        if not ever and not met:
+            return None
         dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
         return Stats(
-            standing_of(ever[0]),
+            standing_of(ever[0]) if ever else Standing(user_id),
             met.get("snakes", 0),
             met.get("ladders", 0),
             {sides: [met[f"d{sides}:{face}"] for face in range(1, sides + 1)] for sides in dice},
             beat_reader=await wins(user_id, reader),
             lost_to_reader=await wins(reader, user_id),
+            picks=met.get("picks", 0),
+            best_picks=met.get("best picks", 0),
+            computer_games=met.get("computer games", 0),
+            computer_wins=met.get("computer wins", 0),
         )

@@ -1,4 +1,4 @@
-"""Writes a counted game into the records, inside the transaction of its winning move."""
+"""Writes a won game into the records, inside the transaction of its winning move."""
 
 from collections.abc import Callable
 from dataclasses import asdict, fields
@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage.database import upsert
 from storage.model.match import Match
 from storage.model.records import Period, Standing
+from storage.model.seats import Review
 from storage.schema import luck, results, rivals, standings
 from storage.servers import lock_server
 
@@ -26,6 +27,9 @@ async def record_result(connection: AsyncConnection, match: Match, score: Scorin
     if now is None or not match.seats.played:
         return
     season = (await lock_server(connection, match.place.guild_id)).season
+    await _add(connection, luck.c.times, _practice(match))
+    if not match.counted:
+        return
     won = {user: seat == match.game.winner for seat, user in match.seats.played.items()}
     game = {
         "game_id": match.id,
@@ -65,6 +69,22 @@ async def _add_standings(
             rows.append({"guild_id": match.place.guild_id, "period": period, **asdict(new)})
     await connection.execute(standings.delete().where(theirs))
     await connection.execute(standings.insert(), rows)
+
+
+def _practice(match: Match) -> list[dict[str, Any]]:
+    """What is kept apart from the ranked record."""
+    against = not match.counted and any(seat.computer and seat.played for seat in match.seats.all)
+    rows = []
+    for seat, user in match.seats.played.items():
+        review = match.seats[seat].review or Review()
+        counts = {"picks": review.picks, "best picks": review.best_picks}
+        counts |= {"computer games": against, "computer wins": against and seat == match.winner}
+        rows += [
+            {"guild_id": match.place.guild_id, "user_id": user, "what": what, "times": int(times)}
+            for what, times in counts.items()
+            if times
+        ]
+    return rows
 
 
 def _luck(match: Match) -> list[dict[str, Any]]:

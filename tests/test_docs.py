@@ -4,7 +4,7 @@ import re
 
 from bot.boardfile import read_board
 from bot.chat import commands
-from engine import Board, Dice, SeededRoller
+from engine import Board, Dice, Join, Rules, SeededRoller, Start, new_game
 from engine.rollers import seed_hash
 from tests.needs import ROOT
 
@@ -32,6 +32,10 @@ def test_the_published_dice_scheme_is_the_one_in_use():
         assert roller.roll(Dice(2, 6), roll) == tuple(
             scheme["face"](6, roll, die) for die in (1, 2)
         )
+    game = new_game(rules=Rules(dice=Dice(2, 6), choice=True))
+    for command in (Join(1), Join(2), Start()):
+        game = game.play(command, roller).game
+    assert tuple(map(tuple, scheme["throws"](6, 2, 1))) == game.throws
     assert scheme["turn_order"](list(range(6))) == roller.order(6)
     assert scheme["seed_hash"] == seed_hash(scheme["seed"])
 

@@ -6,10 +6,10 @@ from bot.host import clock, ranking
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
-from engine import End, Pause, Phase, Reason, Refusal, Resume, Roll, Start
+from engine import End, Game, Pause, Phase, Reason, Refusal, Resume, Roll, Start
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.phases import require_allowed
-from engine.strategy import sensible_roll
+from engine.strategy import Level, sensible_roll
 from storage.model.match import PauseNote
 
 HOST_PAUSES = 2
@@ -22,8 +22,8 @@ def join(draft: Draft, actor: Actor) -> None:
     draft.seat(actor.user_id)
 
 
-def add_computer(draft: Draft, actor: Actor) -> None:
-    draft.seat(None)
+def add_computer(draft: Draft, actor: Actor, *, level: Level = Level.NORMAL) -> None:
+    draft.seat(None, level)
     _require_host(draft, actor)
 
 
@@ -44,8 +44,17 @@ def start(draft: Draft, actor: Actor) -> None:
     draft.play(Start())
 
 
-def roll(draft: Draft, actor: Actor, *, double: bool = False, step: int | None = None) -> None:
-    """`step` is the game's step when the button was drawn."""
+def roll(
+    draft: Draft,
+    actor: Actor,
+    *,
+    double: bool = False,
+    keep: int | None = None,
+    total: int | None = None,
+    step: int | None = None,
+) -> None:
+    """The throw to keep is named by its index or its `total`. `step` is the game's step when the
+    button was drawn."""
     require_allowed(draft.game.phase, Roll)
     seat = _own_seat(draft, actor)
     if step is not None and step != draft.game.step:
@@ -54,9 +63,15 @@ def roll(draft: Draft, actor: Actor, *, double: bool = False, step: int | None =
         draft.play(sensible_roll(draft.game))
         clock.finish_bonus_rolls(draft)
     else:
-        draft.play(Roll(seat, double))
+        draft.play(Roll(seat, double, keep if total is None else _index_of(total, draft.game)))
     if draft.seats[seat].missed:
         draft.set_seat(seat, replace(draft.seats[seat], missed=0))
+
+
+def _index_of(total: int, game: Game) -> int | None:
+    """None if both throws have that total: the game then says whether that leaves a pick."""
+    found = [index for index, faces in enumerate(game.throws) if sum(faces) == total]
+    return -1 if not found else found[0] if len(found) == 1 else None
 
 
 def pause(draft: Draft, actor: Actor) -> None:

@@ -2,25 +2,28 @@
 
 from dataclasses import replace
 
-from bot.host import ranking, seating, story
+from bot.host import ranking, review, seating, story
 from engine import End, Game, Join, Leave, Phase, Roll, Roller, events
-from engine.analysis.odds import Odds
+from engine.analysis.prepared import Prepared
 from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
-from engine.strategy import sensible_roll
+from engine.strategy import Level, computer_roll
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
-from storage.model.seats import Seat, Seats
+from storage.model.seats import Review, Seat, Seats
 
 
 class Draft:
-    def __init__(self, match: Match, now: float, roller: Roller, odds: Odds | None = None) -> None:
+    def __init__(
+        self, match: Match, now: float, roller: Roller, prepared: Prepared | None = None
+    ) -> None:
         self.match = match
         self.now = now
         self.events: list[Event] = []
         self.unseated: int | None = None
         self._roller = roller
-        self._odds = odds
+        self._odds = prepared.odds if prepared else None
+        self._best_play = prepared.best_play if prepared else None
         self._moves: list[tuple[Event, ...]] = []
 
     @property
@@ -42,14 +45,14 @@ class Draft:
     def set_seat(self, number: int, seat: Seat) -> None:
         self.match = replace(self.match, seats=self.seats.with_seat(number, seat))
 
-    def seat(self, user_id: int | None) -> None:
+    def seat(self, user_id: int | None, level: Level = Level.NORMAL) -> None:
         """Bring in a user, or with None a computer."""
         before, seats = self.match, self.seats
         number = seating.seat_for(before, user_id)
         if number not in seats.users:
             users = seats.users if user_id is None else {**seats.users, number: user_id}
             self.match = replace(self.match, seats=replace(seats, users=users))
-            self.set_seat(number, Seat(computer=user_id is None))
+            self.set_seat(number, Seat(computer=user_id is None, level=level))
         self.play(Join(number))
         seating.require_room(before, number)
 
@@ -81,6 +84,11 @@ class Draft:
         before = self.game
         game, happened = before.play(command, self._roller)
         self.events += happened
+        # Like the odds, a review exists only while players cannot affect each other.
+        if isinstance(command, Roll) and self._best_play and self._odds:
+            seat = self.seats[command.player]
+            judged = review.with_pick(seat.review or Review(), before, command, self._best_play)
+            self.set_seat(int(command.player), replace(seat, review=judged))
         self.match = replace(self.match, game=game, clock=self._clock_after(game, happened))
         if self.match.pause and game.phase is not Phase.PAUSED:
             self.match = replace(self.match, pause=None)
@@ -92,7 +100,8 @@ class Draft:
     def finish(self, date: float) -> None:
         """Let the computers move, then note the moves and any result."""
         while self.game.phase is Phase.PLAYING and self.seats[self.game.current.id].computer:
-            self.play(sensible_roll(self.game))
+            level = self.seats[self.game.current.id].level
+            self.play(computer_roll(self.game, level, self._best_play))
         if self._moves:
             self.match = replace(self.match, story=story.with_moves(self.match.story, self._moves))
         if not self.match.live and self.clock.ended_at is None:

@@ -8,6 +8,7 @@ from bot.host.denial import Denied, Why
 from bot.host.lane import Lane
 from storage.games import GameStore
 from storage.model.match import Match
+from storage.model.seats import Review
 from storage.model.summary import Summary
 
 _SEARCHED = 100
@@ -39,6 +40,13 @@ class History:
         if match and match.started and not match.live and sees(match):
             return match
         raise Denied(Why.NO_SUCH_GAME)
+
+    async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
+        match = await self.find(actor, lambda _match: True, game_id=game_id)
+        seat = match.seats.seat_of(actor.user_id)
+        if seat is None or not (review := match.seats[seat].review):
+            raise Denied(Why.NO_REVIEW)
+        return match, review
 
     async def replay(self, match: Match) -> bytes:
         async with self._lane.turn(match.place.guild_id, long=True) as workers:

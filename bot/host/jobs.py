@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot import picture
 from bot.boardfile import read_file, write_board
 from engine import Board, Figures, Game, Rules, analyse, board_warnings, new_game
+from engine.analysis.best_play import BestPlay
 from engine.analysis.figures import game_lengths
 from engine.problems import Problem
 from storage.model.match import Forecast
@@ -17,6 +18,7 @@ class Preview(NamedTuple):
     figures: Figures
     warnings: tuple[Problem, ...]
     picture: bytes
+    par: float
     file: bytes
     ignored: tuple[str, ...] = ()
 
@@ -24,7 +26,13 @@ class Preview(NamedTuple):
 def preview(board: Board, rules: Rules) -> Preview:
     drawn = picture.draw(new_game(board, rules))
     return Preview(
-        board, rules, analyse(board, rules), board_warnings(board), drawn, write_board(board)
+        board,
+        rules,
+        analyse(board, rules),
+        board_warnings(board),
+        drawn,
+        BestPlay(board, replace(rules, choice=True)).par,
+        write_board(board),
     )
 
 

@@ -80,8 +80,8 @@ class Matches:
         draft = Draft(match, self._now(), roller)
         draft.seat(actor.user_id)
         draft.name(actor.user_id, actor.name)
-        for _computer in computers:
-            draft.seat(None)
+        for computer in computers:
+            draft.seat(None, computer.level)
         async with self._lock(match.place.channel_id):
             old = None
             # A damaged one has just been set aside. A newer one that is live wins the clash below.

@@ -42,6 +42,10 @@ def dice(faces: Iterable[int]) -> str:
     return " + ".join(map(str, faces))
 
 
+def symbol(event: Event) -> str:
+    return _STEPS[type(event)][0]
+
+
 def describe(event: Event, name: Namer) -> str | None:
     """A line about something that a player did, or None for events about the game as a whole."""
     match event:

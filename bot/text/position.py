@@ -52,7 +52,8 @@ def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
 
 def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
     """What each total would meet, if it meets anything."""
-    game = replace(game, turn=game.players.index(game.player(player)))
+    on_offer = game.throws if game.current.id == player else ()
+    game = replace(game, turn=game.players.index(game.player(player)), throws=on_offer)
     lines: list[str] = []
     for roll in rolls_for(game.rules, player, game.current.held):
         words = (
@@ -74,7 +75,7 @@ def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
 
 def _met(game: Game, double: bool) -> dict[int, str]:
     met = {}
-    for faces, _chance in distinct_throws(game.rules, next_dice(game)):
+    for faces in game.throws or dict(distinct_throws(game.rules, next_dice(game))):
         move = try_move(game, faces, double)
         things = list(filter(None, map(_thing, move.events)))
         if len(things) > _MOST_MET:

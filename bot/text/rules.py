@@ -89,6 +89,10 @@ def figures_lines(figures: Figures) -> list[str]:
     ]
 
 
+def par_line(par: float) -> str:
+    return _("Par with `choice`: {turns} turns", turns=f"{par:.2f}")
+
+
 def victory(player: str, turns: int, forfeit: bool) -> str:
     if forfeit:
         return _("{player} wins by forfeit!", player=player)

@@ -83,10 +83,8 @@ class BestPlay:
         """As `chain.transitions`, for a player who keeps the best throw."""
         size = len(self._ends)
         order = np.argsort(self._values[self._ends] - self._again, axis=1, kind="stable")
-        ends, again, chances = (
-            np.take_along_axis(each, order, axis=1)
-            for each in (self._ends, self._again, self._chances)
-        )
+        ends, again = (np.take_along_axis(each, order, 1) for each in (self._ends, self._again))
+        chances = np.take_along_axis(self._chances, order, 1)
         # A throw is kept when all that are shown are this one or worse, and not all are worse.
         this_or_worse = np.cumsum(chances[:, ::-1], axis=1)[:, ::-1]
         kept = this_or_worse**self._shown - (this_or_worse - chances) ** self._shown

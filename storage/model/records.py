@@ -69,3 +69,7 @@ class Stats:
     faces: dict[int, list[int]]
     beat_reader: int
     lost_to_reader: int
+    picks: int = 0
+    best_picks: int = 0
+    computer_games: int = 0
+    computer_wins: int = 0

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from engine.dice import Faces
 from engine.events import PlayerId
+from engine.strategy import Level
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +13,30 @@ class Luck:
     snakes: int = 0
     ladders: int = 0
     faces: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Slip:
+    """A pick that was not the best."""
+
+    turn: int
+    square: int
+    kept: Faces
+    end: int
+    best: Faces
+    best_end: int
+    turns_lost: float
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """`picks` counts only the rolls whose throws ended differently."""
+
+    picks: int = 0
+    best_picks: int = 0
+    turns_lost: float = 0
+    luck: float = 0
+    costliest: tuple[Slip, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +49,8 @@ class Seat:
     chance: float | None = None
     lowest_chance: float | None = None
     luck: Luck = Luck()
+    level: Level = Level.NORMAL
+    review: Review | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,7 @@ def test_any_altered_roll_fails(data):
         (lambda data: data.update(events=data["events"][:4]), "stops before"),
         (lambda data: data["board"].update(size=5), "not a game record"),
         (lambda data: data["rules"]["dice"].update(weights=[1, 1, 1, 1, 1, 9]), "weighted"),
-        (lambda data: data.update(format=3), "newer release"),
+        (lambda data: data.update(format=99), "newer release"),
         (lambda data: data.update(events=7), "not a game record"),
     ],
 )

@@ -47,10 +47,19 @@ async def test_settings_boards_bans_and_results_open(first_release):
     assert sorted((s.games, s.wins) for _, s in page.lines) == [(1, 0), (1, 0), (1, 1)]
 
 
-async def test_a_snapshot_is_written_back_to_the_same_bytes(first_release):
+def holds(new, old):
+    """A later release may add fields, and change none."""
+    if isinstance(old, dict):
+        return all(holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return all(holds(*pair) for pair in zip(new, old, strict=True))
+    return new == old
+
+
+async def test_a_snapshot_is_written_back_with_the_same_values(first_release):
     for row in await first_release.database.rows(schema.games.select()):
         match = await first_release.games.by_id(row.guild_id, row.id)
-        assert codec.encode_snapshot(match) == row.snapshot
+        assert holds(json.loads(codec.encode_snapshot(match)), json.loads(row.snapshot))
         assert codec.clock_columns(match.clock)[0] == row.since
 
 

@@ -14,13 +14,16 @@ class Audit:
     def __init__(self, discord):
         self.discord = discord
         self._boards = set()
+        self._offers = {}
         self._wins = set()
         discord.rest.on_shown = self._see
 
     def _see(self, message):
         offers = buttons(message)
         if "Roll" in offers and message["embeds"]:
-            _, game, step = offers["Roll"].split(":")
+            game, step = offers["Roll"].split(":")[1:3]
+            if match := re.match(r"(\d+) →", next(iter(offers))):
+                self._offers.setdefault((int(game), int(step)), set()).add((int(match[1]),))
             self._boards.add((int(game), int(step), frozenset(squares(message).items())))
         elif won := re.search(r"user(\d+) wins", words(message)):
             self._wins.add((int(offers["Rematch"].split(":")[1]), int(won[1])))
@@ -58,7 +61,11 @@ class Audit:
                     if isinstance(event, events.DiceRolled):
                         positions.add((match.id, step, frozenset(at.items())))
                         clicked = interaction and interaction.payload["data"].get("custom_id")
-                        assert clicked in (None, f"roll:{match.id}:{step}"), "a stale click moved"
+                        fresh = (None, f"roll:{match.id}:{step}", f"keep:{match.id}:{step}:0:0")
+                        assert clicked in fresh, "a stale click moved"
+                        if match.game.rules.choice:
+                            kept = self._offers.get((match.id, step), {event.faces})
+                            assert kept == {event.faces}, "other throws were shown than played"
                         step += 1
                     elif isinstance(event, events.Hop):
                         at[match.seats.users[event.player]] = event.end

@@ -32,7 +32,10 @@ class Chaos:
         self.address = Address.of_file(Path(folder, "data", "snakes.db"))
         self.discord = Loopback()
         self.audit = Audit(self.discord)
-        self.pairs = [Pair(self.discord, n % 3, board="kids", timer=0) for n in range(channels)]
+        self.pairs = [
+            Pair(self.discord, n % 3, board="kids", timer=0, choice=n % 2 == 1)
+            for n in range(channels)
+        ]
         self.done = Counter()
         self.past = []
         self.storm = True
@@ -153,7 +156,8 @@ def _shows(board, match):
     offers, game = buttons(board), match.game
     if not match.started:
         return offers.get("Join") == f"join:{match.id}"
-    wanted = f"roll:{match.id}:{game.step}" if match.live else f"rematch:{match.id}"
+    roll = f"keep:{match.id}:{game.step}:0:0" if game.throws else f"roll:{match.id}:{game.step}"
+    wanted = roll if match.live else f"rematch:{match.id}"
     return wanted in offers.values() and squares(board) == {
         match.seats.users[p.id]: p.square for p in game.players
     }

@@ -15,7 +15,10 @@ def words(message):
 
 def buttons(message):
     rows = message["components"]
-    return {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+    found = {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+    # These players always keep the first throw, and call that rolling.
+    picks = [each for each in found.values() if each.startswith("keep:")]
+    return found | ({"Roll": picks[0]} if picks else {})
 
 
 def game_of(message):
@@ -52,7 +55,7 @@ class Pair:
 
     @property
     def on_turn(self):
-        return int(re.search(r"user(\d+) to roll", words(self.board))[1])
+        return int(re.search(r"user(\d+) to (roll|pick)", words(self.board))[1])
 
     async def act(self):
         """Do the next thing that moves the game on, or that opens one."""

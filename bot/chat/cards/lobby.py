@@ -20,7 +20,7 @@ def lobby_card(change: Change, picture: Upload) -> Card:
     match, game = change.match, change.match.game
     full = len(game.players) >= game.rules.max_players
     players = [
-        names.with_token(match, seat) + (" 👑" if seat == match.seats.host else "")
+        names.with_level(match, seat) + (" 👑" if seat == match.seats.host else "")
         for seat in match.seated
     ]
     seats = _("Players ({seated}/{most})", seated=len(players), most=game.rules.max_players)

@@ -2,8 +2,10 @@
 
 from bot.chat import markup
 from bot.picture import TOKEN_SYMBOLS
+from bot.text import picks
 from bot.text.language import _
 from engine.events import PlayerId
+from engine.strategy import Level
 from storage.model.match import Match
 from storage.model.summary import Summary
 
@@ -30,6 +32,13 @@ def spoken(match: Match, player: PlayerId) -> str:
 def _token(match: Match, player: PlayerId) -> str:
     """Empty for a player who has left."""
     return next((TOKEN_SYMBOLS[p.token] for p in match.game.players if p.id == player), "")
+
+
+def with_level(match: Match, player: PlayerId) -> str:
+    """A computer's level is shown where it matters, or was asked for."""
+    seat, name = match.seats[player], with_token(match, player)
+    shown = seat.computer and (match.game.rules.choice or seat.level is not Level.NORMAL)
+    return f"{name} ({picks.level(seat.level)})" if shown else name
 
 
 def with_token(match: Match, player: PlayerId) -> str:

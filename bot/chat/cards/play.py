@@ -10,16 +10,17 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
+from bot.chat.cards.rolls import PING, roll_buttons
 from bot.host import clock
 from bot.host.change import Change
 from bot.text import events as event_words
-from bot.text.language import _
+from bot.text import picks
+from bot.text.language import N_, _
 from bot.text.rules import ending, percent, victory
-from engine import Phase, PowerUp, events
+from engine import Phase, events
 from engine.events import EndCause, PauseCause
 from storage.model.match import Match
 
-PING = "ping"
 _TURNS_SHOWN = 3
 _LEAST_SWING = 0.1
 
@@ -39,14 +40,16 @@ def play_card(change: Change, picture: Upload) -> Card:
         buttons = (Button(_("Resume"), ("resume", match.id), ButtonStyle.success),)
     else:
         symbol, colour = "🎲", GREEN
-        turn = _("{player} to roll", player=names.with_token(match, game.current.id))
+        words = N_("{player} to pick a throw") if len(game.throws) > 1 else N_("{player} to roll")
+        turn = _(words, player=names.with_token(match, game.current.id))
         lines = [*story, f"**{turn}**{_deadline(match)}", *_wishes(match)]
-        buttons = _roll_buttons(match)
+        buttons = roll_buttons(match)
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
     fields = [(_("Turn order") if match.live else _("Standings"), list(_standings(match)))]
+    fields += [] if match.live else [(_("Review"), list(_reviews(match)))]
     title = f"{symbol} {names.game_title(match)}"
-    made = embed(title, lines, fields, colour=colour, footer=footer, image=picture)
+    made = embed(title, lines, fields, colour=colour, footer=footer, image=picture, inline=False)
     return Card(embed=made, buttons=buttons, upload=picture)
 
 
@@ -67,7 +70,7 @@ def ping_card(match: Match) -> Card:
     pings = (match.seats.users[seat],) if seat in match.seats.users else ()
     warning = f"\n⚠️ {_('Miss this turn and you are out.')}" if clock.is_last_chance(match) else ""
     return Card(
-        f"🎲 {words}{_deadline(match)}{warning}", buttons=_roll_buttons(match, PING), pings=pings
+        f"🎲 {words}{_deadline(match)}{warning}", buttons=roll_buttons(match, PING), pings=pings
     )
 
 
@@ -89,11 +92,17 @@ def _standings(match: Match) -> Iterator[str]:
     players = match.game.players
     for player in players if match.live else sorted(players, key=lambda player: -player.square):
         square = _("square {square}", square=f"**{player.square}**")
-        parts = [names.with_token(match, player.id), square]
+        parts = [names.with_level(match, player.id), square]
         if match.live and (chance := match.seats[player.id].chance) is not None:
             parts.append(_("{chance} to win", chance=percent(chance)))
         held = (event_words.POWER_UP_SYMBOLS[each] for each in player.held)
         yield " ".join([" · ".join(parts), *held])
+
+
+def _reviews(match: Match) -> Iterator[str]:
+    for number, seat in enumerate(match.seats.all):
+        if seat.review:
+            yield f"{names.with_token(match, number)}: {picks.review_line(seat.review)}"
 
 
 def _deadline(match: Match) -> str:
@@ -152,19 +161,9 @@ def _highlights(match: Match) -> Iterator[str]:
         yield _("This game does not count on the leaderboard.")
 
 
-def _roll_buttons(match: Match, *origin: str) -> tuple[Button, ...]:
-    call = (match.id, match.game.step, *origin)
-    symbol = event_words.POWER_UP_SYMBOLS[PowerUp.DOUBLE]
-    return tuple(
-        Button(_("Roll and double it"), ("double", *call), ButtonStyle.success, symbol)
-        if roll.double
-        else Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")
-        for roll in match.game.allowed_rolls
-    )
-
-
 def _end_buttons(match: Match) -> tuple[Button, ...]:
     return (
         Button(_("Rematch"), ("rematch", match.id), ButtonStyle.primary, "🔁"),
         Button(_("Replay"), ("replay", match.id), emoji="🎞️"),
+        *([Button(_("Review"), ("review", match.id), emoji="🔍")] if any(_reviews(match)) else ()),
     )

@@ -68,7 +68,13 @@ def _turns(turns: int) -> str:
 def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
     """`reader` is None where players look at their own."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
-    footer = _("Ranked games on this server, in all seasons")
+    if stats.computer_games:
+        against = Standing(0, stats.computer_games, stats.computer_wins)
+        fields.append(("🤖 " + _("Against computers"), [" · ".join(_tally(against))]))
+    if stats.picks:
+        share = f"{stats.best_picks / stats.picks:.0%} ({stats.best_picks}/{stats.picks})"
+        fields.append(("🎯 " + _("Best picks"), [share]))
+    footer = _("On this server, in all seasons")
     title = "📊 " + _("Player record")
     return Card(
         embed=embed(title, _record(stats, player, reader), fields, colour=GOLD, footer=footer)
@@ -77,6 +83,10 @@ def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
 
 def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:
     standing = stats.standing
+    if not standing.games:
+        yield _("{player} has finished no ranked game here yet.", player=player)
+        return
+    yield _("Ranked games:")
     yield f"{player} **{' · '.join(_tally(standing))}**"
     yield "🔥 " + _(
         "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak

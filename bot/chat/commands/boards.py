@@ -19,7 +19,7 @@ from bot.host.boards import Preview, checked_name, tidy
 from bot.host.denial import Denied
 from bot.text import position, refusals
 from bot.text.language import N_, _
-from bot.text.rules import board_line, figures_lines, rules_lines
+from bot.text.rules import board_line, figures_lines, par_line, rules_lines
 from engine import PRESET_NAMES, Board, BoardError, Rules, preset
 from engine.presets import RANDOM
 
@@ -157,9 +157,15 @@ async def show(
 
 
 def _preview_card(preview: Preview) -> Card:
-    board, rules, figures, warnings, drawn, file, ignored = preview
+    board, rules, figures, warnings, drawn, par, file, ignored = preview
     picture = Upload("board.png", drawn, _("The board. The text lists its jumps."))
-    lines = [board_line(board), " · ".join(rules_lines(rules)), "", *figures_lines(figures)]
+    lines = [
+        board_line(board),
+        " · ".join(rules_lines(rules)),
+        "",
+        *figures_lines(figures),
+        par_line(par),
+    ]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
     skipped = [f"• {markup.plain(each)}" for each in ignored]
     fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd), *position.jumps(board)]

@@ -16,11 +16,13 @@ _ON_THE_BOARD: dict[str, Handler] = {
     "start": partial(play.act, action=actions.start),
     "resume": partial(play.act, action=actions.resume),
     "roll": play.roll_click,
+    "keep": play.keep_click,
     "double": partial(play.roll_click, double=True),
 }
 _ELSEWHERE: dict[str, Handler] = {
     "rematch": lobby.rematch,
     "replay": history.replay_click,
+    "review": history.review_click,
     "page": records.turn_page,
     "help": guide.turn_page,
     "board": boards.pasted,

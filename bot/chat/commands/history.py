@@ -12,7 +12,7 @@ from bot.chat.cards.pages import PAGE_SIZE
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
-from bot.text import refusals
+from bot.text import picks, refusals
 from bot.text.language import N_, _, ngettext
 from storage.model.match import Match
 from storage.model.summary import Summary
@@ -49,6 +49,13 @@ def _result(match: Match | Summary) -> str:
 @served()
 async def replay(request: Request, game: options.Number | None = None) -> Answer:
     return await _replay(request, number=game)
+
+
+async def review_click(request: Request, game_id: str) -> Answer:
+    match, review = await request.services.history.review(request.actor, int(game_id))
+    with request.privately():
+        made = embed(f"🔍 {names.game_title(match)}", picks.review_lines(review))
+        return Card(embed=made, private=True)
 
 
 async def replay_click(request: Request, game_id: str) -> Answer:

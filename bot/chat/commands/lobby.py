@@ -1,5 +1,8 @@
 """Opening a game and filling its seats."""
 
+from functools import partial
+from typing import Literal
+
 from discord import app_commands
 
 from bot.chat import markup, permissions
@@ -12,6 +15,7 @@ from bot.host import actions
 from bot.host.change import Change
 from bot.host.choices import GameChoices
 from bot.text.language import N_, _
+from engine.strategy import Level
 
 
 @app_commands.command(description=N_("Open a game of Snakes and Ladders in this channel"))
@@ -84,6 +88,7 @@ async def leave(request: Request) -> Answer:
 
 
 @app_commands.command(description=N_("Seat a computer player in the lobby"))
+@app_commands.describe(level=N_("How well it picks in a game with choice"))
 @served()
-async def addbot(request: Request) -> Answer:
-    return await play.command(request, "addbot", actions.add_computer)
+async def addbot(request: Request, level: Literal["easy", "normal", "hard"] = "normal") -> Answer:
+    return await play.command(request, "addbot", partial(actions.add_computer, level=Level(level)))

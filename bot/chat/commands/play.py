@@ -9,17 +9,20 @@ from discord import app_commands
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.board import board_card, trail
-from bot.chat.cards.play import PING
+from bot.chat.cards.card import Card
+from bot.chat.cards.rolls import PING, PRIVATE, roll_buttons
 from bot.chat.commands import options
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host import actions
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.games import Action
-from bot.text import position
+from bot.host.reader import Reader
+from bot.text import position, refusals
 from bot.text.language import N_, _
+from engine import Reason, Refusal
 
 _describe_place = app_commands.describe(
     channel=N_("The game's channel, if it is not this one"), reason=options.REASON
@@ -45,8 +48,25 @@ async def command(
 async def roll_click(
     request: Request, step: str, origin: str = "", *, double: bool = False
 ) -> Answer:
+    return await _click(request, origin, partial(actions.roll, double=double, step=int(step)))
+
+
+async def keep_click(
+    request: Request, step: str, keep: str, double: str, origin: str = ""
+) -> Answer:
+    action = partial(actions.roll, double=double == "1", keep=int(keep), step=int(step))
+    return await _click(request, origin, action)
+
+
+async def _click(request: Request, origin: str, action: Action) -> Answer:
     request.from_ping = origin == PING
-    return await act(request, action=partial(actions.roll, double=double, step=int(step)))
+    change = await act(request, action=action)
+    # The board is elsewhere, and its own loop redraws it.
+    return (
+        InPlace(Card(_("Done. The board shows your move.")))
+        if origin == PRIVATE and request.can_post
+        else change
+    )
 
 
 @app_commands.command(description=N_("Start the game (host or moderator)"))
@@ -56,10 +76,23 @@ async def start(request: Request) -> Answer:
 
 
 @app_commands.command(description=N_("Roll the dice"))
-@app_commands.describe(double=N_("Spend a Double on this roll"))
+@app_commands.describe(
+    double=N_("Spend a Double on this roll"),
+    keep=N_("In a game with choice, the total of the throw to keep"),
+)
 @served()
-async def roll(request: Request, double: bool = False) -> Answer:
-    return await act(request, action=partial(actions.roll, double=double))
+async def roll(
+    request: Request, double: bool = False, keep: app_commands.Range[int, 1, 100] | None = None
+) -> Answer:
+    try:
+        return await act(request, action=partial(actions.roll, double=double, total=keep))
+    except Refusal as refusal:
+        if refusal.reason not in (Reason.KEEP_ONE, Reason.NOT_ON_OFFER):
+            raise
+        match = await request.services.games.live_here(request.actor)
+        with request.privately():
+            words = refusals.refusal(refusal, Reader(), str)
+            return Card(words, buttons=roll_buttons(match, PRIVATE), private=True)
 
 
 @app_commands.command(description=N_("Show the live board again"))

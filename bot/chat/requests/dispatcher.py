@@ -192,7 +192,7 @@ def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:
 
 def _origin(request: Request, reply: Reply) -> Origin:
     message, granted = request.interaction.message, request.interaction.app_permissions
-    clicked = message.id if message and request.game_id else None
+    clicked = message.id if message and request.game_id and not message.flags.ephemeral else None
     return Origin(reply, granted.view_channel, bool(request.can_post), clicked, request.from_ping)
 
 

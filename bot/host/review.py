@@ -1,0 +1,25 @@
+"""Judges each pick against best play."""
+
+from engine import Game, Roll
+from engine.analysis.best_play import BestPlay
+from engine.game import try_pick
+from storage.model.seats import Review, Slip
+
+_SLIPS_KEPT = 3
+
+
+def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay) -> Review:
+    best, lost, luck = best_play.judge(game, roll)
+    slips, real = review.costliest, len(game.allowed_rolls) > 1
+    if lost:
+        kept, better = try_pick(game, roll), try_pick(game, best)
+        turn, square = game.current.turns + (not game.on_bonus), game.current.square
+        slip = Slip(turn, square, kept.faces, kept.square, better.faces, better.square, lost)
+        slips = tuple(sorted((*slips, slip), key=lambda each: -each.turns_lost)[:_SLIPS_KEPT])
+    return Review(
+        review.picks + real,
+        review.best_picks + (real and not lost),
+        review.turns_lost + lost,
+        review.luck + luck,
+        slips,
+    )
