@@ -5,7 +5,7 @@ import pytest
 from bot.app import opened
 from bot.host import actions, seating
 from bot.host.denial import Denied
-from bot.text.events import describe_move, summarise
+from bot.text.events import tell
 from engine import events
 from storage.codec import encode_snapshot
 from tests.engine.chained import chained_board
@@ -29,12 +29,9 @@ async def test_a_long_chain_is_told_by_its_ends_and_stored_whole_only_as_events(
     assert len(encode_snapshot(match)) < 25_000
     assert match.seats[0].luck.snakes == 1 + 384
     move = match.story.recent[-match.story.fresh]
-    assert summarise(move, str) == "0 🎲 2 → 386 🐍 385 🐍 383 🐍 382 🐍 381 🐍 380 ⋯ 1 🪜 384"
-    assert list(describe_move(move, str))[-3:] == [
-        "🐍 A snake! Slides 381 → 380",
-        "⋯ The chain goes on to 1",
-        "🪜 A ladder! Climbs 1 → 384",
-    ]
+    assert tell(move, str, match.game) == (
+        "0 rolled 2: 384 → 386 🐍 385 🐍 383 🐍 382 🐍 381 🐍 380 ⋯ 1 🪜 384"
+    )
 
 
 @pytest.mark.parametrize("user", [None, 2], ids=["computer", "member"])

@@ -150,6 +150,8 @@ class Chaos:
 
 
 def _shows(board, match):
+    if board is None:
+        return False
     offers, game = buttons(board), match.game
     if not match.started:
         return offers.get("Join") == f"join:{match.id}"
