@@ -1,9 +1,15 @@
-"""Reads boards as people write them: bytes to text, text to rows of tokens, rows to jumps.
+"""Reads boards as people write them. It never guesses, and reports whatever it skips."""
 
-It never guesses, and drops no number outside a title or comment.
-"""
+from bot.boardfile.formats import read_board, read_file, write_board
+from bot.boardfile.reader import Reading
+from bot.boardfile.text import MAX_BYTES, as_text, require_small
 
-from bot.boardfile.lines import read_board
-from bot.boardfile.text import MAX_BYTES, require_small
-
-__all__ = ["MAX_BYTES", "read_board", "require_small"]
+__all__ = [
+    "MAX_BYTES",
+    "Reading",
+    "as_text",
+    "read_board",
+    "read_file",
+    "require_small",
+    "write_board",
+]

@@ -27,7 +27,7 @@ def check(
 ) -> None:
     """Say whether a board can be played, and how long it takes."""
     try:
-        found = options.find_board(board, seed)
+        found, ignored = options.find_reading(board, seed)
         figures = analyse(found, Rules(dice=dice.dice, finish=finish))
     except BoardError as error:
         if as_json:
@@ -36,12 +36,11 @@ def check(
     warnings = [str(warning) for warning in board_warnings(found)]
     if as_json:
         jumps = {f"{kind}s": [[j.start, j.end] for j in found.jumps_of(kind)] for kind in JumpKind}
-        typer.echo(
-            json.dumps({"size": found.size, **jumps, **asdict(figures), "warnings": warnings})
-        )
+        notes = {"warnings": warnings, "ignored": ignored}
+        typer.echo(json.dumps({"size": found.size, **jumps, **asdict(figures), **notes}))
     else:
         lines = [board_line(found), *figures_lines(figures), *(f"Warning: {w}" for w in warnings)]
-        typer.echo("\n".join(lines))
+        typer.echo("\n".join([*lines, *(f"Ignored: {text}" for text in ignored)]))
 
 
 @commands.command()

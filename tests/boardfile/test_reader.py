@@ -1,10 +1,12 @@
 import json
+import pickle
+import random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.boardfile import read_board
+from bot.boardfile import read_board, read_file, write_board
 from engine import Board, BoardError, JumpKind, new_game, preset
 from tests.needs import SHARED
 
@@ -42,17 +44,25 @@ SAME = [
     "size,from,to\n40,31,9\n40,17,4\n40,3,22",
     "size,40\nSnakes\nhead,tail\n31,9\n17,4\nLadders\n3,22",
     "size: 40\n| from | to |\n|---|---|\n| 31 | 9 |\n| 17 | 4 |\n| 3 | 22 |",
+    "40\n31 9\n17 4\n3 22",
+    "40\n2\n31 9\n17 4\n1\n3 22\n3\nAda\nBo\nPlayer 3",
+    "Board 5 8\nS 31 9\nS 17 4\nL 3 22",
+    "width = 5\nheight = 8\nsnakes = 2\n31:9\n17:4\nladders = 1\n3:22",
+    "Length: 40\n1. 31 to 9\n2) 17 to 4\nLadder #1: 3 -> 22",
+    "size 40\nsnakes.put(31, 9);\nsnakes.put(17, 4);\nladders.put(3, 22);",
+    "let setup = {\n  rows: 5, cols: 8, cellSize: 60,\n  snake_spots: [[31, 9], [17, 4]],\n  ladders: [{id: 1, from: 3, to: 22}],\n};",
+    'A title\n{"size": {"rows": 5, "cols": 8}, "jumps": {"31": [9], "17": {"to": 4}, "3": 22}}',
+    "size,40\nid,from,to\n1,31,9\n2,17,4,steep\n3,3,22\nHave fun, all",
 ]
 REFUSED = [
     ("", "No jumps"),
-    ("Goal: 50\n4 14", "Line 1: “Goal”"),
+    ("Goal: 50\n4 14", "Line 1: it is not clear whether “Goal: 50” gives the size"),
     ("Fun board 2024: 16->6\n4 14", "Line 1: “Fun”"),
-    ("Snake #1: 16 -> 6\n4 14", "Line 1: “#”"),
     ("finish,start\n6,16", "Line 2: “finish”"),
     ("Board 1 of 3\n4 14", "Line 1: “of”"),
     ("16 six\n4 14", "Line 1: “six”"),
     ("snake at 16 goes back 6", "Line 1: “back”"),
-    ("1" + "," * 60_000 + "2", "Line 1 runs on for too long"),
+    ("1" + "," * 60_000, "Line 1 has one number"),
     ('{"size": null, "snakes": {"14": 7}}', "Line 1: the size has no number"),
     ("type,from,to\nsize,n/a,\nsnake,14,7", "Line 2: the size has no number"),
     ("4,25\n30\n8,9", "Line 2 has one number, 30"),
@@ -65,8 +75,23 @@ REFUSED = [
     ("14->7->3->2", "Line 1: it is not clear"),
     ("14 to 7 to 3 to 2", "Line 1"),
     ('{"from": [14, 19], "to": [7, 3]}', "Line 1: it is not clear"),
-    ('{"players": [2, 4], "snakes": {"14": 7}}', "“players”"),
-    ('{"version": 2, "snakes": {"14": 7}}', "“version”"),
+    ('{"snaks": [[14, 7]], "ladders": {"2": 9}}', "“snaks”"),
+    ('{"dim": 6, "snakes": {"14": 7}}', "“dim: 6” gives the size"),
+    ('{"start": 1, "end": 100, "snakes": {"16": 6}}', "not clear"),
+    ("size forty\n31 9", "Line 1: the size has no number"),
+    ("szie 40\n31 9", "“szie 40” gives the size"),
+    ("rows 5\n31 9", "“rows 5” gives the size"),
+    ("size 50\nrows 5\ncols 8\n31 9", "gives the size"),
+    ("5 8\nsnakes\n31 9", "“5 8” gives the size"),
+    ("ladders: 30\n4 14", "Line 1 has one number, 30"),
+    ("20\n31 9", "Line 1 has one number, 20"),
+    ("Summer 2024 31-9 17-4\n3-22", "Line 1: “Summer”"),
+    ("from,to\n#REF!,9\n3,22", "Line 2: #REF! is not a square"),
+    ("3,22\nsnake;#DIV/0!;#DIV/0!", "Line 2: #DIV/0! is not a square"),
+    ("type,from,to\nsnake,###,9\nladder,3,22", "Line 2: “#”"),
+    ("type,from,to\nsnake,n/a,n/a\nladder,3,22", "Line 2"),
+    ("[[0, 0, 0], [0, 2, 0], [0, 0, 9]]", "not clear"),
+    ('<board size="40"/>', "XML cannot be read"),
     ('[{"type": "wormhole", "from": 14, "to": 7}]', "“wormhole”"),
     ("type,from,to\nsnak,12,40", "Line 2: “snak”"),
     ("snak 14 -> 7\n2 -> 10", "Line 1: “snak”"),
@@ -176,6 +201,57 @@ def test_the_sample_files():
     for name, words in named.items():
         with pytest.raises(BoardError, match=words):
             new_game(read_board((samples / "refused" / name).read_bytes()))
+
+
+@pytest.mark.skipif(not (SHARED / "board-files/wild").exists(), reason="no sample board files")
+def test_wild_files_are_read_rightly_or_refused():
+    wild = SHARED / "board-files/wild"
+    for name, right in json.loads((wild / "expected.json").read_text()).items():
+        try:
+            board = read_board((wild / name).read_bytes())
+        except BoardError:
+            assert not right["must_read"], name
+            continue
+        jumps = {kind: dict(right[kind]) for kind in ("snakes", "ladders")}
+        assert board == Board.of(right["size"], **jumps), name
+    with pytest.raises(BoardError, match="Line 2"):
+        read_board((wild / "error-cell.csv").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("text", "ignored"),
+    [
+        ("size 40 # small\n31 9", ()),
+        ("Our board\nseats = 4\n31 9\nHave fun!", ("Our board", "seats = 4", "Have fun!")),
+        ("1\n31 9\n2\nAda\nBo", ("Ada", "Bo")),
+        (
+            '{"version": 2, "players": [2, 4], "snakes": {"31": 9}}',
+            ("version: 2", "players: [2, 4]"),
+        ),
+        ("from,to,colour\n31,9,red", ("colour: red",)),
+        ("z" * 200 + "\n31 9", ("z" * 80,)),
+    ],
+)
+def test_what_is_skipped_is_reported(text, ignored):
+    reading = pickle.loads(pickle.dumps(read_file(text.encode())))
+    assert (reading.board.jumps, reading.ignored) == (Board.of(snakes={31: 9}).jumps, ignored)
+
+
+def test_a_written_board_loads_again():
+    for seed in range(200):
+        chance = random.Random(seed)
+        size = chance.randint(10, 400)
+        # Jumps start on every fourth square and end between them, so they form no loop.
+        starts = chance.sample(range(4, size - 3, 4), chance.randint(0, (size - 4) // 4))
+        snakes, ladders, crocodiles, trampolines = (starts[n::4] for n in range(4))
+        board = Board.of(
+            size,
+            snakes={start: chance.randrange(1, start, 2) for start in snakes},
+            ladders={start: chance.randrange(start + 1, size, 2) for start in ladders},
+            crocodiles=crocodiles,
+            trampolines=trampolines,
+        )
+        assert read_file(write_board(board)) == (board, ()), seed
 
 
 PIECES = "snakes ladder crocodiles from to head top type size jumps -> - : , ; ( ) [ ] { } \" ' . x"

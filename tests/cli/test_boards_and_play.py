@@ -42,6 +42,12 @@ def test_check_a_file_with_warnings_and_one_with_errors(tmp_path):
     assert "Line 1: The snake 12→40 goes up" in result.stderr
 
 
+def test_check_says_what_it_ignored(tmp_path):
+    (board := tmp_path / "b.txt").write_text("Our board\n4 14")
+    assert json.loads(snakes("board", "check", board, "--json").stdout)["ignored"] == ["Our board"]
+    assert "Ignored: Our board" in snakes("board", "check", board).stdout
+
+
 def test_draw(tmp_path):
     assert snakes("board", "draw", "random", "-o", tmp_path / "b.png").exit_code == 0
     assert Image.open(tmp_path / "b.png").size == (800, 600)
