@@ -18,7 +18,12 @@ _BORDER = 40
 @lru_cache(maxsize=64)
 def clearing(grid: Grid, at: complex, token: int, size: int, *, haloed: bool) -> Stamp:
     """It leaves out the squares' numbers, so that it hides none."""
-    sprite, left, top = Stamp.around(at, _sprite(token, size, haloed=haloed))
+    return without_numbers(grid, Stamp.around(at, _sprite(token, size, haloed=haloed)))
+
+
+def without_numbers(grid: Grid, stamp: Stamp) -> Stamp:
+    """The stamp, with a hole wherever it lies on a square's number."""
+    sprite, left, top = stamp
     height, width = sprite.shape
     x, y = left + _BORDER, top + _BORDER
     return Stamp(sprite * _between_numbers(grid)[y : y + height, x : x + width], left, top)

@@ -52,6 +52,10 @@ def draw_shield(pen: Pen) -> None:
 
 def draw_double(pen: Pen) -> None:
     pen.disc(0, 1, VIOLET.dark)
+    draw_bolt(pen)
+
+
+def draw_bolt(pen: Pen) -> None:
     bolt = np.array((0.36 - 1j, -0.58 + 0.16j, -0.08 + 0.16j))
     pen.shape(np.concatenate((bolt, -bolt)) * 0.88, GOLD.main, GOLD.main, 0.03)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
 from bot.picture.dice import Throw
+from bot.picture.picks import pick_stamps
 from bot.picture.placement import token_stamps
 from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
 from bot.picture.sprites import Stamp, stamped
@@ -47,7 +48,8 @@ def position_stamps(background: Background, game: Game, last_move: Sequence[Even
     trail = trail_stamps(background, last_move, tokens)
     throws = [Throw(tokens.get(e.player), e.faces) for e in last_move if isinstance(e, DiceRolled)]
     dice = throws[-1].stamps(game.rules.dice.sides) if throws else []
-    return dice + trail + token_stamps(background.grid, squares, on_turn, winner)
+    picks = pick_stamps(background.grid, game, squares)
+    return dice + trail + picks + token_stamps(background.grid, squares, on_turn, winner)
 
 
 def _bands_under(stamps: Sequence[Stamp]) -> set[int]:

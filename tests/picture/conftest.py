@@ -9,6 +9,7 @@ from PIL import Image
 
 from engine import Board, Game, Join, Phase, Player, Roll, Rules, SeededRoller, Start
 from engine.power_ups import place_power_ups
+from engine.strategy import sensible_roll
 
 
 @pytest.fixture
@@ -26,13 +27,14 @@ def position():
 def played():
     """The outcome of every command of a seeded game, to its end."""
 
+    def roll(game):
+        return sensible_roll(game) if game.throws else Roll(game.current.id)
+
     def play(game, players, seed="seed"):
         roller, outcomes = SeededRoller(seed), []
         commands = [*map(Join, range(players)), Start()]
         while game.phase is not Phase.FINISHED:
-            outcomes.append(
-                game.play(commands.pop(0) if commands else Roll(game.current.id), roller)
-            )
+            outcomes.append(game.play(commands.pop(0) if commands else roll(game), roller))
             game = outcomes[-1].game
         return outcomes
 

@@ -8,7 +8,21 @@ from PIL import Image, ImageColor, ImageSequence
 from bot.picture import animation, draw, replay
 from bot.picture.colours import TOKEN_COLOURS
 from bot.picture.grid import grid_for
-from engine import Board, End, Join, Leave, Referee, Roll, ScriptedRoller, Start, new_game, preset
+from bot.picture.timeline import scenes_of
+from engine import (
+    Board,
+    End,
+    Join,
+    Leave,
+    Referee,
+    Roll,
+    Rules,
+    ScriptedRoller,
+    Start,
+    new_game,
+    preset,
+)
+from engine.events import ThrowDiscarded
 from engine.rules import MAX_ROLLS
 
 
@@ -38,6 +52,14 @@ def scripted(board, rolls, commands):
 def test_an_ordinary_game_ends_on_its_final_position(played, rgb):
     outcomes = played(new_game(preset("kids")), 3)
     check_film(outcomes[-1].game, [event for _, events in outcomes for event in events], rgb)
+
+
+def test_a_game_with_choice_shows_the_throws_that_were_kept(played, rgb):
+    outcomes = played(new_game(preset("kids"), Rules(choice=True)), 2)
+    events = [event for _, events in outcomes for event in events]
+    kept = [event for event in events if not isinstance(event, ThrowDiscarded)]
+    check_film(outcomes[-1].game, events, rgb)
+    assert kept != events and scenes_of(kept) == scenes_of(events)
 
 
 def test_the_longest_game_keeps_to_the_limits(played, rgb):

@@ -1,0 +1,122 @@
+"""Marks where each throw on offer ends. All are marked alike, so none looks the better."""
+
+from cmath import phase, rect
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.picture.clearing import without_numbers
+from bot.picture.colours import DIE_COLOURS, INK, TOKEN_COLOURS, WHITE
+from bot.picture.emblems import draw_bolt
+from bot.picture.grid import HEIGHT, WIDTH, Grid
+from bot.picture.pen import Pen
+from bot.picture.placement import arrange
+from bot.picture.sprites import Sprite, Stamp, make_sprite
+from engine import Game
+from engine.game import try_pick
+
+# Any smaller, and a badge cannot be read in a picture of half the size.
+_SMALLEST, _LARGEST = 24, 56
+# The places that a badge may step aside to, nearest first, in quarters of its height.
+_STEPS = sorted((complex(x, y) for x in range(-12, 13) for y in range(-12, 13)), key=abs)
+
+
+class Pick(NamedTuple):
+    square: int
+    total: int
+    double: bool
+
+
+class _Box(NamedTuple):
+    middle: complex
+    half: complex
+
+    def touches(self, other: "_Box") -> bool:
+        apart, reach = self.middle - other.middle, self.half + other.half
+        return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
+
+
+def picks_of(game: Game) -> list[Pick]:
+    """In the order of their squares. There are none unless a game with `choice` is playing."""
+    moves = {roll: try_pick(game, roll) for roll in game.allowed_rolls} if game.throws else {}
+    return sorted({Pick(move.square, sum(move.faces), roll.double) for roll, move in moves.items()})
+
+
+def pick_stamps(grid: Grid, game: Game, squares: Mapping[int, int]) -> list[Stamp]:
+    """A frame round each pick's square, and a badge that points to it if it has no room there."""
+    if not (picks := picks_of(game)):
+        return []
+    token, (places, _) = game.current.token, arrange(grid, squares)
+    ends = {p.square: grid.corner(p.square) + grid.extent / 2 for p in picks if p.square}
+    taken = [_Box(at, size * (0.56 + 0.56j)) for at, size in places.values()]
+    taken += [_Box((a + b) / 2, (b - a) / 2) for a, b in map(grid.number_box, ends)]
+    frame = _frame_sprite(token, grid.extent)
+    under = [Stamp.around(middle, frame) for middle in ends.values()]
+    height = min(_LARGEST, max(_SMALLEST, 2 * round(grid.unit * 0.3)))
+    badges: list[Stamp] = []
+    for square, total, double in picks:
+        half = _half_badge(total, height, double=double)
+        spot = grid.spot(square) if square else grid.lane_spot(token)
+        below = grid.number_box(square)[1].imag + half.imag + 1 if square else 0
+        at = _free_place(complex(spot.real, max(spot.imag, below)), half, taken)
+        taken.append(_Box(at, half))
+        if not square or not _Box(ends[square], grid.extent / 2).touches(_Box(at, 0)):
+            under.append(Stamp.around((at + spot) / 2, _pointer_sprite(token, spot - at, height)))
+        badges.append(Stamp.around(at, _badge_sprite(token, total, height, double=double)))
+    return [without_numbers(grid, stamp) for stamp in under] + badges
+
+
+def _free_place(wanted: complex, half: complex, taken: Sequence[_Box]) -> complex:
+    for step in _STEPS:
+        at = wanted + step * half.imag / 2
+        inside = (
+            half.real <= at.real <= WIDTH - half.real and half.imag <= at.imag <= HEIGHT - half.imag
+        )
+        if inside and not any(map(_Box(at, half).touches, taken)):
+            return at
+    return wanted
+
+
+def _half_badge(total: int, height: int, *, double: bool) -> complex:
+    return complex(round(height * (0.3 + 0.2 * (len(str(total)) + double))), height / 2)
+
+
+@lru_cache(maxsize=256)
+def _badge_sprite(token: int, total: int, height: int, *, double: bool) -> Sprite:
+    """A Double's is dark, and has a bolt."""
+    colour, _, ink = DIE_COLOURS[token]
+    half = _half_badge(total, height, double=double)
+    rim, fill, ink = (colour, INK, WHITE) if double else (INK, colour, ink)
+
+    def paint(pen: Pen) -> None:
+        for layer, inset in ((WHITE, 0), (rim, height * 0.05), (fill, height * 0.11)):
+            corner = half - inset * (1 + 1j)
+            pen.box(-corner, corner, layer, (height * 0.3 - inset,) * 4)
+        pen.write(str(total), height * 0.2 * double, height * 0.56, ink, fill)
+        if double:
+            draw_bolt(pen.at(height * 0.38 - half.real, height * 0.35))
+
+    return make_sprite(half, paint)
+
+
+@lru_cache(maxsize=32)
+def _frame_sprite(token: int, extent: complex) -> Sprite:
+    """It lies on the square's edge, clear of the number."""
+    out = 3 if extent.imag < 40 else 4
+    layers = ((INK, out), (TOKEN_COLOURS[token], out - 1), (WHITE + "00", 2 - out))
+
+    def paint(pen: Pen) -> None:
+        for colour, grown in layers:
+            corner = extent / 2 + grown * (1 + 1j)
+            pen.box(-corner, corner, colour, (3 + grown,) * 4)
+
+    return make_sprite(extent / 2 + out * (1 + 1j), paint)
+
+
+@lru_cache(maxsize=32)
+def _pointer_sprite(token: int, way: complex, height: int) -> Sprite:
+    """From a badge to its square, with the sprite's middle halfway."""
+    side = rect(0.22 * height, phase(way)) * 1j
+    outline = (-way / 2 + side, way / 2, -way / 2 - side)
+    reach = complex(abs(way.real), abs(way.imag)) / 2 + height * (0.3 + 0.3j)
+    return make_sprite(reach, lambda pen: pen.shape(outline, TOKEN_COLOURS[token], INK, 1.5))
