@@ -8,6 +8,7 @@ from rich.console import Console
 from bot.cli import options
 from bot.cli.failing import fail, plainly
 from bot.cli.text_board import letter, text_board
+from bot.text import picks
 from bot.text.events import POWER_UP_SYMBOLS, describe
 from bot.text.rules import ending, rules_lines, victory
 from engine import Finish, Game, Join, Phase, Referee, Rules, SeededRoller, Start, events, new_game
@@ -29,6 +30,7 @@ def play(
     six_to_start: Annotated[bool, typer.Option(help="Enter with the top face.")] = False,
     bump: Annotated[bool, typer.Option(help="Send back a player whom you land on.")] = False,
     power_ups: Annotated[bool, typer.Option(help="Play with Shields and Doubles.")] = False,
+    choice: Annotated[bool, typer.Option(help="Throw twice, and keep one.")] = False,
     seed: options.SeedOption = None,
     auto: Annotated[bool, typer.Option("--auto", help="Roll for everyone.")] = False,
 ) -> None:
@@ -41,6 +43,7 @@ def play(
         six_to_start=six_to_start,
         bump=bump,
         power_ups=power_ups,
+        choice=choice,
     )
     with plainly(ValueError):
         game = new_game(options.find_board(board, seed), rules)
@@ -85,14 +88,31 @@ def _show(console: Console, game: Game) -> None:
 
 def _ask(console: Console, game: Game) -> Command:
     _show(console, game)
-    choices: dict[str, Command] = {"d" if roll.double else "": roll for roll in game.allowed_rolls}
-    choices["q"] = End()
-    hint = "Enter rolls, d doubles, q quits" if "d" in choices else "Enter rolls, q quits"
+    answers, hint = _offer_picks(console, game) if game.throws else _offer_rolls(game)
+    answers["q"] = End()
+    prompt = f"{game.current.id} ({hint}, q quits): "
     while True:
         try:
-            answer = console.input(f"{game.current.id} ({hint}): ", markup=False, emoji=False)
+            answer = console.input(prompt, markup=False, emoji=False)
         except (EOFError, KeyboardInterrupt, RuntimeError):  # The last is a closed input.
             console.print()
             return End()
-        if choice := choices.get(answer.strip().lower()):
-            return choice
+        if command := answers.get(answer.strip().lower()):
+            return command
+        if game.throws:
+            console.print("That is not a pick. Type the number in brackets.")
+
+
+def _offer_rolls(game: Game) -> tuple[dict[str, Command], str]:
+    answers: dict[str, Command] = {"d" if roll.double else "": roll for roll in game.allowed_rolls}
+    return answers, "Enter rolls, d doubles" if "d" in answers else "Enter rolls"
+
+
+def _offer_picks(console: Console, game: Game) -> tuple[dict[str, Command], str]:
+    rolls = {str(number): roll for number, roll in enumerate(game.allowed_rolls, 1)}
+    for number, roll in rolls.items():
+        console.print(f"[{number}] {picks.label(game, roll)}")
+    if len(rolls) == 1:
+        return {"": rolls["1"], **rolls}, "Enter moves"
+    *others, last = rolls
+    return {**rolls}, f"{', '.join(others)} or {last} picks"
