@@ -1,14 +1,17 @@
-"""Live odds, and a 400-square board from its file to its first picture."""
+"""Live odds, best play, and a 400-square board from its file to its first picture."""
 
 import asyncio
 import random
 import time
 import timeit
+from functools import partial
+from statistics import mean
 
 from bot import picture, replay
 from bot.boardfile import read_board
 from bot.worker import Workers
 from engine import Join, Phase, Roll, SeededRoller, Start, analyse, board_warnings, new_game
+from engine.analysis.best_play import BestPlay
 from engine.analysis.odds import Odds
 from storage.codec import encode_events
 from tests.engine.positions import lobby, position
@@ -28,6 +31,23 @@ for name, board in (("classic", "classic"), ("steep", "steep"), ("400 squares", 
     prepared = time.perf_counter() - began
     each = timeit.timeit(lambda odds=odds, game=game: odds.chances(game), number=2000) / 2000
     print(f"odds for six, {name}: {each * 1000:.3f} ms a move, {prepared * 1000:.0f} ms to prepare")
+
+for dice in ("d4", "d6", "2d6", "d20"):
+    roller = SeededRoller("bench")
+    game = lobby(6, large, dice=dice, bonus=True, choice=True).play(Start(), roller).game
+    began = time.perf_counter()
+    best_play, odds = BestPlay(game.board, game.rules), Odds(game.board, game.rules)
+    prepared = time.perf_counter() - began
+    positions = []
+    while game.phase is Phase.PLAYING:
+        positions.append((game, roll := game.allowed_rolls[-1]))
+        game = game.play(roll, roller).game
+    chances = mean(timeit.timeit(partial(odds.chances, at), number=5) / 5 for at, _ in positions)
+    judging = mean(timeit.timeit(partial(best_play.judge, *at), number=5) / 5 for at in positions)
+    print(
+        f"choice for six, 400 squares, {dice}: odds {chances * 1000:.3f} ms and verdict "
+        f"{judging * 1000:.3f} ms a move, {prepared * 1000:.0f} ms to prepare both"
+    )
 
 for seed in range(10_000):
     game, moves, roller = lobby(0, "classic"), [], SeededRoller(str(seed))

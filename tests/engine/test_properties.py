@@ -25,6 +25,8 @@ from engine import (
     events,
     new_game,
 )
+from engine.game import try_pick
+from engine.house_rules import HOUSE_RULES
 from engine.strategy import sensible_roll
 from storage import codec
 
@@ -43,14 +45,16 @@ def boards(draw):
 
 
 DICE = [*map(Dice.parse, ["d6", "2d6", "d4", "d8", "d12", "d20", "3d4"]), Dice(1, 4, (3, 0, 1, 2))]
-SWITCHES = dict.fromkeys(("bonus", "six_to_start", "bump", "power_ups"), st.booleans())
+SWITCHES = dict.fromkeys(HOUSE_RULES, st.booleans())
 RULES = st.builds(Rules, dice=st.sampled_from(DICE), finish=st.sampled_from(Finish), **SWITCHES)
 SEAT = st.integers(0, 6)
 COMMANDS = st.one_of(
-    *[st.builds(Roll, SEAT, st.booleans())] * 3,
+    *[st.builds(Roll, SEAT, st.booleans(), st.none() | st.integers(-1, 2))] * 3,
     st.builds(Join, SEAT),
     st.builds(Leave, SEAT),
-    st.sampled_from([Start(), Pause(), Resume(), *[None] * 6]),
+    st.sampled_from([Start(), Pause(), Resume(), *[None] * 3]),
+    # Whichever of the allowed rolls has this place.
+    st.integers(0, 3),
 )
 
 
@@ -59,6 +63,7 @@ def checked(game, command, roller, squares):
     try:
         after, happened = game.play(command, roller)
     except Refusal:
+        assert command not in game.allowed_rolls
         assert codec.encode(game) == stored
         return game
     assert codec.decode(Game, stored).play(command, roller) == (after, happened)
@@ -77,7 +82,23 @@ def checked(game, command, roller, squares):
     if after.rules.bump:
         taken = [square for square in squares.values() if square]
         assert len(taken) == len(set(taken))
+    check_throws(game, command, after, happened)
     return after
+
+
+def check_throws(game, command, after, happened):
+    offering = after.rules.choice and after.phase in (Phase.PLAYING, Phase.PAUSED)
+    assert len(after.throws) == 2 * offering
+    if offering and after.step == game.step:
+        assert after.throws == game.throws
+    discarded = [e.faces for e in happened if isinstance(e, events.ThrowDiscarded)]
+    if game.throws and isinstance(command, Roll):
+        kept = command.keep or 0
+        assert (happened[0].faces, discarded) == (game.throws[kept], [game.throws[1 - kept]])
+        shown = {try_pick(game, roll).square for roll in game.allowed_rolls}
+        assert after.player(command.player).square == try_pick(game, command).square in shown
+    else:
+        assert not discarded
 
 
 @settings(max_examples=120)
@@ -91,6 +112,9 @@ def test_any_game(board, rules, players, commands, seed):
     for command in [*map(Join, range(players)), *commands, Start()]:
         if command is None:
             command = sensible_roll(game) if game.phase is Phase.PLAYING else Start()
+        elif isinstance(command, int):
+            rolls = game.allowed_rolls
+            command = rolls[command % len(rolls)] if rolls else Start()
         game = checked(game, command, roller, squares)
     if game.phase is Phase.WAITING:
         game = checked(game, End(), roller, squares)
