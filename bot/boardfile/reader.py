@@ -25,6 +25,7 @@ _SIZE = re.compile(
     r" (?:, (?=size[, ]*$))?(?P<unit>size|rows|columns)\b"
 )
 _DATE = r"(\d\d?[-/.]){0,2}\b(19|20|21)\d\d\b([-/.]\d\d?\b){0,2}( \d\d?(:\d\d)+)?|\b\d+(\.\d+)+"
+_SPAN = r"from - [01] (, )?to - \d+"  # A ladder, or the board's first and last squares?
 _COUNT = re.compile(rf"(?:{KIND} (?:- )?(?:\( )?)?(\d{{1,9}})(?: {KIND})?[-,) ]*")
 
 
@@ -47,6 +48,7 @@ class Reader:
         # Sizes that the file may have meant, each with its line and text.
         self.doubts: list[tuple[int, int, str]] = []
         self.first_pair: list[tuple[int, int, str]] = []
+        self.span: BoardError | None = None
         self.remark: BoardError | None = None
 
     def skip(self, text: str) -> None:
@@ -74,6 +76,7 @@ class Reader:
         short = (labels or [self.heading])[-1].rstrip("s") in STEPS
         if labels and len(self.jumps) == 1:  # Above labelled jumps, "6 9" may be rows and columns.
             self.doubts += self.first_pair
+            self.remark = self.remark or self.span
         self.list_starts |= {len(self.jumps)} if lists else set()
         if self._skips(text, words, line):
             self.heading = labels[0] if short and labels else "" if labels else self.heading
@@ -94,6 +97,8 @@ class Reader:
         else:
             if not (self.jumps or self.heading) and re.fullmatch(r"\d\d? (, )?\d\d?", words):
                 self.first_pair = [(int(numbers[0]) * int(numbers[1]), line, text.strip())]
+            if not (self.jumps or self.heading) and re.fullmatch(_SPAN, words):
+                self.span = refuse(MAYBE_SIZE, line, " ".join(text.split()))
             self.take_jumps(words, line)
             # A list may run on to the next line, but "16, 6" there is no pair of crocodiles.
             lists = [""] if short and lists else lists

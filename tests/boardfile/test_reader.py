@@ -286,3 +286,9 @@ def test_fuzz_gives_a_board_or_a_refusal(text, place, cut, noise):
         assert 10 <= read_board(source[:place] + noise + source[place + cut :]).size <= 400
     except BoardError as refusal:
         assert refusal.problems and all(map(str, refusal.problems))
+
+
+def test_a_start_and_an_end_above_labelled_jumps_are_not_taken_for_a_ladder():
+    with pytest.raises(BoardError, match="gives the size"):
+        read_board(b"start: 1\nend: 30\nsnake 17 4")
+    assert len(read_board(b"start: 1\nend: 30\nstart: 17\nend: 4").jumps) == 2
