@@ -148,8 +148,8 @@ rivals = sa.Table(
     sa.Index("rivals_by_loser", "loser_id"),
 )
 
-# `what` is "snakes", "ladders", or a die and its face, such as "d6:4", in games that count. Or it is
-# "picks", "best picks", "computer games" or "computer wins", in any game that had a winner.
+# `what` is "snakes", "ladders", or a die and its face, such as "d6:4", in games that count. Or it
+# is "picks", "best picks", "computer games" or "computer wins", in any game that had a winner.
 luck = sa.Table(
     "luck",
     metadata,

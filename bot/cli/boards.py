@@ -1,7 +1,7 @@
 """`snakes board`."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +12,7 @@ from bot.cli import options
 from bot.cli.failing import fail, plainly
 from bot.text.rules import board_line, figures_lines
 from engine import BoardError, Finish, JumpKind, Rules, analyse, board_warnings, new_game
+from engine.analysis.best_play import BestPlay
 
 commands = typer.Typer(help="Check or draw a board.", no_args_is_help=True)
 BoardArgument = Annotated[str, typer.Argument(help=options.BOARD_HELP)]
@@ -24,22 +25,27 @@ def check(
     finish: options.FinishOption = Finish.BOUNCE,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     seed: options.SeedOption = None,
+    choice: Annotated[bool, typer.Option("--choice", help="Give par for this rule.")] = False,
 ) -> None:
     """Say whether a board can be played, and how long it takes."""
     try:
         found, ignored = options.find_reading(board, seed)
-        figures = analyse(found, Rules(dice=dice.dice, finish=finish))
+        rules = Rules(dice=dice.dice, finish=finish)
+        figures = analyse(found, rules)
     except BoardError as error:
         if as_json:
             typer.echo(json.dumps({"errors": [str(problem) for problem in error.problems]}))
         fail(error)
     warnings = [str(warning) for warning in board_warnings(found)]
+    par = {"par": BestPlay(found, replace(rules, choice=True)).par} if choice else {}
     if as_json:
         jumps = {f"{kind}s": [[j.start, j.end] for j in found.jumps_of(kind)] for kind in JumpKind}
         notes = {"warnings": warnings, "ignored": ignored}
-        typer.echo(json.dumps({"size": found.size, **jumps, **asdict(figures), **notes}))
+        typer.echo(json.dumps({"size": found.size, **jumps, **asdict(figures), **par, **notes}))
     else:
-        lines = [board_line(found), *figures_lines(figures), *(f"Warning: {w}" for w in warnings)]
+        lines = [board_line(found), *figures_lines(figures)]
+        lines += (f"Par with choice: {turns:.1f} turns" for turns in par.values())
+        lines += (f"Warning: {warning}" for warning in warnings)
         typer.echo("\n".join([*lines, *(f"Ignored: {text}" for text in ignored)]))
 
 

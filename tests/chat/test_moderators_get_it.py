@@ -26,6 +26,8 @@ async def test_a_ban_in_a_lobby_says_who_and_why_and_unban_lets_them_back(world)
 async def test_a_ban_unseats_from_a_channel_where_the_moderator_has_no_standing(world):
     await world.game(world.guest, world.third)
     world.deny(world.mod.id, manage_messages=True)
+    synced = next(c for c in world.env.backend.commands[None].values() if c["name"] == "snakesmod")
+    world.guild.set_command_permissions(int(synced["id"]), {world.mod: True})
     await world.private(world.mod, "snakesmod ban", member=world.guest)
     assert not (await world.match()).is_seated(world.guest.id)
 

@@ -1,4 +1,7 @@
+import json
 import re
+
+import pytest
 
 from engine import Join, Phase, Referee, Rules, SeededRoller, Start, new_game
 from engine.game import try_pick
@@ -57,3 +60,12 @@ def test_auto_keeps_the_throw_that_ends_furthest():
 def test_a_double_has_picks_of_its_own():
     output = play(1, "--power-ups", typed="3\n2\n1\n" * 10)
     assert "×2" in output and "Doubles the roll" in output
+
+
+def test_a_check_gives_par_only_when_asked():
+    def check(*flags):
+        return snakes("board", "check", "classic", *flags).stdout
+
+    assert "par" not in json.loads(check("--json"))
+    assert json.loads(check("--json", "--choice"))["par"] == pytest.approx(15.171301)
+    assert "Par with choice: 15.2 turns" in check("--choice")

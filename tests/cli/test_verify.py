@@ -80,3 +80,8 @@ def test_an_altered_chain_fails(wrong):
 def test_a_record_is_not_refused_for_passing_8_mb(tmp_path):
     (large := tmp_path / "game.json").write_bytes(RECORD.read_bytes() + b" " * 9 * 2**20)
     assert CliRunner().invoke(cli, ["verify", str(large)]).exit_code == 0
+
+
+def test_a_released_record_of_choice_verifies():
+    written = RECORD.with_name("record-3.json").read_bytes()
+    assert verify(written).rolls == written.count(b'"ThrowDiscarded"') > 5

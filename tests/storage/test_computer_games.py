@@ -1,0 +1,30 @@
+"""Games against computers count the same whether they were saved or migrated."""
+
+import sqlite3
+from contextlib import closing
+
+from bot.app import opened
+from bot.host import actions
+from storage.schema import luck
+from tests.host.room import Room
+
+
+async def counted(store):
+    rows = await store.database.rows(luck.select().where(luck.c.what.like("computer%")))
+    return {(row.user_id, row.what): row.times for row in rows if row.times}
+
+
+async def test_the_migration_counts_as_a_save_does(sqlite_address):
+    async with opened(sqlite_address) as store:
+        room = Room(store)
+        for computers in (1, 2):
+            await room.game(players=1, computers=computers, board="kids")
+            while (await room.match()).live:
+                await room.act(1, actions.roll)
+        saved = await counted(store)
+    with closing(sqlite3.connect(sqlite_address.path)) as connection:
+        connection.executescript(
+            "DELETE FROM luck; UPDATE alembic_version SET version_num = '0003'"
+        )
+    async with opened(sqlite_address) as store:
+        assert await counted(store) == saved and saved[1, "computer games"] == 2
