@@ -17,6 +17,7 @@ from engine.problems import Problem
 _MAX_DEPTH = 12
 _NO_ROW = r"(?i)\bsize\b|^\w+s -|^\(|^(name|title) "
 _LIST = rf"{KIND} - [(\d]"
+_BOARD_INSIDE = rf"{KIND} - \(|^level .*\b(size|rows) - "
 _NUMBERING = (
     r"^\s*\d\d?[.)]\s+(?=\D*\d+\D+\d|[a-zA-Z]{3})"
     r"|(?<=[a-zA-Z] )#?\d\d?:(?=\D+\d+ ?(->|to) ?\d+\W*$)"
@@ -103,6 +104,8 @@ def _read_fields(reader: Reader, fields: Sequence[Field], label: str) -> None:
             reader.once(field.key.lower(), field.line)
         if re.fullmatch(KIND, plain(field.text)) and not key:
             label = plain(field.text)
+        elif nested and re.search(ASIDE, key) and re.search(_BOARD_INSIDE, plain(str(field))):
+            _read_fields(reader, field.inside, label)
         elif re.search(ASIDE, key) or NAME.match(f"{field.key}:"):
             if key.lower() == "name" and label == "jumps":
                 reader.once("name", field.line)

@@ -25,6 +25,7 @@ _SIZE = re.compile(
     r" (?:, (?=size[, ]*$))?(?P<unit>size|rows|columns)\b"
 )
 _DATE = r"(\d\d?[-/.]){0,2}\b(19|20|21)\d\d\b([-/.]\d\d?\b){0,2}( \d\d?(:\d\d)+)?|\b\d+(\.\d+)+"
+_JUMPS_IN_A_TITLE = r"\b(snake|ladder)s? (- )?\d+ (- |to )?\d|(\b\d{1,3} (-|to) \d{1,3}\b[ ,]*){2}"
 _SPAN = r"from - [01] (, )?to - \d+"  # A ladder, or the board's first and last squares?
 _COUNT = re.compile(rf"(?:{KIND} (?:- )?(?:\( )?)?(\d{{1,9}})(?: {KIND})?[-,) ]*")
 
@@ -63,6 +64,11 @@ class Reader:
     def read(self, text: str, line: int) -> None:
         for name in NAME.finditer(text):
             self.skip(name[0])
+            if name[1].lower() in ("name", "title") and not re.search(QUOTED, name[0]):
+                if re.search(_JUMPS_IN_A_TITLE, plain(name[0])):
+                    raise refuse(grammar.UNCLEAR, line)
+                sizes = re.findall(r"(?i)\bsize\W{1,2}(\d{1,9})", name[0])
+                self.doubts += [(int(size), line, name[0][:80]) for size in sizes]
             if name[1].lower() == "name" and not name.start() and not self.heading:
                 self.once("name", line)
         text = NAME.sub("", text)

@@ -31,7 +31,8 @@ _CODE = re.compile("(?i)put|add|set|new|int|final|static|spots|locations|data|co
 QUOTED = r""""(?:\\.|[^"\\\n]){0,500}"|(?<!\w)'[^'\n]{0,500}'(?!\w)"""
 ERROR_CELL = r"(?-i:\#(?:N/[AD]|NV|[¡¿]?[A-Z][A-Z/0]{1,12}[!?]))(?!\w|\ [^\W\d]{3})"
 _COMMENT = re.compile(
-    rf"""({QUOTED}|{ERROR_CELL}|(?<=[,;\t])\#[^\s,;]{{0,20}}(?=[,;\t]\S)|(?<=[a-z]\ )\#\d)
+    rf"""({QUOTED}|{ERROR_CELL}|(?<=[,;\t])\#[^\s,;]{{0,20}}(?=[,;\t]\S)|(?<=[a-z]\ )\#\d
+      |^\#(?!\d|(?:{KNOWN}|s|l)\b)[^\s,;]{{1,20}}(?=[,;\t]\ ?\d))
     |(?:\#|//).*|/\*(?s:.*?)(?:\*/|\Z)|^```\w*|^[ \t]*[-+–•](?=[ \t])""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

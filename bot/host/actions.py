@@ -9,7 +9,7 @@ from bot.host.draft import Draft
 from engine import End, Game, Pause, Phase, Reason, Refusal, Resume, Roll, Start
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.phases import require_allowed
-from engine.strategy import Level, sensible_roll
+from engine.strategy import Level
 from storage.model.match import PauseNote
 
 HOST_PAUSES = 2
@@ -59,8 +59,10 @@ def roll(
     seat = _own_seat(draft, actor)
     if step is not None and step != draft.game.step:
         raise Denied(Why.OLD_BUTTON)
+    if total is not None and not draft.game.rules.choice:
+        raise Denied(Why.NO_CHOICE)
     if seat != draft.game.current.id and clock.others_may_roll(draft.match, draft.now):
-        draft.play(sensible_roll(draft.game))
+        draft.roll_for_late_player()
         clock.finish_bonus_rolls(draft)
     else:
         draft.play(Roll(seat, double, keep if total is None else _index_of(total, draft.game)))

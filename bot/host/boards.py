@@ -1,10 +1,12 @@
 """The boards that a server can play: the presets and its own."""
 
 import unicodedata
+import zlib
 from dataclasses import replace
 
 from cachetools import LRUCache
 
+from bot.boardfile import write_board
 from bot.host import jobs
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
@@ -35,6 +37,10 @@ def checked_name(name: str) -> str:
     if name.casefold() in PRESET_NAMES:
         raise Denied(Why.BOARD_NAME_TAKEN)
     return name
+
+
+def fingerprint(board: Board) -> str:
+    return f"{zlib.crc32(write_board(board)):x}"
 
 
 class Boards:
@@ -84,12 +90,15 @@ class Boards:
         if len(names) >= MAX_BOARDS:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS)
 
-    async def add(self, actor: Actor, name: str, source: bytes, overwrite: bool = False) -> Preview:
+    async def add(self, actor: Actor, name: str, source: bytes, replacing: str = "") -> Preview:
+        """`replacing` is the `fingerprint` of the board being edited. No other is replaced."""
         actor.require_moderator()
         # All the work comes before the save, so that "busy" means that nothing was added.
         preview = await self._lane.run(
             actor.guild_id, jobs.preview_file, source, checked_name(name)
         )
+        stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
+        overwrite = stored is not None and fingerprint(stored) == replacing
         try:
             await self._boards.add(actor.guild_id, preview.board, overwrite)
         except NameTaken:

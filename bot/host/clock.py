@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bot.host.draft import Draft
 from engine import End, Pause, Phase, Resume
 from engine.events import EndCause, LeaveCause, PauseCause
-from engine.strategy import sensible_roll
 from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
 
@@ -128,7 +127,7 @@ def set_can_post(draft: Draft, can_post: bool) -> None:
 def finish_bonus_rolls(draft: Draft) -> None:
     """A player who is away is not waited for twice in one turn."""
     while draft.game.phase is Phase.PLAYING and draft.game.on_bonus:
-        draft.play(sensible_roll(draft.game))
+        draft.roll_for_late_player()
 
 
 def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[Deadline]:
@@ -176,7 +175,7 @@ def _time_out(draft: Draft) -> None:
     if out:
         draft.unseat(seat, LeaveCause.TIMED_OUT)
         return
-    draft.play(sensible_roll(draft.game))
+    draft.roll_for_late_player()
     finish_bonus_rolls(draft)
     if draft.match.live and _all_away(draft.match):
         _sleep(draft)

@@ -38,6 +38,7 @@ class Why(Enum):
     TARGET_NOT_SEATED = auto()
     ALREADY_ASKED = auto()
     NOT_YOUR_REMATCH = auto()
+    NO_CHOICE = auto()
     NO_REVIEW = auto()
     NO_SUCH_BOARD = auto()
     BOARD_NAME = auto()

@@ -7,7 +7,7 @@ from engine import End, Game, Join, Leave, Phase, Roll, Roller, events
 from engine.analysis.prepared import Prepared
 from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
-from engine.strategy import Level, computer_roll
+from engine.strategy import Level, computer_roll, sensible_roll
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
 from storage.model.seats import Review, Seat, Seats
@@ -80,14 +80,19 @@ class Draft:
         if self.match.live and all(self.seats[seat].wants_end for seat in self.match.humans):
             self.play(End(EndCause.AGREED))
 
-    def play(self, command: Command) -> None:
+    def roll_for_late_player(self) -> None:
+        self.play(sensible_roll(self.game), own=False)
+
+    def play(self, command: Command, own: bool = True) -> None:
         before = self.game
         game, happened = before.play(command, self._roller)
         self.events += happened
         # Like the odds, a review exists only while players cannot affect each other.
         if isinstance(command, Roll) and self._best_play and self._odds:
             seat = self.seats[command.player]
-            judged = review.with_pick(seat.review or Review(), before, command, self._best_play)
+            judged = review.with_pick(
+                seat.review or Review(), before, command, self._best_play, own
+            )
             self.set_seat(int(command.player), replace(seat, review=judged))
         self.match = replace(self.match, game=game, clock=self._clock_after(game, happened))
         if self.match.pause and game.phase is not Phase.PAUSED:

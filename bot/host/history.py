@@ -44,9 +44,9 @@ class History:
     async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
         match = await self.find(actor, lambda _match: True, game_id=game_id)
         seat = match.seats.seat_of(actor.user_id)
-        if seat is None or not (review := match.seats[seat].review):
+        if seat is None:
             raise Denied(Why.NO_REVIEW)
-        return match, review
+        return match, match.seats[seat].review or Review()
 
     async def replay(self, match: Match) -> bytes:
         async with self._lane.turn(match.place.guild_id, long=True) as workers:

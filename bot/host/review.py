@@ -8,10 +8,11 @@ from storage.model.seats import Review, Slip
 _SLIPS_KEPT = 3
 
 
-def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay) -> Review:
+def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: bool) -> Review:
+    """A pick that was not the player's `own` adds only to turns lost and luck."""
     best, lost, luck = best_play.judge(game, roll)
-    slips, real = review.costliest, len(game.allowed_rolls) > 1
-    if lost:
+    slips, real = review.costliest, own and len(game.allowed_rolls) > 1
+    if own and lost:
         kept, better = try_pick(game, roll), try_pick(game, best)
         turn, square = game.current.turns + (not game.on_bonus), game.current.square
         slip = Slip(turn, square, kept.faces, kept.square, better.faces, better.square, lost)

@@ -44,8 +44,10 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
 def _add_luck(luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], sides: int) -> Luck:
     kinds = [type(event) for event in happened]
     faces = luck.faces or (0,) * sides
+    # Kept throws alone would make fair dice look loaded.
+    thrown = sum((e.faces for e in happened if isinstance(e, events.ThrowDiscarded)), roll.faces)
     return Luck(
         luck.snakes + kinds.count(events.SnakeHit),
         luck.ladders + kinds.count(events.LadderClimbed),
-        tuple(times + roll.faces.count(face) for face, times in enumerate(faces, 1)),
+        tuple(times + thrown.count(face) for face, times in enumerate(faces, 1)),
     )

@@ -13,11 +13,13 @@ _LEVELS = {Level.EASY: N_("easy"), Level.NORMAL: N_("normal"), Level.HARD: N_("h
 
 
 def label(game: Game, roll: Roll) -> str:
-    """Such as "5 → 🪜 84": the throw, the last thing that it meets, and where it ends."""
+    """Such as "5 → 🪜 84": the throw, what it meets last, any Shield or bump, and its end."""
     move = try_pick(game, roll, trial=False)
     met = [e for e in move.events if isinstance(e, events.Hop) and e.player == roll.player][1:]
+    also = [e for e in move.events if isinstance(e, events.ShieldSpent | events.PlayerBumped)]
+    marks = dict.fromkeys(map(symbol, [*met[-1:], *also]))
     times = " ×2" if roll.double else ""
-    return " ".join([f"{dice(move.faces)}{times} →", *map(symbol, met[-1:]), str(move.square)])
+    return " ".join([f"{dice(move.faces)}{times} →", *marks, str(move.square)])
 
 
 def level(chosen: Level) -> str:
@@ -49,7 +51,9 @@ def review_lines(review: Review) -> Iterator[str]:
             best=dice(slip.best),
             best_end=slip.best_end,
         )
-    if not review.costliest:
+    if not review.picks:
+        yield _("You made no pick in this game.")
+    elif not review.costliest:
         yield ngettext(
             "Your {count} pick was the best.",
             "All {count} of your picks were the best.",

@@ -292,3 +292,30 @@ def test_a_start_and_an_end_above_labelled_jumps_are_not_taken_for_a_ladder():
     with pytest.raises(BoardError, match="gives the size"):
         read_board(b"start: 1\nend: 30\nsnake 17 4")
     assert len(read_board(b"start: 1\nend: 30\nstart: 17\nend: 4").jumps) == 2
+
+
+def test_a_board_under_a_level_key_is_read():
+    for source in (
+        b'{"level": {"size": 30}, "snakes": [[16, 6]]}',
+        b'{"level": {"size": 30, "snakes": [[16, 6]]}, "font": {"size": 12}}',
+    ):
+        assert read_board(source) == Board.of(30, snakes={16: 6})
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{cell},19" for cell in ("#####", "#ÜBERLAUF!", "#¡NÚM!", "#Н/Д", "#n/a", "#REF")),
+        *("Title: Fun 4-14 17-7", "title: Jungle ladder 4 14", "Name: Jungle snakes 16-6"),
+        "name: Jungle size 30",
+    ],
+)
+@pytest.mark.parametrize("header", ["", "from,to\n"])
+def test_an_error_cell_or_a_title_hides_nothing(header, line):
+    with pytest.raises(BoardError, match="Line"):
+        read_board(f"{header}{line}\n3,22".encode())
+
+
+@pytest.mark.parametrize("line", ["#16,6", "#snake,16,6", "# old,16", "Title: Ages 3-7"])
+def test_a_comment_or_a_title_with_numbers_is_still_skipped(line):
+    assert read_board(f"{line}\n3,22".encode()) == Board.of(100, ladders={3: 22})

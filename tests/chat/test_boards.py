@@ -98,3 +98,14 @@ async def test_only_moderators_change_the_shelf_and_it_holds_25(world):
     assert "already has that name" in await add(world, "BOARD  3")
     assert "can keep 25" in await add(world, "one more")
     assert len(await world.host.autocomplete(world.channel, "newgame", "board", "")) == 25
+
+
+async def test_an_old_edit_button_does_not_replace_a_newer_board(world):
+    form = await world.mod.slash(world.channel, "boards add", name="ours")
+    first = (await world.mod.submit_modal(form, {"board": "4 → 14"})).response
+    for size, said in ((50, "Changed."), (60, "already has that name")):
+        form = await world.mod.click(first, label="Edit")
+        assert said in private(
+            await world.mod.submit_modal(form, {"board": f"size {size}\n4 → 15"})
+        )
+    assert [board.size for board in await world.store.boards.all(world.guild.id)] == [50]

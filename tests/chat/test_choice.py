@@ -18,6 +18,7 @@ from tests.engine.test_choice import offered
     [
         (offered(23, 3, 5), ["3 → 26", "5 → 🪜 84"]),
         (offered(97, 2, 4), ["2 → 99"]),
+        (offered(13, 3, 4, held=(PowerUp.SHIELD,), power_ups=True), ["3 → 🛡️ 16", "4 → 17"]),
         (offered(96, 5, 6), ["5 → ↩️ 99", "6 → 🐍 78"]),
         (offered(99, 1, 4, finish="exact"), ["1 → 100", "4 → 99"]),
         (offered(22, (1, 2), (3, 3), dice="2d6"), ["1 + 2 → 25", "3 + 3 → 🪜 84"]),
@@ -123,3 +124,18 @@ async def test_a_review_lists_the_costliest_pick_and_what_was_better(world):
     assert "Par with `choice`: 15.17 turns" in await world.private(
         world.host, "boards show", name="classic"
     )
+
+
+async def test_both_throws_count_as_dice_and_the_bots_pick_is_not_the_players(world):
+    world.dice.load((6, 1))
+    await world.game(choice=True)
+    await world.wait(61)
+    assert (await world.match()).seats[0].luck.faces == (1, 0, 0, 0, 0, 1)
+    await world.run(world.guest, "leave")
+    for player in (world.host, world.guest):
+        assert "no pick" in private(await world.click(player, "Review"))
+
+
+async def test_keep_in_a_game_without_choice_says_so(world):
+    await world.game()
+    assert "without `choice`" in await world.private(world.host, "roll", keep=3)

@@ -15,7 +15,7 @@ from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.chat.trouble import TROUBLE, in_time
-from bot.host.boards import Preview, checked_name, tidy
+from bot.host.boards import Preview, checked_name, fingerprint, tidy
 from bot.host.denial import Denied
 from bot.text import position, refusals
 from bot.text.language import N_, _
@@ -25,7 +25,6 @@ from engine.presets import RANDOM
 
 _FORM_LIMIT = 4000
 _FILE = "board.txt"
-_OVERWRITE = "overwrite"
 _TIME_TO_DOWNLOAD = 1.5  # A form cannot follow a defer.
 _NAME = N_("The board's name")
 
@@ -84,12 +83,14 @@ async def pasted(request: Request, name: str, *overwrite: str) -> Answer:
 
 async def _add(request: Request, name: str, source: bytes, *overwrite: str) -> Card:
     try:
-        preview = await request.services.boards.add(request.actor, name, source, bool(overwrite))
+        preview = await request.services.boards.add(request.actor, name, source, *overwrite[:1])
     except (BoardError, Denied) as no:
         # A form is gone once it is sent, and the typing must not go with it.
         return _editable(refusal_card(no), source, name, *overwrite)
-    card = replace(_preview_card(preview), content=_("Added. Play it with `/newgame board`."))
-    return _editable(card, source if _fits_a_form(source) else preview.file, name, _OVERWRITE)
+    done = _("Changed.") if overwrite else _("Added. Play it with `/newgame board`.")
+    typed = source if _fits_a_form(source) else preview.file
+    card = replace(_preview_card(preview), content=done)
+    return _editable(card, typed, name, fingerprint(preview.board))
 
 
 def _editable(card: Card, source: bytes, *call: str) -> Card:

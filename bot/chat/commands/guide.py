@@ -54,6 +54,7 @@ def _symbols() -> list[str]:
             tokens="".join(TOKEN_SYMBOLS),
         ),
         _("In the picture, a ring marks whose turn it is, and dots trace a person's last move."),
+        _("With `choice`, a numbered badge marks where each throw on offer ends."),
     ]
 
 
@@ -64,6 +65,7 @@ def _odds() -> list[str]:
             "It counts every way that the dice could fall, and whose turn it is. So a player "
             "further back can be the favourite, with ladders ahead or snakes behind them."
         ),
+        _("With `choice` it assumes best picks, and ignores the throws on offer."),
         _("With `bump` or `power_ups` no exact chance exists, so none is shown."),
         _("Nobody can change the dice once a game starts, and `/verify` checks them afterwards."),
     ]

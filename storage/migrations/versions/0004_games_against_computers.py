@@ -1,4 +1,4 @@
-"""Counts the games against computers that were played before they were counted.
+"""Counts the games of one person against computers that were played before they were counted.
 
 It also keeps out older releases, which would play a stored game of `choice` without the rule.
 """
@@ -25,7 +25,9 @@ def upgrade() -> None:
     for guild_id, stored, seat, user_id in connection.execute(_UNCOUNTED):
         summary = json.loads(stored)
         played = set(summary["played"])
-        if summary["winner"] is not None and seat in played and played & set(summary["computers"]):
+        # With two people it may have been a ranked game, whose results a moderator removed.
+        alone = played - set(summary["computers"]) == {seat}
+        if summary["winner"] is not None and alone and len(played) > 1:
             counts[guild_id, user_id, "computer games"] += 1
             counts[guild_id, user_id, "computer wins"] += seat == summary["winner"]
     columns = ("guild_id", "user_id", "what", "times")
