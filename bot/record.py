@@ -108,6 +108,8 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
     fold = sum(map(len, moves)) > _MOST_IN_FORMAT_1
     happened = (event for move in moves for event in json.loads(move))
     parts = {"format": 3 if game.rules.choice else 2 if fold else 1, **codec.to_data(head)}
+    if not game.rules.choice:  # Formats 1 and 2 do not know the rule.
+        del parts["rules"]["choice"]
     fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
     lines = ",\n".join(map(json.dumps, _folded(happened, game.board) if fold else happened))
     return f'{{\n{fields}"events": [\n{lines}\n]}}\n'.encode()
