@@ -17,6 +17,7 @@ from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.channels import Channels
 from bot.chat.moderation_log import ModerationLog
+from bot.chat.newsroom import Newsroom
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.host.limits import REQUESTS_A_SECOND, Pace
 from bot.host.matches import Chance
@@ -78,10 +79,11 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     channels = Channels(client, Pace(clock.now, int(REQUESTS_A_SECOND * placement.share)))
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     ModerationLog(services, channels)
+    Newsroom(services, channels)
     availability = Availability(client, services)
     tree = Tree(client, placement, dispatcher, services.boards, services.processes)
     client.tree = tree  # type: ignore[attr-defined]
-    events.listen(client, tree, dispatcher, availability, services.games)
+    events.listen(client, tree, dispatcher, availability, services)
     return Bot(client, services, dispatcher, availability)
 
 

@@ -1,7 +1,8 @@
 """A finished game as a file to check: replayed from its seed, it must come out the same.
 
 Format 1 lists every event. Format 2, for a game too large for that, gives a chain one line.
-Format 3 is either with `choice`, which earlier releases would report as cheating.
+Format 3 is either with `choice`, which earlier releases would report as cheating. Format 4 is a
+race, in `race_record`.
 """
 
 import json
@@ -11,6 +12,8 @@ from functools import cache
 from itertools import groupby, islice
 from typing import Any
 
+from bot import race_record
+from bot.race_record import RaceFile
 from engine import (
     Board,
     BoardError,
@@ -37,11 +40,13 @@ from engine.movement import JUMP_EVENTS
 from engine.problems import Problem
 from engine.rollers import seed_hash
 from engine.rules import MAX_ROLLS
+from engine.run import race_rules
 from storage import codec
 from storage.errors import NewerFormat
 from storage.model.match import Match
+from storage.model.race import Race
 
-FORMATS = (1, 2, 3)
+FORMATS = (1, 2, 3, race_record.FORMAT)
 # Twice the longest game in format 1: every roll through a chain that fills the largest board.
 MAX_BYTES = 320 * 2**20
 # Stored events of this size stay, written out, under the 8 MiB that every release reads.
@@ -90,6 +95,7 @@ class Verified:
     rolls: int
     board: Board
     rules: Rules
+    runs: int | None = None  # For a race, where each has its own start id.
 
 
 def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
@@ -116,7 +122,16 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
 
 
 def write_and_verify(match: Match, moves: Sequence[bytes]) -> tuple[bytes, Verified | Unverified]:
-    written = write_record(match, moves)
+    return _checked(write_record(match, moves))
+
+
+def write_and_verify_race(
+    race: Race, lobby: Game, plays: Sequence[tuple[int, bytes]]
+) -> tuple[bytes, Verified | Unverified]:
+    return _checked(race_record.write(race, lobby, plays))
+
+
+def _checked(written: bytes) -> tuple[bytes, Verified | Unverified]:
     try:
         return written, verify(written)
     except Unverified as fault:
@@ -131,9 +146,15 @@ def verify(record: bytes, published_hash: str | None = None) -> Verified:
     ):
         raise Unverified(Problem("The seed does not match the hash that was published."))
     try:
-        game = replace(new_game(head.board, head.rules), power_ups=head.power_ups)
+        game = new_game(head.board, head.rules)
     except BoardError as error:
         raise Unverified(Problem("This is not a game record: {cause}", cause=error)) from None
+    if isinstance(head, RaceFile):
+        if fault := race_record.first_fault(head, game):
+            raise Unverified(fault)
+        rolls = sum(len(run.turns) for run in head.runs)
+        return Verified(head.race, actual, "", rolls, head.board, head.rules, len(head.runs))
+    game = replace(game, power_ups=head.power_ups)
     game = _replay(game, recorded, SeededRoller(head.seed, head.start_id))
     if game.phase is not Phase.FINISHED:
         raise Unverified(Problem("The record stops before the game is over."))
@@ -165,7 +186,7 @@ def _unfolded(data: Iterable[_Data], board: Board) -> Iterator[Event]:
             yield from spelled_out(taken) or [taken]
 
 
-def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
+def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
     try:
         with codec.decoding():
             if len(record) > MAX_BYTES:
@@ -173,11 +194,17 @@ def _read(record: bytes) -> tuple[_Head, tuple[Event, ...]]:
             data = json.loads(record)
             if data["format"] not in FORMATS:
                 raise ValueError(f"format {data['format']} is from a newer release")
-            head = codec.from_data(_Head, data)
+            is_race = data["format"] == race_record.FORMAT
+            head = codec.from_data(RaceFile, data) if is_race else codec.from_data(_Head, data)
             if head.rules.dice.weights:
                 raise ValueError("its dice are weighted, and the bot's never are")
-            if not (head.seed + head.start_id).isalnum():
+            starts = head.runs if isinstance(head, RaceFile) else [head]
+            if not (head.seed + "".join(each.start_id for each in starts)).isalnum():
                 raise ValueError("its seed or start id is not letters and digits")
+            if isinstance(head, RaceFile):
+                if head.rules != race_rules(head.rules):
+                    raise ValueError("its rules are not a race's")
+                return head, ()
             if data["format"] == 1:
                 return head, codec.events_from_data(data["events"])
             return head, tuple(_unfolded(data["events"], head.board))

@@ -1,11 +1,13 @@
-"""A stored game's replay."""
+"""The replay of a stored game or race."""
 
 from collections.abc import Sequence
 
 from bot import picture
 from engine import Game
 from engine.chains import shortened
-from storage.codec import decode_events
+from engine.events import Event, PlayerJoined
+from engine.run import MAX_TURNS, last_move, side_by_side
+from storage.codec import decode_events, decode_play
 
 # A longer chain would fill the film by itself.
 _MOST_JUMPS_SHOWN = 20
@@ -14,3 +16,14 @@ _MOST_JUMPS_SHOWN = 20
 def render(game: Game, moves: Sequence[bytes]) -> bytes:
     shown = (shortened(decode_events(move), _MOST_JUMPS_SHOWN) for move in moves)
     return picture.replay(game, [event for move in shown for event in move])
+
+
+def render_race(lobby: Game, plays: Sequence[bytes]) -> bytes:
+    """The runs take turns, best first, as if they had been at one table."""
+    runs = [decode_play(play).turns for play in plays]
+    shown: list[Event] = [PlayerJoined(runner, runner) for runner in range(len(runs))]
+    for played in range(1, MAX_TURNS + 1):
+        for runner, turns in enumerate(runs):
+            if played <= len(turns):
+                shown += shortened(last_move(lobby, turns[:played], runner), _MOST_JUMPS_SHOWN)
+    return picture.replay(side_by_side(lobby, [t[-1].end if t else 0 for t in runs]), shown)

@@ -76,7 +76,7 @@ class Game:
     def play(self, command: Command, roller: Roller) -> Outcome:
         game, happened = self._play(command, roller)
         if game.step != self.step or game.phase is Phase.FINISHED:
-            game = _show_throws(game, roller)
+            game = show_throws(game, roller)
         return Outcome(game, happened)
 
     def _play(self, command: Command, roller: Roller) -> Outcome:
@@ -130,7 +130,7 @@ def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Roll, ...]:
     return tuple(picks.values())
 
 
-def _show_throws(game: Game, roller: Roller) -> Game:
+def show_throws(game: Game, roller: Roller) -> Game:
     """Numbered by step, not by roll: throws shown to a player who then left are not used again."""
     if (shown := throws_shown(game.rules)) == 1:
         return game

@@ -1,5 +1,8 @@
 """The boards that come with the game."""
 
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from engine.analysis.figures import analyse
@@ -7,7 +10,8 @@ from engine.analysis.validation import board_warnings
 from engine.board import Board
 from engine.problems import BoardError
 
-RANDOM = "random"
+RANDOM, DAILY = "random", "daily"
+_Spans = list[tuple[int, int]]
 
 _BOARDS = (
     Board.of(
@@ -50,9 +54,23 @@ def preset(name: str, seed: int | str | None = None) -> Board:
     return _BY_NAME[name]
 
 
-def _random_board(random: Random) -> Board:
+def daily_board(day: int) -> Board:
+    """A random board with its jumps spread out, the same everywhere on one day."""
+    return replace(_random_board(Random(f"{DAILY}:{day}"), _are_spread), name=DAILY)
+
+
+def _are_spread(spans: _Spans) -> bool:
+    """Each quarter of the board, and each two rows, has near its share of the 24 ends."""
+    ends = [square for span in spans for square in span]
+    quarters = Counter((square > 50, _column(square) > 4) for square in ends)
+    bands = Counter((square - 1) // 20 for square in ends)
+    return max(quarters.values()) <= 7 and all(3 <= bands[band] <= 6 for band in range(5))
+
+
+def _random_board(random: Random, suits: Callable[[_Spans], bool] = bool) -> Board:
     while True:
-        spans = _random_spans(random, 12)
+        if not suits(spans := _random_spans(random, 12)):
+            continue
         board = Board.of(
             name=RANDOM, snakes={high: low for low, high in spans[:6]}, ladders=dict(spans[6:])
         )
@@ -63,10 +81,10 @@ def _random_board(random: Random) -> Board:
             continue
 
 
-def _random_spans(random: Random, count: int) -> list[tuple[int, int]]:
+def _random_spans(random: Random, count: int) -> _Spans:
     """Pairs of squares that share no end, so nothing chains, and that are good to draw."""
     free = list(range(2, 100))
-    spans: list[tuple[int, int]] = []
+    spans: _Spans = []
     while len(spans) < count:
         low, high = sorted(random.sample(free, 2))
         if 1 <= (high - 1) // 10 - (low - 1) // 10 <= 4 and abs(_column(high) - _column(low)) <= 3:

@@ -13,10 +13,11 @@ from pydantic_core import to_json
 from engine import Game, Phase, events
 from engine.analysis.validation import shape_errors
 from engine.events import Event, PauseCause, PlayerId
+from engine.run import Throws, Turn
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, PauseNote, Place
-from storage.model.seats import Seat, Seats
+from storage.model.seats import Review, Seat, Seats
 from storage.model.settings import ServerSettings
 from storage.model.story import Story, Swing
 from storage.model.summary import Summary
@@ -53,6 +54,7 @@ class _Snapshot:
     host_pauses: int
     can_post: bool
     recent: list[Any]
+    final_of: int | None = None
 
 
 @dataclass(slots=True)
@@ -64,6 +66,15 @@ class _Summary:
     pause_cause: PauseCause | None
     winner: PlayerId | None
     forfeit: bool
+
+
+@dataclass(slots=True)
+class Play:
+    """What a run stores as JSON."""
+
+    turns: tuple[Turn, ...]
+    throws: Throws
+    review: Review
 
 
 class Undecodable(Exception):
@@ -112,6 +123,10 @@ def decode(kind: type[T], stored: bytes) -> T:
         return from_data(kind, json.loads(stored))
 
 
+def decode_play(stored: bytes) -> Play:
+    return decode(Play, stored)
+
+
 def encode_events(happened: Iterable[Event]) -> bytes:
     return to_json(events_to_data(happened))
 
@@ -141,6 +156,7 @@ def encode_snapshot(match: Match) -> bytes:
         host_pauses=clock.host_pauses,
         can_post=clock.can_post,
         recent=[events_to_data(move) for move in match.story.recent],
+        final_of=match.final_of,
     )
     return _adapter(_Snapshot).dump_json(snapshot)
 
@@ -221,6 +237,7 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             start_id=kept.start_id,
             ranked=kept.ranked,
             counted=kept.counted,
+            final_of=kept.final_of,
         )
         if not _is_playable(match):
             raise ValueError("its parts contradict each other")

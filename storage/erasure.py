@@ -9,11 +9,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import schema
 from storage.database import Database, lock_people, within
 from storage.games import LIVE
+from storage.model.race import RunState
 from storage.model.scope import Scope
-from storage.schema import games, moves, results, rivals, seats, servers
+from storage.races import NO_PAUSE_NOTE
+from storage.schema import games, moves, races, results, rivals, runs, seats, servers
 from storage.servers import lock_server
 
-_BATCH = 500
+_BATCH, _RACE_BATCH = 500, 20
 
 
 class StillSeated(Exception):
@@ -48,8 +50,8 @@ class Erasure:
             )
             if (await connection.execute(_seated(user_id))).first():
                 raise StillSeated
-            no_note = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
-            await connection.execute(games.update().where(paused, LIVE).values(no_note))
+            await connection.execute(games.update().where(paused, LIVE).values(NO_PAUSE_NOTE))
+            await _erase_from_races(connection, user_id)
             for table in (seats, schema.names):
                 await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)
@@ -59,6 +61,11 @@ class Erasure:
             await lock_people(connection, erasing=True)
             await lock_server(connection, guild_id)
             await _erase_results(connection, user_id, guild_id)
+            over = sa.select(races.c.id).where(
+                races.c.guild_id == guild_id, races.c.ended_at.is_not(None)
+            )
+            theirs = runs.update().where(runs.c.user_id == user_id, runs.c.race_id.in_(over))
+            await connection.execute(theirs.values(cleared=True))
 
     async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int], now: float
@@ -90,6 +97,7 @@ class Erasure:
         """In batches, so that moves get their turn. Stops if the bot is taken back."""
         gone = (servers.c.guild_id == guild_id) & (servers.c.removed_at == removed_at)
         batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
+        some_races = sa.select(races.c.id).where(races.c.guild_id == guild_id).limit(_RACE_BATCH)
         while True:
             async with self._database.write() as connection:
                 await lock_people(connection, erasing=True)
@@ -100,6 +108,10 @@ class Erasure:
                     for table in (moves, seats, results):
                         await connection.execute(table.delete().where(table.c.game_id.in_(ids)))
                     await connection.execute(games.delete().where(games.c.id.in_(ids)))
+                    continue
+                if ids := (await connection.scalars(some_races)).all():
+                    await connection.execute(runs.delete().where(runs.c.race_id.in_(ids)))
+                    await connection.execute(races.delete().where(races.c.id.in_(ids)))
                     continue
                 for table in schema.metadata.sorted_tables:
                     if "guild_id" in table.c and table is not results:
@@ -115,6 +127,19 @@ def _seated(user_id: int) -> sa.Executable:
         .join(servers, servers.c.guild_id == games.c.guild_id)
         .where(seats.c.user_id == user_id, seats.c.seated, LIVE)
     )
+
+
+async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
+    """Their runs stay, nameless. One in a live race is out, as they could now enter it again."""
+    theirs = runs.update().where(runs.c.user_id == user_id)
+    live = sa.exists().where(races.c.id == runs.c.race_id, races.c.ended_at.is_(None))
+    for update in (
+        theirs.where(live).values(state=RunState.OUT),
+        theirs.values(user_id=None),
+        races.update().where(races.c.host_id == user_id).values(host_id=None, host_name=None),
+        races.update().where(races.c.paused_by == user_id).values(NO_PAUSE_NOTE),
+    ):
+        await connection.execute(update)
 
 
 async def _erase_results(

@@ -9,6 +9,18 @@ class Banned(Exception):
     pass
 
 
+class HostingTooMany(Exception):
+    pass
+
+
+class ChannelHeld(Exception):
+    """A game and a race with a final cannot share a channel."""
+
+
+class RaceFull(Exception):
+    pass
+
+
 class Busy(Exception):
     """The write never began, so nothing changed."""
 

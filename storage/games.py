@@ -14,12 +14,13 @@ from engine.events import Event
 from storage import codec
 from storage.batches import Batches
 from storage.database import Database, lock_people, upsert
-from storage.errors import Banned, Outdated, Repeated
+from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.hosting import hosted, next_number
 from storage.model.match import Match, Messages
 from storage.model.summary import Summary
 from storage.names import save_names
 from storage.results import Scoring, record_result
-from storage.schema import games, moves, names, seats, servers
+from storage.schema import games, moves, names, races, seats
 from storage.servers import lock_server, require_not_banned
 
 SET_ASIDE = "set_aside"
@@ -47,10 +48,6 @@ def _one(*conditions: sa.ColumnElement[bool]) -> sa.Executable:
 _LATEST = _one(games.c.channel_id == sa.bindparam("channel"))
 
 
-class HostingTooMany(Exception):
-    pass
-
-
 class Damaged(Exception):
     def __init__(self, game_id: int, cause: codec.Undecodable) -> None:
         super().__init__(f"game {game_id} cannot be decoded ({cause})")
@@ -75,15 +72,8 @@ class GameStore:
         try:
             async with self._database.write() as connection:
                 await lock_people(connection)
-                server = await lock_server(connection, match.place.guild_id)
-                host = match.seats.users[match.seats.host]
-                if await _hosted(connection, match.place.guild_id, host, match.id) >= most_hosted:
-                    raise HostingTooMany
-                match = replace(match, number=server.games_opened + 1)
-                await connection.execute(
-                    sa.update(servers).where(servers.c.guild_id == match.place.guild_id),
-                    {"games_opened": match.number},
-                )
+                match = replace(match, number=await next_number(connection, match.place.guild_id))
+                await _take_channel(connection, match, most_hosted)
                 fixed = {"id": match.id, "number": match.number, "seed": match.seed}
                 row = _row(match, codec.clock_columns(match.clock)[0])
                 await connection.execute(sa.insert(games), fixed | asdict(match.place) | row)
@@ -106,7 +96,7 @@ class GameStore:
             game={"game": match.id, "was": before.version, **_row(match, now)},
             move=_move(match, events, interaction_id) if events or interaction_id else None,
             people=(before, match) if _people(match) != _people(before) else None,
-            result=(match, score) if match.winner is not None and before.live else None,
+            result=(match, score) if before.live and not match.live else None,
         )
         try:
             await self._submit(write)
@@ -114,9 +104,8 @@ class GameStore:
             raise await self._clash(interaction_id) from None
 
     async def hosted(self, guild_id: int, user_id: int, besides: int) -> int:
-        """How many other live games this user hosts on the server."""
         async with self._database.read() as connection:
-            return await _hosted(connection, guild_id, user_id, besides)
+            return await hosted(connection, guild_id, user_id, besides)
 
     async def save_messages(self, game_id: int, posts: Messages) -> None:
         await self._submit(_Write(posts={"game": game_id, **_posts(posts)}))
@@ -262,12 +251,16 @@ def _people(match: Match) -> object:
     return set(match.seated), match.seats.names
 
 
-async def _hosted(connection: AsyncConnection, guild_id: int, user_id: int, besides: int) -> int:
-    hosts = (seats.c.game_id == games.c.id) & (seats.c.seat == games.c.host)
-    theirs = sa.exists().where(hosts, seats.c.user_id == user_id)
-    others = (games.c.guild_id == guild_id, LIVE, games.c.id != besides)
-    query = sa.select(sa.func.count()).where(*others, theirs)
-    return (await connection.execute(query)).scalar_one()
+async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: int) -> None:
+    held = (races.c.channel_id == match.place.channel_id) & races.c.holds
+    if match.final_of:
+        await connection.execute(races.update().where(held).values(holds=False))
+    elif (await connection.execute(sa.select(races.c.id).where(held))).first():
+        raise ChannelHeld
+    else:
+        host = match.seats.users[match.seats.host]
+        if await hosted(connection, match.place.guild_id, host, match.id) >= most_hosted:
+            raise HostingTooMany
 
 
 async def _save_people(connection: AsyncConnection, before: Match | None, match: Match) -> None:

@@ -5,8 +5,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from storage.database import Database, lock_people
-from storage.model.records import Page, Period, Ranking, Standing, Stats
+from storage.model.race import RaceRecord
+from storage.model.records import RACES, Page, Period, Ranking, Standing, Stats
 from storage.names import names_of, save_names
+from storage.race_results import race_record
 from storage.results import standing_of
 from storage.schema import luck, names, rivals, standings
 
@@ -18,6 +20,7 @@ _SCORES = {
     Ranking.RATE: standings.c.rate,
     Ranking.STREAK: standings.c.best_streak,
     Ranking.FASTEST: standings.c.fastest,
+    Ranking.RACES: standings.c.wins,
 }
 
 
@@ -27,6 +30,7 @@ class RecordStore:
 
     async def page(self, guild_id: int, period: str, by: Ranking, number: int, reader: int) -> Page:
         score, low_wins = _SCORES[by], by is Ranking.FASTEST
+        period = RACES + period if by is Ranking.RACES else period
         listed = (standings.c.guild_id == guild_id) & (standings.c.period == period)
         order = [column if low_wins else column.desc() for column in (score, standings.c.user_id)]
         async with self._database.read() as connection:
@@ -72,7 +76,11 @@ class RecordStore:
                 if await connection.scalar(outdated):
                     await save_names(connection, guild_id, {user_id: name})
 
-    async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats | None:
+    async def racing(self, guild_id: int, user_id: int, today: int) -> RaceRecord:
+        async with self._database.read() as connection:
+            return await race_record(connection, guild_id, user_id, today)
+
+    async def stats(self, guild_id: int, user_id: int, reader: int, today: int = 0) -> Stats | None:
         def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:
             return table.select().where(table.c.guild_id == guild_id, table.c.user_id == user)
 
@@ -84,7 +92,8 @@ class RecordStore:
 
         ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
         met = {row.what: row.times for row in await self._database.rows(theirs(luck))}
-        if not ever and not met:
+        racing = await self.racing(guild_id, user_id, today)
+        if not ever and not met and not any(racing):
             return None
         dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
         return Stats(
@@ -98,4 +107,5 @@ class RecordStore:
             best_picks=met.get("best picks", 0),
             computer_games=met.get("computer games", 0),
             computer_wins=met.get("computer wins", 0),
+            racing=racing,
         )

@@ -11,7 +11,7 @@ from storage.database import upsert
 from storage.model.match import Match
 from storage.model.records import Period, Standing
 from storage.model.seats import Review
-from storage.schema import luck, results, rivals, standings
+from storage.schema import luck, results, rivals, runs, standings
 from storage.servers import lock_server
 
 # A player's standing after a match, from the one before it.
@@ -24,7 +24,10 @@ def standing_of(row: Any) -> Standing:
 
 async def record_result(connection: AsyncConnection, match: Match, score: Scoring) -> None:
     now = match.clock.ended_at
-    if now is None or not match.seats.played:
+    if match.champion is not None and (user := match.seats.users.get(int(match.champion))):
+        theirs = (runs.c.race_id == match.id) & (runs.c.user_id == user)
+        await connection.execute(runs.update().where(theirs).values(champion=True))
+    if now is None or match.winner is None or not match.seats.played:
         return
     season = (await lock_server(connection, match.place.guild_id)).season
     await _add(connection, luck.c.times, _practice(match))
@@ -40,7 +43,7 @@ async def record_result(connection: AsyncConnection, match: Match, score: Scorin
     await connection.execute(
         results.insert(), [{**game, "user_id": user, "won": won[user]} for user in won]
     )
-    await _add_standings(connection, match, score, [period.key(now, season) for period in Period])
+    await _add_standings(connection, match, score, Period.keys(now, season))
     beaten = [
         {"guild_id": match.place.guild_id, "user_id": winner, "loser_id": loser, "wins": 1}
         for winner in won

@@ -13,6 +13,10 @@ def _count(name: str, *, key: bool = False) -> sa.Column[int]:
     return sa.Column(name, sa.Integer, primary_key=key, nullable=False, autoincrement=False)
 
 
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+
+
 servers = sa.Table(
     "servers",
     metadata,
@@ -158,6 +162,83 @@ luck = sa.Table(
     sa.Column("what", sa.Text, primary_key=True),
     _count("times"),
     sa.Index("luck_by_user", "user_id"),
+)
+
+_IN_A_CHANNEL = sa.text("ended_at IS NULL AND day IS NULL")
+
+races = sa.Table(
+    "races",
+    metadata,
+    _id("id", key=True),
+    _id("guild_id"),
+    _id("channel_id"),
+    _id("parent_id", nullable=True),
+    sa.Column("private", sa.Boolean),
+    _count("number"),
+    sa.Column("day", sa.Integer),
+    _id("host_id", nullable=True),
+    sa.Column("host_name", sa.Text),
+    sa.Column("board_name", sa.Text, nullable=False),
+    sa.Column("par", sa.Double, nullable=False),
+    sa.Column("seed", sa.Text, nullable=False),
+    sa.Column("course", sa.LargeBinary, nullable=False),
+    _flag("final"),
+    _flag("holds"),
+    sa.Column("closes_at", sa.Double, nullable=False),
+    sa.Column("saved_at", sa.Double, nullable=False),
+    sa.Column("paused_at", sa.Double),
+    _id("paused_by", nullable=True),
+    sa.Column("paused_by_name", sa.Text),
+    sa.Column("pause_reason", sa.Text),
+    _id("card_id", nullable=True),
+    _count("entered"),
+    sa.Column("ended_at", sa.Double),
+    _flag("stopped"),
+    sa.Column("season", sa.Integer),
+    sa.Column("winner", sa.Integer),  # A run's number.
+    _flag("counted"),
+    _flag("voided"),
+    sa.Index(
+        "races_one_live",
+        "channel_id",
+        unique=True,
+        sqlite_where=_IN_A_CHANNEL,
+        postgresql_where=_IN_A_CHANNEL,
+    ),
+    sa.Index("races_one_a_day", "guild_id", "day", unique=True),
+    sa.Index("races_by_number", "guild_id", "number", unique=True),
+    sa.Index("races_by_channel", "channel_id", "number"),
+)
+
+# `cleared` marks a run whose member's results a manager removed.
+runs = sa.Table(
+    "runs",
+    metadata,
+    _id("race_id", key=True),
+    _count("number", key=True),
+    _id("user_id", nullable=True),
+    _id("start_id"),
+    sa.Column("state", sa.Text, nullable=False),
+    _count("square"),
+    _count("turns"),
+    sa.Column("turns_lost", sa.Double, nullable=False),
+    sa.Column("saved_at", sa.Double, nullable=False),
+    sa.Column("play", sa.LargeBinary, nullable=False),
+    _flag("shared"),
+    _flag("finalist"),
+    _flag("champion"),
+    _flag("cleared"),
+    sa.Index("runs_one_each", "user_id", "race_id", unique=True),
+)
+
+news = sa.Table(
+    "news",
+    metadata,
+    _id("guild_id", key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    _id("subject", key=True),
+    sa.Column("due_at", sa.Double, nullable=False),
+    sa.Column("first_tried_at", sa.Double),
 )
 
 notes = sa.Table(

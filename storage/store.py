@@ -6,8 +6,11 @@ from storage.clocks import Clocks
 from storage.database import Database
 from storage.erasure import Erasure
 from storage.games import GameStore
+from storage.news import NewsStore
 from storage.notes import Notes
+from storage.races import RaceStore
 from storage.records import RecordStore
+from storage.runs import RunStore
 from storage.servers import ServerStore
 
 
@@ -15,6 +18,9 @@ class Store:
     def __init__(self, address: Address) -> None:
         self.database = database = Database(address)
         self.games = GameStore(database)
+        self.races = RaceStore(database)
+        self.runs = RunStore(database)
+        self.news = NewsStore(database)
         self.clocks = Clocks(database)
         self.servers = ServerStore(database)
         self.boards = BoardStore(database)

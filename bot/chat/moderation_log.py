@@ -28,6 +28,10 @@ _WORDS = {
     Act.BOARD_ADDED: N_("{actor} added the board {board}."),
     Act.BOARD_EDITED: N_("{actor} edited the board {board}."),
     Act.BOARD_REMOVED: N_("{actor} removed the board {board}."),
+    Act.RACE_PAUSED: N_("{actor} paused race {number} in {channel}."),
+    Act.RACE_RESUMED: N_("{actor} resumed race {number} in {channel}."),
+    Act.RACE_ENDED: N_("{actor} ended race {number} in {channel}."),
+    Act.RUNNER_OUT: N_("{actor} took {player} out of race {number}."),
 }
 
 
@@ -45,6 +49,8 @@ class ModerationLog:
                 actor=markup.user(entry.actor.user_id),
                 player=markup.user(entry.user_id),
                 season=entry.season,
+                number=entry.number,
+                channel=markup.channel(entry.actor.channel_id),
                 board=markup.plain(entry.board),
             )
             yield from [names.ban_end(entry.until)] if entry.until else ()

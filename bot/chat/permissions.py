@@ -6,6 +6,7 @@ import discord
 
 from bot.text.language import N_
 from storage.model.match import Match, Place
+from storage.model.race import NO_CHANNEL, Race
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
@@ -40,8 +41,8 @@ def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
     return lacking(granted, _IN_A_THREAD if in_thread else _TO_POST)
 
 
-def lacking_for_a_log(
-    guild: discord.Guild, channel_id: int, parent_id: int | None = None
+def lacking_to_post(
+    guild: discord.Guild, channel_id: int, parent_id: int | None, *, embeds: bool
 ) -> list[str]:
     """An archived thread is not cached, and is judged by its channel. One that is gone or hidden
     lacks View Channel."""
@@ -49,7 +50,8 @@ def lacking_for_a_log(
     if place is None or guild.me is None:
         return [_NAMES["view_channel"]]
     in_thread = parent_id or isinstance(place, discord.Thread)
-    return lacking(place.permissions_for(guild.me), (_IN_A_THREAD if in_thread else _TO_POST)[:2])
+    needed = (_IN_A_THREAD if in_thread else _TO_POST)[: 3 if embeds else 2]
+    return lacking(place.permissions_for(guild.me), needed)
 
 
 def manages(granted: discord.Permissions) -> bool:
@@ -66,7 +68,9 @@ def moderates(
     return role is not None and role in (member.guild.id, *member._roles)
 
 
-def is_public(guild: discord.Guild | None, match: Match) -> bool:
+def is_public(guild: discord.Guild | None, match: Match | Race) -> bool:
+    if match.place.channel_id == NO_CHANNEL:
+        return True
     home = guild and guild.get_channel(match.place.parent_id or match.place.channel_id)
     if (
         not guild
@@ -83,10 +87,13 @@ def _is_public_thread(guild: discord.Guild, place: Place) -> bool:
     return not thread.is_private() if thread else place.private is False
 
 
-def can_see(interaction: discord.Interaction[discord.Client], match: Match | Summary) -> bool:
+def can_see(
+    interaction: discord.Interaction[discord.Client], match: Match | Summary | Race
+) -> bool:
     """Whether the member may know of this game. Where the cache cannot tell, they may not."""
     member, guild = interaction.user, interaction.guild
-    if match.place.channel_id == interaction.channel_id or interaction.permissions.administrator:
+    here = match.place.channel_id in (interaction.channel_id, NO_CHANNEL)
+    if here or interaction.permissions.administrator:
         return True
     home = guild and guild.get_channel(match.place.parent_id or match.place.channel_id)
     if not guild or not home or not isinstance(member, discord.Member):
@@ -96,5 +103,6 @@ def can_see(interaction: discord.Interaction[discord.Client], match: Match | Sum
         return granted.view_channel
     # Who belongs to a private thread is not sent to the bot.
     public = _is_public_thread(guild, match.place)
-    insider = granted.manage_threads or match.seats.seat_of(member.id) is not None
+    played = not isinstance(match, Race) and match.seats.seat_of(member.id) is not None
+    insider = granted.manage_threads or played
     return granted.view_channel and (public or insider)

@@ -18,13 +18,18 @@ def verify(
         str | None, typer.Option("--hash", help="The seed hash in the lobby's footer.")
     ] = None,
 ) -> None:
-    """Check a finished game's dice, offline."""
+    """Check the dice of a finished game or race, offline."""
     from bot import record
 
     with plainly(record.Unverified):
         game = record.verify(read_at_most(file, record.MAX_BYTES), published)
-    typer.echo(f"Game {game.game}: the turn order and all {game.rolls} rolls follow from the seed.")
-    typer.echo(f"Seed hash: {game.seed_hash}\nStart id: {game.start_id}")
+    if game.runs is None:
+        checked = f"Game {game.game}: the turn order and all {game.rolls} rolls"
+    else:
+        checked = f"Race {game.game}: the places of {game.runs} runs and all {game.rolls} rolls"
+    typer.echo(f"{checked} follow from the seed.\nSeed hash: {game.seed_hash}")
+    if game.runs is None:
+        typer.echo(f"Start id: {game.start_id}")
     typer.echo("\n".join([board_line(game.board), *rules_lines(game.rules)]))
     if published is None:
         typer.echo("Compare the hash with the lobby's footer, or pass it as --hash.")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.host import clock, ranking
+from bot.host import clock
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
@@ -19,10 +19,20 @@ def join(draft: Draft, actor: Actor) -> None:
     seat = draft.seats.seat_of(actor.user_id)
     if seat is not None and draft.seats[seat].barred:
         raise Denied(Why.BARRED)
-    draft.seat(actor.user_id)
+    if not draft.match.final_of or draft.match.started:
+        draft.seat(actor.user_id)
+    elif seat is None or seat not in draft.match.seated:
+        raise Denied(Why.NOT_A_FINALIST)
+    elif not draft.seats[seat].awaited:
+        raise Refusal(Reason.ALREADY_SEATED)
+    else:
+        draft.set_seat(seat, replace(draft.seats[seat], awaited=False))
+        draft.start_if_all_came()
 
 
 def add_computer(draft: Draft, actor: Actor, *, level: Level = Level.NORMAL) -> None:
+    if draft.match.final_of:
+        raise Denied(Why.NOT_A_FINALIST)
     draft.seat(None, level)
     _require_host(draft, actor)
 
@@ -37,11 +47,7 @@ def start(draft: Draft, actor: Actor) -> None:
         return
     require_allowed(draft.game.phase, Start)
     _require_host(draft, actor)
-    ranked = ranking.would_be_ranked(draft.match)
-    draft.match = replace(draft.match, start_id=actor.interaction_id, ranked=ranked)
-    for seat in draft.match.seated:
-        draft.set_seat(seat, replace(draft.seats[seat], played=True))
-    draft.play(Start())
+    draft.start()
 
 
 def roll(
@@ -162,5 +168,7 @@ def _own_seat(draft: Draft, actor: Actor) -> int:
 
 
 def _require_host(draft: Draft, actor: Actor) -> None:
+    if draft.match.final_of:  # No finalist has power over the others.
+        actor.require_moderator()
     if not actor.moderator and draft.seats.seat_of(actor.user_id) != draft.seats.host:
         raise Denied(Why.HOST_ONLY)

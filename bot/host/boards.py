@@ -16,7 +16,7 @@ from bot.host.log_entries import Act, LogEntry
 from bot.host.server_settings import SettingsCache
 from engine import PRESET_NAMES, Board, Game, Rules, preset
 from engine.observers import Observers
-from engine.presets import RANDOM
+from engine.presets import RANDOM, daily_board
 from storage.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
 from storage.model.match import Forecast
 from storage.model.settings import ServerSettings
@@ -51,6 +51,7 @@ class Boards:
         self._boards = boards
         self._settings = settings
         self._lane = lane
+        self._daily: dict[int, Board] = {}
         self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
 
     async def own(self, guild_id: int) -> list[Board]:
@@ -69,6 +70,13 @@ class Boards:
             return board
         raise Denied(Why.NO_SUCH_BOARD)
 
+    async def of_day(self, guild_id: int, day: int) -> Board:
+        if not (board := self._daily.get(day)):
+            async with self._lane.turn(guild_id, owed=True) as workers:
+                board = self._daily.get(day) or await workers.call(daily_board, day)
+                self._daily = {day: board}
+        return board
+
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
         self._lane.require_room(actor.guild_id)
         board = await self.find(actor, name)
@@ -78,7 +86,10 @@ class Boards:
         """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
         key = (board, rules)
         if not (ready := self._set_up.get(key)):
-            ready = self._set_up[key] = await self._lane.run(guild_id, jobs.set_up, *key)
+            # A crowd that asks for the day's board at once must not be told "busy".
+            async with self._lane.turn(guild_id, owed=board in self._daily.values()) as workers:
+                ready = self._set_up.get(key) or await workers.call(jobs.set_up, *key)
+                self._set_up[key] = ready
         return ready
 
     async def require_may_add(self, actor: Actor, name: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.host.draft import Draft
 from engine import End, Pause, Phase, Resume
 from engine.events import EndCause, LeaveCause, PauseCause
+from engine.rules import MIN_PLAYERS
 from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
 
@@ -27,6 +28,9 @@ UNTIMED_LATE = 10 * MINUTE
 LOBBY_IDLE = 15 * MINUTE
 LOBBY_LIFE = HOUR
 SLOW_LOBBY_LIFE = DAY
+FINAL_LOBBY = 2 * MINUTE
+# Nobody's command shows a final's lobby, so after this long the bot checks that it was posted.
+FINAL_POSTED = 10
 HOST_PAUSE = 10 * MINUTE
 REPLACEABLE_AFTER = 15 * MINUTE
 SLEEP_LIFE = 7 * DAY
@@ -82,9 +86,19 @@ def is_replaceable(match: Match, now: float) -> bool:
     return match.game.pause_cause is PauseCause.SLEEP and now >= pause_lapses_at(match)
 
 
+def final_starts_at(match: Match) -> float:
+    lobby = match.clock.running
+    assert isinstance(lobby, LobbyClock)
+    return lobby.active_at + FINAL_LOBBY - lobby.age_then
+
+
 def next_alarm(match: Match) -> Alarm | None:
     timer = turn_seconds(match)
     match match.clock.running if match.live else None:
+        case LobbyClock(active_at) if match.final_of and match.clock.pinged_step is None:
+            return Alarm(active_at + FINAL_POSTED, _ping)
+        case LobbyClock() if match.final_of:
+            return Alarm(final_starts_at(match), _start_final)
         case LobbyClock(active_at, age) if is_slow(match):
             return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)
         case LobbyClock(active_at, age):
@@ -160,6 +174,10 @@ def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[
 
 def _ping(draft: Draft) -> None:
     draft.clock = replace(draft.clock, pinged_step=draft.game.step)
+
+
+def _start_final(draft: Draft) -> None:
+    draft.start() if len(draft.present) >= MIN_PLAYERS else close(draft)
 
 
 def _sleep(draft: Draft) -> None:

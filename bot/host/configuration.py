@@ -35,12 +35,15 @@ class Configuration:
         disallow: int | None = None,
         clear: str | None = None,
         log_lacks: str = "",
+        news_lacks: str = "",
     ) -> ServerSettings:
-        """`values` are new values for fields of `ServerSettings`. `log_lacks` names what the bot
-        would need to write to a new log channel."""
+        """`values` are new values for fields of `ServerSettings`. `log_lacks` and `news_lacks`
+        name what the bot would need to post in a new channel of that kind."""
         actor.require_manager()
         if log_lacks:
             raise Denied(Why.LOG_UNWRITABLE, permissions=log_lacks)
+        if news_lacks:
+            raise Denied(Why.NEWS_UNWRITABLE, permissions=news_lacks)
         if game.board:
             game = replace(game, board=(await self._boards.find(actor, game.board)).name)
 

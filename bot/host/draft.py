@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from bot.host import ranking, review, seating, story
-from engine import End, Game, Join, Leave, Phase, Roll, Roller, events
+from engine import End, Game, Join, Leave, Phase, Reason, Refusal, Roll, Roller, Start, events
 from engine.analysis.prepared import Prepared
 from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
+from engine.rules import MIN_PLAYERS
 from engine.strategy import Level, computer_roll, sensible_roll
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
@@ -14,9 +15,17 @@ from storage.model.seats import Review, Seat, Seats
 
 
 class Draft:
+    """`start_id` is what `roller` is salted with, should the game start now."""
+
     def __init__(
-        self, match: Match, now: float, roller: Roller, prepared: Prepared | None = None
+        self,
+        match: Match,
+        now: float,
+        roller: Roller,
+        prepared: Prepared | None = None,
+        start_id: int = 0,
     ) -> None:
+        self._start_id = start_id
         self.match = match
         self.now = now
         self.events: list[Event] = []
@@ -75,6 +84,28 @@ class Draft:
             self.match = replace(self.match, seats=replace(self.seats, host=heir))
             self.clock = replace(self.clock, host_pauses=0)
         self.end_if_agreed()
+        self.start_if_all_came()
+
+    @property
+    def present(self) -> list[int]:
+        return [seat for seat in self.match.seated if not self.seats[seat].awaited]
+
+    def start(self) -> None:
+        """A final starts without those who have not come."""
+        if len(self.present) < MIN_PLAYERS:
+            raise Refusal(Reason.TOO_FEW_PLAYERS)
+        for seat in sorted({*self.match.seated} - {*self.present}):
+            self.play(Leave(seat, LeaveCause.TIMED_OUT))
+        ranked = ranking.would_be_ranked(self.match)
+        self.match = replace(self.match, start_id=self._start_id, ranked=ranked)
+        for seat in self.match.seated:
+            self.set_seat(seat, replace(self.seats[seat], played=True))
+        self.play(Start())
+
+    def start_if_all_came(self) -> None:
+        waiting = self.match.final_of and self.game.phase is Phase.WAITING
+        if waiting and len(self.present) == len(self.match.seated) >= MIN_PLAYERS:
+            self.start()
 
     def end_if_agreed(self) -> None:
         if self.match.live and all(self.seats[seat].wants_end for seat in self.match.humans):

@@ -1,4 +1,4 @@
-"""Finished games: listing, replaying and checking those that a member may know of."""
+"""Finished games and races: listing, replaying and checking those that a member may know of."""
 
 from collections.abc import Callable
 
@@ -6,53 +6,84 @@ from bot import record, replay
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.lane import Lane
-from storage.games import GameStore
+from bot.host.races import Races
+from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
+from storage.model.race import Race
 from storage.model.seats import Review
 from storage.model.summary import Summary
+from storage.store import Store
 
 _SEARCHED = 100
 
-Sees = Callable[[Match | Summary], bool]
+Sees = Callable[[Match | Summary | Race], bool]
 
 
 class History:
-    def __init__(self, games: GameStore, lane: Lane) -> None:
-        self._games = games
+    def __init__(self, store: Store, races: Races, lane: Lane) -> None:
+        self._store = store
+        self._games = store.games
+        self._races = races
         self._lane = lane
 
-    async def recent(self, actor: Actor) -> list[Summary]:
+    async def recent(self, actor: Actor) -> list[Summary | Race]:
         """More than are listed, as the member may not be able to see them all."""
-        return await self._games.finished(actor.guild_id, _SEARCHED)
+        return await self._newest(actor.guild_id, _SEARCHED)
 
     async def find(
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
-    ) -> Match:
-        """By its number or its id, or else the last in the actor's channel."""
+    ) -> Match | Race:
+        """By its number or a game's id, or else the last in the actor's channel."""
+        guild_id = actor.guild_id
+        if not number and not game_id:
+            if not (last := await self._newest(guild_id, 1, actor.channel_id)):
+                raise Denied(Why.NO_FINISHED_GAME)
+            number = last[0].number
+        found: Match | Race | None
         if number:
-            match = await self._games.by_number(actor.guild_id, number)
-        elif game_id:
-            match = await self._games.by_id(actor.guild_id, game_id)
-        elif last := await self._games.finished(actor.guild_id, 1, actor.channel_id):
-            match = await self._games.by_id(actor.guild_id, last[0].id)
+            found = await self._games.by_number(guild_id, number)
+            found = found or await self._store.races.by_number(guild_id, number)
         else:
-            raise Denied(Why.NO_FINISHED_GAME)
-        if match and match.started and not match.live and sees(match):
-            return match
+            found = await self._games.by_id(guild_id, game_id or 0)
+        if found and (isinstance(found, Race) or found.started) and not found.live and sees(found):
+            return found
         raise Denied(Why.NO_SUCH_GAME)
 
     async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
         match = await self.find(actor, lambda _match: True, game_id=game_id)
+        assert isinstance(match, Match)
         seat = match.seats.seat_of(actor.user_id)
         if seat is None:
             raise Denied(Why.NO_REVIEW)
         return match, match.seats[seat].review or Review()
 
-    async def replay(self, match: Match) -> bytes:
-        async with self._lane.turn(match.place.guild_id, long=True) as workers:
-            return await workers.call(replay.render, match.game, await self._games.events(match.id))
+    async def replay(self, played: Match | Race) -> bytes:
+        if isinstance(played, Race):
+            lobby = (await self._races.course(played)).lobby
+            if not (plays := await self._store.runs.plays(played.id, MAX_PLAYERS)):
+                raise Denied(Why.NO_SUCH_GAME)
+            async with self._lane.turn(played.place.guild_id, long=True) as workers:
+                return await workers.call(replay.render_race, lobby, [play for _, play in plays])
+        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+            moves = await self._games.events(played.id)
+            return await workers.call(replay.render, played.game, moves)
 
-    async def verify(self, match: Match) -> tuple[bytes, record.Verified | record.Unverified]:
-        async with self._lane.turn(match.place.guild_id, long=True) as workers:
-            moves = await self._games.events(match.id)
-            return await workers.call(record.write_and_verify, match, moves)
+    async def verify(
+        self, played: Match | Race
+    ) -> tuple[bytes, record.Verified | record.Unverified]:
+        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+            if isinstance(played, Race):
+                lobby = (await self._races.course(played)).lobby
+                plays = await self._store.runs.plays(played.id)
+                return await workers.call(record.write_and_verify_race, played, lobby, plays)
+            moves = await self._games.events(played.id)
+            return await workers.call(record.write_and_verify, played, moves)
+
+    async def _newest(
+        self, guild_id: int, most: int, channel: int | None = None
+    ) -> list[Summary | Race]:
+        both: list[Summary | Race] = [
+            *await self._games.finished(guild_id, most, channel),
+            *await self._store.races.finished(guild_id, most, channel),
+        ]
+        return sorted(both, key=lambda each: -each.number)[:most]

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from bot.host import actions
+from bot.host.access import Access, is_allowed
 from bot.host.actor import Actor
 from bot.host.boards import Boards
 from bot.host.change import Change
@@ -19,7 +21,6 @@ from engine.presets import RANDOM
 from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
 from storage.model.settings import ServerSettings
-from storage.servers import ServerStore
 
 # Returns the new thread's id.
 OpenThread = Callable[[], Awaitable[int]]
@@ -32,22 +33,21 @@ class Lobbies:
         games: Games,
         boards: Boards,
         settings: SettingsCache,
-        servers: ServerStore,
+        access: Access,
         time: Timekeeper,
     ) -> None:
         self._matches = matches
         self._games = games
         self._boards = boards
         self._settings = settings
-        self._servers = servers
+        self._access = access
         self._now = time.now
-        self._date = time.calendar
 
     async def open(
         self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
     ) -> Change:
         """A game in a thread of its own holds up no shared channel, so any timer will do."""
-        settings = await self._settings_if_allowed(actor)
+        settings = await self._access.settings_if_allowed(actor)
         chosen = choices.over(settings)
         if not open_thread and not _may_pick(actor, settings, chosen.timer):
             raise Denied(Why.TIMER_TOO_LONG, most=settings.longest_timer)
@@ -78,19 +78,17 @@ class Lobbies:
         # Once any game has followed it, this one has had its one ping.
         first = change.follows is not None and change.follows.id == old.id
         others = [user for user in players if first and user != actor.user_id]
-        return change, tuple([user for user in others if not await self._is_banned(actor, user)])
+        banned = partial(self._access.is_banned, actor.guild_id)
+        return change, tuple([user for user in others if not await banned(user)])
 
     async def reader(self, actor: Actor) -> Reader:
-        banned = await self._is_banned(actor, actor.user_id)
-        allowed = _is_allowed(actor, await self._settings.get(actor.guild_id))
+        banned = await self._access.is_banned(actor.guild_id, actor.user_id)
+        allowed = is_allowed(actor, await self._settings.get(actor.guild_id))
         return reader(actor, await self._games.find(actor), self._now(), banned, allowed)
 
     async def _open_again(self, actor: Actor, old: Match) -> Change:
-        settings, board, timer = (
-            await self._settings_if_allowed(actor),
-            old.game.board,
-            old.clock.timer,
-        )
+        settings = await self._access.settings_if_allowed(actor)
+        board, timer = old.game.board, old.clock.timer
         board = await self._boards.find(actor, RANDOM) if board.name == RANDOM else board
         if not old.place.parent_id and not _may_pick(actor, settings, timer):
             timer = settings.timer
@@ -99,22 +97,8 @@ class Lobbies:
         return await self._matches.open(match, actor, computers)
 
     async def join(self, actor: Actor, game_id: int | None = None) -> Change:
-        await self._require_not_banned(actor)
+        await self._access.require_not_banned(actor)
         return await self._games.act(actor, actions.join, game_id)
-
-    async def _settings_if_allowed(self, actor: Actor) -> ServerSettings:
-        settings = await self._settings.get(actor.guild_id)
-        if not _is_allowed(actor, settings):
-            raise Denied(Why.CHANNEL_NOT_ALLOWED, channels=settings.channels)
-        await self._require_not_banned(actor)
-        return settings
-
-    async def _require_not_banned(self, actor: Actor) -> None:
-        if await self._is_banned(actor, actor.user_id):
-            raise Denied(Why.BANNED)
-
-    async def _is_banned(self, actor: Actor, user_id: int) -> bool:
-        return await self._servers.is_banned(actor.guild_id, user_id, self._date())
 
     async def _prepare(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
         game, forecast = await self._boards.set_up(actor.guild_id, board, rules)
@@ -134,15 +118,8 @@ class Lobbies:
 
 def _is_rematch(lobby: Match, old: Match) -> bool:
     alike = (lobby.board_name, lobby.game.rules) == (old.board_name, old.game.rules)
+    alike = alike and not lobby.final_of
     return alike and not lobby.started and lobby.seats.users.get(0) in old.seats.played.values()
-
-
-def _is_allowed(actor: Actor, settings: ServerSettings) -> bool:
-    """A thread's own entry comes before its channel's."""
-    for place in (actor.channel_id, actor.parent_id):
-        if place in (*settings.channels, *settings.blocked_channels):
-            return place in settings.channels
-    return not settings.channels
 
 
 def _may_pick(actor: Actor, settings: ServerSettings, timer: int) -> bool:

@@ -16,6 +16,10 @@ class Act(Enum):
     BOARD_ADDED = auto()
     BOARD_EDITED = auto()
     BOARD_REMOVED = auto()
+    RACE_PAUSED = auto()
+    RACE_RESUMED = auto()
+    RACE_ENDED = auto()
+    RUNNER_OUT = auto()
 
 
 class LogEntry(NamedTuple):
@@ -25,6 +29,7 @@ class LogEntry(NamedTuple):
     act: Act
     user_id: int = 0
     season: int = 0
+    number: int = 0
     until: float | None = None
     board: str = ""
     settings: tuple[ServerSettings, ServerSettings] | None = None

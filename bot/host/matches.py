@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
@@ -20,8 +20,8 @@ from bot.host.odds_cache import OddsCache
 from bot.host.timekeeper import Timekeeper
 from engine import Roller, SeededRoller
 from engine.observers import Observers
-from storage.errors import Banned, NewerFormat, Outdated, Repeated
-from storage.games import Damaged, GameStore, HostingTooMany
+from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
+from storage.games import Damaged, GameStore
 from storage.model.match import Match, Messages, Place
 from storage.model.seats import Seat
 
@@ -52,8 +52,8 @@ class Matches:
         self._games = games
         self._now = time.now
         self._date = time.calendar
-        self._chance = chance
-        self._odds = OddsCache(lane)
+        self.chance = chance
+        self.odds = OddsCache(lane)
         self._live = LRUCache[int, Match](_CACHED_MATCHES)
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -70,29 +70,36 @@ class Matches:
     async def open(self, match: Match, actor: Actor, computers: Sequence[Seat] = ()) -> Change:
         """Seat the actor at a new match. A game that has slept long enough makes way."""
 
-        def make_way(draft: Draft) -> None:
-            if not clock.is_replaceable(draft.match, draft.now):
-                raise Denied(Why.GAME_HERE)
-            clock.close(draft)
+        def seat(draft: Draft) -> None:
+            draft.seat(actor.user_id)
+            draft.name(actor.user_id, actor.name)
+            for computer in computers:
+                draft.seat(None, computer.level)
 
-        match = replace(match, seed=self._chance.new_seed())
-        roller = self._chance.roller(match.seed, "")
-        draft = Draft(match, self._now(), roller)
-        draft.seat(actor.user_id)
-        draft.name(actor.user_id, actor.name)
-        for computer in computers:
-            draft.seat(None, computer.level)
+        return await self._open(match, seat, actor)
+
+    async def open_final(self, match: Match, finalists: Mapping[int, str | None]) -> None:
+        """`finalists` are users with their names, best first."""
+
+        def seat(draft: Draft) -> None:
+            for number, (user_id, name) in enumerate(finalists.items()):
+                draft.seat(user_id)
+                draft.name(user_id, name)
+                draft.set_seat(number, Seat(awaited=True))
+
+        await self._open(match, seat, None)
+
+    async def make_way(self, actor: Actor) -> None:
+        """Close the channel's game if it has slept long enough."""
+        async with self._lock(actor.channel_id):
+            with suppress(Denied):
+                await self._make_way(actor.channel_id, actor)
+
+    async def _open(self, match: Match, seat: Work, actor: Actor | None) -> Change:
+        match = replace(match, seed=self.chance.new_seed())
+        seat(draft := Draft(match, self._now(), self.chance.roller(match.seed, "")))
         async with self._lock(match.place.channel_id):
-            old = None
-            # A damaged one has just been set aside. A newer one that is live wins the clash below.
-            with suppress(Denied, NewerFormat):
-                old = await self._load(match.place.channel_id)
-            if old and old.live:
-                # A new game that is refused must not cost the old one its life.
-                make_way(Draft(old, draft.now, roller))
-                await self.require_may_host(actor, besides=old.id)
-                self.changes.tell(closed := await self._apply(old.place.channel_id, make_way))
-                old = closed.match
+            old = await self._make_way(match.place.channel_id, actor)
             opened = _finished(match, draft, self._date())
             try:
                 async with self._saving(opened):
@@ -100,12 +107,35 @@ class Matches:
             except Outdated:
                 await self._load(match.place.channel_id)
                 raise Denied(Why.GAME_HERE) from None
+            except ChannelHeld:
+                raise Denied(Why.FINAL_TO_COME) from None
             except HostingTooMany:
                 raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
             self._keep(opened)
         change = Change(match, opened, tuple(draft.events), actor, follows=old)
         self.changes.tell(change)
         return change
+
+    async def _make_way(self, channel_id: int, actor: Actor | None) -> Match | None:
+        """Returns the channel's last game."""
+
+        def close(draft: Draft) -> None:
+            if not clock.is_replaceable(draft.match, draft.now):
+                raise Denied(Why.GAME_HERE)
+            clock.close(draft)
+
+        old = None
+        # A damaged one has just been set aside. A newer one that is live wins the clash to come.
+        with suppress(Denied, NewerFormat):
+            old = await self._load(channel_id)
+        if not old or not old.live:
+            return old
+        # A new game that is refused must not cost the old one its life.
+        close(Draft(old, self._now(), self.chance.roller(old.seed, "")))
+        if actor:
+            await self.require_may_host(actor, besides=old.id)
+        self.changes.tell(closed := await self._apply(channel_id, close))
+        return closed.match
 
     async def apply(
         self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
@@ -143,9 +173,11 @@ class Matches:
             before = await self._load_for(actor, channel_id)
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
-            roller = self._chance.roller(before.seed, str(before.start_id or interaction_id))
-            odds = await self._odds.get(before.place.guild_id, before.game)
-            draft = Draft(before, self._now(), roller, odds)
+            # A final that starts by itself takes another id that Discord chose after the seed.
+            start_id = before.start_id or interaction_id or before.messages.lobby_id or before.id
+            roller = self.chance.roller(before.seed, str(start_id))
+            odds = await self.odds.get(before.place.guild_id, before.game)
+            draft = Draft(before, self._now(), roller, odds, start_id)
             work(draft)
             if draft.match is before:
                 return Change(before, before)
@@ -170,7 +202,7 @@ class Matches:
             self._live.pop(match.place.channel_id, None)
             if isinstance(error, Banned):
                 raise Denied(Why.BANNED) from None
-            if not isinstance(error, Outdated | Repeated | HostingTooMany):
+            if not isinstance(error, Outdated | Repeated | HostingTooMany | ChannelHeld):
                 self.stalls.tell(match.place)
             raise
 

@@ -11,9 +11,12 @@ from bot.host.clock import DAY
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from bot.host.log_entries import Act, LogEntry
+from bot.host.races import Races
+from bot.host.runs import Runs
 from engine.observers import Observers
 from storage.erasure import Erasure
 from storage.errors import NewerFormat
+from storage.model.race import Race
 from storage.model.settings import Ban
 from storage.model.summary import Summary
 from storage.servers import ServerStore
@@ -23,6 +26,8 @@ class Moderation:
     def __init__(
         self,
         games: Games,
+        races: Races,
+        runs: Runs,
         servers: ServerStore,
         erasure: Erasure,
         log: Observers[LogEntry],
@@ -31,12 +36,18 @@ class Moderation:
         self._log = log
         self._date = date
         self._games = games
+        self._races = races
+        self._runs = runs
         self._servers = servers
         self._erasure = erasure
 
     async def live_games(self, actor: Actor) -> list[Summary]:
         actor.require_moderator()
         return await self._games.live_on(actor.guild_id)
+
+    async def live_races(self, actor: Actor) -> list[Race]:
+        actor.require_moderator()
+        return await self._races.live_on(actor.guild_id)
 
     async def ban(
         self, actor: Actor, user_id: int, days: int | None = None, *, is_bot: bool = False
@@ -59,6 +70,7 @@ class Moderation:
                     await self._games.act(
                         replace(elsewhere, channel_id=seat.channel_id), remove, seat.game_id
                     )
+        await self._runs.remove_banned(actor, user_id)
         if already:
             raise Denied(Why.ALREADY_BANNED)
         return until

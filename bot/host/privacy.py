@@ -7,6 +7,8 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from bot.host.matches import Matches
+from bot.host.races import Races
+from bot.host.runs import Runs
 from bot.host.server_settings import SettingsCache
 from engine import Refusal
 from storage.erasure import Erasure, StillSeated, TakenSeat
@@ -15,8 +17,16 @@ from storage.model.match import Place
 
 class Privacy:
     def __init__(
-        self, erasure: Erasure, matches: Matches, games: Games, settings: SettingsCache
+        self,
+        erasure: Erasure,
+        matches: Matches,
+        games: Games,
+        races: Races,
+        runs: Runs,
+        settings: SettingsCache,
     ) -> None:
+        self._races = races
+        self._runs = runs
         self._games = games
         self._erasure = erasure
         self._matches = matches
@@ -27,6 +37,9 @@ class Privacy:
         seats = await self._erasure.seats_taken(actor.user_id)
         if places := [Place(s.guild_id, s.channel_id) for s in seats if not s.bot_removed]:
             raise Denied(Why.STILL_SEATED, places=places)
+        # They could enter again, with new dice. A race that may last longer is not waited for.
+        if places := [race.place for race in await self._races.closing_soon(actor.user_id)]:
+            raise Denied(Why.STILL_RUNNING, places=places)
         return seats
 
     async def forget(self, actor: Actor) -> None:
@@ -41,8 +54,13 @@ class Privacy:
         except StillSeated:
             await self.require_may_forget(actor)
             raise Denied(Why.BUSY) from None
-        self._matches.forget()
+        self._drop_copies()
 
     def server_purged(self, guild_id: int) -> None:
         self._settings.forget(guild_id)
+        self._drop_copies()
+
+    def _drop_copies(self) -> None:
         self._matches.forget()
+        self._races.forget()
+        self._runs.forget()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from storage.model.records import Listing, Page, Period, Ranking, Stats
+from storage.model.records import DAY, Listing, Page, Period, Ranking, Stats
 from storage.records import RecordStore
 from storage.servers import ServerStore
 
@@ -30,7 +30,8 @@ class Records:
 
     async def stats(self, actor: Actor, user_id: int) -> Stats | None:
         await self._note_name(actor)
-        return await self._records.stats(actor.guild_id, user_id, actor.user_id)
+        today = int(self._now() // DAY)
+        return await self._records.stats(actor.guild_id, user_id, actor.user_id, today)
 
     async def _note_name(self, actor: Actor) -> None:
         if actor.name:

@@ -1,8 +1,11 @@
 """The services, over one store and one clock."""
 
+from bot.host.access import Access
 from bot.host.boards import Boards
 from bot.host.configuration import Configuration
 from bot.host.departures import Departures
+from bot.host.finals import Finals
+from bot.host.game_timers import GameTimers
 from bot.host.games import Games
 from bot.host.history import History
 from bot.host.lane import Lane
@@ -11,10 +14,14 @@ from bot.host.lobbies import Lobbies
 from bot.host.log_entries import LogEntry
 from bot.host.matches import Chance, Matches
 from bot.host.moderation import Moderation
+from bot.host.news import News
 from bot.host.pictures import Pictures
 from bot.host.privacy import Privacy
 from bot.host.processes import Processes
+from bot.host.race_timers import RaceTimers
+from bot.host.races import Races
 from bot.host.records import Records
+from bot.host.runs import Runs
 from bot.host.server_settings import SettingsCache
 from bot.host.tasks import Tasks
 from bot.host.timekeeper import Timekeeper
@@ -40,11 +47,22 @@ class Services:
         self.games = games = Games(matches, store.games)
         self.boards = Boards(store.boards, settings, lane, log)
         self.configuration = Configuration(settings, self.boards, log)
-        self.lobbies = Lobbies(matches, games, self.boards, settings, store.servers, time)
-        self.moderation = Moderation(games, store.servers, store.erasure, log, time.calendar)
+        access = Access(settings, store.servers, time.calendar)
+        self.lobbies = Lobbies(matches, games, self.boards, settings, access, time)
+        self.races = races = Races(store.races, matches, self.boards, access, time, log)
+        self.runs = runs = Runs(store, races, access, chance, time, log)
+        self.news = news = News(store.news, tasks, time, share)
+        self.moderation = Moderation(
+            games, races, runs, store.servers, store.erasure, log, time.calendar
+        )
         self.records = Records(store.records, store.servers, time.calendar)
-        self.history = History(store.games, lane)
-        self.privacy = Privacy(store.erasure, matches, games, settings)
+        self.history = History(store, races, lane)
+        self.privacy = Privacy(store.erasure, matches, games, races, runs, settings)
         self.departures = Departures(store.erasure, tasks, now, self.privacy.server_purged)
-        self.timers = Timers(matches, store.clocks, tasks, now, share)
+        finals = Finals(store, races, matches, access, time)
+        self.timers = Timers(
+            GameTimers(matches, store.clocks, tasks, now, share),
+            RaceTimers(races, store.races, finals, news, tasks, now, share),
+            news,
+        )
         matches.changes.subscribe(self.admission.follow)

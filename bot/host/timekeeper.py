@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from storage.model.match import Match
+from storage.model.race import Race
+from storage.model.records import DAY
 
 # Less than this is the time that an interaction took to arrive.
 _TOLERANCE = 3
@@ -27,6 +29,14 @@ class Timekeeper:
     def calendar(self) -> float:
         """For dates: the time at Discord, which is what players' clocks show too."""
         return self.now() + self.skew
+
+    def today(self) -> int:
+        """In UTC, counted from 1970."""
+        return int(self.calendar() // DAY)
+
+    def deadline(self, race: Race) -> float:
+        """In Discord's time, for countdowns."""
+        return (race.day + 1) * DAY if race.day else race.closes_at + self.skew
 
     @property
     def skew(self) -> float:

@@ -105,6 +105,42 @@ _WORDS: dict[Reason | Why, str] = {
     Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
     Why.TOOK_TOO_LONG: N_("That took over {seconds} seconds, so I stopped it. Try again later."),
     Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
+    Why.NEWS_UNWRITABLE: N_(
+        "Nothing was changed: to post in that news channel I need these permissions there: "
+        "{permissions}."
+    ),
+    Why.NO_RACE: N_("There is no race in this channel."),
+    Why.RACE_HERE: N_("There is already a race in this channel. Press **Play** on its card."),
+    Why.RACE_NEEDS_POSTS: N_(
+        "To hold a race I must be able to post here. Ask a server manager to add me to this "
+        "channel with these permissions: {permissions}."
+    ),
+    Why.NO_ROOM_FOR_A_FINAL: N_(
+        "A final needs this channel, and it has a game. Leave out `final`, or use another channel."
+    ),
+    Why.FINAL_TO_COME: N_(
+        "This channel is kept for the final of its race. Open your game in another channel, or "
+        "with `thread: True`."
+    ),
+    Why.NOT_A_FINALIST: N_("This final is only for the first six finishers of the race."),
+    Why.PAR_TOO_HIGH: N_(
+        "That board is too long for a race: its par is {par} turns, and the limit is {most}. Pick "
+        "another board, or bigger dice."
+    ),
+    Why.RACE_FULL: N_("This race is full: {most} have entered."),
+    Why.RACE_PAUSED: N_("The race is paused, and its clock with it. A moderator can resume it."),
+    Why.RACE_NOT_PAUSED: N_("The race is not paused."),
+    Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
+    Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
+    Why.NO_RUN: N_("You did not run in this race."),
+    Why.OUT_OF_THE_RACE: N_("A moderator took you out of this race."),
+    Why.TARGET_NOT_RUNNING: N_("That player is not in the race."),
+    Why.ALREADY_SHARED: N_("You have already shared this run."),
+    Why.NOT_SHARED: N_(
+        "Your run was not shared: you and I must both be able to post in this channel. Use "
+        "`/daily` in another, and share it there."
+    ),
+    Why.STILL_RUNNING: N_("You are in a race. Try again when it has closed: {places}"),
     Why.STILL_SEATED: N_(
         "You have a seat in a game. Finish it, or `/leave` it there, first: {places}"
     ),

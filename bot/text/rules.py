@@ -89,6 +89,10 @@ def figures_lines(figures: Figures) -> list[str]:
     ]
 
 
+def turns_taken(turns: int) -> str:
+    return ngettext("{count} turn", "{count} turns", turns)
+
+
 def par_line(par: float) -> str:
     return _("Par with `choice`: {turns} turns", turns=f"{par:.2f}")
 

@@ -1,9 +1,15 @@
 """Leaderboards and statistics. Weeks start on Monday; all is UTC."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
+
+from storage.model.race import RaceRecord
+
+DAY = 86_400
+# Races have standings of their own, under periods whose names begin with this.
+RACES = "races:"
 
 
 class Period(StrEnum):
@@ -23,12 +29,18 @@ class Period(StrEnum):
             Period.ALL: "all",
         }[self]
 
+    @classmethod
+    def keys(cls, now: float, season: int) -> list[str]:
+        """Of every period that a result at this moment counts in."""
+        return [period.key(now, season) for period in cls]
+
 
 class Ranking(StrEnum):
     WINS = "wins"
     RATE = "rate"
     STREAK = "streak"
     FASTEST = "fastest"
+    RACES = "races"
 
 
 class Listing(NamedTuple):
@@ -73,3 +85,4 @@ class Stats:
     best_picks: int = 0
     computer_games: int = 0
     computer_wins: int = 0
+    racing: RaceRecord = field(default_factory=RaceRecord)

@@ -51,6 +51,7 @@ class Seat:
     luck: Luck = Luck()
     level: Level = Level.NORMAL
     review: Review | None = None
+    awaited: bool = False  # A finalist who has not pressed Join.
 
 
 @dataclass(frozen=True, slots=True)

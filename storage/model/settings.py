@@ -14,6 +14,7 @@ class ServerSettings:
     channels: tuple[int, ...] = ()
     blocked_channels: tuple[int, ...] = ()
     log_channel: int | None = None
+    news_channel: int | None = None
     board: str = "classic"
     rules: Rules = field(default_factory=Rules)
     timer: int = 60

@@ -15,12 +15,17 @@ def dice():
 
 
 @pytest.fixture
-async def world(sqlite_address, dice, caplog):
+def simulator():
+    return simcord.Env
+
+
+@pytest.fixture
+async def world(sqlite_address, dice, simulator, caplog):
     """Every test also checks that nothing was logged as an error, and that Discord's own
     description of its API allows every request."""
     async with opened(sqlite_address) as store:
         bot = new_bot(store, dice)
-        env = simcord.Env(bot.client)
+        env = simulator(bot.client)
         await env.start()
         world = World(env, bot, store, dice)
         await env.settle()

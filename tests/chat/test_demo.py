@@ -70,6 +70,27 @@ async def fits_one_screen(window):
     assert button["y"] + button["height"] - top["y"] <= screen["height"]
 
 
+async def test_a_race_on_a_phone(tmp_path):
+    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+        window = await open_window(PHONE)
+        await window.send("/race", board="kids")
+        await expect(window.board).to_contain_text("0 running")
+        await window.press("Play")
+        throws = window.board.get_by_role("button", name="→")
+        for turn in range(1, 200):
+            await expect(window.board).to_contain_text(re.compile(f"Turn {turn}:|You finished"))
+            if "You finished" in await window.board.text_content():
+                break
+            await expect(throws.last).to_be_in_viewport(ratio=WHOLE)
+            if turn == 2 and (picture := os.environ.get("RACE_SCREENSHOT")):
+                await window.page.screenshot(path=picture)
+            ends = [int(label.split()[-1]) for label in await throws.all_text_contents()]
+            await throws.nth(ends.index(max(ends))).click()
+            await window.settled()
+        await expect(window.board).to_contain_text("Your place so far: 1 of 1")
+        await expect(window.channel).to_contain_text("0 running, 1 finished")
+
+
 async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
     async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
         window = await open_window(LAPTOP)

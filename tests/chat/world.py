@@ -3,13 +3,24 @@
 from contextlib import contextmanager
 
 import discord
+import simcord
 from simcord.backend.models import Overwrite
 
 from bot.app import build
+from bot.chat.demo.real_time import RealTimeEnv
 from bot.chat.gateway.client import Placement
 from tests.dice import QUICKEST_WIN
 
 PAST_COOLDOWN = 3.5
+
+
+class StillEnv(simcord.Env):
+    """Timers ring only when time is moved. SimCord would really wait for any that is near."""
+
+    def __init__(self, client):
+        super().__init__(client, settle_timeout=60)
+
+    _schedule_timer = RealTimeEnv._schedule_timer
 
 
 class World:
@@ -153,4 +164,5 @@ def private(result):
 
 
 def labels(message):
+    message = getattr(message, "message", message)
     return [button.label for row in message.components for button in row.children]

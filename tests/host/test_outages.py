@@ -3,10 +3,11 @@ from collections import Counter
 from dataclasses import replace
 
 from bot.host import clock, odds_cache
+from bot.host.alarms import Reach
 from bot.host.departures import Departures
+from bot.host.game_timers import ALARMS_A_SECOND
 from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
-from bot.host.timers import ALARMS_A_SECOND, Reach
 from engine import new_game, preset
 from storage.model.clock import Deadline
 from storage.model.scope import Shard

@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.chat.cards import names
 from bot.chat.cards.card import Card, Upload
-from bot.chat.cards.lobby import lobby_card
+from bot.chat.cards.lobby import final_lobby_card, lobby_card
 from bot.chat.cards.play import closed_lobby_card, play_card
 from bot.host.change import Change
 from bot.text.position import position
@@ -23,4 +23,6 @@ def board_card(change: Change, picture: bytes) -> Card:
     upload = Upload("board.png", picture, position(match.game, partial(names.spoken, match)))
     if match.started:
         return play_card(change, upload)
-    return lobby_card(change, upload) if match.live else closed_lobby_card(change)
+    if not match.live:
+        return closed_lobby_card(change)
+    return (final_lobby_card if match.final_of else lobby_card)(change, upload)

@@ -8,6 +8,7 @@ from bot.host.change import Change
 from bot.text.language import _
 from engine import Phase, events
 from engine.events import EndCause
+from storage.model.match import PauseNote
 
 
 def headline(change: Change) -> Iterator[str]:
@@ -22,17 +23,21 @@ def headline(change: Change) -> Iterator[str]:
             yield "⏰ " + _("{player} rolled for {absent}.", player=player, absent=away)
     if actor and not change.find(events.GamePaused):
         yield from _act(change, markup.name(actor.user_id, actor.name))
-        yield from _reason(actor.reason)
+        yield from reason_line(actor.reason)
     if before.ranked and not match.ranked:
         yield "🏅 " + _("This game no longer counts, as the moderator who did that is playing.")
-    if note := match.pause:
+    yield from pause_lines(match.pause)
+
+
+def pause_lines(note: PauseNote | None) -> Iterator[str]:
+    if note:
         yield _("{player} paused the game.", player=markup.name(note.user_id, note.name))
-        yield from _reason(note.reason)
+        yield from reason_line(note.reason)
 
 
 def _act(change: Change, player: str) -> Iterator[str]:
     ended = change.find(events.GameEnded)
-    if change.find(events.GameStarted):
+    if change.find(events.GameStarted) and not change.match.final_of:
         yield _("{player} started the game.", player=player)
     elif change.find(events.GameResumed):
         yield _("{player} resumed the game.", player=player)
@@ -46,5 +51,5 @@ def _act(change: Change, player: str) -> Iterator[str]:
         yield _("{player} ended the game.", player=player)
 
 
-def _reason(reason: str | None) -> list[str]:
+def reason_line(reason: str | None) -> list[str]:
     return [_("Reason: {reason}", reason=markup.plain(reason))] if reason else []

@@ -2,8 +2,9 @@
 
 from discord import ButtonStyle
 
+from bot.chat import markup
 from bot.chat.cards import names
-from bot.chat.cards.card import BLUE, Button, Card, Upload, embed
+from bot.chat.cards.card import BLUE, GOLD, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
 from bot.host import clock, ranking
 from bot.host.change import Change
@@ -50,6 +51,37 @@ def lobby_card(change: Change, picture: Upload) -> Card:
             Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
         ),
         upload=picture,
+    )
+
+
+def final_lobby_card(change: Change, picture: Upload) -> Card:
+    match = change.match
+    awaited = {seat: match.seats[seat].awaited for seat in match.seated}
+    pings = tuple(match.seats.users[seat] for seat in awaited if awaited[seat])
+    players = [f"{'⏳' if awaited[s] else '✅'} {names.with_token(match, s)}" for s in awaited]
+    lines = [
+        _(
+            "The final starts when all have joined, or {when} with those who have.",
+            when=markup.relative(clock.final_starts_at(match)),
+        ),
+        f"⏱️ {timer_line(match.clock.timer)}",
+        f"🏅 {_ranked(match)}",
+        *headline(change),
+    ]
+    call = _("{players}, you are in the final!", players=" ".join(map(markup.user, pings)))
+    return Card(
+        call if pings else None,
+        embed(
+            f"👑 {names.game_title(match)}",
+            lines,
+            [(_("Finalists"), players)],
+            colour=GOLD,
+            footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
+            image=picture,
+        ),
+        (Button(_("Join"), ("join", match.id), ButtonStyle.success),),
+        picture,
+        pings,
     )
 
 

@@ -51,5 +51,11 @@ def ban_end(until: float | None) -> str:
     return _("The ban ends {when}.", when=markup.relative(until))
 
 
+def champion(player: str, race: int) -> str:
+    return f"👑 **{_('{player} is the champion of race {race}!', player=player, race=race)}**"
+
+
 def game_title(match: Match | Summary) -> str:
+    if isinstance(match, Match) and match.final_of:
+        return _("Game {number} · final of race {race}", number=match.number, race=match.final_of)
     return _("Game {number} · {board}", number=match.number, board=markup.plain(match.board_name))

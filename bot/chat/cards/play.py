@@ -32,7 +32,14 @@ def play_card(change: Change, picture: Upload) -> Card:
     story, footer = [*earlier, *headline(change), *fresh], None
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
-        lines = [_result(match), *headline(change), *fresh, "", *_highlights(match)]
+        lines = [
+            *_champion(match),
+            _result(match),
+            *headline(change),
+            *fresh,
+            "",
+            *_highlights(match),
+        ]
         buttons, footer = _end_buttons(match), _("Seed: {seed}", seed=match.seed)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
@@ -55,6 +62,9 @@ def play_card(change: Change, picture: Upload) -> Card:
 
 def closed_lobby_card(change: Change) -> Card:
     match = change.match
+    if match.champion is not None:
+        lines = [*_champion(match), _("Too few came to the final, so the race decides.")]
+        return Card(embed=embed(f"🏆 {names.game_title(match)}", lines, colour=GOLD))
     closed = {
         EndCause.IDLE: _("The lobby closed because the game was not started in time."),
         EndCause.DESERTED: _("The lobby closed because everyone left."),
@@ -131,6 +141,11 @@ def _wishes(match: Match) -> Iterator[str]:
         yield "🏳️ " + _(
             "Asking to end the game: {players}. Agree with `/endgame`.", players=" ".join(asking)
         )
+
+
+def _champion(match: Match) -> Iterator[str]:
+    if match.final_of and match.champion is not None:
+        yield names.champion(names.who(match, match.champion), match.final_of)
 
 
 def _result(match: Match) -> str:

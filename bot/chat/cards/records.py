@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, Card, embed
 from bot.chat.cards.pages import paged
+from bot.chat.cards.race import MEDALS
+from bot.chat.cards.run import days_in_a_row
 from bot.text.language import N_, _, ngettext
+from bot.text.rules import turns_taken
+from storage.model.race import RaceRecord
 from storage.model.records import Listing, Page, Period, Ranking, Standing, Stats
 
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _RANKINGS = {
     Ranking.WINS: N_("Most wins"),
     Ranking.RATE: N_("Best win rate"),
     Ranking.STREAK: N_("Longest streak"),
     Ranking.FASTEST: N_("Fastest win"),
+    Ranking.RACES: N_("Most races won"),
 }
 _PERIODS = {
     Period.WEEK: N_("This week"),
@@ -42,10 +46,12 @@ def _line(by: Ranking, rank: int, standing: Standing, names: dict[int, str]) -> 
     if by is Ranking.STREAK:
         parts = [_streak(standing.best_streak), *parts[:2]]
     elif by is Ranking.FASTEST:
-        parts = [_turns(standing.fastest or 0), *parts[:2]]
+        parts = [turns_taken(standing.fastest or 0), *parts[:2]]
+    elif by is Ranking.RACES:
+        parts[1] = _races(standing.games)
     elif by is Ranking.RATE:
         parts = [parts[2], *parts[:2]]
-    place = f"**#{rank}** {_MEDALS.get(rank, '') if standing.wins else ''}".strip()
+    place = f"**#{rank}** {MEDALS.get(rank, '') if standing.wins else ''}".strip()
     return f"{place} {player} **{parts[0]}** · {' · '.join(parts[1:])}"
 
 
@@ -61,13 +67,25 @@ def _streak(wins: int) -> str:
     return ngettext("{count} in a row", "{count} in a row", wins)
 
 
-def _turns(turns: int) -> str:
-    return ngettext("{count} turn", "{count} turns", turns)
+def _races(races: int) -> str:
+    return ngettext("{count} race", "{count} races", races)
+
+
+def _racing(record: RaceRecord) -> Iterator[str]:
+    if record.races:
+        yield f"{_tally(Standing(0, record.races, record.wins))[0]} · {_races(record.races)}"
+    if record.finals:
+        yield "👑 " + _(
+            "Finals: {reached} reached, {won} won", reached=record.finals, won=record.titles
+        )
+    if record.streak:
+        yield days_in_a_row(record.streak)
 
 
 def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
     """`reader` is None where players look at their own."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
+    fields.append(("🏃 " + _("Races"), list(_racing(stats.racing))))
     if stats.computer_games:
         against = Standing(0, stats.computer_games, stats.computer_wins)
         fields.append(("🤖 " + _("Against computers"), [" · ".join(_tally(against))]))
@@ -92,7 +110,7 @@ def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:
         "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
     )
     if standing.fastest:
-        yield f"⚡ {_(_RANKINGS[Ranking.FASTEST])}: {_turns(standing.fastest)}"
+        yield f"⚡ {_(_RANKINGS[Ranking.FASTEST])}: {turns_taken(standing.fastest)}"
     snakes = ngettext("{count} snake", "{count} snakes", stats.snakes)
     ladders = ngettext("{count} ladder", "{count} ladders", stats.ladders)
     yield f"🐍 {snakes} · 🪜 {ladders}"

@@ -12,13 +12,15 @@ from bot.chat.commands import (
     moderation,
     play,
     privacy,
+    races,
     records,
     settings,
 )
 
+_SUBJECTS = (lobby, play, races, moderation, settings, boards, records, history, privacy, guide)
 ALL: list[Command[Any, ..., Any] | Group] = [
     command
-    for subject in (lobby, play, moderation, settings, boards, records, history, privacy, guide)
+    for subject in _SUBJECTS
     for command in vars(subject).values()
     if isinstance(command, Command | Group) and command.parent is None
 ]

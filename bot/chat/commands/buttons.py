@@ -2,7 +2,17 @@
 
 from functools import partial
 
-from bot.chat.commands import boards, guide, history, lobby, moderation, play, privacy, records
+from bot.chat.commands import (
+    boards,
+    guide,
+    history,
+    lobby,
+    moderation,
+    play,
+    privacy,
+    races,
+    records,
+)
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Request
 from bot.host import actions
@@ -23,6 +33,12 @@ _ELSEWHERE: dict[str, Handler] = {
     "rematch": lobby.rematch,
     "replay": history.replay_click,
     "review": history.review_click,
+    "run": races.play,
+    "pick": races.pick,
+    "myrun": races.own_result,
+    "daily": races.play_daily,
+    "share": races.share,
+    "racereplay": history.race_replay_click,
     "page": records.turn_page,
     "help": guide.turn_page,
     "board": boards.pasted,

@@ -20,6 +20,7 @@ def _playing() -> list[str]:
         "",
         _("**Play:** `/newgame`, then `/join` or `/addbot`, `/start`, and `/roll` or the button."),
         _("**In a game:** `/status` shows the board. `/leave`, `/pause`, `/resume`, `/endgame`."),
+        _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
         _("**Afterwards:** `/leaderboard`, `/stats`, `/history`, `/replay`, `/verify`."),
         _("**Boards:** `/boards list` and `/boards show`."),
         _("**Moderators:** `/unseat`, `/snakesmod`, `/settings`, `/boards add`."),

@@ -1,12 +1,14 @@
-"""Finished games: listing, replaying and checking them."""
+"""Finished games and races: listing, replaying and checking them."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from discord import app_commands
 
 from bot import record
 from bot.chat import markup, permissions
 from bot.chat.cards import names
+from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
 from bot.chat.cards.pages import PAGE_SIZE
 from bot.chat.commands import options
@@ -15,6 +17,7 @@ from bot.chat.requests.request import Answer, Request
 from bot.text import picks, refusals
 from bot.text.language import N_, _, ngettext
 from storage.model.match import Match
+from storage.model.race import Race
 from storage.model.summary import Summary
 
 _describe_game = app_commands.describe(
@@ -26,7 +29,7 @@ _describe_game = app_commands.describe(
 @served(private=True)
 async def history(request: Request) -> Answer:
     recent = await request.services.history.recent(request.actor)
-    if await request.live.look_up(recent):
+    if await request.live.look_up(each for each in recent if isinstance(each, Summary)):
         recent = await request.services.history.recent(request.actor)
     seen = list(filter(request.sees, recent))[:PAGE_SIZE]
     lines = list(map(_line, seen)) or [_("No game has finished here yet.")]
@@ -34,14 +37,20 @@ async def history(request: Request) -> Answer:
     return Card(embed=embed(_("Recent games"), lines, footer=footer))
 
 
-def _line(match: Summary) -> str:
-    where = f"{markup.channel(match.place.channel_id)} {markup.relative(match.ended_at or 0)}"
-    return f"**{names.game_title(match)}** · {_result(match)} · {where}"
+def _line(played: Summary | Race) -> str:
+    channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)
+    where = f"{markup.channel(channel_id)} {when}" if channel_id else when
+    return f"**{_title(played)}** · {_result(played)} · {where}"
 
 
-def _result(match: Match | Summary) -> str:
-    winner = match.winner
-    return _("no result") if winner is None else f"🏆 {names.who(match, winner)}"
+def _title(played: Match | Summary | Race) -> str:
+    return race_cards.race_title(played) if isinstance(played, Race) else names.game_title(played)
+
+
+def _result(played: Match | Summary | Race) -> str:
+    if isinstance(played, Race):
+        return f"🏆 {race_cards.runner(played.winner)}" if played.winner else _("no result")
+    return _("no result") if played.winner is None else f"🏆 {names.who(played, played.winner)}"
 
 
 @app_commands.command(description=N_("Watch a finished game again"))
@@ -62,13 +71,21 @@ async def replay_click(request: Request, game_id: str) -> Answer:
     return await _replay(request, game_id=int(game_id))
 
 
-async def _replay(request: Request, **which: int | None) -> Card:
+async def race_replay_click(request: Request, number: str) -> Answer:
+    """Privately, as a crowd may press it."""
+    return await _replay(request, private=True, number=int(number))
+
+
+async def _replay(request: Request, private: bool = False, **which: int | None) -> Card:
     match = await request.services.history.find(request.actor, request.sees, **which)
     request.cool_down("replay")
     film = await request.services.history.replay(match)
     here = match.place.channel_id == request.actor.channel_id
-    secret = not here and not permissions.is_public(request.interaction.guild, match)
+    secret = private or not (here or permissions.is_public(request.interaction.guild, match))
     with request.privately() if secret else nullcontext():
+        if isinstance(match, Race):
+            field = await request.services.runs.field(match)
+            return replace(race_cards.replay_card(match, field, film), private=secret)
         upload = Upload("replay.gif", film, _("The game, played again move by move."))
         players = " ".join(names.with_token(match, seat) for seat in match.seated)
         made = embed(f"🎞️ {names.game_title(match)}", [players, _result(match)], image=upload)
@@ -82,20 +99,26 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     match = await request.services.history.find(request.actor, request.sees, game)
     request.cool_down("verify")
     written, checked = await request.services.history.verify(match)
-    upload = Upload(f"game-{match.number}.json", written)
+    upload = Upload(f"{'race' if isinstance(match, Race) else 'game'}-{match.number}.json", written)
     if isinstance(checked, record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
-        made = embed(f"❌ {names.game_title(match)}", [fault], colour=AMBER)
+        made = embed(f"❌ {_title(match)}", [fault], colour=AMBER)
     else:
         lines = [
-            ngettext(
-                "The turn order and {count} roll follow from the seed.",
-                "The turn order and all {count} rolls follow from the seed.",
-                checked.rolls,
-            ),
+            _follows(checked),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
             _("Compare that with the lobby's footer. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",
         ]
-        made = embed(f"✅ {names.game_title(match)}", lines, colour=GREEN)
+        made = embed(f"✅ {_title(match)}", lines, colour=GREEN)
     return Card(embed=made, upload=upload)
+
+
+def _follows(checked: record.Verified) -> str:
+    if checked.runs is not None:
+        return _("Every run, and the order of the places, follows from the seed.")
+    return ngettext(
+        "The turn order and {count} roll follow from the seed.",
+        "The turn order and all {count} rolls follow from the seed.",
+        checked.rolls,
+    )

@@ -8,12 +8,14 @@ from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.chat.cards.confirmation import confirmation, reason_on
 from bot.chat.cards.pages import page_of
+from bot.chat.cards.race import race_title, runner
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text.language import N_, _
 from engine import Phase
 from engine.events import PauseCause
+from storage.model.race import Race
 from storage.model.summary import Summary
 
 _STATES = {
@@ -45,8 +47,19 @@ async def _games(request: Request, page: int) -> Card:
     live = await request.services.moderation.live_games(request.actor)
     if await request.live.look_up(live):
         live = await request.services.moderation.live_games(request.actor)
-    lines = [_line(match) for match in live if request.sees(match)]
+    races = await request.services.moderation.live_races(request.actor)
+    lines = [*map(_race_line, filter(request.sees, races)), *map(_line, filter(request.sees, live))]
     return page_of(_("Live games"), lines or [_("No games are on just now.")], page, ("games",))
+
+
+def _race_line(race: Race) -> str:
+    title, place = race_title(race), race.place
+    state = _(_STATES[Phase.PLAYING if race.paused_at is None else Phase.PAUSED])
+    if race.day:
+        return f"{title} · {state}"
+    if race.card_id:
+        title = f"[{title}]({markup.link(place.guild_id, place.channel_id, race.card_id)})"
+    return f"{title} · {markup.channel(place.channel_id)} · {state} · 👑 {runner(race.host)}"
 
 
 def _line(match: Summary) -> str:

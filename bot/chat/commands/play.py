@@ -11,7 +11,7 @@ from bot.chat.cards import names
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
 from bot.chat.cards.rolls import PING, PRIVATE, roll_buttons
-from bot.chat.commands import options
+from bot.chat.commands import options, race_moderation, races
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -24,8 +24,9 @@ from bot.text import position, refusals
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 
+_RACE = N_("Act on the channel's race, not its game")
 _describe_place = app_commands.describe(
-    channel=N_("The game's channel, if it is not this one"), reason=options.REASON
+    channel=N_("The game's channel, if it is not this one"), reason=options.REASON, race=_RACE
 )
 
 
@@ -84,6 +85,8 @@ async def start(request: Request) -> Answer:
 async def roll(
     request: Request, double: bool = False, keep: app_commands.Range[int, 1, 100] | None = None
 ) -> Answer:
+    if race := await request.services.races.meant(request.actor, request.member.id):
+        return await races.play(request, str(race.id))
     try:
         return await act(request, action=partial(actions.roll, double=double, total=keep))
     except Refusal as refusal:
@@ -98,6 +101,8 @@ async def roll(
 @app_commands.command(description=N_("Show the live board again"))
 @served()
 async def status(request: Request) -> Answer:
+    if race := await request.services.races.meant(request.actor):
+        return await races.standing(request, race)
     match = await request.services.games.live_here(request.actor)
     seat = match.seats.seat_of(request.member.id)
     if seat is not None and seat in match.seated:
@@ -117,39 +122,61 @@ async def status(request: Request) -> Answer:
 @_describe_place
 @served()
 async def pause(
-    request: Request, channel: options.Channel | None = None, reason: options.Reason | None = None
+    request: Request,
+    channel: options.Channel | None = None,
+    reason: options.Reason | None = None,
+    race: bool = False,
 ) -> Answer:
-    return await command(request, "pause", actions.pause, request.actor_in(channel, reason))
+    actor = request.actor_in(channel, reason)
+    if race or await request.services.races.meant(actor):
+        return await race_moderation.pause(request, actor)
+    return await command(request, "pause", actions.pause, actor)
 
 
 @app_commands.command(description=N_("Carry on with a paused or sleeping game"))
 @_describe_place
 @served()
 async def resume(
-    request: Request, channel: options.Channel | None = None, reason: options.Reason | None = None
+    request: Request,
+    channel: options.Channel | None = None,
+    reason: options.Reason | None = None,
+    race: bool = False,
 ) -> Answer:
-    return await command(request, "resume", actions.resume, request.actor_in(channel, reason))
+    actor = request.actor_in(channel, reason)
+    if race or await request.services.races.meant(actor):
+        return await race_moderation.resume(request, actor)
+    return await command(request, "resume", actions.resume, actor)
 
 
 @app_commands.command(description=N_("End the game with no result, or ask the others to"))
 @_describe_place
 @served()
 async def endgame(
-    request: Request, channel: options.Channel | None = None, reason: options.Reason | None = None
+    request: Request,
+    channel: options.Channel | None = None,
+    reason: options.Reason | None = None,
+    race: bool = False,
 ) -> Answer:
-    return await command(request, "endgame", actions.end, request.actor_in(channel, reason))
+    actor = request.actor_in(channel, reason)
+    if race or await request.services.races.meant(actor):
+        return await race_moderation.end(request, actor)
+    return await command(request, "endgame", actions.end, actor)
 
 
 @app_commands.command(
     description=N_("Take a player out of the game (moderator, or host in the lobby)")
 )
 @app_commands.describe(
-    player=N_("Who to take out; pick this bot for a computer player"), reason=options.REASON
+    player=N_("Who to take out; pick this bot for a computer player"),
+    reason=options.REASON,
+    race=_RACE,
 )
 @served()
 async def unseat(
-    request: Request, player: discord.User, reason: options.Reason | None = None
+    request: Request, player: discord.User, reason: options.Reason | None = None, race: bool = False
 ) -> Answer:
+    actor = request.actor_in(None, reason)
     user_id = None if player == request.interaction.client.user else player.id
-    action = partial(actions.unseat, user_id=user_id)
-    return await command(request, "unseat", action, request.actor_in(None, reason))
+    if race or await request.services.races.meant(actor, user_id):
+        return await race_moderation.unseat(request, actor, player)
+    return await command(request, "unseat", partial(actions.unseat, user_id=user_id), actor)

@@ -18,7 +18,7 @@ from storage.model.records import Period, Ranking
 
 @app_commands.command(description=N_("This server's best players"))
 @app_commands.describe(
-    by=N_("Wins, win rate (5 games or more), longest streak, or fastest win"),
+    by=N_("Wins, win rate (5 games or more), longest streak, fastest win, or races won"),
     period=N_("This week, month or season, or all time"),
     season=N_("An earlier season, by its number"),
     page=N_("The page to open"),
@@ -26,7 +26,7 @@ from storage.model.records import Period, Ranking
 @served()
 async def leaderboard(
     request: Request,
-    by: Literal["wins", "rate", "streak", "fastest"] = "wins",
+    by: Literal["wins", "rate", "streak", "fastest", "races"] = "wins",
     period: Literal["week", "month", "season", "all"] = "season",
     season: options.Number | None = None,
     page: options.Number = 1,

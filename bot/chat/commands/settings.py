@@ -15,7 +15,7 @@ from bot.host.choices import GameChoices
 from bot.text.language import LANGUAGES, N_, _
 from storage.model.settings import ServerSettings
 
-_Clearable = Literal["moderator_role", "channels", "log_channel", "rules"]
+_Clearable = Literal["moderator_role", "channels", "log_channel", "rules", "news_channel"]
 
 
 @app_commands.command(description=N_("Show or change this server's settings (Manage Server)"))
@@ -28,6 +28,7 @@ _Clearable = Literal["moderator_role", "channels", "log_channel", "rules"]
     longest_timer=N_("The longest timer that members may pick, in seconds"),
     language=N_("The language that the bot speaks here"),
     clear=N_("Put a setting back to its default"),
+    news_channel=N_("Where the results of each day and week are posted"),
 )
 @app_commands.choices(
     language=[app_commands.Choice(name=name, value=code) for code, name in LANGUAGES.items()]
@@ -45,38 +46,57 @@ async def settings(
     game: GameChoices,
     longest_timer: app_commands.Range[int, 10, 86_400] | None = None,
     clear: _Clearable | None = None,
+    news_channel: options.Channel | None = None,
 ) -> Answer:
     values = options.given(
         moderator_role=moderator_role and moderator_role.id,
         log_channel=log_channel and log_channel.id,
+        news_channel=news_channel and news_channel.id,
         language=language,
         longest_timer=longest_timer,
     )
     allow, disallow = (place.id if place else None for place in (allow_channel, disallow_channel))
     guild = request.member.guild
-    parent_id = getattr(log_channel, "parent_id", None)
-    lacks = _lacks(guild, log_channel.id, parent_id) if log_channel else ""
+    chosen = filter(None, (log_channel, news_channel))
+    parents = {place.id: getattr(place, "parent_id", None) for place in chosen}
+
+    def lacks(channel_id: int | None, *, embeds: bool) -> str:
+        if not channel_id:
+            return ""
+        names = permissions.lacking_to_post(
+            guild, channel_id, parents.get(channel_id), embeds=embeds
+        )
+        return ", ".join(_(name) for name in names)
+
     request.settings = new = await request.services.configuration.change(
-        request.actor, game, values, allow=allow, disallow=disallow, clear=clear, log_lacks=lacks
+        request.actor,
+        game,
+        values,
+        allow=allow,
+        disallow=disallow,
+        clear=clear,
+        log_lacks=lacks(values.get("log_channel"), embeds=False),
+        news_lacks=lacks(values.get("news_channel"), embeds=True),
     )
     with request.privately():
-        return settings_card(new, list(_warnings(guild, new, parent_id)))
-
-
-def _lacks(guild: discord.Guild, channel_id: int, parent_id: int | None) -> str:
-    return ", ".join(
-        _(name) for name in permissions.lacking_for_a_log(guild, channel_id, parent_id)
-    )
+        lacking = lacks(new.log_channel, embeds=False), lacks(new.news_channel, embeds=True)
+        return settings_card(new, list(_warnings(guild, new, *lacking)))
 
 
 def _warnings(
-    guild: discord.Guild, settings: ServerSettings, parent_id: int | None
+    guild: discord.Guild, settings: ServerSettings, log_lacks: str, news_lacks: str
 ) -> Iterator[str]:
-    if settings.log_channel and (lacks := _lacks(guild, settings.log_channel, parent_id)):
+    if log_lacks:
         yield _(
             "Entries for the log channel are being lost. It is gone, or I lack these permissions "
             "there: {permissions}.",
-            permissions=lacks,
+            permissions=log_lacks,
+        )
+    if news_lacks:
+        yield _(
+            "Posts for the news channel are being lost. It is gone, or I lack these permissions "
+            "there: {permissions}.",
+            permissions=news_lacks,
         )
     if settings.channels and not any(map(guild.get_channel_or_thread, settings.channels)):
         yield _(

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.chat.gateway.client import Client
+from bot.host.alarms import RETRY_AFTER, Reach
 from bot.host.services import Services
-from bot.host.timers import RETRY_AFTER, Reach
 from storage.model.scope import Scope, Shard, covers
 
 log = logging.getLogger(__name__)

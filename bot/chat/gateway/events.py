@@ -10,7 +10,7 @@ from bot.chat.commands import buttons
 from bot.chat.gateway.availability import Availability
 from bot.chat.gateway.tree import Tree
 from bot.chat.requests.dispatcher import Dispatcher
-from bot.host.games import Games
+from bot.host.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ def listen(
     tree: Tree,
     dispatcher: Dispatcher,
     availability: Availability,
-    games: Games,
+    services: Services,
 ) -> None:
     @client.event
     async def setup_hook() -> None:
@@ -35,13 +35,17 @@ def listen(
         if form or interaction.type is discord.InteractionType.component:
             await dispatcher.serve(interaction, buttons.route, private=form)
 
+    async def channel_deleted(guild_id: int, channel_id: int) -> None:
+        await services.games.channel_deleted(guild_id, channel_id)
+        await services.races.channel_deleted(guild_id, channel_id)
+
     @client.event
     async def on_guild_channel_delete(channel: discord.abc.GuildChannel) -> None:
-        await games.channel_deleted(channel.guild.id, channel.id)
+        await channel_deleted(channel.guild.id, channel.id)
 
     @client.event
     async def on_raw_thread_delete(thread: discord.RawThreadDeleteEvent) -> None:
-        await games.channel_deleted(thread.guild_id, thread.thread_id)
+        await channel_deleted(thread.guild_id, thread.thread_id)
 
     async def guild_back(guild: discord.Guild) -> None:
         tree.syncing.server_seen(guild.id)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from bot.chat.live.channels import Channels
 from bot.chat.live.loop import UNKNOWN_CHANNEL, Loop, Origin, Update
 from bot.chat.live.plan import UNKNOWN
+from bot.chat.live.race_cards import RaceCards
 from bot.chat.trouble import TROUBLE, code_of, is_transient
 from bot.host.change import Change
 from bot.host.services import Services
@@ -25,6 +26,8 @@ class LiveBoards:
         self._services = services
         self._channels = channels
         self._loops: dict[int, Loop] = {}
+        self.races = RaceCards(services, channels)
+        self.post = channels.post
         services.matches.changes.subscribe(self._hear)
 
     async def answer(self, update: Update, origin: Origin) -> None:

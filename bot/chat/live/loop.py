@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 BURIED_AFTER = 60
 UNKNOWN_CHANNEL = 10003
 _DELETED, _TOO_OLD, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
+CANNOT_EDIT = (_DELETED, _TOO_OLD, _ARCHIVED)
 # The seconds to wait after each failure in a row. Past them, the step is given up.
 _WAITS = (0, 0, 0.5, 1, 2)
 
@@ -195,11 +196,8 @@ class Loop:
             picture = await self._services.pictures.board(
                 match.place.guild_id, match.game, trail(match)
             )
-            message_id = await write(
-                replace(
-                    board_card(replace(change, match=match), picture), content=above, pings=pings
-                )
-            )
+            card = board_card(replace(change, match=match), picture)
+            message_id = await write(replace(card, content=above, pings=pings) if above else card)
         finally:
             self._writing -= 1
             if message_id:
@@ -214,7 +212,7 @@ class Loop:
             await self._try_again_later(trouble, step)
         elif isinstance(step, Clear):
             state.old.discard(step.message_id)
-        elif isinstance(step, Edit) and code in (_DELETED, _TOO_OLD, _ARCHIVED):
+        elif isinstance(step, Edit) and code in CANNOT_EDIT:
             state.needs_new_message = True
             if next_step(self.match, state, self._age) == step:
                 state.given_up.add(subject(step))

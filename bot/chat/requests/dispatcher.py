@@ -17,7 +17,7 @@ from bot.chat.cards.refusal import refusal_card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Origin, Update
 from bot.chat.requests.reply import Reply
-from bot.chat.requests.request import Answer, InPlace, Request
+from bot.chat.requests.request import Answer, InPlace, Request, Written
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.reader import Reader
@@ -111,6 +111,8 @@ class Dispatcher:
                 await _send(answer, request, reply)
             case InPlace(card):
                 await reply.update(card)
+            case Written(write):
+                await write(reply.send)
             case Change():
                 await self._live.answer(Update(answer), _origin(request, reply))
             case Update():

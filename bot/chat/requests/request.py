@@ -1,6 +1,6 @@
 """One interaction as its handler sees it, and what the handler may answer."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,12 +13,14 @@ from bot.chat import permissions
 from bot.chat.cards.card import Card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Update
+from bot.chat.live.race_cards import Send
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
 from bot.host.services import Services
 from bot.text.language import LOCALES, speaking
 from storage.model.match import Match
+from storage.model.race import Race
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
@@ -31,8 +33,14 @@ class InPlace(NamedTuple):
     card: Card
 
 
+class Written(NamedTuple):
+    """A public answer whose writer is handed the way to send it, and so learns its message."""
+
+    write: Callable[[Send], Awaitable[None]]
+
+
 # Bare words are said privately, and a change is shown as the live board.
-Answer = str | Card | InPlace | Change | Update | discord.ui.Modal
+Answer = str | Card | InPlace | Change | Update | Written | discord.ui.Modal
 
 
 @dataclass
@@ -110,7 +118,7 @@ class Request:
         place = self.member.guild.get_channel_or_thread(channel_id)
         return place is not None and place.permissions_for(self.member).view_channel
 
-    def sees(self, match: Match | Summary) -> bool:
+    def sees(self, match: Match | Summary | Race) -> bool:
         return permissions.can_see(self.interaction, match)
 
     def lift_cooldowns(self) -> None:

@@ -1,0 +1,138 @@
+"""A race in public: its card, its result, and the news of the day."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from discord import ButtonStyle
+
+from bot.chat import markup
+from bot.chat.cards import names
+from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
+from bot.chat.cards.headline import pause_lines
+from bot.picture import TOKEN_SYMBOLS
+from bot.text.language import _, ngettext
+from bot.text.rules import rules_explained, turns_taken
+from engine import Game
+from engine.rollers import seed_hash
+from storage.model.race import Field, Placing, Race, Runner
+from storage.model.records import DAY
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def race_title(race: Race) -> str:
+    if race.day:
+        date = f"{datetime.fromtimestamp(race.day * DAY, UTC):%Y-%m-%d}"
+        return _("Race {number} · daily, {date}", number=race.number, date=date)
+    return _("Race {number} · {board}", number=race.number, board=markup.plain(race.board_name))
+
+
+def runner(who: Runner) -> str:
+    return markup.name(who.user_id, who.name) if who.user_id else _("A former player")
+
+
+def par(race: Race) -> str:
+    return _("Par {turns}", turns=f"{race.par:.1f}")
+
+
+def clock_line(race: Race, deadline: float) -> str:
+    if race.paused_at is not None:
+        return "⏸️ " + _("Paused until a moderator resumes it.")
+    return "⏳ " + _("Closes {when}.", when=markup.relative(deadline))
+
+
+def score(placing: Placing) -> str:
+    if not placing.finished:
+        return _("square {square}", square=placing.square)
+    lost = _("{turns} lost", turns=f"{placing.turns_lost:.1f}")
+    return f"**{turns_taken(placing.turns)}** · {lost}"
+
+
+def standings(field: Field, own: Placing | None = None) -> Iterator[str]:
+    below = [own] if own and own.place > len(field.leaders) else []
+    for placing in (*field.leaders, *below):
+        medal = MEDALS.get(placing.place) if placing.finished else None
+        yield f"{medal or f'**#{placing.place}**'} {runner(placing.runner)} · {score(placing)}"
+
+
+def with_tokens(field: Field) -> Iterator[str]:
+    """The leaders as the picture shows them."""
+    for token, placing in zip(TOKEN_SYMBOLS, field.leaders, strict=False):
+        yield f"{token} {runner(placing.runner)} · {score(placing)}"
+
+
+def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
+    """Without its picture, which is drawn only if the rest has changed."""
+    hashed = _("Seed hash: {hash}", hash=seed_hash(race.seed))
+    if not race.live:
+        made = embed(f"🏁 {race_title(race)}", [outcome(race, field)], colour=GREY, footer=hashed)
+        return Card(embed=made, buttons=_result_buttons(race) if field.entered else ())
+    lines = [
+        _("{player} opened a race. Press **Play**: fewest turns wins.", player=runner(race.host)),
+        f"**{clock_line(race, deadline)}**",
+        *pause_lines(race.pause),
+        f"⛳ {par(race)} · 🏃 "
+        + _(
+            "{running} running, {finished} finished", running=field.running, finished=field.finished
+        ),
+        *(["👑 " + _("The first six finishers play a final.")] if race.final else ()),
+    ]
+    fields = [
+        (_("Leaders"), list(with_tokens(field))),
+        (_("Rules"), [] if field.entered else rules_explained(lobby.rules)),
+    ]
+    colour = BLUE if race.paused_at is None else AMBER
+    made = embed(
+        f"🏃 {race_title(race)}", lines, fields, colour=colour, footer=hashed, inline=False
+    )
+    return Card(
+        embed=made, buttons=(Button(_("Play"), ("run", race.id), ButtonStyle.success, "🎲"),)
+    )
+
+
+def outcome(race: Race, field: Field) -> str:
+    if race.stopped:
+        return _("The race was ended, with no result.")
+    if not field.entered:
+        return _("The race closed with nobody in it.")
+    if race.winner is None:
+        return _("The race closed before anybody finished.")
+    return _("{player} wins the race!", player=runner(race.winner))
+
+
+def result_card(race: Race, field: Field) -> Card:
+    lines = [
+        f"**{outcome(race, field)}**",
+        ngettext(
+            "{count} ran, and {finished} finished.",
+            "{count} ran, and {finished} finished.",
+            field.entered,
+            finished=field.finished,
+        )
+        + f" ⛳ {par(race)}",
+    ]
+    if race.winner and race.final and not race.counted:
+        lines.append(names.champion(runner(race.winner), race.number))
+    if race.winner and not race.counted:
+        lines.append(_("A race counts on the leaderboard only when two or more finish."))
+    made = embed(
+        f"🏆 {race_title(race)}",
+        [*lines, "", *standings(field)],
+        colour=GOLD if race.winner else GREY,
+        footer=_("Seed: {seed}", seed=race.seed),
+    )
+    today = Button(_("Play today's race"), ("daily",), ButtonStyle.success, "🎲")
+    return Card(embed=made, buttons=(*([today] if race.day else ()), *_result_buttons(race)))
+
+
+def replay_card(race: Race, field: Field, film: bytes) -> Card:
+    upload = Upload("replay.gif", film, _("The first six runs, played against each other."))
+    made = embed(f"🎞️ {race_title(race)}", with_tokens(field), image=upload)
+    return Card(embed=made, upload=upload)
+
+
+def _result_buttons(race: Race) -> tuple[Button, ...]:
+    return (
+        Button(_("My result"), ("myrun", race.id), emoji="🔍"),
+        Button(_("Replay"), ("racereplay", race.number), emoji="🎞️"),
+    )

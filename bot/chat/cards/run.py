@@ -1,0 +1,116 @@
+"""A runner's private message, and the line that shares it."""
+
+from collections.abc import Iterator
+
+from discord import ButtonStyle
+
+from bot.chat.cards import race as cards
+from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
+from bot.host.runs import Progress
+from bot.host.story import MOST_JUMPS_TOLD
+from bot.text import events as event_words
+from bot.text import picks
+from bot.text.language import _, ngettext
+from bot.text.rules import turns_taken
+from engine import Game
+from engine.chains import shortened
+from engine.events import Event
+from engine.rollers import seed_hash
+
+_SQUARES_SHOWN = 30
+
+
+def run_card(
+    progress: Progress, game: Game, move: tuple[Event, ...], picture: bytes, deadline: float
+) -> Card:
+    race, run = progress.race, progress.run
+    alt = _(
+        "You are on square {square} of {size}.", square=game.current.square, size=game.board.size
+    )
+    upload = Upload("board.png", picture, alt)
+    lines = [_way(progress), _told(move, game)] if move else []
+    fields: list[tuple[str, list[str]]] = []
+    if progress.placing:
+        lines = [*_ending(progress), *lines]
+        colour, buttons = GOLD if progress.placing.finished else GREY, _share(progress)
+        fields = [(_("Review"), list(picks.review_lines(run.review)))]
+        if race.day:
+            fields.insert(
+                0, (_("Standings"), list(cards.standings(progress.field, progress.placing)))
+            )
+    else:
+        lines = lines or [_("Reach the last square in the fewest turns. Each button is a throw.")]
+        turn = _("Turn {turn}: keep one throw.", turn=len(run.turns) + 1)
+        lines += [f"**{turn}** ⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
+        colour, buttons = GREEN, tuple(_picks(progress, game))
+    # Both fix the dice, so they are shown before the first pick.
+    ids = (
+        _("Seed hash: {hash}", hash=seed_hash(race.seed)),
+        _("Start id: {start}", start=run.start_id),
+    )
+    footer = None if run.turns else "\n".join(ids)
+    title = f"🏃 {cards.race_title(race)}"
+    made = embed(title, lines, fields, colour=colour, footer=footer, image=upload, inline=False)
+    return Card(embed=made, buttons=buttons, upload=upload, private=True)
+
+
+def shared_line(progress: Progress) -> str:
+    assert progress.placing
+    who, how = cards.runner(progress.placing.runner), cards.score(progress.placing)
+    parts = [
+        who,
+        cards.race_title(progress.race),
+        how,
+        cards.par(progress.race),
+        *_streak(progress),
+    ]
+    return "🏃 " + " · ".join(parts)
+
+
+def _picks(progress: Progress, game: Game) -> Iterator[Button]:
+    run = progress.run
+    for roll in game.allowed_rolls:
+        call = ("pick", run.race_id, len(run.turns), roll.keep)
+        yield Button(picks.label(game, roll), call, ButtonStyle.primary, "🎲")
+
+
+def _way(progress: Progress) -> str:
+    squares = ["0", *(str(turn.end) for turn in progress.run.turns)]
+    cut = ["⋯"] if len(squares) > _SQUARES_SHOWN else []
+    return "👣 " + " › ".join(cut + squares[-_SQUARES_SHOWN:])
+
+
+def _told(move: tuple[Event, ...], game: Game) -> str:
+    return event_words.tell(shortened(move, MOST_JUMPS_TOLD), lambda _runner: "🔺", game)
+
+
+def _ending(progress: Progress) -> Iterator[str]:
+    race, placing, entered = progress.race, progress.placing, progress.field.entered
+    assert placing
+    if placing.finished:
+        words = _("You finished in {turns}!", turns=turns_taken(placing.turns))
+    else:
+        words = _("Your run ended on square {square}.", square=placing.square)
+    yield f"**{words}** ⛳ {cards.par(race)}"
+    if race.stopped:
+        yield cards.outcome(race, progress.field)
+    elif race.live:
+        yield _("Your place so far: **{place}** of {runs}.", place=placing.place, runs=entered)
+    else:
+        yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=entered)
+    yield from _streak(progress)
+
+
+def _streak(progress: Progress) -> list[str]:
+    return [days_in_a_row(progress.streak)] if progress.streak else []
+
+
+def days_in_a_row(days: int) -> str:
+    return "🔥 " + ngettext("{count} day in a row", "{count} days in a row", days)
+
+
+def _share(progress: Progress) -> tuple[Button, ...]:
+    button = Button(
+        _("Share"), ("share", progress.race.id), emoji="📣", disabled=progress.run.shared
+    )
+    return (button,) if progress.race.day else ()

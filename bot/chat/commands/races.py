@@ -1,0 +1,107 @@
+"""`/race` and `/daily`, and a runner's buttons."""
+
+from dataclasses import replace
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.chat import permissions
+from bot.chat.cards.card import Card
+from bot.chat.cards.race import race_card
+from bot.chat.cards.run import run_card, shared_line
+from bot.chat.commands import options
+from bot.chat.requests.dispatcher import served
+from bot.chat.requests.request import Answer, InPlace, Request, Written
+from bot.chat.trouble import TROUBLE, is_transient
+from bot.host.denial import Denied, Why
+from bot.host.races import MOST_MINUTES, USUAL_MINUTES
+from bot.host.runs import Progress
+from bot.text.language import N_, _, speaking
+from engine.run import game_after, last_move
+from storage.model.race import Race
+
+
+@app_commands.command(description=N_("Open a race that everyone plays at once"))
+@app_commands.describe(
+    minutes=N_("How long it stays open (3 minutes if left out)"),
+    board=options.BOARD,
+    dice=options.DICE,
+    finish=options.FINISH,
+    final=N_("The first six finishers then play one game for the title"),
+)
+@app_commands.autocomplete(board=options.any_board)
+@served()
+async def race(
+    request: Request,
+    minutes: app_commands.Range[int, 1, MOST_MINUTES] = USUAL_MINUTES,
+    board: options.BoardName | None = None,
+    dice: options.DiceName | None = None,
+    finish: options.FinishName | None = None,
+    final: bool = False,
+) -> Answer:
+    request.cool_down("race")
+    if request.can_post is False:
+        with request.privately():
+            needed = request.missing or permissions.missing(discord.Permissions.none(), False)
+            raise Denied(Why.RACE_NEEDS_POSTS, permissions=", ".join(_(name) for name in needed))
+    choices = options.choices(board, dice=dice, finish=finish)
+    opened = await request.services.races.open(request.actor, choices, minutes, final)
+    return Written(partial(request.live.races.open, opened))
+
+
+@app_commands.command(description=N_("Play this server's race of the day, on a new board"))
+@served(private=True)
+async def daily(request: Request) -> Answer:
+    return await play_daily(request)
+
+
+async def play_daily(request: Request) -> Answer:
+    return await play(request, str((await request.services.races.daily(request.actor)).id))
+
+
+async def play(request: Request, race_id: str) -> Answer:
+    return await _card(request, await request.services.runs.play(request.actor, int(race_id)))
+
+
+async def pick(request: Request, race_id: str, turn: str, keep: str) -> Answer:
+    runs = request.services.runs
+    progress = await runs.pick(request.actor, int(race_id), int(turn), int(keep))
+    return InPlace(await _card(request, progress))
+
+
+async def own_result(request: Request, race_id: str) -> Answer:
+    return await _card(request, await request.services.runs.result(request.actor, int(race_id)))
+
+
+async def standing(request: Request, race: Race) -> Answer:
+    """The public card, privately, for whoever has lost sight of it."""
+    services = request.services
+    lobby, field = (await services.races.course(race)).lobby, await services.runs.field(race)
+    with request.privately():
+        return replace(race_card(race, lobby, field, services.time.deadline(race)), private=True)
+
+
+async def share(request: Request, race_id: str) -> Answer:
+    """Posted to the channel, as an answer would refer to a message that others cannot see."""
+    actor, in_thread = request.actor, request.actor.parent_id is not None
+    may_write = ["send_messages_in_threads" if in_thread else "send_messages"]
+    if request.can_post is False or permissions.lacking(request.interaction.permissions, may_write):
+        raise Denied(Why.NOT_SHARED)
+    async with request.services.runs.sharing(actor, int(race_id)) as progress:
+        with speaking(request.settings.language):
+            line = Card(shared_line(progress))
+        try:
+            await request.live.post(actor.channel_id, line, f"share:{progress.run.start_id}")
+        except TROUBLE as trouble:
+            raise Denied(Why.BUSY if is_transient(trouble) else Why.NOT_SHARED) from None
+    return InPlace(await _card(request, progress))
+
+
+async def _card(request: Request, progress: Progress) -> Card:
+    race, lobby, run, placing, *_rest = progress
+    game = game_after(lobby, run.turns, () if placing else run.throws)
+    move, services = last_move(lobby, run.turns), request.services
+    picture = await services.pictures.board(race.place.guild_id, game, move)
+    with request.privately():
+        return run_card(progress, game, move, picture, services.time.deadline(race))

@@ -1,0 +1,137 @@
+"""Keeps each race's public card true, with one write at a time and a rest after each."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+
+from cachetools import LRUCache
+
+from bot.chat.cards.card import Card, Upload
+from bot.chat.cards.race import race_card
+from bot.chat.live.channels import Channels
+from bot.chat.live.loop import CANNOT_EDIT, UNKNOWN_CHANNEL
+from bot.chat.trouble import TROUBLE, code_of, explain, is_transient
+from bot.host.services import Services
+from bot.text.language import _, speaking
+from engine.rules import MAX_PLAYERS
+from engine.run import side_by_side
+from storage.model.race import Race
+
+log = logging.getLogger(__name__)
+
+REST = 3
+_MOST_FAILURES = 6
+_REMEMBERED = 2000
+
+Send = Callable[[Card], Awaitable[int | None]]
+
+
+@dataclass
+class _State:
+    """`shown` is what the card is known to say. It is `busy` during a write and its rest."""
+
+    shown: object = None
+    stale: bool = False
+    busy: bool = False
+    refused: bool = False
+    failures: int = 0
+    rested_at: float = 0
+
+
+class RaceCards:
+    def __init__(self, services: Services, channels: Channels) -> None:
+        self._services = services
+        self._channels = channels
+        self._states = LRUCache[int, _State](_REMEMBERED)
+        services.races.changes.subscribe(self._hear_change)
+        services.runs.moved.subscribe(self._hear)
+
+    async def open(self, race: Race, send: Send) -> None:
+        """The first card is the command's answer. If that fails, it is posted."""
+        state = self._state(race.id)
+        state.busy = True
+        await self._write(race.id, state, send)
+
+    def _hear_change(self, race: Race) -> None:
+        # One without a card is just being opened, unless a crash cut that short.
+        if race.card_id or race.id in self._states or not race.live:
+            self._state(race.id).refused = False
+            self._hear(race)
+        elif not race.day:
+            asyncio.get_running_loop().call_later(2 * REST, self._hear, race)
+
+    def _hear(self, race: Race) -> None:
+        if not race.day:
+            self._state(race.id).stale = True
+            self._go_on(race.id)
+
+    def _state(self, race_id: int) -> _State:
+        return self._states.setdefault(race_id, _State())
+
+    def _go_on(self, race_id: int) -> None:
+        state = self._state(race_id)
+        if state.stale and not state.busy and not state.refused:
+            state.busy = True
+            wait, spawn = state.rested_at - self._services.time.now(), self._services.tasks.spawn
+            if wait > 0:
+                later = asyncio.get_running_loop().call_later
+                later(wait, lambda: spawn(self._write(race_id, state)))
+            else:
+                spawn(self._write(race_id, state))
+
+    async def _write(self, race_id: int, state: _State, send: Send | None = None) -> None:
+        state.stale = False
+        try:
+            if race := await self._services.races.get(race_id):
+                settings = await self._services.settings.get(race.place.guild_id)
+                with speaking(settings.language):
+                    await self._show(race, state, send)
+            state.failures = 0
+        except Exception as trouble:
+            state.failures += 1
+            state.stale |= state.failures < _MOST_FAILURES
+            if not isinstance(trouble, TROUBLE):
+                raise
+            log.warning("Could not show race %s: %s", race_id, explain(trouble))
+            state.refused = not is_transient(trouble)
+            if race and code_of(trouble) == UNKNOWN_CHANNEL:
+                place = race.place
+                await self._services.races.channel_deleted(place.guild_id, place.channel_id)
+        finally:
+            state.busy, state.rested_at = False, self._services.time.now() + REST
+            self._go_on(race_id)
+
+    async def _show(self, race: Race, state: _State, send: Send | None) -> None:
+        services = self._services
+        lobby = (await services.races.course(race)).lobby
+        field = await services.runs.field(race, MAX_PLAYERS)
+        card = race_card(race, lobby, field, services.time.deadline(race))
+        assert card.embed
+        if (said := card.embed.to_dict()) == state.shown:
+            return
+        state.shown = None
+        if race.live:
+            game = side_by_side(lobby, [placing.square for placing in field.leaders])
+            picture = await services.pictures.board(race.place.guild_id, game)
+            card = replace(
+                card, upload=Upload("board.png", picture, _("The board and the leaders."))
+            )
+            assert card.embed
+            card.embed.set_image(url="attachment://board.png")
+        message_id = (send and await send(card)) or await self._edit_or_post(race, card)
+        state.shown = said
+        if message_id and message_id != race.card_id:
+            await services.races.note_card(race.id, message_id)
+
+    async def _edit_or_post(self, race: Race, card: Card) -> int | None:
+        channel_id = race.place.channel_id
+        try:
+            if race.card_id:
+                return await self._channels.edit(channel_id, race.card_id, card)
+        except TROUBLE as trouble:
+            if code_of(trouble) not in CANNOT_EDIT:
+                raise
+        if not race.live:
+            return None
+        return await self._channels.post(channel_id, card, f"{race.id}:card:{race.card_id}")

@@ -1,0 +1,57 @@
+"""Sees that each owed post is made once, across crashes and processes, and never in a burst.
+
+Discord drops a second post with the same nonce for a few minutes, so trying again is safe for that
+long. After it, a post that may have landed is given up rather than risked twice.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.host.alarms import Alarm, Alarms, Lapsed, Reach
+from bot.host.tasks import Tasks
+from bot.host.timekeeper import Timekeeper
+from storage.model.news import Item
+from storage.model.scope import Scope
+from storage.news import NewsStore
+
+log = logging.getLogger(__name__)
+
+POSTS_A_SECOND = 2
+NONCE_LIFE = 120
+_CLAIMED_FOR = 15
+
+# Returns False where trying again could help.
+Post = Callable[[Item], Awaitable[bool]]
+
+
+class News(Alarms[Item]):
+    def __init__(self, stored: NewsStore, tasks: Tasks, time: Timekeeper, share: float) -> None:
+        super().__init__(tasks, time.now, POSTS_A_SECOND, 1 / share)
+        self.post: Post | None = None
+        self._stored = stored
+
+    async def look_at(self, scope: Scope) -> None:
+        """After something has been added to what is owed."""
+        for item, due_at in await self._stored.owed(scope):
+            self._arm(Alarm(due_at, item.guild_id, item))
+
+    async def post_now(self, item: Item) -> None:
+        now = self._now()
+        first_tried = await self._stored.claim(item, now, now + _CLAIMED_FOR)
+        if first_tried is None or self.post is None:
+            await self.look_at(item.guild_id)
+        elif now - first_tried > NONCE_LIFE:
+            log.warning("Gave up a post that may have landed already: %s", item)
+            await self._stored.done(item)
+        elif await self.post(item):
+            await self._stored.done(item)
+        else:
+            await self.look_at(item.guild_id)
+
+    async def _take_up(self, scope: Scope, heard_at: float) -> None:
+        await self.look_at(scope)
+
+    async def _do_what_is_due(self, alarm: Alarm[Item], reach: Reach) -> None:
+        if reach is Reach.NO_BOT_MEMBER:
+            raise Lapsed
+        await self.post_now(alarm.key)

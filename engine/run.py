@@ -1,0 +1,72 @@
+"""A run is one member's go in a race: a game of one seat, kept as the turns played so far."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.commands import Roll
+from engine.dice import Faces
+from engine.events import DiceRolled, EndCause, Event
+from engine.game import Game, Player, show_throws, try_move
+from engine.phases import Phase
+from engine.rollers import Roller
+from engine.rules import Rules
+
+RUNNER = 0
+MAX_TURNS = 200
+MAX_PAR = 40
+
+Throws = tuple[Faces, ...]
+
+
+class Turn(NamedTuple):
+    throws: Throws
+    keep: int
+    end: int
+
+
+def race_rules(usual: Rules) -> Rules:
+    return Rules(dice=usual.dice, finish=usual.finish, choice=True)
+
+
+def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:
+    """`lobby` is an empty game on the race's board, and `throws` are those now on offer."""
+    played, square = len(turns), turns[-1].end if turns else 0
+    won = square == lobby.board.size
+    over = won or played >= MAX_TURNS
+    return replace(
+        lobby,
+        phase=Phase.FINISHED if over else Phase.PLAYING,
+        players=(Player(RUNNER, 0, square, (), played),),
+        rolls=played,
+        step=played + 1,
+        winner=RUNNER if won else None,
+        end_cause=EndCause.TOO_LONG if over and not won else None,
+        throws=() if over else throws,
+    )
+
+
+def first_throws(lobby: Game, roller: Roller) -> Throws:
+    return show_throws(game_after(lobby, ()), roller).throws
+
+
+def play_turn(game: Game, keep: int, roller: Roller) -> tuple[Turn, Throws]:
+    """The turn as played, and the next throws, of which there are none once the run is over."""
+    after = game.play(Roll(RUNNER, keep=keep), roller).game
+    turn = Turn(game.throws, keep, after.current.square)
+    return turn, after.throws if after.rolls < MAX_TURNS else ()
+
+
+def last_move(lobby: Game, turns: Sequence[Turn], runner: int = RUNNER) -> tuple[Event, ...]:
+    if not turns:
+        return ()
+    before, faces = game_after(lobby, turns[:-1]), turns[-1].throws[turns[-1].keep]
+    before = replace(before, players=(replace(before.current, id=runner),))
+    return DiceRolled(runner, faces), *try_move(before, faces, False).events
+
+
+def side_by_side(lobby: Game, squares: Sequence[int]) -> Game:
+    """Up to six runners on one board, best first, to be drawn."""
+    players = tuple(Player(n, n, square) for n, square in enumerate(squares))
+    winner = 0 if squares and squares[0] == lobby.board.size else None
+    return replace(lobby, phase=Phase.FINISHED, players=players, winner=winner)

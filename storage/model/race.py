@@ -1,0 +1,110 @@
+"""A race is many runs on one board. It holds only what they share; each run has its own row."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from engine import Game
+from engine.run import Throws, Turn
+from storage.model.match import Forecast, PauseNote, Place
+from storage.model.seats import Review
+
+NO_CHANNEL = 0
+
+
+class Runner(NamedTuple):
+    """Both are None for someone who has been erased."""
+
+    user_id: int | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """`lobby` is an empty game with the race's board and rules."""
+
+    lobby: Game
+    forecast: Forecast
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Race:
+    """A daily race has a `day`, counted from 1970, and `NO_CHANNEL`.
+
+    A race with a final `holds` its channel until that has opened. One that was `stopped` has no
+    result. Its number is from the same series as the server's games.
+    """
+
+    id: int
+    number: int = 0
+    place: Place
+    board_name: str
+    par: float
+    seed: str = field(repr=False)
+    closes_at: float
+    day: int | None = None
+    host: Runner = field(default_factory=Runner)
+    final: bool = False
+    holds: bool = False
+    paused_at: float | None = None
+    pause: PauseNote | None = None
+    card_id: int | None = None
+    ended_at: float | None = None
+    stopped: bool = False
+    winner: Runner | None = None
+    counted: bool = False
+    voided: bool = False
+
+    @property
+    def live(self) -> bool:
+        return self.ended_at is None
+
+
+class RunState(StrEnum):
+    RUNNING = "running"
+    FINISHED = "finished"
+    UNFINISHED = "unfinished"
+    OUT = "out"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    """`number` is its order of entry, and `start_id` the interaction that began it."""
+
+    race_id: int
+    number: int = 0
+    start_id: int
+    state: RunState = RunState.RUNNING
+    turns: tuple[Turn, ...] = ()
+    throws: Throws = ()
+    review: Review = field(default_factory=Review)
+    shared: bool = False
+
+
+class Placing(NamedTuple):
+    place: int
+    number: int
+    runner: Runner
+    finished: bool
+    square: int
+    turns: int
+    turns_lost: float
+
+
+class Field(NamedTuple):
+    """The first few of a race's runs, and how many there are in each state."""
+
+    leaders: tuple[Placing, ...] = ()
+    entered: int = 0
+    running: int = 0
+    finished: int = 0
+
+
+class RaceRecord(NamedTuple):
+    """One member's, on one server."""
+
+    races: int = 0
+    wins: int = 0
+    finals: int = 0
+    titles: int = 0
+    streak: int = 0

@@ -1,0 +1,255 @@
+"""Races and their finals, as a crowd and its moderators meet them."""
+
+import json
+import re
+
+import pytest
+
+from bot import record
+from bot.host.matches import Chance
+from engine import Board
+from storage import schema
+from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
+from tests.chat.world import StillEnv, labels, private, text
+
+LONG = Board.of(400, name="long")
+
+
+@pytest.fixture
+def simulator():
+    return StillEnv
+
+
+@pytest.fixture
+def dice(request):
+    """With `SameDice`, two who pick alike tie, and whoever finished first is ahead."""
+    same = SameDice()
+    real = request.node.name.endswith("real_dice")
+    same.chance = Chance() if real else Chance(roller=lambda seed, salt: same)
+    return same
+
+
+async def test_a_whole_race(world):
+    opened = await world.run(world.host, "race", board="kids", finish="any")
+    assert re.search(r"Closes <t:\d+:R>.*Par 5\.2 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
+    assert labels(card(world)) == ["Play"] and card(world).embeds[0].image.url
+    guest, third, mod = [await enter(world, m) for m in (world.guest, world.third, world.mod)]
+    assert picks(guest) == ["1 → 1", "2 → 🪜 10"]
+    before = len(world.requests())
+    guest = await pick(world.guest, guest)
+    assert world.requests(before).count(("POST", "interactions")) == 1
+    assert "0 › 10" in text(guest) and "Turn 2" in text(guest) and guest.flags.ephemeral
+    third = await finish(world.third, await pick(world.third, third, min))
+    assert "Your place so far: **1** of 3" in text(third) and "Better was 2 → 10" in text(third)
+    assert "Your place so far: **1** of 3" in text(await finish(world.guest, guest))
+    await world.wait(4)
+    assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(card(world)), re.S)
+
+    await world.wait(180)
+    closed, result = world.posts()
+    assert "Play" not in labels(closed) and "GUEST wins the race!" in text(closed)
+    assert re.search(
+        r"GUEST wins.*3 ran, and 2 finished.*🥇 GUEST.*🥈 THIRD.*MOD · square 0.*Seed: \w{64}",
+        text(result),
+        re.S,
+    )
+    assert "Your place: **2** of 3" in private(await world.click(world.third, "My result", result))
+    assert "did not run" in private(await world.click(world.host, "My result", result))
+    late = await pick(world.mod, mod)
+    assert "Your run ended on square 0" in text(late) and not picks(late)
+    assert "GUEST **1 win** · 1 race" in await world.run(world.host, "leaderboard", by="races")
+    assert "GUEST" not in await world.run(world.guest, "leaderboard")
+    assert "Races\n1 win · 1 race" in await world.run(world.guest, "stats")
+    assert "**Race 1 · kids** · 🏆 GUEST" in await world.private(world.host, "history")
+
+
+async def test_a_race_is_replayed_and_verified_with_real_dice(world):
+    await run_race(world, world.guest, world.third)
+    film = (await world.click(world.host, "Replay")).response
+    assert film.flags.ephemeral and (await film.attachments[0].read()).startswith(b"GIF89a")
+    checked = (await world.host.slash(world.channel, "verify")).response
+    assert "✅ Race 1" in text(checked)
+    written = await checked.attachments[0].read()
+    assert record.verify(written, re.search(r"hash: (\w+)", text(card(world)))[1]).runs == 2
+    data = json.loads(written)
+    first, second = data["runs"]
+    assert first["start_id"] != second["start_id"]
+    for runs, fault in (
+        ([{**first, "start_id": "1"}, second], "of run 1 is not what the seed"),
+        ([{**first, "turns": [*first["turns"], first["turns"][0]]}], "of run 1 is not"),
+        ([{**first, "turns": first["turns"][:1]}, second], "Run 2 is placed behind"),
+    ):
+        with pytest.raises(record.Unverified, match=fault):
+            record.verify(json.dumps({**data, "runs": runs}).encode())
+
+
+async def test_the_card_is_edited_at_most_once_in_three_seconds_and_only_after_a_change(world):
+    await world.run(world.host, "race")
+    runs = {member: await enter(world, member) for member in (world.guest, world.third)}
+    await world.wait(4)
+    before, began = len(world.requests()), world.env.now()
+    for _ in range(6):
+        for member in runs:
+            runs[member] = await pick(member, runs[member])
+        await world.wait(1)
+    await world.wait(3)
+    edits = world.requests(before).count(("PATCH", "channels"))
+    assert 2 <= edits <= 1 + (world.env.now() - began).total_seconds() // 3
+    before = len(world.requests())
+    await world.wait(100)
+    assert world.requests(before) == []
+
+
+async def test_a_run_comes_back_and_downtime_is_given_back(world):
+    await world.run(world.host, "race", minutes=1)
+    old = await enter(world, world.guest)
+    run = await pick(world.guest, old)
+    await world.wait(20)
+    await world.restart(downtime=600, cleanly=True)
+    for again in (
+        await enter(world, world.guest),
+        (await world.guest.slash(world.channel, "roll")).response,
+    ):
+        assert picks(again) == picks(run) and "Turn 2" in text(again) and again.flags.ephemeral
+    await pick(world.guest, run)
+    assert "Turn 3" in text(await pick(world.guest, again))  # Its buttons were a turn behind.
+    await world.wait(30)
+    assert len(world.posts()) == 1
+    await world.wait(15)
+    assert "closed before anybody finished" in text(world.posts()[1])
+
+
+async def test_a_race_that_nobody_entered_closes_in_place(world):
+    await run_race(world)
+    (closed,) = world.posts()
+    assert "nobody in it" in text(closed) and not labels(closed)
+    assert "No game has finished" in await world.private(world.host, "history")
+
+
+async def test_a_deleted_card_is_posted_again(world):
+    await world.run(world.host, "race")
+    run = await enter(world, world.guest)
+    await world.wait(4)
+    world.env.backend.delete_message(world.channel.id, card(world).id)
+    await pick(world.guest, run)
+    await world.wait(4)
+    assert "GUEST · square 38" in text(card(world))
+
+
+async def test_a_race_runs_beside_a_game_and_moderators_choose_between_them(world):
+    log = world.guild.create_text_channel("log")
+    await world.private(world.admin, "settings", log_channel=log)
+    await world.run(world.third, "race", minutes=1)
+    await world.game()
+    assert "already a race" in await world.private(world.guest, "race")
+    assert "HOST rolled" in await world.run(world.host, "roll")
+    run = (await world.third.slash(world.channel, "roll")).response
+    listed = await world.private(world.mod, "snakesmod games")
+    assert "Race 1 · classic" in listed and "Game 2 · classic" in listed
+    assert "Only a moderator" in await world.private(world.third, "pause", race=True)
+    assert "only a moderator can end it" in await world.private(world.third, "endgame", race=True)
+    assert "MOD paused the race" in await world.run(world.mod, "pause", race=True, reason="tea")
+    assert "race is paused" in private(await world.third.click(run, label=picks(run)[0]))
+    await world.run(world.mod, "endgame")
+    await world.wait(600)
+    assert "Paused until" in text(card(world)) and "Reason: tea" in text(card(world))
+    assert "MOD resumed the race" in await world.run(world.mod, "resume")
+    await world.wait(40)
+    assert "Turn 2" in text(await pick(world.third, run))
+    assert "took THIRD out" in await world.run(world.mod, "unseat", player=world.third)
+    assert "took you out" in private(await world.click(world.third, "Play", card(world)))
+    await enter(world, world.guest)
+    await world.private(world.mod, "snakesmod ban", member=world.guest)
+    await world.wait(4)
+    assert "0 running" in text(card(world))
+    await world.run(world.mod, "endgame")
+    await world.wait(60)
+    assert "no result" in text(card(world)) and "ended the race" in text(world.posts()[-1])
+    logged = " ".join(map(text, world.posts(log)))
+    assert all(f"{act} race 1" in logged for act in ("paused", "resumed", "out of", "ended"))
+
+
+async def test_who_may_open_a_race_and_on_what(world):
+    await world.run(world.host, "race")
+    await world.run(world.host, "endgame")
+    places = [world.guild.create_text_channel(f"c{n}") for n in range(4)]
+    for place, command in zip(places, ("race", "newgame", "race"), strict=False):
+        await world.wait(4)
+        await world.run(world.host, command, place)
+    await world.wait(4)
+    for command in ("race", "newgame"):
+        assert "already host 3" in await world.private(world.host, command)
+    assert "it has a game" in await world.private(world.guest, "race", places[1], final=True)
+    await world.bot.services.boards._boards.add(world.guild.id, LONG, False)
+    assert "the limit is 40" in await world.private(world.guest, "race", board="long")
+    world.deny(world.bot_id, embed_links=True)
+    assert "Embed Links" in await world.private(world.guest, "race")
+    await world.private(world.admin, "settings", disallow_channel=places[3])
+    for command in ("race", "daily"):
+        assert "not allowed" in await world.private(world.guest, command, places[3])
+
+
+async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world):
+    crowd = [world.member(f"r{n}") for n in range(7)]
+    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    assert "kept for the final" in await world.private(world.guest, "newgame")
+    for member in crowd:
+        await finish(member, await enter(world, member))
+    await world.wait(61)
+    _, result, lobby = world.posts()
+    assert "R0 wins the race" in text(result) and "final of race 1" in text(lobby)
+    assert [user.id for user in lobby.mentions] == [member.id for member in crowd[:6]]
+    for outsider in (crowd[6], world.host):
+        assert "only for the first six" in private(await world.click(outsider, "Join"))
+    for command in ("start", "endgame"):
+        assert "Only a moderator" in await world.private(crowd[0], command)
+    for member in crowd[:6]:
+        await world.click(member, "Join")
+    turn = 0
+    while picks(world.live):
+        await pick(crowd[turn % 6], world.live, max if turn % 6 == 1 else min)
+        turn += 1
+    assert "R1 is the champion of race 1!" in text(world.live)
+    assert "Finals: 1 reached, 1 won" in await world.run(crowd[1], "stats")
+    assert "Finals: 1 reached, 0 won" in await world.run(crowd[0], "stats")
+    await world.run(world.guest, "newgame")
+
+
+async def test_a_final_starts_after_two_minutes_with_those_who_came_with_real_dice(world):
+    await run_race(world, world.host, world.guest, world.third, final=True)
+    for member in (world.guest, world.third):
+        await world.click(member, "Join")
+    await world.restart()
+    await world.wait(125)
+    match = await world.match()
+    assert sorted(match.seats.played.values()) == sorted([world.guest.id, world.third.id])
+    assert picks(world.live) and match.start_id == match.messages.lobby_id
+    await world.run(world.guest, "leave")
+    assert "THIRD is the champion" in text(world.live)
+    assert "✅ Game 2" in await world.private(world.host, "verify")
+
+
+async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
+    await run_race(world, world.guest, world.third, final=True)
+    await world.click(world.third, "Join")
+    await world.wait(125)
+    assert "GUEST is the champion of race 1!" in text(world.posts()[-1])
+    assert "Finals: 1 reached, 1 won" in await world.run(world.guest, "stats")
+    await run_race(world, world.third, final=True)
+    assert "THIRD is the champion of race 3!" in text(world.posts()[-1])
+    await world.run(world.guest, "newgame")
+
+
+async def test_forgetme_waits_for_the_race_and_then_leaves_no_trace(world):
+    await world.run(world.guest, "race", board="kids", finish="any", minutes=1)
+    for member in (world.guest, world.third):
+        await finish(member, await enter(world, member))
+    assert "You are in a race" in await world.private(world.guest, "forgetme")
+    await world.wait(61)
+    await world.guest.slash(world.channel, "daily")
+    asked = await world.guest.slash(world.channel, "forgetme")
+    await world.guest.click(asked.response, label="Confirm")
+    assert "🏆 A former player" in await world.private(world.host, "history")
+    for table in schema.metadata.sorted_tables:
+        stored = str(await world.store.database.rows(table.select()))
+        assert str(world.guest.id) not in stored and "GUEST" not in stored, table

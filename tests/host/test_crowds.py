@@ -1,0 +1,146 @@
+"""Races on both databases: many at once, two processes, and what is owed after a crash."""
+
+import asyncio
+
+import pytest
+
+from bot.host import runs as run_rules
+from bot.host.choices import GameChoices
+from bot.host.denial import Denied, Why
+from bot.host.news import NONCE_LIFE
+from engine.run import MAX_TURNS
+from storage import schema
+from storage.model.news import Item, Kind
+from storage.model.race import RunState
+from storage.model.records import Period, Ranking
+from tests.host.room import GUILD, Room
+
+
+async def open_race(room, final=False, board="kids"):
+    choices = GameChoices(board, rules={"finish": "any"})
+    return await room.services.races.open(room.actor(99), choices, 1, final)
+
+
+async def run_through(room, race, user, throws=None):
+    runs = room.services.runs
+    room.dice.load(*[throws] * (MAX_TURNS if throws else 0))
+    progress = await runs.play(room.actor(user), race.id)
+    while not progress.placing:
+        progress = await runs.pick(room.actor(user), race.id, len(progress.run.turns), 0)
+    room.dice.queue.clear()
+    room.now += 0.01
+    return progress
+
+
+async def close(room, race):
+    room.now = race.closes_at
+    return await room.services.races.close_if_due(race.id)
+
+
+async def race_totals(room):
+    _, page = await room.services.records.leaderboard(
+        room.actor(1), Ranking.RACES, Period.ALL, None, 1
+    )
+    return {standing.user_id: (standing.games, standing.wins) for _, standing in page.lines}
+
+
+async def test_places_go_by_turns_then_turns_lost_then_time_and_the_unfinished_by_square(room):
+    race = await open_race(room)
+    await room.services.runs.play(room.actor(6), race.id)
+    room.dice.load((3, 3))
+    await room.services.runs.play(room.actor(5), race.id)
+    await room.services.runs.pick(room.actor(5), race.id, 0, 0)
+    for user, throws in ((4, (3, 3)), (3, (6, 2)), (1, (6, 6)), (2, (6, 6))):
+        await run_through(room, race, user, throws)
+    field = await room.services.runs.field(await close(room, race))
+    assert [each.runner.user_id for each in field.leaders] == [1, 2, 3, 4, 5, 6]
+    assert [each.turns for each in field.leaders[:3]] == [5, 5, 5]
+
+
+async def test_a_run_ends_after_200_turns_and_one_finisher_does_not_count(room):
+    race = await open_race(room)
+    stuck = await run_through(room, race, 1, (1, 1))  # The snake on 19 is never passed.
+    assert (stuck.run.state, len(stuck.run.turns)) == (RunState.UNFINISHED, MAX_TURNS)
+    await run_through(room, race, 2, (6, 6))
+    closed = await close(room, race)
+    assert (closed.winner.user_id, closed.counted, await race_totals(room)) == (2, False, {})
+
+
+async def test_a_crowd_enters_at_once_up_to_the_limit_and_double_clicks_count_once(
+    room, monkeypatch
+):
+    monkeypatch.setattr(run_rules, "MOST_RUNNERS", 12)
+    race, both = await open_race(room), [room, Room(room.store)]
+    entries = [r.services.runs.play(r.actor(user), race.id) for user in range(1, 13) for r in both]
+    assert len({progress.run.start_id for progress in await asyncio.gather(*entries)}) == 12
+    with pytest.raises(Denied) as refusal:
+        await room.services.runs.play(room.actor(13), race.id)
+    assert refusal.value.why is Why.RACE_FULL
+    clicks = [
+        r.services.runs.pick(r.actor(user), race.id, 0, keep)
+        for user in range(1, 13)
+        for keep, r in enumerate(both)
+    ]
+    runs = {progress.run for progress in await asyncio.gather(*clicks)}
+    assert len(runs) == 12 and {len(run.turns) for run in runs} == {1}
+
+
+async def test_two_processes_write_one_result_and_post_it_once(room):
+    race, other, posts = await open_race(room), Room(room.store), []
+    for user in (1, 2):
+        await run_through(room, race, user, (6, 6))
+    await other.services.runs.play(other.actor(3), race.id)
+    await asyncio.gather(close(room, race), close(other, race))
+    assert (await race_totals(room))[1] == (1, 1)
+    assert not (await other.services.runs.pick(other.actor(3), race.id, 0, 0)).run.turns
+
+    async def post(item):
+        posts.append(item)
+        await asyncio.sleep(0)
+        return True
+
+    room.services.news.post = other.services.news.post = post
+    item = Item(GUILD, Kind.RACE, race.id)
+    await asyncio.gather(*(r.services.news.post_now(item) for r in (room, other)))
+    assert posts == [item] and await room.store.news.owed(GUILD) == []
+
+
+@pytest.mark.parametrize(("away", "tries"), [(20, 2), (NONCE_LIFE + 1, 1)])
+async def test_a_post_that_may_have_landed_is_tried_again_only_while_its_nonce_lasts(
+    room, away, tries
+):
+    race, posts = await open_race(room), []
+    await run_through(room, race, 1)
+    await close(room, race)
+
+    async def post(item):
+        posts.append(item)
+        return len(posts) > 1
+
+    room.services.news.post = post
+    for _ in range(2):
+        await room.services.news.post_now(Item(GUILD, Kind.RACE, race.id))
+        room.now += away
+    assert len(posts) == tries and await room.store.news.owed(GUILD) == []
+
+
+async def test_a_final_and_a_game_never_both_get_the_channel(room):
+    outcomes = await asyncio.gather(
+        open_race(room, final=True), room.open(), return_exceptions=True
+    )
+    assert sum(isinstance(each, Denied) for each in outcomes) == 1
+
+
+async def test_a_reset_and_a_purge_cover_races(room):
+    race = await open_race(room, final=True)
+    for user in (1, 2):
+        await run_through(room, race, user, (6, 6))
+    await close(room, race)
+    assert (await room.services.records.stats(room.actor(1), 1)).racing == (1, 1, 1, 0, 0)
+    await room.services.moderation.reset(room.actor(9, manager=True), 1)
+    assert await room.services.records.stats(room.actor(1), 1) is None
+    await room.store.servers.settings(GUILD, 5)
+    await room.store.erasure.reconcile_servers(GUILD, 5, (), room.now)
+    await room.store.erasure.purge(GUILD, room.now)
+    for table in schema.metadata.sorted_tables:
+        assert await room.store.database.rows(table.select()) == [], table
