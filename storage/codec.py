@@ -211,6 +211,7 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
         pause_cause=kept.pause_cause,
         winner=kept.winner,
         forfeit=kept.forfeit,
+        voided=row.voided,
     )
 
 
@@ -237,6 +238,8 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             start_id=kept.start_id,
             ranked=kept.ranked,
             counted=kept.counted,
+            points=row.points,
+            voided=row.voided,
             final_of=kept.final_of,
         )
         if not _is_playable(match):

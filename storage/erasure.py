@@ -52,6 +52,8 @@ class Erasure:
                 raise StillSeated
             await connection.execute(games.update().where(paused, LIVE).values(NO_PAUSE_NOTE))
             await _erase_from_races(connection, user_id)
+            chose = servers.update().filter_by(role_set_by=user_id)
+            await connection.execute(chose.values(role_set_by=None))
             for table in (seats, schema.names):
                 await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)
@@ -61,11 +63,14 @@ class Erasure:
             await lock_people(connection, erasing=True)
             await lock_server(connection, guild_id)
             await _erase_results(connection, user_id, guild_id)
-            over = sa.select(races.c.id).where(
-                races.c.guild_id == guild_id, races.c.ended_at.is_not(None)
-            )
-            theirs = runs.update().where(runs.c.user_id == user_id, runs.c.race_id.in_(over))
-            await connection.execute(theirs.values(cleared=True))
+            for table, its_id in ((games, seats.c.game_id), (races, runs.c.race_id)):
+                over = sa.exists().where(
+                    table.c.id == its_id,
+                    table.c.guild_id == guild_id,
+                    table.c.ended_at.is_not(None),
+                )
+                theirs = its_id.table.update().filter_by(user_id=user_id)
+                await connection.execute(theirs.where(over).values(cleared=True))
 
     async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int], now: float
@@ -145,7 +150,8 @@ async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
 async def _erase_results(
     connection: AsyncConnection, user_id: int, guild_id: int | None = None
 ) -> None:
-    columns = [table.c.user_id for table in (results, schema.standings, schema.luck, rivals)]
+    tables = (results, schema.beaten, schema.standings, schema.luck, rivals)
+    columns = [table.c.user_id for table in tables]
     for column in (*columns, rivals.c.loser_id):
         delete = column.table.delete().where(column == user_id)
         if guild_id is not None:

@@ -128,12 +128,15 @@ class GameStore:
         )
 
     async def finished(
-        self, guild_id: int, limit: int, channel: int | None = None
+        self, guild_id: int, limit: int, channel: int | None = None, player: int | None = None
     ) -> list[Summary]:
         """The newest games that got past their lobby, on the server or in one channel."""
         where = [games.c.guild_id == guild_id, games.c.phase == "finished"]
         if channel is not None:
             where.append(games.c.channel_id == channel)
+        if player is not None:
+            theirs = seats.alias()
+            where.append(games.c.id.in_(sa.select(theirs.c.game_id).filter_by(user_id=player)))
         ids = sa.select(games.c.id).where(*where).order_by(games.c.number.desc()).limit(limit)
         return await self._summaries(ids)
 
@@ -142,6 +145,10 @@ class GameStore:
         here = (games.c.channel_id == channel_id) | (games.c.parent_id == channel_id)
         query = sa.select(games.c.channel_id).where(games.c.guild_id == guild_id, LIVE, here)
         return [row.channel_id for row in await self._database.rows(query)]
+
+    async def points(self, game_id: int) -> int | None:
+        rows = await self._database.rows(sa.select(games.c.points).filter_by(id=game_id))
+        return next((row.points for row in rows), None)
 
     async def events(self, game_id: int) -> list[bytes]:
         """Still encoded: a long game is better decoded off the event loop."""

@@ -5,13 +5,23 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database, upsert, within
 from storage.model.news import Item, Kind
+from storage.model.records import DAY
 from storage.model.scope import Scope
+from storage.points import drop_salt
 from storage.schema import news
+
+# Time for a win from just before midnight to be written.
+_GRACE = 60
 
 
 async def owe(connection: AsyncConnection, item: Item, due_at: float) -> None:
     insert = upsert(connection, news).on_conflict_do_nothing()
     await connection.execute(insert, {**item._asdict(), "due_at": due_at})
+
+
+async def owe_week(connection: AsyncConnection, guild_id: int, week: int) -> None:
+    for kind in (Kind.WEEK, Kind.ROLE):
+        await owe(connection, Item(guild_id, kind, week), (week + 7) * DAY + _GRACE)
 
 
 class NewsStore:
@@ -35,7 +45,10 @@ class NewsStore:
             return float((await connection.execute(tried)).scalar_one())
 
     async def done(self, item: Item) -> None:
-        await self._database.change(news.delete().where(_is(item)))
+        async with self._database.write() as connection:
+            if item.kind is Kind.WEEK:
+                await drop_salt(connection, item.guild_id, item.subject)
+            await connection.execute(news.delete().where(_is(item)))
 
 
 def _is(item: Item) -> sa.ColumnElement[bool]:

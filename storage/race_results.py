@@ -36,13 +36,15 @@ async def tally_race(
     connection: AsyncConnection, race: Race, winner: int, periods: list[str], sign: int
 ) -> None:
     """Add the race to its runners' totals, or with a `sign` of -1 take it out."""
+    won = sa.case((runs.c.number == winner, sign), else_=0)
     for period in periods:
         rows = sa.select(
             sa.literal(race.place.guild_id, sa.BigInteger).label("guild_id"),
             sa.literal(RACES + period).label("period"),
             runs.c.user_id,
             sa.literal(sign).label("games"),
-            sa.case((runs.c.number == winner, sign), else_=0).label("wins"),
+            won.label("wins"),
+            won.label("share"),
             sa.literal(0).label("streak"),
             sa.literal(0).label("best_streak"),
         ).where(
@@ -50,6 +52,8 @@ async def tally_race(
         )
         insert = upsert(connection, standings).from_select(rows.selected_columns.keys(), rows)
         add = {name: standings.c[name] + insert.excluded[name] for name in ("games", "wins")}
+        share = sa.cast(add["wins"], sa.Double) / sa.func.nullif(add["games"], 0)
+        add["share"] = sa.func.coalesce(share, 0)
         await connection.execute(
             insert.on_conflict_do_update(index_elements=standings.primary_key, set_=add)
         )

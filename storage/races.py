@@ -22,7 +22,7 @@ NO_PAUSE_NOTE = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
 
 _AS_THEY_ARE = (
     *("id", "number", "board_name", "par", "seed", "closes_at", "day", "final", "holds"),
-    *("paused_at", "card_id", "ended_at", "stopped", "counted", "voided"),
+    *("paused_at", "card_id", "entered", "ended_at", "stopped", "counted", "voided"),
 )
 _RACES = sa.select(
     *(column for column in races.c if column is not races.c.course), runs.c.user_id, names.c.name
@@ -57,7 +57,7 @@ class RaceStore:
                     "host_name": race.host.name,
                     "course": codec.encode(course),
                 }
-                await connection.execute(races.insert(), row | {"entered": 0, "saved_at": now})
+                await connection.execute(races.insert(), row | {"saved_at": now})
                 if race.final and (
                     taken or await connection.scalar(sa.select(sa.exists().where(playing)))
                 ):
@@ -85,10 +85,13 @@ class RaceStore:
         """The live races, on any server, that the user has entered."""
         return await self._all(LIVE, _entered_by(user_id))
 
-    async def finished(self, guild_id: int, limit: int, channel: int | None = None) -> list[Race]:
+    async def finished(
+        self, guild_id: int, limit: int, channel: int | None = None, player: int | None = None
+    ) -> list[Race]:
         """The newest that somebody entered, on the server or in one channel."""
         where = [races.c.guild_id == guild_id, ~LIVE, races.c.entered > 0]
         where += [] if channel is None else [races.c.channel_id == channel]
+        where += [] if player is None else [_entered_by(player)]
         return await self._all(*where, limit=limit)
 
     async def unsettled(self, scope: Scope) -> list[tuple[Race, float]]:

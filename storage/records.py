@@ -1,5 +1,6 @@
 """Leaderboards and players' statistics, read from the running totals."""
 
+from collections import Counter
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from storage.model.records import RACES, Page, Period, Ranking, Standing, Stats
 from storage.names import names_of, save_names
 from storage.race_results import race_record
 from storage.results import standing_of
-from storage.schema import luck, names, rivals, standings
+from storage.schema import bans, luck, names, rivals, standings
 
 PAGE_SIZE = 10
 
@@ -21,6 +22,7 @@ _SCORES = {
     Ranking.STREAK: standings.c.best_streak,
     Ranking.FASTEST: standings.c.fastest,
     Ranking.RACES: standings.c.wins,
+    Ranking.POINTS: standings.c.points,
 }
 
 
@@ -28,11 +30,19 @@ class RecordStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def page(self, guild_id: int, period: str, by: Ranking, number: int, reader: int) -> Page:
+    async def page(
+        self, guild_id: int, period: str, by: Ranking, number: int, reader: int, now: float = 0
+    ) -> Page:
+        """Of those with a score who are not banned `now`. Ties are listed by the better rate."""
         score, low_wins = _SCORES[by], by is Ranking.FASTEST
         period = RACES + period if by is Ranking.RACES else period
-        listed = (standings.c.guild_id == guild_id) & (standings.c.period == period)
-        order = [column if low_wins else column.desc() for column in (score, standings.c.user_id)]
+        banned = sa.select(bans.c.user_id).where(
+            bans.c.guild_id == guild_id, bans.c.until.is_(None) | (bans.c.until > now)
+        )
+        here = (standings.c.guild_id == guild_id) & (standings.c.period == period)
+        listed = here & standings.c.user_id.not_in(banned)
+        order = [score if low_wins else score.desc(), standings.c.share.desc()]
+        order.append(standings.c.user_id.desc())
         async with self._database.read() as connection:
 
             async def count(condition: sa.ColumnElement[bool]) -> int:
@@ -41,12 +51,12 @@ class RecordStore:
 
             async def rank(row: Any) -> int:
                 value = row._mapping[score]
-                return 1 + await count(score < value if low_wins else score > value)
+                return 1 + await count(score.between(0, value - 1) if low_wins else score > value)
 
-            pages = max(1, -(-await count(score.is_not(None)) // PAGE_SIZE))
+            pages = max(1, -(-await count(score > 0) // PAGE_SIZE))
             number = min(max(number, 1), pages)
             skipped = (number - 1) * PAGE_SIZE
-            ranked = standings.select().where(listed, score.is_not(None))
+            ranked = standings.select().where(listed, score > 0)
             query = ranked.order_by(*order).offset(skipped).limit(PAGE_SIZE)
             rows = (await connection.execute(query)).all()
             # Only the first score on a page can be shared with the page before.
@@ -57,9 +67,11 @@ class RecordStore:
             ]
             own = (await connection.execute(ranked.where(standings.c.user_id == reader))).first()
             named = await names_of(connection, guild_id, [reader, *(row.user_id for row in rows)])
-            return Page(
-                number, pages, lines, (await rank(own), standing_of(own)) if own else None, named
+            own_line = (await rank(own), standing_of(own)) if own else None
+            hidden = not rows and await connection.scalar(
+                sa.select(sa.exists().where(here, score > 0))
             )
+            return Page(number, pages, lines, own_line, named, only_banned=bool(hidden))
 
     async def rename(self, guild_id: int, user_id: int, name: str) -> None:
         """Only a member who is on the leaderboard has their name kept by this."""
@@ -91,7 +103,8 @@ class RecordStore:
             return sum(row.wins for row in rows)
 
         ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
-        met = {row.what: row.times for row in await self._database.rows(theirs(luck))}
+        counts = await self._database.rows(theirs(luck).where(luck.c.times > 0))
+        met = Counter({row.what: row.times for row in counts})
         racing = await self.racing(guild_id, user_id, today)
         if not ever and not met and not any(racing):
             return None

@@ -1,75 +1,112 @@
 """Writes a won game into the records, inside the transaction of its winning move."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import points
 from storage.database import upsert
 from storage.model.match import Match
-from storage.model.records import Period, Standing
+from storage.model.records import Period, Result, Standing, week_of
 from storage.model.seats import Review
-from storage.schema import luck, results, rivals, runs, standings
+from storage.news import owe_week
+from storage.schema import games, luck, results, rivals, runs, standings
 from storage.servers import lock_server
 
-# A player's standing after a match, from the one before it.
-Scoring = Callable[[Standing, Match], Standing]
+
+class Scoring(NamedTuple):
+    """The rules of the leaderboard. `cap` is the most points in a week from one opponent."""
+
+    results: Callable[[Match], list[Result]]
+    add: Callable[[Standing, Result], Standing]
+    cap: int
 
 
 def standing_of(row: Any) -> Standing:
     return Standing(**{field.name: getattr(row, field.name) for field in fields(Standing)})
 
 
-async def record_result(connection: AsyncConnection, match: Match, score: Scoring) -> None:
-    now = match.clock.ended_at
-    if match.champion is not None and (user := match.seats.users.get(int(match.champion))):
-        theirs = (runs.c.race_id == match.id) & (runs.c.user_id == user)
-        await connection.execute(runs.update().where(theirs).values(champion=True))
+def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, Any]:
+    return {"guild_id": guild_id, "period": period, "share": standing.share, **asdict(standing)}
+
+
+async def record_result(connection: AsyncConnection, match: Match, scoring: Scoring) -> None:
+    now, guild_id = match.clock.ended_at, match.place.guild_id
+    await crown(connection, match, True)
     if now is None or match.winner is None or not match.seats.played:
         return
-    season = (await lock_server(connection, match.place.guild_id)).season
-    await _add(connection, luck.c.times, _practice(match))
-    if not match.counted:
+    server = await lock_server(connection, guild_id)
+    scored = scoring.results(match)
+    await add_counts(connection, match, scored, match.seats.played.values(), 1)
+    if not scored:
         return
-    won = {user: seat == match.game.winner for seat, user in match.seats.played.items()}
-    game = {
-        "game_id": match.id,
-        "guild_id": match.place.guild_id,
-        "season": season,
-        "ended_at": now,
-    }
-    await connection.execute(
-        results.insert(), [{**game, "user_id": user, "won": won[user]} for user in won]
-    )
-    await _add_standings(connection, match, score, Period.keys(now, season))
-    beaten = [
-        {"guild_id": match.place.guild_id, "user_id": winner, "loser_id": loser, "wins": 1}
-        for winner in won
-        for loser in won
-        if won[winner] and not won[loser]
+    losers = [result.user_id for result in scored if not result.won]
+    for place, result in enumerate(scored):
+        if result.won:
+            earned = await points.earn(
+                connection, server, match.id, week_of(now), result.user_id, losers, scoring.cap
+            )
+            scored[place] = result._replace(points=earned)
+            await connection.execute(games.update().filter_by(id=match.id), {"points": earned})
+            await owe_week(connection, guild_id, week_of(now))
+    game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "ended_at": now}
+    await connection.execute(results.insert(), [game | result._asdict() for result in scored])
+    await _add_standings(connection, guild_id, scored, scoring, Period.keys(now, server.season))
+
+
+async def crown(connection: AsyncConnection, match: Match, crowned: bool) -> None:
+    if match.champion is not None and (user := match.seats.users.get(int(match.champion))):
+        theirs = runs.update().filter_by(race_id=match.id, user_id=user)
+        await connection.execute(theirs.values(champion=crowned))
+
+
+async def add_counts(
+    connection: AsyncConnection,
+    match: Match,
+    scored: Sequence[Result],
+    users: Collection[int],
+    sign: int,
+) -> None:
+    """Add what these users met in the game to their statistics, or with -1 take it out."""
+    counts = [*_practice(match), *(_luck(match) if match.counted else ())]
+    signed = [row | {"times": sign * row["times"]} for row in counts if row["user_id"] in users]
+    await _add(connection, luck.c.times, signed)
+    pairs = [
+        {
+            "guild_id": match.place.guild_id,
+            "user_id": a.user_id,
+            "loser_id": b.user_id,
+            "wins": sign,
+        }
+        for a in scored
+        for b in scored
+        if a.won and not b.won
     ]
-    await _add(connection, rivals.c.wins, beaten)
-    await _add(connection, luck.c.times, _luck(match))
+    await _add(connection, rivals.c.wins, pairs)
 
 
 async def _add_standings(
-    connection: AsyncConnection, match: Match, score: Scoring, periods: list[str]
+    connection: AsyncConnection,
+    guild_id: int,
+    scored: Sequence[Result],
+    scoring: Scoring,
+    periods: list[str],
 ) -> None:
-    users = match.seats.played.values()
     theirs = sa.and_(
-        standings.c.guild_id == match.place.guild_id,
+        standings.c.guild_id == guild_id,
         standings.c.period.in_(periods),
-        standings.c.user_id.in_(users),
+        standings.c.user_id.in_([result.user_id for result in scored]),
     )
     stored = await connection.execute(standings.select().where(theirs))
     before = {(row.period, row.user_id): standing_of(row) for row in stored}
     rows = []
     for period in periods:
-        for user in users:
-            new = score(before.get((period, user), Standing(user)), match)
-            rows.append({"guild_id": match.place.guild_id, "period": period, **asdict(new)})
+        for result in scored:
+            old = before.get((period, result.user_id), Standing(result.user_id))
+            rows.append(standing_row(guild_id, period, scoring.add(old, result)))
     await connection.execute(standings.delete().where(theirs))
     await connection.execute(standings.insert(), rows)
 

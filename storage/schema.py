@@ -26,6 +26,17 @@ servers = sa.Table(
     _count("season"),
     _count("games_opened"),
     sa.Column("settings", sa.LargeBinary, nullable=False),
+    sa.Column("salt_week", sa.Integer),
+    sa.Column("salt", sa.LargeBinary),
+    _id("role_set_by", nullable=True),
+)
+
+role_holders = sa.Table(
+    "role_holders",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    _id("role_id", key=True),
 )
 
 bans = sa.Table(
@@ -72,6 +83,8 @@ games = sa.Table(
     _id("paused_by", nullable=True),
     sa.Column("paused_by_name", sa.Text),
     sa.Column("pause_reason", sa.Text),
+    sa.Column("points", sa.Integer),  # As its winning card told them.
+    _flag("voided"),
     sa.Index(
         "games_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
     ),
@@ -87,6 +100,7 @@ seats = sa.Table(
     _count("seat", key=True),
     _id("user_id"),
     sa.Column("seated", sa.Boolean, nullable=False),
+    _flag("cleared"),  # A manager has since removed this member's results.
     sa.Index("seats_by_user", "user_id"),
 )
 
@@ -118,7 +132,20 @@ results = sa.Table(
     _count("season"),
     sa.Column("ended_at", sa.Double, nullable=False),
     sa.Column("won", sa.Boolean, nullable=False),
+    sa.Column("turns", sa.Integer),
+    sa.Column("points", sa.Integer, nullable=False, server_default="0"),
     sa.Index("results_by_user", "user_id", "guild_id"),
+)
+
+# Whom each winner beat, for the weekly cap on points. `storage/points.py` explains `opponent`.
+beaten = sa.Table(
+    "beaten",
+    metadata,
+    _id("user_id", key=True),
+    _id("guild_id", key=True),
+    _count("week", key=True),
+    _id("opponent", key=True),
+    _id("game_id", key=True),
 )
 
 # Running totals, written with each result, so that reading never sums a server's history.
@@ -134,12 +161,19 @@ standings = sa.Table(
     _count("best_streak"),
     sa.Column("rate", sa.Double),
     sa.Column("fastest", sa.Integer),
+    sa.Column("points", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("share", sa.Double, nullable=False, server_default="0"),
     sa.Index("standings_by_user", "user_id", "guild_id"),
-    *(
-        sa.Index(f"standings_by_{column}", "guild_id", "period", column, "user_id")
-        for column in ("wins", "rate", "best_streak", "fastest")
-    ),
 )
+# Each holds a ranking in its order, read backwards.
+for _name in ("wins", "rate", "best_streak", "fastest", "points"):
+    _score = standings.c[_name].desc() if _name == "fastest" else standings.c[_name]
+    sa.Index(
+        f"standings_by_{_name}",
+        *standings.c["guild_id", "period"],
+        _score,
+        *standings.c["share", "user_id"],
+    )
 
 rivals = sa.Table(
     "rivals",

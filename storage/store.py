@@ -2,6 +2,7 @@
 
 from storage.address import Address
 from storage.boards import BoardStore
+from storage.champions import Champions
 from storage.clocks import Clocks
 from storage.database import Database
 from storage.erasure import Erasure
@@ -12,6 +13,7 @@ from storage.races import RaceStore
 from storage.records import RecordStore
 from storage.runs import RunStore
 from storage.servers import ServerStore
+from storage.voiding import Voiding
 
 
 class Store:
@@ -25,5 +27,7 @@ class Store:
         self.servers = ServerStore(database)
         self.boards = BoardStore(database)
         self.records = RecordStore(database)
+        self.voiding = Voiding(database)
+        self.champions = Champions(database)
         self.erasure = Erasure(database)
         self.notes = Notes(database)

@@ -32,6 +32,8 @@ _WORDS = {
     Act.RACE_RESUMED: N_("{actor} resumed race {number} in {channel}."),
     Act.RACE_ENDED: N_("{actor} ended race {number} in {channel}."),
     Act.RUNNER_OUT: N_("{actor} took {player} out of race {number}."),
+    Act.GAME_VOIDED: N_("{actor} voided game {number}."),
+    Act.RACE_VOIDED: N_("{actor} voided race {number}."),
 }
 
 

@@ -10,6 +10,7 @@ from bot.host.denial import Denied, Why
 from bot.host.log_entries import Act, LogEntry
 from bot.host.server_settings import SettingsCache
 from engine.observers import Observers
+from storage.champions import Champions
 from storage.model.settings import ServerSettings
 
 MAX_CHANNELS = 40
@@ -20,7 +21,14 @@ _CLEARED_TOGETHER = {
 
 
 class Configuration:
-    def __init__(self, settings: SettingsCache, boards: Boards, log: Observers[LogEntry]) -> None:
+    def __init__(
+        self,
+        settings: SettingsCache,
+        boards: Boards,
+        champions: Champions,
+        log: Observers[LogEntry],
+    ) -> None:
+        self._champions = champions
         self._log = log
         self._settings = settings
         self._boards = boards
@@ -34,16 +42,13 @@ class Configuration:
         allow: int | None = None,
         disallow: int | None = None,
         clear: str | None = None,
-        log_lacks: str = "",
-        news_lacks: str = "",
+        objection: Denied | None = None,
     ) -> ServerSettings:
-        """`values` are new values for fields of `ServerSettings`. `log_lacks` and `news_lacks`
-        name what the bot would need to post in a new channel of that kind."""
+        """`values` are new values for fields of `ServerSettings`. An `objection` is what Discord's
+        permissions have against them, which only a manager is told."""
         actor.require_manager()
-        if log_lacks:
-            raise Denied(Why.LOG_UNWRITABLE, permissions=log_lacks)
-        if news_lacks:
-            raise Denied(Why.NEWS_UNWRITABLE, permissions=news_lacks)
+        if objection:
+            raise objection
         if game.board:
             game = replace(game, board=(await self._boards.find(actor, game.board)).name)
 
@@ -56,6 +61,10 @@ class Configuration:
         if game.rules or game.board:
             board = await self._boards.find(actor, new.board)
             await self._boards.set_up(actor.guild_id, board, new.rules)
+        if new.champion_role and new.champion_role == new.moderator_role:
+            raise Denied(Why.ROLE_MODERATES)
+        if "champion_role" in values or clear == "champion_role":
+            await self._champions.note_chooser(actor.guild_id, new.champion_role and actor.user_id)
         if new == old and not (clear and old.damaged):
             return old
         new = await self._settings.change(actor.guild_id, change)

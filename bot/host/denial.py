@@ -69,6 +69,14 @@ class Why(Enum):
     TARGET_NOT_RUNNING = auto()
     ALREADY_SHARED = auto()
     NOT_SHARED = auto()
+    ALREADY_VOID = auto()
+    ROLE_GONE = auto()
+    ROLE_NOT_FOR_MEMBERS = auto()
+    ROLE_HAS_POWERS = auto()
+    ROLE_MODERATES = auto()
+    BOT_CANNOT_GIVE_ROLES = auto()
+    ROLE_ABOVE_BOT = auto()
+    ROLE_ABOVE_CHOOSER = auto()
 
 
 class Denied(Exception):

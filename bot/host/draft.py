@@ -77,6 +77,8 @@ class Draft:
             self.play(End(EndCause.DESERTED))
             return
         order = self.match.seated
+        if cause is LeaveCause.LEFT and self.game.player(number).turns:
+            self.set_seat(number, replace(self.seats[number], walked_out=True))
         self.play(Leave(number, cause))
         if number == self.seats.host:
             place = order.index(number)

@@ -26,9 +26,15 @@ class History:
         self._races = races
         self._lane = lane
 
-    async def recent(self, actor: Actor) -> list[Summary | Race]:
+    async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
         """More than are listed, as the member may not be able to see them all."""
-        return await self._newest(actor.guild_id, _SEARCHED)
+        found = await self._newest(actor.guild_id, _SEARCHED, player=player)
+        # Someone who left the lobby has a seat too.
+        return [
+            each
+            for each in found
+            if not player or isinstance(each, Race) or player in each.seats.played.values()
+        ]
 
     async def find(
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
@@ -80,10 +86,10 @@ class History:
             return await workers.call(record.write_and_verify, played, moves)
 
     async def _newest(
-        self, guild_id: int, most: int, channel: int | None = None
+        self, guild_id: int, most: int, channel: int | None = None, player: int | None = None
     ) -> list[Summary | Race]:
         both: list[Summary | Race] = [
-            *await self._games.finished(guild_id, most, channel),
-            *await self._store.races.finished(guild_id, most, channel),
+            *await self._games.finished(guild_id, most, channel, player),
+            *await self._store.races.finished(guild_id, most, channel, player),
         ]
         return sorted(both, key=lambda each: -each.number)[:most]

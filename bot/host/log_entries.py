@@ -20,6 +20,8 @@ class Act(Enum):
     RACE_RESUMED = auto()
     RACE_ENDED = auto()
     RUNNER_OUT = auto()
+    GAME_VOIDED = auto()
+    RACE_VOIDED = auto()
 
 
 class LogEntry(NamedTuple):

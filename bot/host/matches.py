@@ -185,8 +185,10 @@ class Matches:
             try:
                 async with self._saving(match):
                     await self._games.save(
-                        before, match, draft.events, interaction_id, draft.now, ranking.score
+                        before, match, draft.events, interaction_id, draft.now, ranking.SCORING
                     )
+                    if match.counted:
+                        match = replace(match, points=await self._games.points(match.id))
             except Outdated:
                 continue
             self._keep(match)

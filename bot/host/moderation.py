@@ -10,16 +10,19 @@ from bot.host.actor import Actor
 from bot.host.clock import DAY
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
+from bot.host.history import History, Sees
 from bot.host.log_entries import Act, LogEntry
+from bot.host.news import News
 from bot.host.races import Races
+from bot.host.ranking import SCORING
 from bot.host.runs import Runs
 from engine.observers import Observers
-from storage.erasure import Erasure
 from storage.errors import NewerFormat
+from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.settings import Ban
 from storage.model.summary import Summary
-from storage.servers import ServerStore
+from storage.store import Store
 
 
 class Moderation:
@@ -28,8 +31,9 @@ class Moderation:
         games: Games,
         races: Races,
         runs: Runs,
-        servers: ServerStore,
-        erasure: Erasure,
+        history: History,
+        news: News,
+        store: Store,
         log: Observers[LogEntry],
         date: Callable[[], float],
     ) -> None:
@@ -38,8 +42,11 @@ class Moderation:
         self._games = games
         self._races = races
         self._runs = runs
-        self._servers = servers
-        self._erasure = erasure
+        self._history = history
+        self._news = news
+        self._servers = store.servers
+        self._erasure = store.erasure
+        self._voiding = store.voiding
 
     async def live_games(self, actor: Actor) -> list[Summary]:
         actor.require_moderator()
@@ -86,6 +93,24 @@ class Moderation:
             raise Denied(Why.NOT_BANNED)
         self._log.tell(LogEntry(actor, Act.UNBAN, user_id))
 
+    async def to_void(self, actor: Actor, sees: Sees, number: int) -> Match | Race:
+        actor.require_server_moderator()
+        played = await self._history.find(actor, sees, number)
+        if played.voided:
+            raise Denied(Why.ALREADY_VOID)
+        return played
+
+    async def void(self, actor: Actor, sees: Sees, number: int) -> None:
+        played = await self.to_void(actor, sees, number)
+        if isinstance(played, Race):
+            voided = await self._voiding.race(played)
+        else:
+            voided = await self._voiding.game(played, SCORING)
+        if not voided:
+            raise Denied(Why.ALREADY_VOID)
+        act = Act.RACE_VOIDED if isinstance(played, Race) else Act.GAME_VOIDED
+        self._log.tell(LogEntry(actor, act, number=number))
+
     def require_may_reset(self, actor: Actor) -> None:
         actor.require_manager()
 
@@ -103,3 +128,4 @@ class Moderation:
         if not await self._servers.end_season(actor.guild_id, season):
             raise Denied(Why.OLD_BUTTON)
         self._log.tell(LogEntry(actor, Act.NEW_SEASON, season=season + 1))
+        await self._news.look_at(actor.guild_id)

@@ -8,9 +8,11 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from bot.host.alarms import Alarm, Alarms, Lapsed, Reach
+from bot.host.change import Change
 from bot.host.tasks import Tasks
 from bot.host.timekeeper import Timekeeper
-from storage.model.news import Item
+from storage.model.news import Item, Kind
+from storage.model.records import week_of
 from storage.model.scope import Scope
 from storage.news import NewsStore
 
@@ -25,22 +27,33 @@ Post = Callable[[Item], Awaitable[bool]]
 
 
 class News(Alarms[Item]):
+    """Items are due by Discord's calendar, as a week's end is."""
+
     def __init__(self, stored: NewsStore, tasks: Tasks, time: Timekeeper, share: float) -> None:
         super().__init__(tasks, time.now, POSTS_A_SECOND, 1 / share)
         self.post: Post | None = None
         self._stored = stored
+        self._time = time
+
+    def follow(self, change: Change) -> None:
+        """The week's first win makes its post owed."""
+        match, guild_id = change.match, change.match.place.guild_id
+        if match.points is not None and match.clock.ended_at:
+            week = Item(guild_id, Kind.WEEK, week_of(match.clock.ended_at))
+            if week not in self._armed:
+                self._tasks.spawn(self.look_at(guild_id))
 
     async def look_at(self, scope: Scope) -> None:
         """After something has been added to what is owed."""
         for item, due_at in await self._stored.owed(scope):
-            self._arm(Alarm(due_at, item.guild_id, item))
+            self._arm(Alarm(due_at - self._time.skew, item.guild_id, item))
 
     async def post_now(self, item: Item) -> None:
-        now = self._now()
+        now = self._time.calendar()
         first_tried = await self._stored.claim(item, now, now + _CLAIMED_FOR)
         if first_tried is None or self.post is None:
             await self.look_at(item.guild_id)
-        elif now - first_tried > NONCE_LIFE:
+        elif now - first_tried > NONCE_LIFE and item.kind is not Kind.ROLE:
             log.warning("Gave up a post that may have landed already: %s", item)
             await self._stored.done(item)
         elif await self.post(item):

@@ -26,7 +26,17 @@ class Records:
         await self._note_name(actor)
         listing = Listing(by, period, season or current)
         key = period.key(self._now(), listing.season)
-        return listing, await self._records.page(actor.guild_id, key, by, page, actor.user_id)
+        found = await self._records.page(actor.guild_id, key, by, page, actor.user_id, self._now())
+        return listing, found
+
+    async def of_week(self, guild_id: int, monday: int) -> Page:
+        return await self._by_points(guild_id, Period.WEEK.key(monday * DAY, 0))
+
+    async def of_season(self, guild_id: int, season: int) -> Page:
+        return await self._by_points(guild_id, Period.SEASON.key(0, season))
+
+    async def _by_points(self, guild_id: int, key: str) -> Page:
+        return await self._records.page(guild_id, key, Ranking.POINTS, 1, 0, self._now())
 
     async def stats(self, actor: Actor, user_id: int) -> Stats | None:
         await self._note_name(actor)

@@ -2,6 +2,7 @@
 
 from bot.host.access import Access
 from bot.host.boards import Boards
+from bot.host.champion_role import ChampionRole
 from bot.host.configuration import Configuration
 from bot.host.departures import Departures
 from bot.host.finals import Finals
@@ -46,17 +47,16 @@ class Services:
         self.matches = matches = Matches(store.games, time, chance, lane)
         self.games = games = Games(matches, store.games)
         self.boards = Boards(store.boards, settings, lane, log)
-        self.configuration = Configuration(settings, self.boards, log)
+        self.configuration = Configuration(settings, self.boards, store.champions, log)
         access = Access(settings, store.servers, time.calendar)
         self.lobbies = Lobbies(matches, games, self.boards, settings, access, time)
         self.races = races = Races(store.races, matches, self.boards, access, time, log)
         self.runs = runs = Runs(store, races, access, chance, time, log)
         self.news = news = News(store.news, tasks, time, share)
-        self.moderation = Moderation(
-            games, races, runs, store.servers, store.erasure, log, time.calendar
-        )
+        self.history = history = History(store, races, lane)
+        self.moderation = Moderation(games, races, runs, history, news, store, log, time.calendar)
         self.records = Records(store.records, store.servers, time.calendar)
-        self.history = History(store, races, lane)
+        self.champion_role = ChampionRole(store.champions, self.records, settings)
         self.privacy = Privacy(store.erasure, matches, games, races, runs, settings)
         self.departures = Departures(store.erasure, tasks, now, self.privacy.server_purged)
         finals = Finals(store, races, matches, access, time)
@@ -66,3 +66,4 @@ class Services:
             news,
         )
         matches.changes.subscribe(self.admission.follow)
+        matches.changes.subscribe(news.follow)

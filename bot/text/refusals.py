@@ -140,6 +140,27 @@ _WORDS: dict[Reason | Why, str] = {
         "Your run was not shared: you and I must both be able to post in this channel. Use "
         "`/daily` in another, and share it there."
     ),
+    Why.ALREADY_VOID: N_("That has been voided already."),
+    Why.ROLE_GONE: N_("The champion's role no longer exists. Choose another in `/settings`."),
+    Why.ROLE_NOT_FOR_MEMBERS: N_(
+        "Nobody can be given that role: it is everyone's, or it belongs to an app or to boosters."
+    ),
+    Why.ROLE_HAS_POWERS: N_(
+        "A champion's role must not moderate or manage, on the server or in any channel. This one "
+        "has: {permissions}."
+    ),
+    Why.ROLE_MODERATES: N_("The champion's role cannot also be the moderator role."),
+    Why.BOT_CANNOT_GIVE_ROLES: N_(
+        "To give a role I need the Manage Roles permission. Add it to my role in the server's "
+        "settings."
+    ),
+    Why.ROLE_ABOVE_BOT: N_(
+        "I can give only roles below my own. Move my role above it in the server's settings."
+    ),
+    Why.ROLE_ABOVE_CHOOSER: N_(
+        "Whoever sets `champion_role` must be a member with Manage Roles and a higher role. Ask "
+        "such a member to set it."
+    ),
     Why.STILL_RUNNING: N_("You are in a race. Try again when it has closed: {places}"),
     Why.STILL_SEATED: N_(
         "You have a seat in a game. Finish it, or `/leave` it there, first: {places}"

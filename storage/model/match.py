@@ -69,6 +69,8 @@ class Match:
     start_id: int | None = None
     ranked: bool = False
     counted: bool = False
+    points: int | None = None  # The winner's, as the database worked them out.
+    voided: bool = False
     final_of: int | None = None  # A race's number. A final has its race's id, too.
 
     @property

@@ -7,10 +7,13 @@ from typing import NamedTuple
 class Kind(StrEnum):
     RACE = "race"
     DAY = "day"
+    WEEK = "week"
+    ROLE = "role"
+    SEASON = "season"
 
 
 class Item(NamedTuple):
-    """`subject` is a race's id."""
+    """`subject` is a race's id, a week's Monday (for a role too), or a season's number."""
 
     guild_id: int
     kind: Kind

@@ -49,6 +49,7 @@ class Race:
     paused_at: float | None = None
     pause: PauseNote | None = None
     card_id: int | None = None
+    entered: int = 0
     ended_at: float | None = None
     stopped: bool = False
     winner: Runner | None = None

@@ -1,7 +1,7 @@
 """Leaderboards and statistics. Weeks start on Monday; all is UTC."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -17,22 +17,35 @@ class Period(StrEnum):
     MONTH = "month"
     SEASON = "season"
     ALL = "all"
+    LAST_WEEK = "last week"
+    LAST_MONTH = "last month"
 
     def key(self, now: float, season: int) -> str:
-        """The stored name of the period that holds this moment."""
+        """The stored name of the period, as seen from this moment."""
         day = datetime.fromtimestamp(now, UTC)
-        year, week, _ = day.isocalendar()
-        return {
-            Period.WEEK: f"{year}-W{week:02}",
-            Period.MONTH: f"{day:%Y-%m}",
-            Period.SEASON: f"season-{season}",
-            Period.ALL: "all",
-        }[self]
+        match self:
+            case Period.WEEK | Period.LAST_WEEK:
+                year, week, _ = (day - timedelta(weeks=self is Period.LAST_WEEK)).isocalendar()
+                return f"{year}-W{week:02}"
+            case Period.MONTH:
+                return f"{day:%Y-%m}"
+            case Period.LAST_MONTH:
+                return f"{day - timedelta(days=day.day):%Y-%m}"
+        return f"season-{season}" if self is Period.SEASON else "all"
 
     @classmethod
     def keys(cls, now: float, season: int) -> list[str]:
         """Of every period that a result at this moment counts in."""
-        return [period.key(now, season) for period in cls]
+        return [period.key(now, season) for period in (cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL)]
+
+
+def date_of(day: int) -> str:
+    return f"{datetime.fromtimestamp(day * DAY, UTC):%Y-%m-%d}"
+
+
+def week_of(now: float) -> int:
+    """Its Monday, in days from 1970, which began on a Thursday."""
+    return (int(now // DAY) + 3) // 7 * 7 - 3
 
 
 class Ranking(StrEnum):
@@ -41,6 +54,7 @@ class Ranking(StrEnum):
     STREAK = "streak"
     FASTEST = "fastest"
     RACES = "races"
+    POINTS = "points"
 
 
 class Listing(NamedTuple):
@@ -49,7 +63,16 @@ class Listing(NamedTuple):
     season: int
 
 
-@dataclass(frozen=True)
+class Result(NamedTuple):
+    """One player's, in one game. Only a win on the last square has `turns`."""
+
+    user_id: int
+    won: bool
+    turns: int | None = None
+    points: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Standing:
     user_id: int
     games: int = 0
@@ -58,6 +81,12 @@ class Standing:
     best_streak: int = 0
     rate: float | None = None
     fastest: int | None = None
+    points: int = 0
+
+    @property
+    def share(self) -> float:
+        """The rate, however few the games. It orders ties."""
+        return self.wins / self.games if self.games else 0
 
 
 @dataclass(frozen=True)
@@ -69,6 +98,7 @@ class Page:
     lines: list[tuple[int, Standing]]
     own: tuple[int, Standing] | None
     names: dict[int, str]
+    only_banned: bool = False
 
 
 @dataclass(frozen=True)

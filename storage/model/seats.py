@@ -51,6 +51,7 @@ class Seat:
     luck: Luck = Luck()
     level: Level = Level.NORMAL
     review: Review | None = None
+    walked_out: bool = False  # Chose to leave, after rolling.
     awaited: bool = False  # A finalist who has not pressed Join.
 
 

@@ -15,12 +15,20 @@ class ServerSettings:
     blocked_channels: tuple[int, ...] = ()
     log_channel: int | None = None
     news_channel: int | None = None
+    champion_role: int | None = None
     board: str = "classic"
     rules: Rules = field(default_factory=Rules)
     timer: int = 60
     longest_timer: int = 300
     language: str = "en"
     damaged: tuple[str, ...] = ()
+
+
+class Holder(NamedTuple):
+    """A member whom the bot gave a champion's role."""
+
+    user_id: int
+    role_id: int
 
 
 class Ban(NamedTuple):

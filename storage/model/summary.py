@@ -20,3 +20,4 @@ class Summary:
     pause_cause: PauseCause | None
     winner: PlayerId | None
     forfeit: bool
+    voided: bool

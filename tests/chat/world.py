@@ -165,4 +165,5 @@ def private(result):
 
 def labels(message):
     message = getattr(message, "message", message)
-    return [button.label for row in message.components for button in row.children]
+    parts = [part for row in message.components for part in row.children]
+    return [part.label for part in parts if isinstance(part, discord.Button)]

@@ -1,7 +1,7 @@
 """A message before it is sent. It can be sent any number of times, which a `File` cannot."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,6 +23,14 @@ class Button(NamedTuple):
     disabled: bool = False
 
 
+class Menu(NamedTuple):
+    """`options` map values to labels. The value picked becomes the last argument of `call`."""
+
+    call: tuple[object, ...]
+    options: Mapping[str, str]
+    chosen: str
+
+
 class Upload(NamedTuple):
     name: str
     data: bytes
@@ -38,6 +46,7 @@ class Card:
     pings: tuple[int, ...] = ()
     private: bool = False
     file: Upload | None = None  # To download, beside an `upload` that the embed shows.
+    menus: tuple[Menu, ...] = ()
 
     def to_send(self) -> dict[str, Any]:
         parts = {"content": self.content, "embed": self.embed, "view": self._view()}
@@ -63,7 +72,7 @@ class Card:
         ]
 
     def _view(self) -> discord.ui.View | None:
-        if not self.buttons:
+        if not self.buttons and not self.menus:
             return None
         view = discord.ui.View(timeout=None)
         for button in self.buttons:
@@ -76,6 +85,12 @@ class Card:
                     disabled=button.disabled,
                 )
             )
+        for call, options, chosen in self.menus:
+            offered = [
+                discord.SelectOption(label=label, value=value, default=value == chosen)
+                for value, label in options.items()
+            ]
+            view.add_item(discord.ui.Select(custom_id=custom_id(*call), options=offered))
         # Clicks are routed by their id, so the library need not remember any view.
         view.stop()
         return view

@@ -11,11 +11,11 @@ from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
 from bot.chat.cards.rolls import PING, roll_buttons
-from bot.host import clock
+from bot.host import clock, ranking
 from bot.host.change import Change
 from bot.text import events as event_words
-from bot.text import picks
-from bot.text.language import N_, _
+from bot.text import picks, tallies
+from bot.text.language import N_, _, ngettext
 from bot.text.rules import ending, percent, victory
 from engine import Phase, events
 from engine.events import EndCause, PauseCause
@@ -172,8 +172,28 @@ def _highlights(match: Match) -> Iterator[str]:
     lowest = match.seats[game.winner].lowest_chance
     if lowest is not None and lowest < 0.5 / sum(seat.played for seat in match.seats.all):
         yield "📉 " + _("The winner's lowest odds were {chance}.", chance=percent(lowest))
-    if not match.counted:
+    if leavers := [names.who(match, seat) for seat in ranking.early_leavers(match)]:
+        yield _(
+            "The win came too early to count. Leaving counts as a loss for {players}.",
+            players=", ".join(leavers),
+        )
+    elif not match.counted:
         yield _("This game does not count on the leaderboard.")
+    elif match.points is not None:
+        yield from _points(match, match.points)
+
+
+def _points(match: Match, points: int) -> Iterator[str]:
+    assert match.winner is not None
+    winner, earned = names.who(match, match.winner), tallies.points(points)
+    yield "🏅 " + _("{player} earns {points}.", player=winner, points=earned)
+    if (capped := len(match.seats.played) - 1 - points) > 0:
+        yield ngettext(
+            "{count} opponent has already given them {most} this week, the most from any one.",
+            "{count} opponents have already given them {most} this week, the most from any one.",
+            capped,
+            most=ranking.MOST_POINTS_FROM_ONE,
+        )
 
 
 def _end_buttons(match: Match) -> tuple[Button, ...]:

@@ -1,7 +1,6 @@
 """A race in public: its card, its result, and the news of the day."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 from discord import ButtonStyle
 
@@ -15,14 +14,14 @@ from bot.text.rules import rules_explained, turns_taken
 from engine import Game
 from engine.rollers import seed_hash
 from storage.model.race import Field, Placing, Race, Runner
-from storage.model.records import DAY
+from storage.model.records import date_of
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def race_title(race: Race) -> str:
     if race.day:
-        date = f"{datetime.fromtimestamp(race.day * DAY, UTC):%Y-%m-%d}"
+        date = date_of(race.day)
         return _("Race {number} · daily, {date}", number=race.number, date=date)
     return _("Race {number} · {board}", number=race.number, board=markup.plain(race.board_name))
 

@@ -10,8 +10,9 @@ from bot.host.runs import Progress
 from bot.host.story import MOST_JUMPS_TOLD
 from bot.text import events as event_words
 from bot.text import picks
-from bot.text.language import _, ngettext
+from bot.text.language import _
 from bot.text.rules import turns_taken
+from bot.text.tallies import days_in_a_row
 from engine import Game
 from engine.chains import shortened
 from engine.events import Event
@@ -103,10 +104,6 @@ def _ending(progress: Progress) -> Iterator[str]:
 
 def _streak(progress: Progress) -> list[str]:
     return [days_in_a_row(progress.streak)] if progress.streak else []
-
-
-def days_in_a_row(days: int) -> str:
-    return "🔥 " + ngettext("{count} day in a row", "{count} days in a row", days)
 
 
 def _share(progress: Progress) -> tuple[Button, ...]:

@@ -43,6 +43,7 @@ def _fields(settings: ServerSettings) -> dict[str, list[str]]:
         _("Moderator role"): [f"<@&{role}>" if role else _("None")],
         _("Log channel"): [markup.channel(log_channel) if log_channel else _("None")],
         _("News channel"): [markup.channel(news) if (news := settings.news_channel) else _("None")],
+        _("Champion's role"): [f"<@&{prize}>" if (prize := settings.champion_role) else _("None")],
         _("Language"): language,
         _("Channels for games"): list(map(markup.channel, settings.channels)) or [_("All")],
         _("No games in"): list(map(markup.channel, settings.blocked_channels)),

@@ -1,6 +1,7 @@
-"""Routes buttons and forms by their ids, so that they work in any message, after any restart."""
+"""Routes buttons, menus and forms by their ids, so that they work after any restart."""
 
 from functools import partial
+from typing import Any
 
 from bot.chat.commands import (
     boards,
@@ -40,6 +41,9 @@ _ELSEWHERE: dict[str, Handler] = {
     "share": races.share,
     "racereplay": history.race_replay_click,
     "page": records.turn_page,
+    "ranking": records.pick_ranking,
+    "period": records.pick_period,
+    "void": moderation.void_confirmed,
     "help": guide.turn_page,
     "board": boards.pasted,
     "editboard": boards.edit,
@@ -57,7 +61,8 @@ async def route(request: Request) -> Answer:
     data = dict(request.interaction.data or {})
     name, *arguments = str(data.get("custom_id", "")).split(":")
     if name in _ELSEWHERE:
-        return await _ELSEWHERE[name](request, *arguments)
+        picked: Any = data.get("values", ())
+        return await _ELSEWHERE[name](request, *arguments, *picked)
     if name in _ON_THE_BOARD and arguments and request.interaction.message:
         request.game_id = int(arguments[0])
         return await _ON_THE_BOARD[name](request, *arguments[1:])

@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 
+import discord
 from discord import app_commands
 
 from bot import record
@@ -10,13 +11,13 @@ from bot.chat import markup, permissions
 from bot.chat.cards import names
 from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
+from bot.chat.cards.history import history_line, result, title
 from bot.chat.cards.pages import PAGE_SIZE
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.text import picks, refusals
 from bot.text.language import N_, _, ngettext
-from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.summary import Summary
 
@@ -26,31 +27,22 @@ _describe_game = app_commands.describe(
 
 
 @app_commands.command(description=N_("List this server's recent games"))
+@app_commands.describe(player=N_("Only the games and races of this member"))
 @served(private=True)
-async def history(request: Request) -> Answer:
-    recent = await request.services.history.recent(request.actor)
+async def history(request: Request, player: discord.User | None = None) -> Answer:
+    user_id = player.id if player else None
+    recent = await request.services.history.recent(request.actor, user_id)
     if await request.live.look_up(each for each in recent if isinstance(each, Summary)):
-        recent = await request.services.history.recent(request.actor)
+        recent = await request.services.history.recent(request.actor, user_id)
     seen = list(filter(request.sees, recent))[:PAGE_SIZE]
-    lines = list(map(_line, seen)) or [_("No game has finished here yet.")]
+    none = (
+        N_("That member has finished no game that you can see.")
+        if player
+        else N_("No game has finished here yet.")
+    )
+    lines = list(map(history_line, seen)) or [_(none)]
     footer = _("/replay and /verify take a game's number.")
     return Card(embed=embed(_("Recent games"), lines, footer=footer))
-
-
-def _line(played: Summary | Race) -> str:
-    channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)
-    where = f"{markup.channel(channel_id)} {when}" if channel_id else when
-    return f"**{_title(played)}** · {_result(played)} · {where}"
-
-
-def _title(played: Match | Summary | Race) -> str:
-    return race_cards.race_title(played) if isinstance(played, Race) else names.game_title(played)
-
-
-def _result(played: Match | Summary | Race) -> str:
-    if isinstance(played, Race):
-        return f"🏆 {race_cards.runner(played.winner)}" if played.winner else _("no result")
-    return _("no result") if played.winner is None else f"🏆 {names.who(played, played.winner)}"
 
 
 @app_commands.command(description=N_("Watch a finished game again"))
@@ -88,7 +80,7 @@ async def _replay(request: Request, private: bool = False, **which: int | None) 
             return replace(race_cards.replay_card(match, field, film), private=secret)
         upload = Upload("replay.gif", film, _("The game, played again move by move."))
         players = " ".join(names.with_token(match, seat) for seat in match.seated)
-        made = embed(f"🎞️ {names.game_title(match)}", [players, _result(match)], image=upload)
+        made = embed(f"🎞️ {names.game_title(match)}", [players, result(match)], image=upload)
     return Card(embed=made, upload=upload, private=secret)
 
 
@@ -102,7 +94,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     upload = Upload(f"{'race' if isinstance(match, Race) else 'game'}-{match.number}.json", written)
     if isinstance(checked, record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
-        made = embed(f"❌ {_title(match)}", [fault], colour=AMBER)
+        made = embed(f"❌ {title(match)}", [fault], colour=AMBER)
     else:
         lines = [
             _follows(checked),
@@ -110,7 +102,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
             _("Compare that with the lobby's footer. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",
         ]
-        made = embed(f"✅ {_title(match)}", lines, colour=GREEN)
+        made = embed(f"✅ {title(match)}", lines, colour=GREEN)
     return Card(embed=made, upload=upload)
 
 

@@ -7,14 +7,16 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.chat.cards.confirmation import confirmation, reason_on
+from bot.chat.cards.history import result, title
 from bot.chat.cards.pages import page_of
-from bot.chat.cards.race import race_title, runner
+from bot.chat.cards.race import runner
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text.language import N_, _
 from engine import Phase
 from engine.events import PauseCause
+from storage.model.match import Place
 from storage.model.race import Race
 from storage.model.summary import Summary
 
@@ -53,23 +55,23 @@ async def _games(request: Request, page: int) -> Card:
 
 
 def _race_line(race: Race) -> str:
-    title, place = race_title(race), race.place
+    name, place = title(race), race.place
     state = _(_STATES[Phase.PLAYING if race.paused_at is None else Phase.PAUSED])
     if race.day:
-        return f"{title} · {state}"
-    if race.card_id:
-        title = f"[{title}]({markup.link(place.guild_id, place.channel_id, race.card_id)})"
-    return f"{title} · {markup.channel(place.channel_id)} · {state} · 👑 {runner(race.host)}"
+        return f"{name} · {state}"
+    return _live_line(name, place, race.card_id, state, runner(race.host))
 
 
 def _line(match: Summary) -> str:
-    title = names.game_title(match)
-    if match.live_id:
-        link = markup.link(match.place.guild_id, match.place.channel_id, match.live_id)
-        title = f"[{title}]({link})"
     state = _(_STATES.get(match.pause_cause or Phase(match.phase), _STATES[Phase.PAUSED]))
     host = names.who(match, match.seats.host)
-    return f"{title} · {markup.channel(match.place.channel_id)} · {state} · 👑 {host}"
+    return _live_line(title(match), match.place, match.live_id, state, host)
+
+
+def _live_line(name: str, place: Place, message_id: int | None, state: str, host: str) -> str:
+    if message_id:
+        name = f"[{name}]({markup.link(place.guild_id, place.channel_id, message_id)})"
+    return f"{name} · {markup.channel(place.channel_id)} · {state} · 👑 {host}"
 
 
 @snakesmod.command(description=N_("Stop a member from playing on this server"))
@@ -114,6 +116,26 @@ async def unban(
 ) -> Answer:
     await request.services.moderation.unban(request.actor_in(None, reason), member.id)
     return _("{player} can play on this server again.", player=markup.user(member.id))
+
+
+@snakesmod.command(description=N_("Take one finished game or race out of all records"))
+@app_commands.describe(game=N_("Its number, from /history"), reason=options.REASON)
+@served(private=True)
+async def void(
+    request: Request, game: options.Number, reason: options.Reason | None = None
+) -> Answer:
+    played = await request.services.moderation.to_void(request.actor, request.sees, game)
+    question = _(
+        "Take {game} out of every total, streak and record? This cannot be undone.",
+        game=f"**{title(played)}** ({result(played)})",
+    )
+    return confirmation(question, ("void", game), reason)
+
+
+async def void_confirmed(request: Request, number: str) -> Answer:
+    actor = request.actor_in(None, reason_on(request.interaction.message))
+    await request.services.moderation.void(actor, request.sees, int(number))
+    return InPlace(Card(_("Number {number} is voided, and no longer counts.", number=number)))
 
 
 @snakesmod.command(description=N_("Remove one member's results (Manage Server)"))

@@ -8,7 +8,8 @@ from discord import app_commands
 
 from bot.chat import markup
 from bot.chat.cards.card import Card
-from bot.chat.cards.records import leaderboard_card, stats_card
+from bot.chat.cards.leaderboard import leaderboard_card
+from bot.chat.cards.stats import stats_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -18,16 +19,16 @@ from storage.model.records import Period, Ranking
 
 @app_commands.command(description=N_("This server's best players"))
 @app_commands.describe(
-    by=N_("Wins, win rate (5 games or more), longest streak, fastest win, or races won"),
-    period=N_("This week, month or season, or all time"),
+    by=N_("Wins, points, win rate (5 games or more), longest streak, fastest win, or races won"),
+    period=N_("This or last week or month, this season, or all time"),
     season=N_("An earlier season, by its number"),
     page=N_("The page to open"),
 )
 @served()
 async def leaderboard(
     request: Request,
-    by: Literal["wins", "rate", "streak", "fastest", "races"] = "wins",
-    period: Literal["week", "month", "season", "all"] = "season",
+    by: Literal["wins", "points", "rate", "streak", "fastest", "races"] = "wins",
+    period: Literal["week", "last week", "month", "last month", "season", "all"] = "season",
     season: options.Number | None = None,
     page: options.Number = 1,
 ) -> Answer:
@@ -43,6 +44,14 @@ async def turn_page(request: Request, by: str, period: str, season: str, page: s
         return InPlace(await _page(request, by, period, int(season), int(page)))
     with request.privately():
         return replace(await _page(request, by, period, int(season), int(page)), private=True)
+
+
+async def pick_ranking(request: Request, period: str, season: str, by: str) -> Answer:
+    return await turn_page(request, by, period, season, "1")
+
+
+async def pick_period(request: Request, by: str, season: str, period: str) -> Answer:
+    return await turn_page(request, by, period, season, "1")
 
 
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:

@@ -6,16 +6,19 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.chat import permissions
+from bot.chat import permissions, roles
 from bot.chat.cards.settings import settings_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.choices import GameChoices
+from bot.host.denial import Denied, Why
 from bot.text.language import LANGUAGES, N_, _
 from storage.model.settings import ServerSettings
 
-_Clearable = Literal["moderator_role", "channels", "log_channel", "rules", "news_channel"]
+_Clearable = Literal[
+    "moderator_role", "channels", "log_channel", "rules", "news_channel", "champion_role"
+]
 
 
 @app_commands.command(description=N_("Show or change this server's settings (Manage Server)"))
@@ -29,6 +32,7 @@ _Clearable = Literal["moderator_role", "channels", "log_channel", "rules", "news
     language=N_("The language that the bot speaks here"),
     clear=N_("Put a setting back to its default"),
     news_channel=N_("Where the results of each day and week are posted"),
+    champion_role=N_("A role that passes to each week's champion"),
 )
 @app_commands.choices(
     language=[app_commands.Choice(name=name, value=code) for code, name in LANGUAGES.items()]
@@ -47,11 +51,13 @@ async def settings(
     longest_timer: app_commands.Range[int, 10, 86_400] | None = None,
     clear: _Clearable | None = None,
     news_channel: options.Channel | None = None,
+    champion_role: discord.Role | None = None,
 ) -> Answer:
     values = options.given(
         moderator_role=moderator_role and moderator_role.id,
         log_channel=log_channel and log_channel.id,
         news_channel=news_channel and news_channel.id,
+        champion_role=champion_role and champion_role.id,
         language=language,
         longest_timer=longest_timer,
     )
@@ -68,6 +74,11 @@ async def settings(
         )
         return ", ".join(_(name) for name in names)
 
+    objection = roles.objection(guild, champion_role, request.member) if champion_role else None
+    if names := lacks(values.get("log_channel"), embeds=False):
+        objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
+    if names := lacks(values.get("news_channel"), embeds=True):
+        objection = Denied(Why.NEWS_UNWRITABLE, permissions=names)
     request.settings = new = await request.services.configuration.change(
         request.actor,
         game,
@@ -75,8 +86,7 @@ async def settings(
         allow=allow,
         disallow=disallow,
         clear=clear,
-        log_lacks=lacks(values.get("log_channel"), embeds=False),
-        news_lacks=lacks(values.get("news_channel"), embeds=True),
+        objection=objection,
     )
     with request.privately():
         lacking = lacks(new.log_channel, embeds=False), lacks(new.news_channel, embeds=True)

@@ -8,6 +8,7 @@ import discord
 from bot.chat.cards.card import Card
 from bot.chat.trouble import in_time
 from bot.host.limits import Pace
+from storage.model.settings import Holder
 
 # An old message is left standing, rather than queued behind a longer backlog.
 _TIDYING_PATIENCE = 10
@@ -37,6 +38,21 @@ class Channels:
         if await self._pace.turn(_TIDYING_PATIENCE):
             message = self._message(channel_id, message_id)
             await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
+
+    def guild(self, guild_id: int) -> discord.Guild | None:
+        return self._client.get_guild(guild_id)
+
+    async def member(self, guild: discord.Guild, user_id: int) -> discord.Member:
+        await self._pace.turn()
+        return await in_time(guild.fetch_member(user_id))
+
+    async def give_role(self, guild_id: int, holder: Holder) -> None:
+        await self._pace.turn()
+        await in_time(self._client.http.add_role(guild_id, *holder))
+
+    async def take_role(self, guild_id: int, holder: Holder) -> None:
+        await self._pace.turn()
+        await in_time(self._client.http.remove_role(guild_id, *holder))
 
     def knows(self, channel_id: int) -> bool:
         return self._client.get_channel(channel_id) is not None

@@ -1,0 +1,34 @@
+"""A finished game or race in a line."""
+
+from bot.chat import markup
+from bot.chat.cards import names
+from bot.chat.cards.race import race_title, runner
+from bot.text.language import _, ngettext
+from storage.model.match import Match
+from storage.model.race import Race
+from storage.model.summary import Summary
+
+Played = Match | Summary | Race
+
+
+def title(played: Played) -> str:
+    return race_title(played) if isinstance(played, Race) else names.game_title(played)
+
+
+def result(played: Played) -> str:
+    if isinstance(played, Race):
+        return f"🏆 {runner(played.winner)}" if played.winner else _("no result")
+    return _("no result") if played.winner is None else f"🏆 {names.who(played, played.winner)}"
+
+
+def history_line(played: Summary | Race) -> str:
+    if isinstance(played, Race):
+        won, others = result(played), ngettext("{count} ran", "{count} ran", played.entered)
+    else:
+        won = f"{result(played)} ({_('by forfeit')})" if played.forfeit else result(played)
+        seats = [n for n, seat in enumerate(played.seats.all) if seat.played and n != played.winner]
+        others = ", ".join(names.who(played, seat) for seat in seats)
+    channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)
+    where = f"{markup.channel(channel_id)} {when}" if channel_id else when
+    voided = [f"🚫 **{_('voided')}**"] if played.voided else []
+    return " · ".join([f"**{title(played)}**", *voided, won, others, where])

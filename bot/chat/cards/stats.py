@@ -1,0 +1,75 @@
+"""A player's statistics."""
+
+from collections.abc import Iterator
+
+from bot.chat.cards.card import GOLD, Card, embed
+from bot.chat.cards.leaderboard import RANKINGS
+from bot.text import tallies
+from bot.text.language import _, ngettext
+from bot.text.rules import turns_taken
+from bot.text.tallies import days_in_a_row, tally
+from storage.model.race import RaceRecord
+from storage.model.records import Ranking, Stats
+
+_BAR = 10
+
+
+def _racing(record: RaceRecord) -> Iterator[str]:
+    if record.races:
+        yield f"{tally(record.wins, record.races)[0]} · {tallies.races(record.races)}"
+    if record.finals:
+        yield "👑 " + _(
+            "Finals: {reached} reached, {won} won", reached=record.finals, won=record.titles
+        )
+    if record.streak:
+        yield days_in_a_row(record.streak)
+
+
+def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
+    """`reader` is None where players look at their own."""
+    fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
+    fields.append(("🏃 " + _("Races"), list(_racing(stats.racing))))
+    if stats.computer_games:
+        against = tally(stats.computer_wins, stats.computer_games)
+        fields.append(("🤖 " + _("Against computers"), [" · ".join(against)]))
+    if stats.picks:
+        share = f"{stats.best_picks / stats.picks:.0%} ({stats.best_picks}/{stats.picks})"
+        fields.append(("🎯 " + _("Best picks"), [share]))
+    footer = _("On this server, in all seasons")
+    title = "📊 " + _("Player record")
+    return Card(
+        embed=embed(title, _record(stats, player, reader), fields, colour=GOLD, footer=footer)
+    )
+
+
+def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:
+    standing = stats.standing
+    if not standing.games:
+        yield _("{player} has finished no ranked game here yet.", player=player)
+        return
+    yield _("Ranked games:")
+    yield f"{player} **{' · '.join(tally(standing.wins, standing.games))}**"
+    yield f"🏅 {tallies.points(standing.points)}"
+    yield "🔥 " + _(
+        "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
+    )
+    if standing.fastest:
+        yield f"⚡ {_(RANKINGS[Ranking.FASTEST])}: {turns_taken(standing.fastest)}"
+    snakes = ngettext("{count} snake", "{count} snakes", stats.snakes)
+    ladders = ngettext("{count} ladder", "{count} ladders", stats.ladders)
+    yield f"🐍 {snakes} · 🪜 {ladders}"
+    if reader:
+        yield "⚔️ " + _(
+            "Against {player}: won {won}, lost {lost}",
+            player=reader,
+            won=stats.beat_reader,
+            lost=stats.lost_to_reader,
+        )
+
+
+def _faces(counts: list[int]) -> list[str]:
+    most = max(counts) or 1
+    return [
+        f"`{face:0{len(str(len(counts)))}}` {'▰' * round(_BAR * times / most):▱<{_BAR}} {times}"
+        for face, times in enumerate(counts, 1)
+    ]

@@ -1,0 +1,96 @@
+"""Takes one game or race out of the records, as if it had never been played."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import points
+from storage.database import Database, lock_people
+from storage.model.match import Match
+from storage.model.race import Race
+from storage.model.records import DAY, RACES, Period, Result, Standing, week_of
+from storage.race_results import tally_race
+from storage.results import Scoring, add_counts, crown, standing_row
+from storage.schema import games, races, results, seats, standings
+from storage.servers import lock_server
+
+
+class Voiding:
+    """Each method returns False if it had been voided already."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def game(self, match: Match, scoring: Scoring) -> bool:
+        guild_id, its = match.place.guild_id, results.c.game_id == match.id
+        async with self._database.write() as connection:
+            if not await _mark(connection, games, guild_id, match.id):
+                return False
+            rows = (await connection.execute(results.select().where(its))).all()
+            scored = [Result(row.user_id, row.won) for row in rows]
+            # Whoever was erased or reset since has nothing of this game left to take out.
+            kept = sa.select(seats.c.user_id).filter_by(game_id=match.id, cleared=False)
+            users = {*await connection.scalars(kept)}
+            users &= {row.user_id for row in rows} if match.counted else users
+            await add_counts(connection, match, scored, users, -1)
+            await crown(connection, match, False)
+            await connection.execute(results.delete().where(its))
+            for row in rows:
+                if row.won:
+                    week = week_of(row.ended_at)
+                    await points.take_back(
+                        connection, guild_id, match.id, week, row.user_id, scoring.cap
+                    )
+                await _add_up_again(connection, guild_id, row.user_id, scoring)
+        return True
+
+    async def race(self, race: Race) -> bool:
+        guild_id = race.place.guild_id
+        async with self._database.write() as connection:
+            if not await _mark(connection, races, guild_id, race.id):
+                return False
+            query = sa.select(*races.c["winner", "ended_at", "season"]).filter_by(id=race.id)
+            winner, ended_at, season = (await connection.execute(query)).one()
+            if race.counted:
+                periods = Period.keys(ended_at, season)
+                await tally_race(connection, race, winner, periods, -1)
+                empty = standings.delete().filter_by(guild_id=guild_id, wins=0, games=0)
+                await connection.execute(
+                    empty.where(standings.c.period.in_([RACES + each for each in periods]))
+                )
+        return True
+
+
+async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its_id: int) -> bool:
+    await lock_people(connection)
+    await lock_server(connection, guild_id)
+    marking = table.update().filter_by(id=its_id, voided=False).values(voided=True)
+    return bool((await connection.execute(marking)).rowcount)
+
+
+async def _add_up_again(
+    connection: AsyncConnection, guild_id: int, user_id: int, scoring: Scoring
+) -> None:
+    """A streak or a fastest win cannot be undone by subtracting."""
+    theirs = {"guild_id": guild_id, "user_id": user_id}
+    query = sa.select(*results.c["ended_at", "season", "user_id", "won", "turns", "points"])
+    query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
+    totals = await asyncio.to_thread(_totals, (await connection.execute(query)).all(), scoring)
+    of_games = ~standings.c.period.startswith(RACES)
+    await connection.execute(standings.delete().filter_by(**theirs).where(of_games))
+    if rows := [standing_row(guild_id, *each) for each in totals.items()]:
+        await connection.execute(standings.insert(), rows)
+
+
+def _totals(rows: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
+    totals: dict[str, Standing] = {}
+    periods = cache(lambda day, season: Period.keys(day * DAY, season))
+    for ended_at, season, *rest in rows:
+        result = Result(*rest)
+        for period in periods(ended_at // DAY, season):
+            totals[period] = scoring.add(totals.get(period) or Standing(result.user_id), result)
+    return totals
