@@ -12,6 +12,7 @@ from storage.games import LIVE
 from storage.model.race import RunState
 from storage.model.scope import Scope
 from storage.races import NO_PAUSE_NOTE
+from storage.runs import erased_mark
 from storage.schema import games, moves, races, results, rivals, runs, seats, servers
 from storage.servers import lock_server
 
@@ -135,11 +136,14 @@ def _seated(user_id: int) -> sa.Executable:
 
 
 async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
-    """Their runs stay, nameless. One in a live race is out, as they could now enter it again."""
+    """Their runs stay, nameless. One in a live race is out of it."""
     theirs = runs.update().where(runs.c.user_id == user_id)
-    live = sa.exists().where(races.c.id == runs.c.race_id, races.c.ended_at.is_(None))
+    live = sa.select(runs.c.race_id).filter_by(user_id=user_id)
+    live = live.join(races, races.c.id == runs.c.race_id).where(races.c.ended_at.is_(None))
+    for race_id in (await connection.scalars(live)).all():
+        out = {"state": RunState.OUT, "user_id": erased_mark(race_id, user_id)}
+        await connection.execute(theirs.filter_by(race_id=race_id).values(out))
     for update in (
-        theirs.where(live).values(state=RunState.OUT),
         theirs.values(user_id=None),
         races.update().where(races.c.host_id == user_id).values(host_id=None, host_name=None),
         races.update().where(races.c.paused_by == user_id).values(NO_PAUSE_NOTE),

@@ -45,8 +45,8 @@ async def take_back(
     theirs = {"guild_id": guild_id, "user_id": winner, "week": week}
     await connection.execute(beaten.delete().filter_by(**theirs, game_id=game_id))
     same = (results.c.game_id == beaten.c.game_id) & (results.c.user_id == winner)
-    query = sa.select(beaten.c.game_id, beaten.c.opponent, results.c.points).filter_by(**theirs)
-    query = query.join(results, same).order_by(results.c.ended_at, results.c.game_id)
+    query = sa.select(*beaten.c["game_id", "opponent"]).filter_by(**theirs).join(results, same)
+    query = query.add_columns(results.c.points).order_by(results.c.ended_at, results.c.game_id)
     met, earned, stored = Counter[int](), Counter[int](), {}
     for game, opponent, points in await connection.execute(query):
         met[opponent] += 1

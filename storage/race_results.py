@@ -19,14 +19,16 @@ async def record_race(connection: AsyncConnection, race: Race, date: float, seas
         return
     finishers = sa.select(runs.c.number).where(here, FINISHED).order_by(*BEST_FIRST)
     first = (await connection.scalars(finishers.limit(MAX_PLAYERS))).all()
-    counted = len(first) >= MIN_PLAYERS
+    enough = len(first) >= MIN_PLAYERS
+    unranked = await connection.scalar(sa.select(races.c.unranked).filter_by(id=race.id))
+    counted = enough and not unranked
     result = {"winner": first[0] if first else None, "counted": counted}
     await connection.execute(
-        races.update().where(races.c.id == race.id), result | {"holds": race.final and counted}
+        races.update().where(races.c.id == race.id), result | {"holds": race.final and enough}
     )
     if race.final:
         finalists = runs.update().where(here, runs.c.number.in_(first))
-        await connection.execute(finalists.values(finalist=True, champion=not counted))
+        await connection.execute(finalists.values(finalist=True, champion=not enough))
     if counted:
         await tally_race(connection, race, first[0], Period.keys(date, season), 1)
     await owe(connection, Item(guild_id, Kind.DAY if race.day else Kind.RACE, race.id), 0)

@@ -138,6 +138,8 @@ class RaceStore:
                 return False
             # A pick still on its way now finds no running run, and changes nothing.
             await connection.execute(runs.update().where(running).values(state=RunState.UNFINISHED))
+            marks = runs.update().where(runs.c.race_id == race.id, runs.c.user_id < 0)
+            await connection.execute(marks.values(user_id=None))
             if not stopped:
                 await record_race(connection, race, date, season)
         return True

@@ -1,5 +1,6 @@
 """Stored runs, and their order. A pick is saved only onto the turn that it was made in."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -28,7 +29,8 @@ _SAVE = runs.update().where(
     runs.c.state == RunState.RUNNING.value,
 )
 _OWN = runs.select().where(
-    runs.c.race_id == sa.bindparam("race"), runs.c.user_id == sa.bindparam("user")
+    runs.c.race_id == sa.bindparam("race"),
+    runs.c.user_id.in_([sa.bindparam("user"), sa.bindparam("mark")]),
 )
 _IN_THIS_RACE = (runs.c.race_id == sa.bindparam("race")) & IN_THE_RACE
 _PLACES = (
@@ -83,7 +85,8 @@ class RunStore:
         await (self._batches.submit(row) if self._database.address.path else self._write([row]))
 
     async def own(self, race_id: int, user_id: int) -> Run | None:
-        rows = await self._database.rows(_OWN, race=race_id, user=user_id)
+        mark = erased_mark(race_id, user_id)
+        rows = await self._database.rows(_OWN, race=race_id, user=user_id, mark=mark)
         return _run(rows[0]) if rows else None
 
     async def field(self, race: Race, most: int) -> Field:
@@ -103,13 +106,16 @@ class RunStore:
         rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
         return [(row.start_id, row.play) for row in rows]
 
-    async def take_out(self, race: Race, user_id: int) -> bool:
+    async def take_out(self, race: Race, user_id: int, *, unrank: bool) -> bool:
         live = sa.exists().where(races.c.id == race.id, races.c.ended_at.is_(None))
         theirs = runs.update().where(runs.c.race_id == race.id, runs.c.user_id == user_id)
         async with self._database.write() as connection:
             await lock_server(connection, race.place.guild_id)
             out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT)
-            return bool((await connection.execute(out)).rowcount)
+            taken = bool((await connection.execute(out)).rowcount)
+            if taken and unrank:
+                await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
+        return taken
 
     async def set_shared(self, run: Run, shared: bool) -> bool:
         """False if it was so already."""
@@ -121,6 +127,11 @@ class RunStore:
         async with self._database.write() as connection:
             if (await connection.execute(_SAVE, rows)).rowcount != len(rows):
                 raise Outdated
+
+
+def erased_mark(race_id: int, user_id: int) -> int:
+    """Stands for an erased runner until the race closes, so that they cannot enter it again."""
+    return -int.from_bytes(hashlib.sha256(f"{race_id}:{user_id}".encode()).digest()[:7])
 
 
 def _row(run: Run, now: float) -> dict[str, Any]:

@@ -230,6 +230,7 @@ races = sa.Table(
     _flag("stopped"),
     sa.Column("season", sa.Integer),
     sa.Column("winner", sa.Integer),  # A run's number.
+    _flag("unranked"),  # A moderator who is running took someone else out.
     _flag("counted"),
     _flag("voided"),
     sa.Index(

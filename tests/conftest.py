@@ -1,3 +1,7 @@
+import asyncio
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,6 +21,28 @@ def postgres():
         yield server
 
 
+def _migrate(address):
+    async def migrate():
+        async with opened(address):
+            pass
+
+    with ThreadPoolExecutor() as thread:  # A test's own event loop may be running.
+        thread.submit(asyncio.run, migrate()).result()
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """Empty and up to date. Copying it is much quicker than migrating."""
+    _migrate(address := Address.of_file(tmp_path_factory.mktemp("migrated") / "snakes.db"))
+    return address.path
+
+
+@pytest.fixture(scope="session")
+def migrated_database(postgres):
+    _migrate(Address.parse(url := postgres.new_database()))
+    return url
+
+
 @pytest.fixture
 def sqlite_address(tmp_path):
     return Address.of_file(tmp_path / "snakes.db")
@@ -29,8 +55,17 @@ def address(request, sqlite_address):
     return Address.parse(request.getfixturevalue("postgres").new_database())
 
 
+@pytest.fixture(params=["sqlite", "postgres"])
+def migrated_address(request, sqlite_address):
+    if request.param == "sqlite":
+        shutil.copy(request.getfixturevalue("migrated_file"), sqlite_address.path)
+        return sqlite_address
+    template = request.getfixturevalue("migrated_database")
+    return Address.parse(request.getfixturevalue("postgres").new_database(template))
+
+
 @pytest.fixture
-async def store(address):
+async def store(migrated_address):
     """Tests that take this run on both databases."""
-    async with opened(address) as store:
+    async with opened(migrated_address) as store:
         yield store

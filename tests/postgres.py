@@ -58,9 +58,10 @@ class Postgres:
     def crash(self):
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
-    def new_database(self):
+    def new_database(self, like=None):
         name = next(self._names)
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "snakes", name)
+        where = ("-h", "127.0.0.1", "-p", str(self.port), "-U", "snakes")
+        self._run("createdb", *where, *(("-T", like.rpartition("/")[2]) if like else ()), name)
         return f"postgresql://snakes@127.0.0.1:{self.port}/{name}"
 
     def require_tls(self):

@@ -23,13 +23,16 @@ class Newsroom:
         self._channels = channels
         services.news.post = self._post
 
-    async def _post(self, item: Item) -> bool:
+    async def _post(self, item: Item, unsure_since: float | None) -> bool:
         settings = await self._services.settings.get(item.guild_id)
         with speaking(settings.language):
             if not (written := await self._write(item, settings)):
                 return True
         try:
-            await self._channels.post(*written, occasion=":".join(map(str, item)))
+            if not unsure_since or await self._channels.surely_lacks(*written, unsure_since):
+                await self._channels.post(*written, occasion=":".join(map(str, item)))
+            else:
+                log.warning("Left out a post that may have landed already: %s", item)
         except TROUBLE as trouble:
             log.warning("Could not post in channel %s: %s", written[0], explain(trouble))
             return item.kind is Kind.ROLE or not is_transient(trouble)

@@ -29,7 +29,7 @@ LOBBY_IDLE = 15 * MINUTE
 LOBBY_LIFE = HOUR
 SLOW_LOBBY_LIFE = DAY
 FINAL_LOBBY = 2 * MINUTE
-# Nobody's command shows a final's lobby, so after this long the bot checks that it was posted.
+# No command shows a final's lobby, so the bot checks after this long that it was posted.
 FINAL_POSTED = 10
 HOST_PAUSE = 10 * MINUTE
 REPLACEABLE_AFTER = 15 * MINUTE
@@ -96,7 +96,7 @@ def next_alarm(match: Match) -> Alarm | None:
     timer = turn_seconds(match)
     match match.clock.running if match.live else None:
         case LobbyClock(active_at) if match.final_of and match.clock.pinged_step is None:
-            return Alarm(active_at + FINAL_POSTED, _ping)
+            return Alarm(active_at + FINAL_POSTED, _check_posted)
         case LobbyClock() if match.final_of:
             return Alarm(final_starts_at(match), _start_final)
         case LobbyClock(active_at, age) if is_slow(match):
@@ -174,6 +174,14 @@ def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[
 
 def _ping(draft: Draft) -> None:
     draft.clock = replace(draft.clock, pinged_step=draft.game.step)
+
+
+def _check_posted(draft: Draft) -> None:
+    """The finalists' time runs only once they have been called."""
+    if draft.match.messages.lobby_id or not draft.clock.can_post:
+        _ping(draft)
+    else:
+        draft.clock = replace(draft.clock, running=LobbyClock(draft.now))
 
 
 def _start_final(draft: Draft) -> None:

@@ -50,7 +50,6 @@ class Why(Enum):
     TOOK_TOO_LONG = auto()
     NO_SUCH_SEASON = auto()
     STILL_SEATED = auto()
-    STILL_RUNNING = auto()
     NEWS_UNWRITABLE = auto()
     NO_RACE = auto()
     RACE_HERE = auto()

@@ -13,6 +13,7 @@ from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
 from bot.host.games import Games
 from bot.host.matches import Matches
+from bot.host.races import Races
 from bot.host.reader import Reader, reader
 from bot.host.server_settings import SettingsCache
 from bot.host.timekeeper import Timekeeper
@@ -31,6 +32,7 @@ class Lobbies:
         self,
         matches: Matches,
         games: Games,
+        races: Races,
         boards: Boards,
         settings: SettingsCache,
         access: Access,
@@ -38,6 +40,7 @@ class Lobbies:
     ) -> None:
         self._matches = matches
         self._games = games
+        self._races = races
         self._boards = boards
         self._settings = settings
         self._access = access
@@ -84,7 +87,8 @@ class Lobbies:
     async def reader(self, actor: Actor) -> Reader:
         banned = await self._access.is_banned(actor.guild_id, actor.user_id)
         allowed = is_allowed(actor, await self._settings.get(actor.guild_id))
-        return reader(actor, await self._games.find(actor), self._now(), banned, allowed)
+        match, race = await self._games.find(actor), await self._races.here(actor)
+        return reader(actor, match, race, self._now(), banned, allowed)
 
     async def _open_again(self, actor: Actor, old: Match) -> Change:
         settings = await self._access.settings_if_allowed(actor)

@@ -1,10 +1,9 @@
 """Sees that each owed post is made once, across crashes and processes, and never in a burst.
 
 Discord drops a second post with the same nonce for a few minutes, so trying again is safe for that
-long. After it, a post that may have landed is given up rather than risked twice.
+long. After it, the channel has to be searched first.
 """
 
-import logging
 from collections.abc import Awaitable, Callable
 
 from bot.host.alarms import Alarm, Alarms, Lapsed, Reach
@@ -16,14 +15,13 @@ from storage.model.records import week_of
 from storage.model.scope import Scope
 from storage.news import NewsStore
 
-log = logging.getLogger(__name__)
-
 POSTS_A_SECOND = 2
 NONCE_LIFE = 120
 _CLAIMED_FOR = 15
 
-# Returns False where trying again could help.
-Post = Callable[[Item], Awaitable[bool]]
+# Takes the time since which it may have landed, where its nonce no longer protects it. Returns
+# False where trying again could help.
+Post = Callable[[Item, float | None], Awaitable[bool]]
 
 
 class News(Alarms[Item]):
@@ -48,18 +46,16 @@ class News(Alarms[Item]):
         for item, due_at in await self._stored.owed(scope):
             self._arm(Alarm(due_at - self._time.skew, item.guild_id, item))
 
-    async def post_now(self, item: Item) -> None:
+    async def post_now(self, item: Item) -> bool:
+        """Returns whether it is done with."""
         now = self._time.calendar()
-        first_tried = await self._stored.claim(item, now, now + _CLAIMED_FOR)
-        if first_tried is None or self.post is None:
-            await self.look_at(item.guild_id)
-        elif now - first_tried > NONCE_LIFE and item.kind is not Kind.ROLE:
-            log.warning("Gave up a post that may have landed already: %s", item)
+        since = await self._stored.claim(item, now, now + _CLAIMED_FOR)
+        unsure_since = since if since and now - since > NONCE_LIFE else None
+        if since and self.post and await self.post(item, unsure_since):
             await self._stored.done(item)
-        elif await self.post(item):
-            await self._stored.done(item)
-        else:
-            await self.look_at(item.guild_id)
+            return True
+        await self.look_at(item.guild_id)
+        return item not in self._armed
 
     async def _take_up(self, scope: Scope, heard_at: float) -> None:
         await self.look_at(scope)

@@ -37,9 +37,6 @@ class Privacy:
         seats = await self._erasure.seats_taken(actor.user_id)
         if places := [Place(s.guild_id, s.channel_id) for s in seats if not s.bot_removed]:
             raise Denied(Why.STILL_SEATED, places=places)
-        # They could enter again, with new dice. A race that may last longer is not waited for.
-        if places := [race.place for race in await self._races.closing_soon(actor.user_id)]:
-            raise Denied(Why.STILL_RUNNING, places=places)
         return seats
 
     async def forget(self, actor: Actor) -> None:

@@ -55,14 +55,18 @@ class RaceTimers(Alarms[int]):
             return race.closes_at + (race.place.guild_id >> 22) % _DAILY_SPREAD
         return min(race.closes_at, self._now() + _SIGN_OF_LIFE)
 
-    async def _do_what_is_due(self, alarm: Alarm[int], reach: Reach) -> None:
+    async def _do_what_is_due(self, alarm: Alarm[int], _reach: Reach) -> None:
         race = await self._races.close_if_due(alarm.key)
         if race is None or race.live:
             return
-        # A channel waits for its result, so that goes ahead of the news of the day.
+        guild_id = race.place.guild_id
         if race.day:
-            await self._news.look_at(race.place.guild_id)
-        else:
-            await self._news.post_now(Item(race.place.guild_id, Kind.RACE, race.id))
+            await self._news.look_at(guild_id)
+            return
+        # A channel is waiting, so its result goes ahead of other news, and before its final.
+        posted = await self._news.post_now(Item(guild_id, Kind.RACE, race.id))
         if race.holds:
-            await self._finals.open(race)
+            if posted:
+                await self._finals.open(race)
+            else:
+                self._retry(guild_id, race.id)

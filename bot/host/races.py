@@ -108,14 +108,6 @@ class Races:
     async def live_on(self, guild_id: int) -> list[Race]:
         return await self._stored.live(guild_id)
 
-    async def closing_soon(self, user_id: int) -> list[Race]:
-        """The user's races that close within the hour."""
-        return [
-            race
-            for race in await self._stored.running_in(user_id)
-            if not race.day and race.paused_at is None and race.closes_at > self._time.now()
-        ]
-
     async def meant(self, actor: Actor, user_id: int | None = None) -> Race | None:
         """The channel's race, unless a command is for its game: any, or one with this user."""
         match = await self._matches.latest(actor.channel_id)

@@ -11,11 +11,13 @@ from bot.host.denial import Denied
 from bot.host.draft import Draft
 from engine import Phase, Refusal, SeededRoller
 from storage.model.match import Match
+from storage.model.race import Race
 
 
 class Can(Enum):
     OPEN_HERE = auto()
     OPEN_ELSEWHERE = auto()
+    RUN = auto()
     WATCH = auto()
     JOIN = auto()
     ADD_COMPUTER = auto()
@@ -36,10 +38,15 @@ _ACTIONS: dict[Can, Callable[[Draft, Actor], None]] = {
 }
 
 
-def reader(actor: Actor, match: Match | None, now: float, banned: bool, allowed: bool) -> Reader:
+def reader(
+    actor: Actor, match: Match | None, race: Race | None, now: float, banned: bool, allowed: bool
+) -> Reader:
     """Each action is tried on a draft that is thrown away, so the rules stay in one place."""
     live = match if match and match.live else None
     can = set() if banned else {Can.OPEN_ELSEWHERE}
+    if race and not banned and race.paused_at is None:
+        can.add(Can.RUN)
+    allowed = allowed and not (race and race.holds)
     if allowed and not banned and (not live or clock.is_replaceable(live, now)):
         can.add(Can.OPEN_HERE)
     if live:

@@ -63,12 +63,14 @@ class Runs:
         self._runs = LRUCache[tuple[int, int], Run](_CACHED_RUNS)
         self._locks = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
 
-    async def play(self, actor: Actor, race_id: int) -> Progress:
-        """The member's run, begun now if they have none."""
+    async def play(self, actor: Actor, race_id: int, total: int | None = None) -> Progress:
+        """The member's run, begun now if they have none. A throw of that `total` is kept."""
         race = await self._race(actor, race_id)
         lobby = (await self._races.course(race)).lobby
         async with self._own(race, actor.user_id, afresh=True) as run:
             run = run or await self._enter(actor, race, lobby)
+        if total in (totals := [sum(faces) for faces in run.throws]):
+            return await self.pick(actor, race_id, len(run.turns), totals.index(total))
         if actor.name:
             await self._store.records.rename(actor.guild_id, actor.user_id, actor.name)
         return await self._progress(actor, race, lobby, run)
@@ -130,9 +132,11 @@ class Runs:
         self._runs.clear()
 
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
+        own = actor.user_id != user_id and await self._store.runs.own(race.id, actor.user_id)
+        unrank = bool(own and own.state is not RunState.OUT)
         async with self._own(race, user_id):
             self._runs.pop((race.id, user_id), None)
-            if taken := await self._store.runs.take_out(race, user_id):
+            if taken := await self._store.runs.take_out(race, user_id, unrank=unrank):
                 self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
                 self.moved.tell(race)
         return taken

@@ -12,6 +12,7 @@ from engine.events import PauseCause
 _HOW = {
     Can.OPEN_HERE: N_("Open a game with `/newgame`."),
     Can.OPEN_ELSEWHERE: N_("You can open your own in another channel or thread."),
+    Can.RUN: N_("A race is on: press **Play** on its card, or use `/roll`."),
     Can.WATCH: N_("`/status` shows the board."),
     Can.JOIN: N_("Take a seat with `/join`."),
     Can.ADD_COMPUTER: N_("Wait for someone to join, or add a computer with `/addbot`."),
@@ -19,7 +20,7 @@ _HOW = {
     Can.RESUME: N_("Carry on with `/resume`."),
 }
 _GET_GOING = (Can.START, Can.ADD_COMPUTER, Can.JOIN)
-_FIND_A_GAME = (Can.JOIN, Can.OPEN_HERE, Can.WATCH)
+_FIND_A_GAME = (Can.JOIN, Can.RUN, Can.OPEN_HERE, Can.WATCH)
 # The first that the reader can do is advised.
 _ADVISED: dict[Reason | Why, tuple[Can, ...]] = {
     Reason.NOT_STARTED: _GET_GOING,
@@ -32,7 +33,7 @@ _ADVISED: dict[Reason | Why, tuple[Can, ...]] = {
     Reason.LOBBY_FULL: (Can.START, Can.OPEN_ELSEWHERE),
     Reason.TOO_FEW_PLAYERS: _GET_GOING,
     Reason.NOT_YOUR_TURN: (),
-    Why.NO_GAME: (Can.OPEN_HERE,),
+    Why.NO_GAME: (Can.RUN, Can.OPEN_HERE),
     Why.GAME_HERE: (Can.JOIN, Can.RESUME, Can.OPEN_ELSEWHERE, Can.WATCH),
     Why.OLD_BUTTON: (Can.WATCH, Can.OPEN_HERE),
     Why.DAMAGED: (Can.OPEN_HERE,),
@@ -59,6 +60,8 @@ def advice(cause: Reason | Why, reader: Reader, name: Namer) -> Iterator[str]:
         yield _(_HOW[doable[0]])
     elif match and cause is Why.HOST_ONLY:
         yield _("The host is {host}.", host=name(match.seats.host))
+    elif match and match.final_of and not match.started and cause in _ADVISED:
+        yield _("The final starts by itself.")
     elif match and cause in _ADVISED:
         yield _waiting_for(match.game, name(match.seats.host), name)
 

@@ -133,7 +133,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
     Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
     Why.NO_RUN: N_("You did not run in this race."),
-    Why.OUT_OF_THE_RACE: N_("A moderator took you out of this race."),
+    Why.OUT_OF_THE_RACE: N_("You were taken out of this race, and cannot enter it again."),
     Why.TARGET_NOT_RUNNING: N_("That player is not in the race."),
     Why.ALREADY_SHARED: N_("You have already shared this run."),
     Why.NOT_SHARED: N_(
@@ -161,7 +161,6 @@ _WORDS: dict[Reason | Why, str] = {
         "Whoever sets `champion_role` must be a member with Manage Roles and a higher role. Ask "
         "such a member to set it."
     ),
-    Why.STILL_RUNNING: N_("You are in a race. Try again when it has closed: {places}"),
     Why.STILL_SEATED: N_(
         "You have a seat in a game. Finish it, or `/leave` it there, first: {places}"
     ),

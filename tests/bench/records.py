@@ -1,4 +1,4 @@
-"""Leaderboards and statistics with a million results on one server."""
+"""A million results on one server: the migration that gives them points, pages, and a void."""
 
 import asyncio
 import random
@@ -7,56 +7,46 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import astuple
 from pathlib import Path
 
 from bot.app import opened
-from bot.host.ranking import score
+from bot.host.ranking import SCORING
+from engine.events import GameWon
+from storage import codec
 from storage.address import Address
-from storage.model.records import Period, Ranking, Standing
-from storage.model.seats import Seats
-from tests.storage.matches import NOW, new_match, store_win, won
+from storage.model.records import Period, Ranking, Result, Standing
+from tests.storage.matches import NOW, store_win
+from tests.storage.rerun import migration, rerun
 
-RESULTS, PLAYERS = 1_000_000, 100_000
+RESULTS, PLAYERS, REGULARS, BANNED = 1_000_000, 100_000, 20, 1000
 
 
 def fill(path):
-    """In bulk, with the totals worked out as the bot does. All fall in one week, the worst case."""
-    choose, totals, beaten, results = random.Random(1), {}, Counter(), []
-    wins = [won(new_match(0, 1), turns) for turns in range(7, 91)]
-    for game in range(RESULTS // 2):
-        winner, loser = choose.sample(range(PLAYERS if game % 10 else 20), 2)
+    """In bulk, without points. All fall in one week, and 20 regulars play a tenth of the games."""
+    choose, totals, beaten, results, moves = random.Random(1), {}, Counter(), [], []
+    wins = {turns: codec.encode_events([GameWon(0, turns, False)]) for turns in range(7, 91)}
+    for game in range(1, RESULTS // 2 + 1):
+        winner, loser = choose.sample(range(1, 1 + (PLAYERS if game % 10 else REGULARS)), 2)
         beaten[winner, loser] += 1
-        match = replace(choose.choice(wins), seats=Seats(users={0: winner, 1: loser}))
-        for user in (winner, loser):
-            totals[user] = score(totals.get(user, Standing(user)), match)
-            results.append((game, user, NOW, user == winner))
+        moves.append((game, wins[turns := choose.randint(7, 90)]))
+        for result in (Result(winner, True, turns), Result(loser, False)):
+            user = result.user_id
+            totals[user] = SCORING.add(totals.get(user, Standing(user)), result)
+            results.append((game, user, NOW - 1000 + game / 1000, result.won))
+    met = ("snakes", "ladders", *(f"d6:{face}" for face in range(1, 7)))
     with closing(sqlite3.connect(path)) as db, db:
-        db.executemany("INSERT INTO results VALUES (?, ?, 1, 1, ?, ?)", results)
-        db.executemany(
-            "INSERT INTO rivals VALUES (1, ?, ?, ?)", ((*k, n) for k, n in beaten.items())
-        )
-        met = ("snakes", "ladders", *(f"d6:{face}" for face in range(1, 7)))
-        db.executemany(
-            "INSERT INTO luck VALUES (1, ?, ?, 9)", ((u, w) for u in totals for w in met)
-        )
-        db.executemany(
-            "INSERT INTO standings VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    period.key(NOW, 1),
-                    s.user_id,
-                    s.games,
-                    s.wins,
-                    s.streak,
-                    s.best_streak,
-                    s.rate,
-                    s.fastest,
-                )
-                for period in Period
-                for s in totals.values()
+        for into, rows in {
+            "results VALUES (?, ?, 1, 1, ?, ?, NULL, 0)": results,
+            "moves VALUES (?, 1, NULL, ?)": moves,
+            "rivals VALUES (1, ?, ?, ?)": ((*pair, wins) for pair, wins in beaten.items()),
+            "luck VALUES (1, ?, ?, 9)": ((user, what) for user in totals for what in met),
+            "bans VALUES (1, ?, NULL)": ((1000 + 50 * n,) for n in range(BANNED)),
+            "standings VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)": (
+                (key, *astuple(each)) for key in Period.keys(NOW, 1) for each in totals.values()
             ),
-        )
+        }.items():
+            db.executemany(f"INSERT INTO {into}", rows)
 
 
 async def slowest(calls):
@@ -71,19 +61,22 @@ async def slowest(calls):
 async def main(path):
     async with opened(Address.of_file(path)) as store:
         fill(path)
-        records, readers = store.records, (0, 500, 50_000, 99_999)
+        points = migration("0006_points").work_out_points
+        print(f"working out the points: {await slowest([rerun(store, points)])}")
+        records, readers = store.records, (1, 500, 50_001, 99_999)
         for name, page in (("first", 1), ("last", PLAYERS)):
             pages = (
-                records.page(1, period.key(NOW, 1), by, page, reader)
-                for period in Period
+                records.page(1, key, by, page, reader, NOW)
+                for key in Period.keys(NOW, 1)
                 for by in Ranking
                 for reader in readers
             )
             print(f"leaderboard, {name} page: {await slowest(pages)}")
         print(f"stats: {await slowest(records.stats(1, user, 1) for user in readers)}")
-        print(
-            f"storing a game and its win: {await slowest(store_win(store, u, 1) for u in readers)}"
-        )
+        tables = [(1, 2), (500, 600), (1, 2, 3, 4, 5, 6), (7, 8, 9, 10, 11, 12)]
+        print(f"storing a game and its win: {await slowest(store_win(store, *t) for t in tables)}")
+        games = [await store.games.by_number(1, number + 1) for number in range(len(tables))]
+        print(f"a void: {await slowest(store.voiding.game(game, SCORING) for game in games)}")
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -1,4 +1,5 @@
 import logging
+import shutil
 
 import pytest
 import simcord
@@ -20,9 +21,10 @@ def simulator():
 
 
 @pytest.fixture
-async def world(sqlite_address, dice, simulator, caplog):
+async def world(sqlite_address, migrated_file, dice, simulator, caplog):
     """Every test also checks that nothing was logged as an error, and that Discord's own
     description of its API allows every request."""
+    shutil.copy(migrated_file, sqlite_address.path)
     async with opened(sqlite_address) as store:
         bot = new_bot(store, dice)
         env = simulator(bot.client)

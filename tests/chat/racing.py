@@ -26,7 +26,7 @@ def picks(message):
 
 async def enter(world, member):
     result = await world.click(member, "Play", card(world))
-    assert "keep one throw" in private(result)
+    assert "**Turn " in private(result)
     return result.response
 
 

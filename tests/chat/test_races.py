@@ -9,6 +9,8 @@ from bot import record
 from bot.host.matches import Chance
 from engine import Board
 from storage import schema
+from storage.model.news import Item, Kind
+from storage.news import owe
 from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
 from tests.chat.world import StillEnv, labels, private, text
 
@@ -157,7 +159,7 @@ async def test_a_race_runs_beside_a_game_and_moderators_choose_between_them(worl
     await world.wait(40)
     assert "Turn 2" in text(await pick(world.third, run))
     assert "took THIRD out" in await world.run(world.mod, "unseat", player=world.third)
-    assert "took you out" in private(await world.click(world.third, "Play", card(world)))
+    assert "taken out of this race" in private(await world.click(world.third, "Play", card(world)))
     await enter(world, world.guest)
     await world.private(world.mod, "snakesmod ban", member=world.guest)
     await world.wait(4)
@@ -240,15 +242,73 @@ async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
     await world.run(world.guest, "newgame")
 
 
-async def test_forgetme_waits_for_the_race_and_then_leaves_no_trace(world):
+@pytest.mark.parametrize("outage", [30, 400])
+async def test_an_outage_at_the_close_loses_neither_the_result_nor_the_final(world, outage):
+    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    for member in (world.guest, world.third):
+        await finish(member, await enter(world, member))
+    await world.wait(55)
+    world.env.inject_error("*", "/channels/*", status=503, times=None)
+    await world.wait(outage)
+    world.env.backend.faults.clear()
+    await world.wait(30)
+    _, result, lobby = world.posts()
+    assert "GUEST wins the race" in text(result) and labels(lobby) == ["Join"]
+    await world.wait(outage)
+    assert "Play" not in labels(card(world))
+
+
+async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
+    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    for member in (world.guest, world.third):
+        await finish(member, await enter(world, member))
+    world.env.inject_error("POST", "/channels/*", status=503, times=None)
+    faults = world.env.backend.faults
+    fault = faults.pop()  # Until the final opens.
+    stop = world.bot.services.matches.changes.subscribe(lambda _change: faults.append(fault))
+    await world.wait(300)
+    stop()
+    world.env.backend.faults.clear()
+    await world.wait(100)
+    assert labels(world.live) == ["Join"] and len(world.posts()) == 3
+
+
+async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
+    await run_race(world, world.guest)
+    async with world.store.database.write() as connection:
+        race = await world.store.races.by_number(world.guild.id, 1)
+        await owe(connection, item := Item(world.guild.id, Kind.RACE, race.id), 0)
+    await world.store.news.claim(item, race.ended_at, 0)
+    await world.restart(downtime=600)
+    await world.wait(20)
+    assert len(world.posts()) == 2 and await world.store.news.owed(world.guild.id) == []
+
+
+async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):
+    await world.run(world.host, "race", board="kids", finish="any", minutes=1)
+    assert "A race is on" in await world.private(world.third, "join")
+    await enter(world, world.guest)
+    assert "Turn 2" in await world.private(world.guest, "roll", keep=2)
+    for member in (world.mod, world.third):
+        await finish(member, await enter(world, member))
+    assert "out of Race 1" in await world.run(world.mod, "unseat", player=world.guest)
+    await world.wait(61)
+    assert "does not count" in text(world.live)
+    assert "Nobody" in await world.run(world.host, "leaderboard", by="races")
+
+
+async def test_forgetme_gives_no_second_run_and_leaves_no_trace(world):
     await world.run(world.guest, "race", board="kids", finish="any", minutes=1)
     for member in (world.guest, world.third):
         await finish(member, await enter(world, member))
-    assert "You are in a race" in await world.private(world.guest, "forgetme")
     await world.wait(61)
     await world.guest.slash(world.channel, "daily")
     asked = await world.guest.slash(world.channel, "forgetme")
     await world.guest.click(asked.response, label="Confirm")
+    assert "cannot enter it again" in await world.private(world.guest, "daily")
+    await world.wait(2 * 86_400)
+    runs = await world.store.database.rows(schema.runs.select())
+    assert {run.user_id for run in runs} == {None, world.third.id}
     assert "🏆 A former player" in await world.private(world.host, "history")
     for table in schema.metadata.sorted_tables:
         stored = str(await world.store.database.rows(table.select()))

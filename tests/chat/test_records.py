@@ -17,13 +17,18 @@ from tests.storage.matches import store_win
 async def test_the_leaderboard_pages_and_shows_your_own_rank(world):
     for rival in range(1, 13):
         await store_win(world.store, rival, world.guest.id, guild_id=world.guild.id)
+    await store_win(world.store, world.guest.id, 99, guild_id=world.guild.id)
     first = await world.run(world.guest, "leaderboard")
-    assert first.count("**#1**") == 10 and "Page 1 of 2" in first
-    assert f"⋯\n**#13** {world.guest.name} **0 wins** · 12 games" in first
+    assert first.split("⋯")[0].count("**#1**") == 10 and "Page 1 of 2" in first
+    assert f"⋯\n**#1** 🥇 {world.guest.name} **1 win** · 13 games" in first
     assert "is not on this list" in private(await world.click(world.third, "Next"))
     assert "Page 1 of 2" in text(world.live)
     await world.click(world.guest, "Next")
-    assert text(world.live).count("**#1**") == 2 and "⋯" not in text(world.live)
+    assert (
+        text(world.live).count("**#1**") == 3
+        and "0 wins" not in text(world.live)
+        and "⋯" not in text(world.live)
+    )
 
 
 async def test_other_rankings_and_periods(world):

@@ -7,7 +7,6 @@ import pytest
 from bot.host import runs as run_rules
 from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
-from bot.host.news import NONCE_LIFE
 from engine.run import MAX_TURNS
 from storage import schema
 from storage.model.news import Item, Kind
@@ -94,7 +93,7 @@ async def test_two_processes_write_one_result_and_post_it_once(room):
     assert (await race_totals(room))[1] == (1, 1)
     assert not (await other.services.runs.pick(other.actor(3), race.id, 0, 0)).run.turns
 
-    async def post(item):
+    async def post(item, _unsure_since):
         posts.append(item)
         await asyncio.sleep(0)
         return True
@@ -103,25 +102,6 @@ async def test_two_processes_write_one_result_and_post_it_once(room):
     item = Item(GUILD, Kind.RACE, race.id)
     await asyncio.gather(*(r.services.news.post_now(item) for r in (room, other)))
     assert posts == [item] and await room.store.news.owed(GUILD) == []
-
-
-@pytest.mark.parametrize(("away", "tries"), [(20, 2), (NONCE_LIFE + 1, 1)])
-async def test_a_post_that_may_have_landed_is_tried_again_only_while_its_nonce_lasts(
-    room, away, tries
-):
-    race, posts = await open_race(room), []
-    await run_through(room, race, 1)
-    await close(room, race)
-
-    async def post(item):
-        posts.append(item)
-        return len(posts) > 1
-
-    room.services.news.post = post
-    for _ in range(2):
-        await room.services.news.post_now(Item(GUILD, Kind.RACE, race.id))
-        room.now += away
-    assert len(posts) == tries and await room.store.news.owed(GUILD) == []
 
 
 async def test_a_final_and_a_game_never_both_get_the_channel(room):

@@ -4,12 +4,21 @@ from bot.host import actions
 from tests.dice import QUICKEST_WIN
 
 
-@pytest.mark.parametrize(("turns", "results"), [(4, {}), (5, {1: True, 2: False})])
+@pytest.mark.parametrize(
+    ("turns", "results"), [(0, {}), (1, {2: False}), (4, {2: False}), (5, {1: True, 2: False})]
+)
 async def test_a_forfeit_counts_once_the_winner_has_had_five_turns(room, turns, results):
     await room.game()
     await room.rounds(turns)
     await room.act(2, actions.leave)
     assert await room.results() == results
+
+
+async def test_being_unseated_early_is_no_loss(room):
+    await room.game()
+    await room.rounds(2)
+    await room.act(9, actions.unseat, moderator=True, user_id=2)
+    assert await room.results() == {}
 
 
 async def test_those_who_left_the_game_lose_but_not_those_who_left_the_lobby(room):

@@ -1,12 +1,10 @@
 """Games against computers count the same whether they were saved or migrated."""
 
-import sqlite3
-from contextlib import closing
-
 from bot.app import opened
 from bot.host import actions
 from storage.schema import luck
 from tests.host.room import Room
+from tests.storage.rerun import migration, rerun
 
 
 async def counted(store):
@@ -22,9 +20,6 @@ async def test_the_migration_counts_as_a_save_does(sqlite_address):
             while (await room.match()).live:
                 await room.act(1, actions.roll)
         saved = await counted(store)
-    with closing(sqlite3.connect(sqlite_address.path)) as connection:
-        connection.executescript(
-            "DELETE FROM luck; UPDATE alembic_version SET version_num = '0003'"
-        )
-    async with opened(sqlite_address) as store:
+        await store.database.change(luck.delete())
+        await rerun(store, migration("0004_games_against_computers").upgrade)
         assert await counted(store) == saved and saved[1, "computer games"] == 2

@@ -2,7 +2,7 @@ import pytest
 
 from storage import schema
 from storage.erasure import StillSeated
-from storage.model.records import Period, Ranking
+from storage.model.records import DAY, Period, Ranking, week_of
 from storage.model.scope import Shard
 from tests.storage.matches import NOW, new_match, store_win
 
@@ -24,9 +24,10 @@ async def played(store):
 @pytest.mark.parametrize(
     ("by", "ranks"),
     [
-        (Ranking.WINS, {1: 1, 2: 2, 3: 3, 4: 4}),
+        (Ranking.WINS, {1: 1, 2: 2, 3: 3}),
+        (Ranking.POINTS, {1: 1, 2: 2, 3: 3}),
         (Ranking.RATE, {1: 1}),
-        (Ranking.STREAK, {1: 1, 2: 1, 3: 3, 4: 4}),
+        (Ranking.STREAK, {1: 1, 2: 1, 3: 3}),
         (Ranking.FASTEST, {2: 1, 3: 1, 1: 3}),
     ],
 )
@@ -35,6 +36,14 @@ async def test_rankings_and_ties(played, by, ranks):
         page = await played.records.page(1, "all", by, 99, reader)
         assert {standing.user_id: rank for rank, standing in page.lines} == ranks
         assert (page.own and page.own[0]) == ranks.get(reader)
+
+
+@pytest.mark.parametrize("by", [Ranking.WINS, Ranking.POINTS, Ranking.STREAK, Ranking.FASTEST])
+async def test_ties_are_listed_by_the_better_rate(store, by):
+    for winner, loser in ((1, 3), (2, 3), (3, 1)):
+        await store_win(store, winner, loser)
+    page = await store.records.page(1, "all", by, 1, 1)
+    assert [(rank, standing.user_id) for rank, standing in page.lines] == [(1, 2), (1, 1), (1, 3)]
 
 
 async def test_stats(played):
@@ -50,6 +59,9 @@ def test_weeks_start_on_monday_in_utc():
     monday = 1_767_571_200
     assert [Period.WEEK.key(monday + second, 1) for second in (-1, 0)] == ["2026-W01", "2026-W02"]
     assert Period.MONTH.key(monday, 1) == "2026-01"
+    assert [Period.LAST_WEEK.key(monday + s, 1) for s in (-1, 0)] == ["2025-W52", "2026-W01"]
+    assert Period.LAST_MONTH.key(monday, 1) == "2025-12"
+    assert [week_of(monday + s) * DAY - monday for s in (-1, 0)] == [-7 * DAY, 0]
 
 
 async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):

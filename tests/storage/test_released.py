@@ -43,8 +43,11 @@ async def test_settings_boards_bans_and_results_open(first_release):
     assert (settings.language, settings.channels, settings.rules.bump) == ("de", (2, 3), True)
     assert (await store.boards.get(1, "ours")).size == 50
     assert await store.servers.is_banned(1, 9, NOW) and await store.servers.season(1) == 2
-    page = await store.records.page(1, "season-1", Ranking.WINS, 1, 1)
-    assert sorted((s.games, s.wins) for _, s in page.lines) == [(1, 0), (1, 0), (1, 1)]
+    totals = await store.database.rows(schema.standings.select().filter_by(period="season-1"))
+    assert sorted((s.games, s.wins, s.points) for s in totals) == [(1, 0, 0), (1, 0, 0), (1, 1, 2)]
+    ((_, winner),) = (await store.records.page(1, "season-1", Ranking.WINS, 1, 1)).lines
+    results = await store.database.rows(schema.results.select().filter_by(won=True))
+    assert [row.turns for row in results] == [winner.fastest]
 
 
 def holds(new, old):

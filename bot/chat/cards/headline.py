@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.host.change import Change
-from bot.text.language import _
+from bot.text.language import N_, _
 from engine import Phase, events
 from engine.events import EndCause
 from storage.model.match import PauseNote
@@ -26,12 +26,12 @@ def headline(change: Change) -> Iterator[str]:
         yield from reason_line(actor.reason)
     if before.ranked and not match.ranked:
         yield "🏅 " + _("This game no longer counts, as the moderator who did that is playing.")
-    yield from pause_lines(match.pause)
+    yield from pause_lines(match.pause, N_("{player} paused the game."))
 
 
-def pause_lines(note: PauseNote | None) -> Iterator[str]:
+def pause_lines(note: PauseNote | None, words: str) -> Iterator[str]:
     if note:
-        yield _("{player} paused the game.", player=markup.name(note.user_id, note.name))
+        yield _(words, player=markup.name(note.user_id, note.name))
         yield from reason_line(note.reason)
 
 

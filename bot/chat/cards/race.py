@@ -9,7 +9,7 @@ from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import pause_lines
 from bot.picture import TOKEN_SYMBOLS
-from bot.text.language import _, ngettext
+from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
 from engine import Game
 from engine.rollers import seed_hash
@@ -43,7 +43,7 @@ def clock_line(race: Race, deadline: float) -> str:
 def score(placing: Placing) -> str:
     if not placing.finished:
         return _("square {square}", square=placing.square)
-    lost = _("{turns} lost", turns=f"{placing.turns_lost:.1f}")
+    lost = _("{turns} lost by picks", turns=f"{placing.turns_lost:.1f}")
     return f"**{turns_taken(placing.turns)}** · {lost}"
 
 
@@ -69,7 +69,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
     lines = [
         _("{player} opened a race. Press **Play**: fewest turns wins.", player=runner(race.host)),
         f"**{clock_line(race, deadline)}**",
-        *pause_lines(race.pause),
+        *pause_lines(race.pause, N_("{player} paused the race.")),
         f"⛳ {par(race)} · 🏃 "
         + _(
             "{running} running, {finished} finished", running=field.running, finished=field.finished
@@ -110,10 +110,12 @@ def result_card(race: Race, field: Field) -> Card:
         )
         + f" ⛳ {par(race)}",
     ]
-    if race.winner and race.final and not race.counted:
+    if race.winner and race.final and field.finished == 1:
         lines.append(names.champion(runner(race.winner), race.number))
-    if race.winner and not race.counted:
+    if field.finished == 1:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
+    elif race.winner and not race.counted:
+        lines.append(_("This race does not count, as a moderator who ran took someone out."))
     made = embed(
         f"🏆 {race_title(race)}",
         [*lines, "", *standings(field)],

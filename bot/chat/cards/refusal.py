@@ -31,9 +31,9 @@ def refusal_card(
         no = Denied(
             Why.CHANNEL_NOT_ALLOWED if open_ones else Why.NO_CHANNEL_TO_TRY, channels=open_ones
         )
-    elif isinstance(no, Denied) and "places" in values:
+    elif "places" in values:
         links = [markup.link(at.guild_id, at.channel_id) for at in values["places"][:_MOST_PLACES]]
-        no = Denied(no.why, places=" ".join(links))
+        no = Denied(Why.STILL_SEATED, places=" ".join(links))
     match = reader.match if reader else None
     name = partial(names.who, match) if match else str
     return Card(refusals.refusal(no, reader or Reader(), name))

@@ -10,7 +10,7 @@ from bot.host.runs import Progress
 from bot.host.story import MOST_JUMPS_TOLD
 from bot.text import events as event_words
 from bot.text import picks
-from bot.text.language import _
+from bot.text.language import N_, _
 from bot.text.rules import turns_taken
 from bot.text.tallies import days_in_a_row
 from engine import Game
@@ -41,9 +41,11 @@ def run_card(
             )
     else:
         lines = lines or [_("Reach the last square in the fewest turns. Each button is a throw.")]
-        turn = _("Turn {turn}: keep one throw.", turn=len(run.turns) + 1)
-        lines += [f"**{turn}** ⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
         colour, buttons = GREEN, tuple(_picks(progress, game))
+        pick = N_("Turn {turn}: keep one throw.")
+        words = pick if len(buttons) > 1 else N_("Turn {turn}: both throws end alike.")
+        turn = _(words, turn=len(run.turns) + 1)
+        lines += [f"**{turn}**", f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
     # Both fix the dice, so they are shown before the first pick.
     ids = (
         _("Seed hash: {hash}", hash=seed_hash(race.seed)),

@@ -99,7 +99,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
         lines = [
             _follows(checked),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
-            _("Compare that with the lobby's footer. To check it yourself, run:"),
+            _("Compare that with the hash shown before play. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",
         ]
         made = embed(f"✅ {title(match)}", lines, colour=GREEN)

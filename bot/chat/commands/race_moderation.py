@@ -5,6 +5,7 @@ import discord
 from bot.chat import markup
 from bot.chat.cards.card import Card
 from bot.chat.cards.headline import reason_line
+from bot.chat.cards.race import race_title
 from bot.chat.requests.request import Answer, Request
 from bot.host.actor import Actor
 from bot.text.language import N_, _
@@ -26,9 +27,9 @@ async def end(request: Request, actor: Actor) -> Answer:
 
 
 async def unseat(request: Request, actor: Actor, player: discord.User) -> Answer:
-    await request.services.runs.unseat(actor, player.id)
+    race = race_title(await request.services.runs.unseat(actor, player.id))
     other = markup.name(player.id, player.display_name)
-    return _said(request, actor, N_("{player} took {other} out of the race."), other=other)
+    return _said(request, actor, N_("{player} took {other} out of {race}."), other=other, race=race)
 
 
 def _said(request: Request, actor: Actor, words: str, **values: str) -> Answer:

@@ -60,8 +60,9 @@ async def play_daily(request: Request) -> Answer:
     return await play(request, str((await request.services.races.daily(request.actor)).id))
 
 
-async def play(request: Request, race_id: str) -> Answer:
-    return await _card(request, await request.services.runs.play(request.actor, int(race_id)))
+async def play(request: Request, race_id: str, *, total: int | None = None) -> Answer:
+    progress = await request.services.runs.play(request.actor, int(race_id), total)
+    return await _card(request, progress)
 
 
 async def pick(request: Request, race_id: str, turn: str, keep: str) -> Answer:

@@ -84,7 +84,13 @@ class LiveBoards:
     def _hear(self, change: Change) -> None:
         match, last = change.match, change.follows
         slept_on = not change.actor and change.before.game.phase is Phase.PAUSED and not match.live
-        if match.id in self._loops or change.pinged or (change.visible and not slept_on):
+        uncalled = match.final_of and not match.messages.lobby_id
+        if (
+            match.id in self._loops
+            or change.pinged
+            or uncalled
+            or (change.visible and not slept_on)
+        ):
             self._loop(match).hear(change)
         if last and last.id not in self._loops and last.messages.shown < last.edition:
             self._loop(last).state.edit_only = True

@@ -1,6 +1,7 @@
 """The requests that the bot makes unasked, each within its deadline and the global rate limit."""
 
 import hashlib
+from datetime import UTC, datetime
 from typing import Any
 
 import discord
@@ -12,6 +13,9 @@ from storage.model.settings import Holder
 
 # An old message is left standing, rather than queued behind a longer backlog.
 _TIDYING_PATIENCE = 10
+_ONE_PAGE = 100
+# Just after a start, the bot may not yet know how far its clock is from Discord's.
+_SKEW = 120
 
 
 class Channels:
@@ -38,6 +42,26 @@ class Channels:
         if await self._pace.turn(_TIDYING_PATIENCE):
             message = self._message(channel_id, message_id)
             await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
+
+    async def surely_lacks(self, channel_id: int, card: Card, since: float) -> bool:
+        """False too where the bot cannot read back that far. Discord then gives no error."""
+        channel, me = self._client.get_channel(channel_id), self._client.user
+        if not isinstance(channel, discord.TextChannel | discord.VoiceChannel | discord.Thread):
+            return False
+        if not channel.permissions_for(channel.guild.me).read_message_history:
+            return False
+
+        async def read() -> list[discord.Message]:
+            after = datetime.fromtimestamp(since - _SKEW, UTC)
+            return [each async for each in channel.history(after=after, limit=_ONE_PAGE)]
+
+        await self._pace.turn()
+        found = await in_time(read())
+        said = [
+            (m.content, m.embeds[0].title if m.embeds else None) for m in found if m.author == me
+        ]
+        wanted = (card.content or "", card.embed.title if card.embed else None)
+        return len(found) < _ONE_PAGE and wanted not in said
 
     def guild(self, guild_id: int) -> discord.Guild | None:
         return self._client.get_guild(guild_id)

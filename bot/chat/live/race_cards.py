@@ -21,7 +21,8 @@ from storage.model.race import Race
 log = logging.getLogger(__name__)
 
 REST = 3
-_MOST_FAILURES = 6
+# The rest doubles with each failure in a row, so these see it through an outage of an hour.
+_MOST_FAILURES = 11
 _REMEMBERED = 2000
 
 Send = Callable[[Card], Awaitable[int | None]]
@@ -99,7 +100,8 @@ class RaceCards:
                 place = race.place
                 await self._services.races.channel_deleted(place.guild_id, place.channel_id)
         finally:
-            state.busy, state.rested_at = False, self._services.time.now() + REST
+            rest = REST * 2 ** (state.failures % _MOST_FAILURES)
+            state.busy, state.rested_at = False, self._services.time.now() + rest
             self._go_on(race_id)
 
     async def _show(self, race: Race, state: _State, send: Send | None) -> None:

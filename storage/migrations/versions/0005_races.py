@@ -29,7 +29,7 @@ def upgrade() -> None:
         *_columns(sa.Text, "board_name seed"),
         *_columns(sa.Text, "host_name paused_by_name pause_reason", nullable=True),
         *_columns(sa.Boolean, "private", nullable=True),
-        *_flags("final holds stopped counted voided"),
+        *_flags("final holds stopped unranked counted voided"),
         *_columns(sa.LargeBinary, "course"),
         sa.PrimaryKeyConstraint("id"),
     )

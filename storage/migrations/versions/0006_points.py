@@ -43,11 +43,15 @@ _OWE = sa.text(
 
 
 def upgrade() -> None:
-    began, connection = time.monotonic(), op.get_bind()
     _add_tables()
-    scores = ("wins", "rate", "best_streak", "fastest")
+    work_out_points()
+
+
+def work_out_points() -> None:
+    began, connection = time.monotonic(), op.get_bind()
+    scores = ("wins", "rate", "best_streak", "fastest", "points")
     for score in scores:
-        op.drop_index(f"standings_by_{score}", "standings")
+        op.drop_index(f"standings_by_{score}", "standings", if_exists=True)
     op.create_index("results_in_order", "results", ["guild_id", "ended_at", "game_id"])
     wins = 0
     for guild_id, first, last in connection.execute(_WEEKS).all():
@@ -55,7 +59,7 @@ def upgrade() -> None:
             wins += _score_week(connection, guild_id, week)
     op.drop_index("results_in_order", "results")
     op.execute("UPDATE standings SET share = CAST(wins AS double precision) / games WHERE wins > 0")
-    for score in (*scores, "points"):
+    for score in scores:
         order = sa.text("fastest DESC") if score == "fastest" else score
         columns = ["guild_id", "period", order, "share", "user_id"]
         op.create_index(f"standings_by_{score}", "standings", columns)

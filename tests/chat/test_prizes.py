@@ -1,0 +1,206 @@
+"""Points, mending the leaderboard, and the week that posts itself, as a manager meets them."""
+
+import re
+
+import discord
+import pytest
+from simcord.backend.models import Overwrite
+
+from storage.model.records import DAY, week_of
+from storage.schema import servers
+from tests.chat.racing import run_race
+from tests.chat.world import StillEnv, private, text
+from tests.storage.matches import store_win
+
+
+@pytest.fixture
+def simulator():
+    return StillEnv
+
+
+async def beats(world, winner, loser):
+    """Behind the bot's back, so it learns of the week's post at its next start or win."""
+    now = world.env.now().timestamp()
+    await store_win(world.store, winner.id, loser.id, now=now, guild_id=world.guild.id)
+
+
+async def until_monday(world):
+    now = world.env.now().timestamp()
+    await world.wait((week_of(now) + 7) * DAY + 90 - now)
+
+
+async def confirm(world, member, command, **options):
+    asked = await member.slash(world.channel, command, **options)
+    return text((await member.click(asked.response, label="Confirm")).response)
+
+
+def menus(message):
+    parts = [part for row in message.components for part in row.children]
+    return [part.custom_id for part in parts if isinstance(part, discord.SelectMenu)]
+
+
+async def test_the_winning_card_says_what_was_earned_and_a_void_frees_the_cap(world):
+    log = world.guild.create_text_channel("log")
+    await world.private(world.admin, "settings", log_channel=log)
+    await world.host_wins()
+    assert "HOST earns 1 point." in text(world.live) and "already given" not in text(world.live)
+    for _ in range(2):
+        await beats(world, world.host, world.guest)
+    await world.host_wins()
+    assert "earns 0 points.\n1 opponent has already given them 3 this week" in text(world.live)
+    assert "HOST **3 points** · 4 wins" in await world.run(world.host, "leaderboard", by="points")
+
+    asked = (await world.mod.slash(world.channel, "snakesmod void", game=1)).response
+    edit_role(world, world.guild.roles["mod"])
+    assert "Only a moderator" in private(await world.mod.click(asked, label="Confirm"))
+    edit_role(world, world.guild.roles["mod"], manage_messages=True)
+    assert "is voided" in await confirm(world, world.mod, "snakesmod void", game=1, reason="alt")
+    assert "already" in await world.private(world.mod, "snakesmod void", game=1)
+    assert "voided game 1.\nReason: alt" in text(world.posts(log)[-1])
+    assert "HOST **3 points** · 3 wins" in await world.run(world.guest, "leaderboard", by="points")
+    history = await world.private(world.mod, "history", player=world.guest)
+    assert "**Game 1 · classic** · 🚫 **voided** · 🏆 HOST · GUEST · <#" in history
+    assert "finished no game" in await world.private(world.mod, "history", player=world.third)
+
+
+async def test_a_voided_race_counts_for_nothing(world):
+    await run_race(world, world.guest, world.third)
+    assert "1 race" in await world.run(world.third, "stats")
+    await confirm(world, world.mod, "snakesmod void", game=1)
+    assert "Nobody has won a race" in await world.run(world.host, "leaderboard", by="races")
+    assert "no ranked game" in await world.private(world.guest, "stats")
+    assert re.search("voided.*2 ran", await world.private(world.mod, "history", player=world.third))
+
+
+async def test_leaving_early_is_a_loss_and_history_marks_the_forfeit(world):
+    await world.game()
+    await world.roll(world.host, 2)
+    assert "Leaving counts as a loss for HOST" in await world.run(world.host, "leave")
+    assert "0 wins · 1 game" in await world.run(world.host, "stats")
+    assert "Nobody has won" in await world.run(world.host, "leaderboard")
+    assert "🏆 GUEST (by forfeit) · HOST" in await world.private(world.host, "history")
+
+
+async def test_the_menus_switch_ranking_and_period_and_a_ban_hides_a_member(world):
+    await world.host_wins()
+    await until_monday(world)
+    await world.run(world.guest, "leaderboard", period="week")
+
+    async def choose(menu, value, member=world.guest):
+        chosen = await member.select(world.live, [value], custom_id=menus(world.live)[menu])
+        return text(chosen.response)
+
+    assert "Most wins · Last week\n**#1** 🥇 HOST" in await choose(1, "last week")
+    assert "Most points · Last week\n**#1** 🥇 HOST **1 point**" in await choose(0, "points")
+    assert "five ranked games" in await choose(0, "rate", world.third)
+    await world.private(world.mod, "snakesmod ban", member=world.host, days=1)
+    assert "everyone with a score in this period is banned" in await choose(1, "all")
+    await world.wait(DAY + 1)
+    assert "HOST" in await world.run(world.guest, "leaderboard", by="points")
+
+
+async def test_the_week_posts_itself_once_and_late_and_a_season_its_podium(world):
+    news = world.guild.create_text_channel("news")
+    await world.private(world.admin, "settings", news_channel=news)
+    await world.host_wins()
+    await until_monday(world)
+    (week,) = world.posts(news)
+    assert "HOST is the champion of the week!**\n\n**#1** 🥇 HOST **1 point**" in text(week)
+    await until_monday(world)
+    await beats(world, world.guest, world.host)
+    await world.restart(downtime=9 * DAY)
+    await world.wait(5)
+    await world.restart()
+    await world.wait(5)
+    assert len(world.posts(news)) == 2 and "GUEST is the champion" in text(world.posts(news)[1])
+    await confirm(world, world.admin, "snakesmod season")
+    await world.wait(5)
+    assert re.fullmatch(r"🏆 Season 1 is over\n.*\n.*", text(world.posts(news)[2]))
+    assert [row.salt for row in await world.store.database.rows(servers.select())] == [None]
+
+
+@pytest.fixture
+async def prize(world):
+    """A role below those of the manager and the bot, who both have Manage Roles."""
+    world.manager = world.member("manager", manage_guild=True, manage_roles=True)
+    role = world.guild.create_role("Champion")
+    world.log = world.guild.create_text_channel("log")
+    await world.private(world.admin, "settings", log_channel=world.log)
+    return role
+
+
+def holders(world, role):
+    members = world.env.backend.get_guild(world.guild.id).members
+    return {user_id for user_id, member in members.items() if role.id in member.role_ids}
+
+
+def edit_role(world, role, **permissions):
+    granted = discord.Permissions(**permissions).value
+    world.env.backend.edit_role(world.guild.id, role.id, {"permissions": granted})
+
+
+def bots_role(world):
+    return world.env.bot.get_guild(world.guild.id).me.top_role
+
+
+async def test_a_role_is_refused_with_its_cause(world, prize):
+    async def refusal(role, member=world.manager):
+        await world.env.settle()
+        return await world.private(member, "settings", champion_role=role)
+
+    assert "with Manage Roles and a higher role" in await refusal(prize, world.admin)
+    assert "Nobody can be given" in await refusal(world.guild.default_role)
+    assert "has: Manage Messages" in await refusal(world.guild.roles["mod"])
+    local = world.guild.create_role("Local")
+    allowed = discord.Permissions(manage_threads=True).value
+    world.env.backend.set_overwrite(world.log.id, Overwrite(local.id, 0, allowed, 0))
+    assert "has: Manage Threads" in await refusal(local)
+    await world.private(world.admin, "settings", moderator_role=prize)
+    assert "cannot also be the moderator role" in await refusal(prize)
+    high = world.guild.create_role("High")
+    await world.env.settle()
+    top = bots_role(world).position
+    for position, words in ((top - 1, "a higher role"), (top + 1, "only roles below my own")):
+        world.env.backend.get_role(world.guild.id, high.id).position = position
+        edit_role(world, high)
+        assert words in await refusal(high)
+    edit_role(world, bots_role(world), view_channel=True, send_messages=True)
+    assert "I need the Manage Roles permission" in await refusal(prize)
+    assert "Champion's role\nNone" in await world.private(world.admin, "settings")
+
+
+@pytest.mark.parametrize(
+    ("change", "reported"),
+    [
+        (lambda w, role: edit_role(w, role, ban_members=True), "has: Ban Members"),
+        (lambda w, _: edit_role(w, w.guild.roles["manager"]), "Whoever sets `champion_role`"),
+        (lambda w, role: w.env.backend.delete_role(w.guild.id, role.id), "no longer exists"),
+        (lambda w, _: w.env.backend.remove_member(w.guild.id, w.host.id), "left the server"),
+    ],
+)
+async def test_each_grant_is_checked_again_and_a_failure_is_logged_once(
+    world, prize, change, reported
+):
+    await world.private(world.manager, "settings", champion_role=prize)
+    await world.host_wins()
+    change(world, prize)
+    before = len(world.posts(world.log))
+    await until_monday(world)
+    requests = len(world.requests())
+    await world.wait(DAY)
+    (failure,) = world.posts(world.log)[before:]
+    assert reported in text(failure) and not holders(world, prize) and not world.requests(requests)
+
+
+async def test_the_champions_role_passes_on(world, prize):
+    assert f"<@&{prize.id}>" in await world.private(world.manager, "settings", champion_role=prize)
+    await world.host_wins()
+    await until_monday(world)
+    assert holders(world, prize) == {world.host.id}
+    await until_monday(world)
+    assert holders(world, prize) == {world.host.id}
+    for winner in (world.guest, world.third):
+        await beats(world, winner, world.host)
+    await world.restart()
+    await until_monday(world)
+    assert holders(world, prize) == {world.guest.id, world.third.id}
