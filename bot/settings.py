@@ -1,12 +1,10 @@
 """Settings, from the environment or else from `.env`. No message here quotes a value."""
 
 import io
-import json
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic.fields import FieldInfo
@@ -18,6 +16,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from bot.encodings import decoded
 from bot.environment import Unclear, bare_value
 from bot.volume import database_in_use
 from storage.address import Address, StorageError
@@ -164,17 +163,7 @@ def _checked_encoding(env_file: Path) -> str:
     """dotenv skips a line that it cannot read, which would silently mean another database."""
     if env_file.stat().st_size > _MAX_FILE:
         raise SettingsError(f"{env_file} is over 64 kB, so it is not a settings file.")
-    source = env_file.read_bytes()
-    # A sample of one byte leaves nothing to guess from: valid UTF-8 wins, however odd a password.
-    allowed = [json.detect_encoding(source).removesuffix("-sig"), "cp1252"]
-    match = from_bytes(
-        source,
-        steps=1,
-        chunk_size=1,
-        threshold=99,
-        cp_isolation=allowed,
-        preemptive_behaviour=False,
-    ).best()
+    match = decoded(env_file.read_bytes(), "cp1252")
     if match is None or "\0" in str(match):
         raise SettingsError(f"{env_file} is not text. Save it as UTF-8.")
     for entry in parse_stream(io.StringIO(str(match), newline=None)):
