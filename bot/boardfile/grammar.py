@@ -1,104 +1,121 @@
-"""The grammar of jumps, over plain words, and the reasons to refuse a file.
+"""The grammar, over plain words.
 
-jumps = ([KIND] (pair | ends | square)...)...     snakes - 16 - 6 , 47 - 26
-pair  = NUMBER ["-" | ","] NUMBER                 16 6
-ends  = [ROLE] NUMBER ROLE NUMBER                 16 to 6, or tail 6 head 16
+size = MEASURE NUMBER | NUMBER MEASURE         rows 5, or 30 squares
+run  = [KIND] (jump [","])...                  snakes: 16-6, 47-26
+jump = [END] NUMBER ["-"] [END] NUMBER         16 to 6, or tail 6 head 16
 """
 
-import re
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
-from bot.boardfile.words import KIND, NUMBER, ROLE, unknown
+from bot.boardfile import refusals
+from bot.boardfile.refusals import UNCLEAR, refuse
+from bot.boardfile.words import ENDS, KINDS, LISTS, MEASURES, SIGNS, Word, Words
 from engine import Jump, JumpKind
 from engine.board import CROCODILE_STEP, TRAMPOLINE_STEP
-from engine.problems import BoardError, Problem
 
 STEPS = {"crocodile": CROCODILE_STEP, "trampoline": TRAMPOLINE_STEP}
-UNKNOWN_WORD = Problem(
-    "Line {line}: “{text}” means nothing in a board. Remove it, or put # before a comment."
-)
-LONE_NUMBER = Problem(
-    "Line {line} has one number, {text}, where a jump needs two. Write a jump as 16 -> 6 "
-    "and the size as size: 100."
-)
-UNCLEAR = Problem(
-    "Line {line}: it is not clear which numbers belong together. Write each jump as 16 -> 6."
-)
-MAYBE_SIZE = Problem(
-    "Line {line}: it is not clear whether “{text}” gives the size. Write the size as size: 100."
-)
-TWO_BOARDS = Problem(
-    "The file holds two boards: a second starts on line {line}. Give each its own file."
-)
 
 
-def refuse(problem: Problem, line: int = 0, text: object = "") -> BoardError:
-    return BoardError([Problem(problem.template, line=line, text=text)])
+def sizes(words: Words) -> tuple[list[tuple[Word, int]], Words]:
+    """The measures that the words give, and the other words."""
+    found: list[tuple[Word, int]] = []
+    rest = Words()
+    if words.without(",")[1:] == ["size"]:  # A table's row may end with its kind.
+        words.reverse()
+    for word in words:
+        match [*rest[-1:], word]:
+            case [int(n), key] | [key, int(n)] if key in MEASURES and word != "size":
+                found.append(("size" if key == "squares" else key, n))
+                rest.pop()
+            case [key, _] if key in MEASURES and word in SIGNS | MEASURES:
+                pass
+            case _ if not (found and word == "squares"):
+                rest.append(word)
+    return found, rest
 
 
-def jumps(words: str, label: str, line: int) -> Iterator[Jump]:
+def is_count(words: Words, short: bool) -> bool:
+    match words.without(*SIGNS):
+        case [kind, int()] if kind in KINDS:
+            return "(" in words or (kind in LISTS and not short)
+        case [int(), kind]:
+            return kind in KINDS
+        case [int()]:
+            return not short and "-" not in words
+    return False
+
+
+def jumps(words: Words, label: str, line: int) -> Iterator[Jump]:
     """`label` is the kind in force until the words name another."""
-    if odd := re.search(r"#\S+|\d+\.\d+|\d{10,}", words):
-        raise refuse(Problem("Line {line}: {text} is not a square."), line, odd[0])
-    if strange := unknown(words):
-        raise refuse(UNKNOWN_WORD, line, strange[0])
-    if re.search(rf"{ROLE} - \(", words):
+    for word in words.unknown:
+        spoilt = len(word) > 1 and word[0] in "#-0123456789"
+        raise refuse(refusals.NO_SQUARE if spoilt else refusals.UNKNOWN_WORD, line, word)
+    pairs = set(pairwise(words.without("-")))
+    if any((end, "(") in pairs for end in ENDS):
         raise refuse(UNCLEAR, line)
-    # "snake head 16, snake tail 6" is one snake.
-    words = re.sub(rf"((snake|ladder) {ROLE} [-\d, ]+)\2 (?={ROLE})", r"\1", words)
-    for part in re.split("[()]", words):
-        kinds = re.findall(KIND, part)
-        if len(kinds) == 1 and kinds[0][-1] != "s" and len(re.findall(NUMBER, part)) < 3:
-            part = f"{kinds[0]} {part.replace(kinds[0], '')}"  # A record may end with its kind.
-        for run in re.split(f"({KIND})", part):
-            if re.match(KIND, run):
-                label = run.rstrip("s") if "( (" in words else run
-                continue
-            for ends in _ends(run, line) if re.search(ROLE, run) else _pairs(run, label, line):
-                yield _jump(ends, label.rstrip("s").replace("jump", ""), line)
+    for kind, run in _runs(words, label):
+        for ends in _ends(run, kind.rstrip("s") if ("(", "(") in pairs else kind, line):
+            yield _jump(ends, kind.rstrip("s").replace("jump", ""), line)
 
 
-def _pairs(run: str, label: str, line: int) -> list[dict[str, int]]:
-    numbers = [int(number) for number in re.findall(NUMBER, run)]
-    step = STEPS.get(label.rstrip("s"))
-    if step and not re.search(r"\d - ", run) and (len(numbers) != 2 or label[-1] == "s"):
-        if len(numbers) == 2 and numbers[1] - numbers[0] == step and run[:2] == " -":
-            raise refuse(UNCLEAR, line)  # Two crocodiles, or the ends of one?
-        return [{"from": number} for number in numbers]
-    for part in run.split(",") if len(numbers) > 2 else []:
-        if not re.fullmatch(r"|-?\d+ -?\d+|(-?\d+ - -?\d+\b ?)+", part.strip(" -")):
-            raise refuse(UNCLEAR, line)
-    pairs = (numbers[n : n + 2] for n in range(0, len(numbers), 2))
-    return [dict(zip(("from", "to"), pair, strict=False)) for pair in pairs]
+def _split(words: Words, *signs: str) -> list[Words]:
+    return [Words(part) for is_sign, part in groupby(words, signs.__contains__) if not is_sign]
 
 
-def _ends(run: str, line: int) -> list[dict[str, int]]:
-    found: list[dict[str, int]] = [{}]
-    for role, number in re.findall(rf"(?:({ROLE}|(?<=\d )-) (?:- )?)?({NUMBER})", run):
-        role = {"": "from", "-": "to" if found[-1] else "from"}.get(role, role)
-        if role in found[-1]:
-            raise refuse(UNCLEAR, line)
-        found[-1][role] = int(number)
-        if len(found[-1]) == 2:
-            found.append({})
-    return list(filter(None, found))
+def _runs(words: Words, label: str) -> Iterator[tuple[str, Words]]:
+    for group in _split(words, "(", ")"):
+        kinds = KINDS.intersection(group)
+        if len(kinds) == 1 and not kinds & LISTS and len(group.numbers) < 3:
+            label = kinds.pop()  # A single jump may end with its kind.
+        run = Words()
+        for word in group:
+            if word not in KINDS:
+                run.append(word)
+            elif word != label or not run.among(ENDS):  # Not "snake head 16, snake tail 6".
+                yield label, run
+                label, run = str(word), Words()
+        yield label, run
 
 
-def _jump(ends: dict[str, int], kind: str, line: int) -> Jump:
+def _is_paired(words: Words) -> bool:
+    """`16 6`, or `16-6 47-26`, in which links hold the pairs together."""
+    sizes = [len(part) for part in _split(words, "-")]
+    return sizes in ([], [2], [1, *[2] * (len(sizes) - 2), 1])
+
+
+def _ends(run: Words, label: str, line: int) -> list[dict[Word, int]]:
+    numbers, step = run.numbers, STEPS.get(label.rstrip("s"))
+    steps = {b - a for a, b in pairwise(numbers)}
+    if not run.among(ENDS):
+        if step and "-" not in run[1:] and (len(numbers) != 2 or label in LISTS):
+            if len(numbers) == 2 and steps == {step} and run[0] == "-":
+                raise refuse(UNCLEAR, line)  # Two crocodiles, or the ends of one?
+            return [{"from": number} for number in numbers]
+        if len(numbers) > 2 and not all(map(_is_paired, _split(run, ","))):
+            is_grid = sorted(numbers)[1] < 1 or steps <= {1, -1}
+            raise refuse(refusals.GRID if is_grid else UNCLEAR, line)
+    found: list[dict[Word, int]] = []
+    for before, word in pairwise(["", *run.without(*SIGNS)]):
+        if isinstance(word, int):
+            if not found or len(found[-1]) == 2:
+                found.append({})
+            name = before if before in ENDS else "to" if found[-1] else "from"
+            if name in found[-1]:
+                raise refuse(UNCLEAR, line)
+            found[-1][name] = word
+    return found
+
+
+def _jump(ends: dict[Word, int], kind: str, line: int) -> Jump:
     """Without a `kind`, the names of the ends decide, or else the direction."""
     if ends.keys() == {"from"} and kind in STEPS:
         ends["to"] = ends["from"] + STEPS[kind]
     if len(ends) == 1:
-        raise refuse(LONE_NUMBER, line, *ends.values())
-    match ends:
-        case {"top": start, "bottom": end} if kind in ("snake", "crocodile"):
-            return Jump(start, end, JumpKind(kind))
-        case {"bottom": start, "top": end}:
-            return Jump(start, end, JumpKind(kind or "ladder"))
-        case {"from": start, "to": end}:
-            return Jump(start, end, JumpKind(kind or ("snake" if end < start else "ladder")))
-        case (
-            {"head": start, "tail": end} | {"head": start, "to": end} | {"from": start, "tail": end}
-        ):
-            return Jump(start, end, JumpKind(kind or "snake"))
-    raise refuse(UNCLEAR, line)
+        raise refuse(refusals.LONE_NUMBER, line, *ends.values())
+    kind = kind or ("snake" if "head" in ends else "ladder" if "bottom" in ends else "")
+    starts = {"from", "head", "top" if kind in ("snake", "crocodile") else "bottom"}
+    if len(starts.intersection(ends)) != 1:
+        raise refuse(UNCLEAR, line)
+    start, end = (ends[name] for name in sorted(ends, key=lambda name: name not in starts))
+    return Jump(start, end, JumpKind(kind or ("snake" if end < start else "ladder")))

@@ -90,7 +90,7 @@ REFUSED = [
     ("3,22\nsnake;#DIV/0!;#DIV/0!", "Line 2: #DIV/0! is not a square"),
     ("type,from,to\nsnake,###,9\nladder,3,22", "Line 2: “#”"),
     ("type,from,to\nsnake,n/a,n/a\nladder,3,22", "Line 2"),
-    ("[[0, 0, 0], [0, 2, 0], [0, 0, 9]]", "not clear"),
+    ("[[0, 0, 0], [0, 2, 0], [0, 0, 9]]", "Line 1: a grid of squares cannot be read"),
     ('<board size="40"/>', "XML cannot be read"),
     ('[{"type": "wormhole", "from": 14, "to": 7}]', "“wormhole”"),
     ("type,from,to\nsnak,12,40", "Line 2: “snak”"),
@@ -114,6 +114,26 @@ REFUSED = [
     ("trampolines: 6, 9", "not clear"),
     ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
     ("2 10\n" * 14_000, "at most 64 kB"),
+    ("sise 30\n47 26", "Line 1: it is not clear whether “sise 30” gives the size"),
+    ("Jungle 2024 sise 30\n4 14", "Line 1: it is not clear whether “Jungle 2024 sise 30”"),
+    ("Lenght 30 (2024-12-25)\n47 26", "“Lenght 30 (2024-12-25)” gives the size"),
+    ("30 sqares in all\n47 26", "“30 sqares in all” gives the size"),
+    ("47 26\nsiez: 30", "Line 2: “siez”"),
+    ("size 40\n31: nine\n3: 22", "Line 2: “nine”"),
+    ("size 40\nsnakes: foo 9\n3 22", "Line 2: “foo”"),
+    ("size 40\nSnakes\nfoo 9\n17 4", "Line 3: “foo”"),
+    ('{"size": 40, "snakes": {"foo": 9, "17": 4}}', "“foo”"),
+    ('{"size": 40, "snakes": {"31x": [9], "17": [4]}}', "“x”"),
+    ("31 ->\n17 -> 4", "Line 1 has one number, 31"),
+    ('{"sise": 30, "snakes": {"47": 26}}', "“sise: 30” gives the size"),
+    ("Title: Jungle 4 to 14\n16 6", "Line 1: “Jungle”"),
+    ("16 6\nname: Jungle 4-14", "Line 2: “Jungle”"),
+    ('{"ui": {"size": 40}, "snakes": {"16": 6}}', "“ui: {'size': 40}” gives the size"),
+    ('{"start": 1, "end": 30, "snakes": {"16": 6}}', "“end: 30” gives the size"),
+    ("board = [\n[-1, -1, 14],\n[-1, 2, -1]]", "Line 2: a grid of squares"),
+    ('{"cells": [0, 0, 0, 14, 0, 0, 2]}', "a grid of squares"),
+    ("16,15,14,13\n9,10,11,12", "Line 1: a grid of squares"),
+    ("ladder 4 14\nsnake,2024-06-16", "Line 2: 2024-06-16 is not a square"),
 ]
 
 
@@ -235,6 +255,28 @@ def test_wild_files_are_read_rightly_or_refused():
 def test_what_is_skipped_is_reported(text, ignored):
     reading = pickle.loads(pickle.dumps(read_file(text.encode())))
     assert (reading.board.jumps, reading.ignored) == (Board.of(snakes={31: 9}).jumps, ignored)
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "ignored"),
+    [
+        ("Grandma 80\n16 6", 100, ("Grandma 80",)),
+        ("Space Race 20\n16 6", 100, ("Space Race 20",)),
+        ("Board #2\n16 6", 100, ("Board #2",)),
+        ('title: "Jungle 4 to 14"\n16 6', 100, ('title: "Jungle 4 to 14"',)),
+        ("Length 30\n16 6", 30, ()),
+        ("Jungle v1.2 size30\n16 6", 30, ("Jungle v1.2",)),
+        ("Our board (40 squares)\n16 6", 40, ("Our board",)),
+        ('{"meta": {"rating": 4.5}, "snakes": {"16": 6}}', 100, ("meta: {'rating': 4.5}",)),
+        ('{"meta": {"size": 30, "rating": 4.5}, "snakes": {"16": 6}}', 30, ("rating: 4.5",)),
+        ('{"size": 30, "ui": {"size": 40}, "snakes": {"16": 6}}', 30, ("ui: {'size': 40}",)),
+        ('{"size": 30, "pawnSize": 40, "snakes": {"16": 6}}', 30, ("pawnSize: 40",)),
+        ('{"size": 30, "start": 1, "end": 30, "snakes": {"16": 6}}', 30, ("start: 1", "end: 30")),
+        ("size 30\nstart: 1\nend: 30\n16 6", 30, ("start: 1 end: 30",)),
+    ],
+)
+def test_a_number_is_either_used_or_reported(text, size, ignored):
+    assert read_file(text.encode()) == (Board.of(size, snakes={16: 6}), ignored)
 
 
 def test_a_written_board_loads_again():
