@@ -6,24 +6,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from storage.database import Database, lock_people
+from storage.leaderboard import Leaderboard
 from storage.model.race import RaceRecord
-from storage.model.records import RACES, Page, Period, Ranking, Standing, Stats
-from storage.names import names_of, save_names
+from storage.model.records import Page, Period, Ranking, Standing, Stats
+from storage.names import save_names
 from storage.race_results import race_record
 from storage.results import standing_of
-from storage.schema import bans, luck, names, rivals, standings
-
-PAGE_SIZE = 10
-
-
-_SCORES = {
-    Ranking.WINS: standings.c.wins,
-    Ranking.RATE: standings.c.rate,
-    Ranking.STREAK: standings.c.best_streak,
-    Ranking.FASTEST: standings.c.fastest,
-    Ranking.RACES: standings.c.wins,
-    Ranking.POINTS: standings.c.points,
-}
+from storage.schema import luck, names, rivals, standings
 
 
 class RecordStore:
@@ -33,45 +22,8 @@ class RecordStore:
     async def page(
         self, guild_id: int, period: str, by: Ranking, number: int, reader: int, now: float = 0
     ) -> Page:
-        """Of those with a score who are not banned `now`. Ties are listed by the better rate."""
-        score, low_wins = _SCORES[by], by is Ranking.FASTEST
-        period = RACES + period if by is Ranking.RACES else period
-        banned = sa.select(bans.c.user_id).where(
-            bans.c.guild_id == guild_id, bans.c.until.is_(None) | (bans.c.until > now)
-        )
-        here = (standings.c.guild_id == guild_id) & (standings.c.period == period)
-        listed = here & standings.c.user_id.not_in(banned)
-        order = [score if low_wins else score.desc(), standings.c.share.desc()]
-        order.append(standings.c.user_id.desc())
         async with self._database.read() as connection:
-
-            async def count(condition: sa.ColumnElement[bool]) -> int:
-                query = sa.select(sa.func.count()).where(listed, condition)
-                return (await connection.execute(query)).scalar_one()
-
-            async def rank(row: Any) -> int:
-                value = row._mapping[score]
-                return 1 + await count(score.between(0, value - 1) if low_wins else score > value)
-
-            pages = max(1, -(-await count(score > 0) // PAGE_SIZE))
-            number = min(max(number, 1), pages)
-            skipped = (number - 1) * PAGE_SIZE
-            ranked = standings.select().where(listed, score > 0)
-            query = ranked.order_by(*order).offset(skipped).limit(PAGE_SIZE)
-            rows = (await connection.execute(query)).all()
-            # Only the first score on a page can be shared with the page before.
-            ranks = {rows[0]._mapping[score]: await rank(rows[0])} if rows else {}
-            lines = [
-                (ranks.setdefault(row._mapping[score], place), standing_of(row))
-                for place, row in enumerate(rows, skipped + 1)
-            ]
-            own = (await connection.execute(ranked.where(standings.c.user_id == reader))).first()
-            named = await names_of(connection, guild_id, [reader, *(row.user_id for row in rows)])
-            own_line = (await rank(own), standing_of(own)) if own else None
-            hidden = not rows and await connection.scalar(
-                sa.select(sa.exists().where(here, score > 0))
-            )
-            return Page(number, pages, lines, own_line, named, only_banned=bool(hidden))
+            return await Leaderboard(connection, guild_id, period, by, now).page(number, reader)
 
     async def rename(self, guild_id: int, user_id: int, name: str) -> None:
         """Only a member who is on the leaderboard has their name kept by this."""

@@ -1,7 +1,6 @@
 """Writes a won game into the records, inside the transaction of its winning move."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -26,11 +25,11 @@ class Scoring(NamedTuple):
 
 
 def standing_of(row: Any) -> Standing:
-    return Standing(**{field.name: getattr(row, field.name) for field in fields(Standing)})
+    return Standing(*(getattr(row, name) for name in Standing._fields))
 
 
 def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, Any]:
-    return {"guild_id": guild_id, "period": period, "share": standing.share, **asdict(standing)}
+    return {"guild_id": guild_id, "period": period, "share": standing.share, **standing._asdict()}
 
 
 async def record_result(connection: AsyncConnection, match: Match, scoring: Scoring) -> None:

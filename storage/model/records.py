@@ -72,8 +72,7 @@ class Result(NamedTuple):
     points: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     user_id: int
     games: int = 0
     wins: int = 0

@@ -7,7 +7,6 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import closing
-from dataclasses import astuple
 from pathlib import Path
 
 from bot.app import opened
@@ -43,7 +42,7 @@ def fill(path):
             "luck VALUES (1, ?, ?, 9)": ((user, what) for user in totals for what in met),
             "bans VALUES (1, ?, NULL)": ((1000 + 50 * n,) for n in range(BANNED)),
             "standings VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)": (
-                (key, *astuple(each)) for key in Period.keys(NOW, 1) for each in totals.values()
+                (key, *each) for key in Period.keys(NOW, 1) for each in totals.values()
             ),
         }.items():
             db.executemany(f"INSERT INTO {into}", rows)
@@ -64,7 +63,7 @@ async def main(path):
         points = migration("0006_points").work_out_points
         print(f"working out the points: {await slowest([rerun(store, points)])}")
         records, readers = store.records, (1, 500, 50_001, 99_999)
-        for name, page in (("first", 1), ("last", PLAYERS)):
+        for name, page in (("first", 1), ("middle", PLAYERS // 21), ("last", PLAYERS)):
             pages = (
                 records.page(1, key, by, page, reader, NOW)
                 for key in Period.keys(NOW, 1)

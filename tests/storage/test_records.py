@@ -46,6 +46,18 @@ async def test_ties_are_listed_by_the_better_rate(store, by):
     assert [(rank, standing.user_id) for rank, standing in page.lines] == [(1, 2), (1, 1), (1, 3)]
 
 
+@pytest.mark.parametrize("by", [Ranking.WINS, Ranking.FASTEST])
+async def test_every_page_follows_the_last_without_the_banned(store, by):
+    for user in range(1, 27):
+        await store_win(store, user, 99, turns=40 - user // 4)
+    for user, until in ((5, None), (20, NOW + 1), (21, NOW)):
+        await store.servers.ban(1, user, until)
+    pages = [await store.records.page(1, "all", by, number, 1, NOW) for number in (1, 2, 3)]
+    lines = [line for page in pages for line in page.lines]
+    assert [each.user_id for _, each in lines] == [u for u in range(26, 0, -1) if u not in (5, 20)]
+    assert pages[0].own == lines[-1] and lines[-1][0] == (1 if by is Ranking.WINS else 22)
+
+
 async def test_stats(played):
     stats = await played.records.stats(1, 1, reader=2)
     standing = stats.standing
