@@ -23,7 +23,7 @@ class Pen:
 
     @classmethod
     def on(cls, image: Image.Image, zoom: int) -> "Pen":
-        return cls(ImageDraw.Draw(image, "RGBA"), zoom)
+        return cls(ImageDraw.Draw(image), zoom)
 
     def at(self, origin: complex, scale: complex = 1, *, mirrored: bool = False) -> "Pen":
         """A pen whose 0 is at `origin` and whose 1 is `scale` from there."""

@@ -3,10 +3,10 @@
 import struct
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from isal import isal_zlib
 
 from bot.picture.grid import HEIGHT, WIDTH
 from bot.picture.palette import Pixels, palette
@@ -31,23 +31,21 @@ def band_lines(pixels: Pixels, number: int) -> bytes:
     return lines.tobytes()
 
 
-def deflate(lines: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> Band:
-    deflater = zlib.compressobj(7, zlib.DEFLATED, -15, 7, strategy)
+def deflate(lines: bytes) -> Band:
+    deflater = zlib.compressobj(7, zlib.DEFLATED, -15, 7)
     # This flush ends on a whole byte without ending the stream, so any band can follow.
     return Band(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), zlib.adler32(lines))
 
 
-@lru_cache(maxsize=640)
 def deflate_quickly(lines: bytes) -> Band:
-    """Flat art is mostly runs, and looking for runs alone is several times quicker.
-
-    Remembered (10 MB in all), because most tokens stand where they stood in the last picture.
-    """
-    return deflate(lines, zlib.Z_RLE)
+    """A quarter more bytes, in a tenth of the time."""
+    deflater = isal_zlib.compressobj(1, zlib.DEFLATED, -15)
+    deflated = deflater.compress(lines) + deflater.flush(isal_zlib.Z_SYNC_FLUSH)
+    return Band(deflated, isal_zlib.adler32(lines))
 
 
 def inflate_bands(bands: Iterable[Band]) -> Pixels:
-    lines = zlib.decompress(b"".join(band.deflated for band in bands) + _LAST_BLOCK, -15)
+    lines = isal_zlib.decompress(b"".join(band.deflated for band in bands) + _LAST_BLOCK, -15)
     return np.frombuffer(lines, np.uint8).reshape(HEIGHT, WIDTH + 1)[:, 1:]
 
 
@@ -72,5 +70,5 @@ def join_bands(bands: Iterable[Band]) -> bytes:
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
-    check = zlib.crc32(body, zlib.crc32(kind))
+    check = isal_zlib.crc32(body, zlib.crc32(kind))
     return b"".join((struct.pack(">I", len(body)), kind, body, struct.pack(">I", check)))
