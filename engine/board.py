@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 
 MIN_SIZE = 10
 MAX_SIZE = 400
 CROCODILE_STEP = -2
 TRAMPOLINE_STEP = 3
+_IN_ORDER = attrgetter("start", "end", "kind")
 
 
 class JumpKind(StrEnum):
@@ -24,6 +26,10 @@ class Jump:
     end: int
     kind: JumpKind
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Several times quicker than a frozen dataclass's own way, and a board can have 400.
+        return Jump, (self.start, self.end, self.kind)
+
 
 @dataclass(frozen=True)
 class Board:
@@ -33,7 +39,10 @@ class Board:
 
     def __post_init__(self) -> None:
         # One order, so that equal boards compare, hash and draw alike.
-        object.__setattr__(self, "jumps", tuple(sorted(self.jumps)))
+        object.__setattr__(self, "jumps", tuple(sorted(self.jumps, key=_IN_ORDER)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and (self.layout, self.name) == (other.layout, other.name)
 
     def __hash__(self) -> int:
         return hash((self.layout, self.name))

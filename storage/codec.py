@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from engine import Game, Phase, events
+from engine import Board, Game, Phase, events
 from engine.analysis.validation import shape_errors
 from engine.events import Event, PauseCause, PlayerId
 from storage.errors import NewerFormat
@@ -108,8 +108,18 @@ def encode(value: object) -> bytes:
 
 
 def decode(kind: type[T], stored: bytes) -> T:
+    return cast(T, _decode_board(stored)) if kind is Board else _decode(kind, stored)
+
+
+def _decode(kind: type[T], stored: bytes) -> T:
     with decoding():
         return from_data(kind, json.loads(stored))
+
+
+@lru_cache(maxsize=32)
+def _decode_board(stored: bytes) -> Board:
+    """A large one takes milliseconds, and its games can share what it has worked out."""
+    return _decode(Board, stored)
 
 
 def encode_events(happened: Iterable[Event]) -> bytes:

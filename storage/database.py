@@ -3,15 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from storage import sqlite_driver
 from storage.address import Address, StorageError
 from storage.errors import Busy
 from storage.model.scope import Scope, Shard
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 PATIENCE = 5.0
 _PEOPLE_LOCK = 0x534E414B
@@ -66,9 +70,13 @@ class Database:
         await self._reader.dispose()
 
 
-def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(connection: AsyncConnection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that has `on_conflict_...`, which both databases spell alike."""
-    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)  # type: ignore[no-any-return]
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql  # 2 MB that a small host can keep.
+
+    return postgresql.insert(table)
 
 
 async def lock_people(connection: AsyncConnection, *, erasing: bool = False) -> None:
@@ -95,7 +103,11 @@ def _sqlite(address: Address, connections: int) -> AsyncEngine:
         max_overflow=0,
         # Every transaction is committed or rolled back already; another would cost a thread hop.
         pool_reset_on_return=None,
-        connect_args={"isolation_level": "IMMEDIATE", "timeout": PATIENCE},
+        connect_args={
+            "isolation_level": "IMMEDIATE",
+            "timeout": PATIENCE,
+            "async_creator_fn": sqlite_driver.Connection,
+        },
     )
 
     @sa.event.listens_for(engine.sync_engine, "connect")

@@ -29,6 +29,18 @@ _SAVE = sa.update(games).where(
     games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was")
 )
 _SAVE_POSTS = sa.update(games).where(games.c.id == sa.bindparam("game"))
+_ADD_GAME = sa.insert(games)
+_COUNT_GAME = sa.update(servers).where(servers.c.guild_id == sa.bindparam("guild"))
+_HOSTED = sa.select(sa.func.count()).where(
+    games.c.guild_id == sa.bindparam("guild"),
+    LIVE,
+    games.c.id != sa.bindparam("besides"),
+    sa.exists().where(
+        seats.c.game_id == games.c.id,
+        seats.c.seat == games.c.host,
+        seats.c.user_id == sa.bindparam("user"),
+    ),
+)
 _ADD_MOVE = sa.insert(moves)
 _PEOPLE = games.outerjoin(seats, seats.c.game_id == games.c.id).outerjoin(
     names, (names.c.guild_id == games.c.guild_id) & (names.c.user_id == seats.c.user_id)
@@ -81,12 +93,11 @@ class GameStore:
                     raise HostingTooMany
                 match = replace(match, number=server.games_opened + 1)
                 await connection.execute(
-                    sa.update(servers).where(servers.c.guild_id == match.place.guild_id),
-                    {"games_opened": match.number},
+                    _COUNT_GAME, {"guild": match.place.guild_id, "games_opened": match.number}
                 )
                 fixed = {"id": match.id, "number": match.number, "seed": match.seed}
                 row = _row(match, codec.clock_columns(match.clock)[0])
-                await connection.execute(sa.insert(games), fixed | asdict(match.place) | row)
+                await connection.execute(_ADD_GAME, fixed | asdict(match.place) | row)
                 await _save_people(connection, None, match)
                 await connection.execute(_ADD_MOVE, _move(match, events, match.id))
         except IntegrityError:
@@ -263,17 +274,15 @@ def _people(match: Match) -> object:
 
 
 async def _hosted(connection: AsyncConnection, guild_id: int, user_id: int, besides: int) -> int:
-    hosts = (seats.c.game_id == games.c.id) & (seats.c.seat == games.c.host)
-    theirs = sa.exists().where(hosts, seats.c.user_id == user_id)
-    others = (games.c.guild_id == guild_id, LIVE, games.c.id != besides)
-    query = sa.select(sa.func.count()).where(*others, theirs)
-    return (await connection.execute(query)).scalar_one()
+    values = {"guild": guild_id, "user": user_id, "besides": besides}
+    return (await connection.execute(_HOSTED, values)).scalar_one()
 
 
 async def _save_people(connection: AsyncConnection, before: Match | None, match: Match) -> None:
     guild_id, users = match.place.guild_id, match.seats.users
     for seat in (users.keys() & match.seated) - set(before.seated if before else ()):
-        await lock_server(connection, guild_id)
+        if before:  # Opening has taken the lock already.
+            await lock_server(connection, guild_id)
         await require_not_banned(connection, guild_id, users[seat])
     # Only what changed, as another match may have saved a newer name since this one was loaded.
     if named := match.seats.names.items() - (before.seats.names.items() if before else ()):
