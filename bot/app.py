@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from bot.chat.gateway import connection, events
 from bot.chat.gateway.availability import Availability
 from bot.chat.gateway.client import Client, Placement, discord_time
+from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.channels import Channels
@@ -22,12 +23,11 @@ from bot.host.limits import REQUESTS_A_SECOND, Pace
 from bot.host.matches import Chance
 from bot.host.services import Services
 from bot.host.timekeeper import Timekeeper
-from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.stopping import exit_within
 from storage.address import Address
 from storage.lock import sole_user
-from storage.migrate import migrate
+from storage.newest import is_surely_newest
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,10 @@ async def opened(address: Address) -> AsyncIterator[Store]:
     with sole_user(address):
         store = Store(address)
         try:
-            await migrate(store.database)
+            if not await is_surely_newest(store.database):
+                from storage.migrate import migrate
+
+                await migrate(store.database)
             yield store
         finally:
             await store.database.close()
@@ -78,11 +81,20 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     channels = Channels(client, Pace(clock.now, int(REQUESTS_A_SECOND * placement.share)))
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     ModerationLog(services, channels)
+    Door(client, dispatcher, services)
     availability = Availability(client, services)
     tree = Tree(client, placement, dispatcher, services.boards, services.processes)
     client.tree = tree  # type: ignore[attr-defined]
     events.listen(client, tree, dispatcher, availability, services.games)
     return Bot(client, services, dispatcher, availability)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
 
 
 async def run(settings: Settings) -> None:
@@ -107,6 +119,8 @@ async def _serve(settings: Settings) -> None:
         bot = build(store, placement)
         client = await stack.enter_async_context(bot.client)
         if settings.metrics_port:
+            from bot.metrics import Metrics  # 3 MB that a small host can keep.
+
             metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
             serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)

@@ -46,7 +46,8 @@ def run(
         set_up_logging(settings.log_level, settings.token, *settings.address.passwords)
         if settings.database_notice:
             log.warning("%s", settings.database_notice)
-        return asyncio.run(app.run(settings))
+        with asyncio.Runner(loop_factory=app.new_loop) as runner:
+            return runner.run(app.run(settings))
 
 
 @commands.command()

@@ -17,6 +17,7 @@ MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
 # Under Discord's 50 for the whole bot: going past it too often gets the address banned.
 REQUESTS_A_SECOND = 40
+_NO_TIME = 0.001
 COOLDOWN = 3
 _LONGER_COOLDOWNS = {"replay": 30}
 _FREE_FOR_MODERATORS = {"start", "pause", "resume", "endgame", "unseat"}
@@ -73,6 +74,7 @@ class Pace:
     def __init__(self, clock: Callable[[], float], most: int) -> None:
         self._clock = clock
         self._booked = deque[float](maxlen=max(1, most))
+        self._sent = deque[float](maxlen=max(1, most))
 
     @property
     def crowded(self) -> bool:
@@ -81,14 +83,21 @@ class Pace:
     async def turn(self, patience: float = math.inf) -> bool:
         """False, at once, if the wait would be longer than `patience`."""
         now = self._clock()
-        full = len(self._booked) == self._booked.maxlen
-        wait = max(0, self._booked[0] + 1 - now) if full else 0
+        wait = _wait(self._booked, now)
         if wait > patience:
             return False
         self._booked.append(now + wait)
         if wait:
             await asyncio.sleep(wait)
+        # A busy loop wakes its sleepers late and all at once, with the next ones close behind.
+        while (wait := _wait(self._sent, self._clock())) > _NO_TIME:  # noqa: ASYNC110
+            await asyncio.sleep(wait)
+        self._sent.append(self._clock())
         return True
+
+
+def _wait(last: deque[float], now: float) -> float:
+    return max(0, last[0] + 1 - now) if len(last) == last.maxlen else 0
 
 
 class Cooldowns:

@@ -68,6 +68,15 @@ class Dispatcher:
             reply.close()
         self.served.tell(Served(outcome, time.perf_counter() - began))
 
+    def turn_away(self, interaction_id: int, guild_id: int, locale: str) -> str | None:
+        """Count an interaction as refused, and give the words for it. None for a repeat."""
+        if interaction_id in self._seen:
+            return None
+        self._seen[interaction_id] = True
+        self.served.tell(Served("busy", 0))
+        with speaking(self._language(guild_id, locale)):
+            return refusal_card(Denied(Why.BUSY)).content
+
     async def _handle(
         self, interaction: discord.Interaction[Any], reply: Reply, handler: Handler
     ) -> str:
@@ -87,8 +96,10 @@ class Dispatcher:
 
     def _own_language(self, interaction: discord.Interaction[Any]) -> str:
         """For an answer that cannot wait for the database."""
-        server = self._services.settings.known_language(interaction.guild_id)
-        return LOCALES.get(interaction.locale.value, server or ENGLISH)
+        return self._language(interaction.guild_id, interaction.locale.value)
+
+    def _language(self, guild_id: int | None, locale: str) -> str:
+        return LOCALES.get(locale, self._services.settings.known_language(guild_id) or ENGLISH)
 
     async def _admit(self, interaction: discord.Interaction[Any], reply: Reply) -> Request:
         if interaction.guild_id is None or not isinstance(interaction.user, discord.Member):

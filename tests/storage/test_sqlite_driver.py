@@ -1,0 +1,40 @@
+"""The short cuts that SQLite takes give the same answers as the long way."""
+
+import sqlalchemy as sa
+
+from storage import sqlite_driver
+from storage.address import Address
+from storage.database import Database
+from storage.migrate import migrate
+from storage.newest import is_surely_newest
+
+COUNT = sa.text(
+    "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < :most) "
+    "SELECT n FROM c"
+)
+
+
+async def test_a_read_is_one_trip_and_a_long_one_is_whole_or_streamed(tmp_path, monkeypatch):
+    database, trips = Database(Address.of_file(tmp_path / "any.db")), []
+    for most in (1, 1000, 2500):
+        assert [row.n for row in await database.rows(COUNT, most=most)] == [*range(1, most + 1)]
+    async with database.read() as connection, connection.stream(COUNT, {"most": 10**15}) as endless:
+        assert (await endless.fetchmany(1500))[-1].n == 1500
+    trip = sqlite_driver.aiosqlite.Connection._execute
+    monkeypatch.setattr("aiosqlite.Connection._execute", lambda *a: trips.append(a) or trip(*a))
+    await database.rows(COUNT, most=3)
+    assert len(trips) == 1
+    await database.close()
+
+
+async def test_only_a_file_at_the_newest_revision_skips_migration(tmp_path):
+    database = Database(Address.of_file(tmp_path / "any.db"))
+    assert not await is_surely_newest(database)
+    await database.rows(COUNT, most=1)
+    assert not await is_surely_newest(database)
+    await migrate(database)
+    assert await is_surely_newest(database)
+    for other in ("0001", "9999"):
+        await database.change(sa.text(f"UPDATE alembic_version SET version_num = '{other}'"))
+        assert not await is_surely_newest(database)
+    await database.close()
