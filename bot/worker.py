@@ -1,34 +1,38 @@
 """Processes that call functions for the bot, and share no interpreter lock with the games.
 
-A worker reads a pickled call, writes the pickled outcome, and ends when its input does, so it does
-not outlive the bot. `ProcessPoolExecutor` offers neither that nor a way to stop one call.
+A worker ends when its input does, so it does not outlive the bot. `ProcessPoolExecutor` offers
+neither that nor a way to stop one call.
 """
 
 import asyncio
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
-import traceback
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
 
 T = TypeVar("T")
+
+UNUSED_AFTER = 2
 
 
 class _Worker:
     def __init__(self, niceness: int) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-m", __name__, str(niceness)],
+            [sys.executable, "-m", "bot.worker_main"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=Path(__file__).parent.parent,
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         )
+        _lower_priority(self.process.pid, niceness)
+        self.used_at = time.monotonic()
 
     def call(self, function: Callable[..., Any], args: tuple[object, ...]) -> Any:
         """Blocks until it has the result and the error, of which one is None."""
@@ -48,13 +52,20 @@ class _Worker:
 
 
 class Workers:
-    """Starts a worker when none is idle, and stops one that has been idle for `linger` seconds."""
+    """Starts a worker when none is idle, and stops one that has been idle for `linger` seconds.
+
+    A new worker also takes the place of any other pool's that stand unused, for a small host's
+    memory.
+    """
+
+    _pools: ClassVar[WeakSet["Workers"]] = WeakSet()
 
     def __init__(self, niceness: int, linger: float) -> None:
         self._niceness = niceness
         self._linger = linger
         self._idle: dict[_Worker, threading.Timer] = {}
         self._lock = threading.Lock()
+        self._pools.add(self)
 
     async def call(self, function: Callable[..., T], *args: object) -> T:
         """If this is cancelled, the worker is killed."""
@@ -78,46 +89,34 @@ class Workers:
                 if worker.process.poll() is None:
                     return worker
                 worker.stop()
+        for pool in self._pools:
+            pool._retire_unused()
         return _Worker(self._niceness)
+
+    def _retire_unused(self) -> None:
+        with self._lock:
+            unused = [w for w in self._idle if time.monotonic() - w.used_at >= UNUSED_AFTER]
+        for worker in unused:
+            self._retire(worker)
 
     def _put_back(self, worker: _Worker) -> None:
         # Not the event loop's timer: workers belong to the process, and may outlast a loop.
         timer = threading.Timer(self._linger, self._retire, [worker])
-        timer.daemon = True
+        timer.daemon, worker.used_at = True, time.monotonic()
         with self._lock:
             self._idle[worker] = timer
         timer.start()
 
     def _retire(self, worker: _Worker) -> None:
         with self._lock:
-            was_idle = self._idle.pop(worker, None)
-        if was_idle:
+            timer = self._idle.pop(worker, None)
+        if timer:
+            timer.cancel()
             worker.stop()
 
 
-def _serve(niceness: int) -> None:
-    # These reach the whole process group, and the bot may still need this call to finish.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(niceness)
-    calls, outcomes, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    while True:
-        function, args = pickle.load(calls)
-        pickle.dump(_outcome(function, args), outcomes)
-        outcomes.flush()
-
-
-def _outcome(function: Callable[..., object], args: tuple[object, ...]) -> tuple[object, object]:
-    try:
-        return function(*args), None
-    except Exception as error:
-        error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        return None, error
-
-
-if __name__ == "__main__":
-    try:
-        _serve(int(sys.argv[1]))
-    except (EOFError, OSError, pickle.UnpicklingError):
-        os._exit(0)  # The bot has gone, and a tidy exit would complain of the broken pipe.
+def _lower_priority(pid: int, niceness: int) -> None:
+    """From outside, so that it holds while the worker loads. Some sandboxes forbid it."""
+    with suppress(OSError):
+        if sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)

@@ -6,12 +6,15 @@ A server fills one of a track's two places at most, which leaves the other for e
 """
 
 import asyncio
+import math
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
 
 from bot.host.denial import Denied, Why
 from bot.worker import Workers
@@ -26,6 +29,8 @@ _SHARES = 5
 
 # Where cores are short, long jobs and a server's backlog give way to everything else.
 _BACKLOG = 3
+# So does a server that has filled its share, for this many seconds.
+_GREEDY_FOR = 20
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
 _PATIENT = Workers(niceness=19, linger=20)
@@ -36,6 +41,8 @@ class _Track:
         self._share = share
         self._jobs = Counter[int]()
         self._rests: dict[int, float] = {}
+        # Looked up at each call, because a simulation replaces the monotonic clock.
+        self._greedy = TTLCache[int, bool, float](math.inf, _GREEDY_FOR, lambda: time.monotonic())
         self._places = asyncio.Semaphore(_PLACES)
         self._servers = WeakValueDictionary[int, asyncio.Lock]()
 
@@ -46,16 +53,18 @@ class _Track:
             raise Denied(Why.BUSY)
 
     @asynccontextmanager
-    async def place(self, guild_id: int) -> AsyncIterator[int]:
-        """Gives the number of jobs that the server has in the track when the place is its own."""
+    async def place(self, guild_id: int) -> AsyncIterator[bool]:
+        """Gives whether the job should give way to others."""
         self._jobs[guild_id] += 1
+        if self._jobs[guild_id] >= self._share:
+            self._greedy[guild_id] = True
         try:
             # Only a server's first job queues for a place, so its next goes behind the others'.
             async with self._servers.setdefault(guild_id, asyncio.Lock()):
                 await asyncio.sleep(self._rests.pop(guild_id, 0))
                 async with self._places:
                     began = time.monotonic()
-                    yield self._jobs[guild_id]
+                    yield self._jobs[guild_id] >= _BACKLOG or guild_id in self._greedy
                 # A low priority does not help where cores are shared, so a full share also rests.
                 if self._jobs[guild_id] >= self._share:
                     self._rests[guild_id] = min(_REST * (time.monotonic() - began), _LONGEST_REST)
@@ -68,6 +77,11 @@ class Lane:
         self._time_limit = time_limit
         self._quick = _Track(QUICK_SHARE)
         self._long = _Track(LONG_SHARE)
+        self._kinds = WeakValueDictionary[Hashable, asyncio.Lock]()
+
+    def first_of_its_kind(self, guild_id: int, kind: Hashable) -> asyncio.Lock:
+        """Games that need the same thing wait here, so that they do not count as a backlog."""
+        return self._kinds.setdefault((guild_id, kind), asyncio.Lock())
 
     def require_room(self, guild_id: int) -> None:
         """Refuse early, before loading what a quick job would need."""
@@ -90,10 +104,10 @@ class Lane:
         track = self._long if long else self._quick
         if not owed:
             track.require_room(guild_id)
-        async with track.place(guild_id) as theirs:
+        async with track.place(guild_id) as gives_way:
             try:
                 async with asyncio.timeout(self._time_limit) as limit:
-                    yield _PATIENT if long or theirs >= _BACKLOG else _EAGER
+                    yield _PATIENT if long or gives_way else _EAGER
             except TimeoutError:
                 if owed or not limit.expired():
                     raise

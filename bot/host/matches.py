@@ -144,9 +144,7 @@ class Matches:
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             roller = self._chance.roller(before.seed, str(before.start_id or interaction_id))
-            odds = await self._odds.get(before.place.guild_id, before.game)
-            draft = Draft(before, self._now(), roller, odds)
-            work(draft)
+            draft = await self._draft(before, roller, work)
             if draft.match is before:
                 return Change(before, before)
             match = _finished(before, draft, self._date())
@@ -160,6 +158,16 @@ class Matches:
             self._keep(match)
             return Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
         raise Denied(Why.BUSY)
+
+    async def _draft(self, match: Match, roller: Roller, work: Work) -> Draft:
+        """Only a change of position waits for the lane, which a Join or a Pause is not."""
+        known = self._odds.known(match.game)
+        work(draft := Draft(match, self._now(), roller, known))
+        moved = (draft.game.step, draft.game.players) != (match.game.step, match.game.players)
+        missing = not known and moved and draft.match.started
+        if missing and (odds := await self._odds.get(match.place.guild_id, match.game)):
+            work(draft := Draft(match, self._now(), roller, odds))
+        return draft
 
     @asynccontextmanager
     async def _saving(self, match: Match) -> AsyncIterator[None]:

@@ -14,13 +14,19 @@ class OddsCache:
         self._lane = lane
         self._prepared = LRUCache[tuple[Board, Rules], Prepared](CAPACITY, lambda odds: odds.nbytes)
 
+    def known(self, game: Game) -> Prepared | None:
+        return self._prepared.get((game.board, game.rules))
+
     async def get(self, guild_id: int, game: Game) -> Prepared | None:
         if not needs_preparing(game.rules):
             return None
+        if odds := self.known(game):
+            return odds
         key = (game.board, game.rules)
-        odds = self._prepared.get(key)
-        if odds is None:
+        async with self._lane.first_of_its_kind(guild_id, key):
+            if odds := self.known(game):
+                return odds
             async with self._lane.turn(guild_id, owed=True) as workers:
-                odds = self._prepared.get(key) or await workers.call(Prepared, *key)
-                self._prepared[key] = odds
+                # Another server may have gone first.
+                odds = self._prepared[key] = self.known(game) or await workers.call(Prepared, *key)
         return odds

@@ -18,11 +18,16 @@ class Pictures:
 
     async def board(self, guild_id: int, game: Game, last_move: Sequence[Event] = ()) -> bytes:
         if not picture.is_prepared(game):
-            async with self._lane.turn(guild_id, owed=True) as workers:
-                # Another game on this board may have gone first.
+            async with self._lane.first_of_its_kind(guild_id, (game.board, game.power_ups)):
                 if not picture.is_prepared(game):
-                    painted = await workers.call(picture.paint, game)
-                    await asyncio.to_thread(picture.keep, game, painted)
+                    await self._paint(guild_id, game)
         if len(game.board.jumps) > _CROWDED:
             return await asyncio.to_thread(picture.draw, game, last_move)
         return picture.draw(game, last_move)
+
+    async def _paint(self, guild_id: int, game: Game) -> None:
+        async with self._lane.turn(guild_id, owed=True) as workers:
+            # Another server may have gone first.
+            if not picture.is_prepared(game):
+                painted = await workers.call(picture.paint, game)
+                await asyncio.to_thread(picture.keep, game, painted)
