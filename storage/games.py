@@ -15,7 +15,7 @@ from storage import codec
 from storage.batches import Batches
 from storage.database import Database, lock_people, upsert
 from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
-from storage.hosting import hosted, next_number
+from storage.hosting import hosted, is_held, next_number
 from storage.model.match import Match, Messages
 from storage.model.summary import Summary
 from storage.names import save_names
@@ -30,6 +30,7 @@ _SAVE = sa.update(games).where(
     games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was")
 )
 _SAVE_POSTS = sa.update(games).where(games.c.id == sa.bindparam("game"))
+_ADD_GAME = sa.insert(games)
 _ADD_MOVE = sa.insert(moves)
 _PEOPLE = games.outerjoin(seats, seats.c.game_id == games.c.id).outerjoin(
     names, (names.c.guild_id == games.c.guild_id) & (names.c.user_id == seats.c.user_id)
@@ -76,7 +77,7 @@ class GameStore:
                 await _take_channel(connection, match, most_hosted)
                 fixed = {"id": match.id, "number": match.number, "seed": match.seed}
                 row = _row(match, codec.clock_columns(match.clock)[0])
-                await connection.execute(sa.insert(games), fixed | asdict(match.place) | row)
+                await connection.execute(_ADD_GAME, fixed | asdict(match.place) | row)
                 await _save_people(connection, None, match)
                 await connection.execute(_ADD_MOVE, _move(match, events, match.id))
         except IntegrityError:
@@ -259,10 +260,9 @@ def _people(match: Match) -> object:
 
 
 async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: int) -> None:
-    held = (races.c.channel_id == match.place.channel_id) & races.c.holds
     if match.final_of:
-        await connection.execute(races.update().where(held).values(holds=False))
-    elif (await connection.execute(sa.select(races.c.id).where(held))).first():
+        await connection.execute(races.update().filter_by(id=match.id).values(holds=False))
+    elif await is_held(connection, match.place.channel_id):
         raise ChannelHeld
     else:
         host = match.seats.users[match.seats.host]
@@ -273,7 +273,8 @@ async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: 
 async def _save_people(connection: AsyncConnection, before: Match | None, match: Match) -> None:
     guild_id, users = match.place.guild_id, match.seats.users
     for seat in (users.keys() & match.seated) - set(before.seated if before else ()):
-        await lock_server(connection, guild_id)
+        if before:  # Opening has taken the lock already.
+            await lock_server(connection, guild_id)
         await require_not_banned(connection, guild_id, users[seat])
     # Only what changed, as another match may have saved a newer name since this one was loaded.
     if named := match.seats.names.items() - (before.seats.names.items() if before else ()):

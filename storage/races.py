@@ -9,7 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from storage import codec
 from storage.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
-from storage.hosting import hosted, next_number
+from storage.hosting import hosted, is_held, next_number
 from storage.model.match import PauseNote, Place
 from storage.model.race import Course, Race, Runner, RunState
 from storage.model.scope import Scope
@@ -41,7 +41,6 @@ class RaceStore:
         """Returns it with its number. Raises `Outdated` if its channel or its day has a race."""
         place, host = race.place, race.host.user_id
         playing = (games.c.channel_id == place.channel_id) & games.c.ended_at.is_(None)
-        held = (races.c.channel_id == place.channel_id) & races.c.holds
         try:
             async with self._database.write() as connection:
                 await lock_people(connection)
@@ -50,7 +49,7 @@ class RaceStore:
                     await require_not_banned(connection, place.guild_id, host)
                     if await hosted(connection, place.guild_id, host, race.id) >= most_hosted:
                         raise HostingTooMany
-                taken = await connection.scalar(sa.select(sa.exists().where(held)))
+                taken = await is_held(connection, place.channel_id)
                 row = {name: getattr(race, name) for name in _AS_THEY_ARE} | asdict(place)
                 row |= {
                     "host_id": host,

@@ -175,10 +175,7 @@ class Matches:
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             # A final that starts by itself takes another id that Discord chose after the seed.
             start_id = before.start_id or interaction_id or before.messages.lobby_id or before.id
-            roller = self.chance.roller(before.seed, str(start_id))
-            odds = await self.odds.get(before.place.guild_id, before.game)
-            draft = Draft(before, self._now(), roller, odds, start_id)
-            work(draft)
+            draft = await self._draft(before, start_id, work)
             if draft.match is before:
                 return Change(before, before)
             match = _finished(before, draft, self._date())
@@ -194,6 +191,16 @@ class Matches:
             self._keep(match)
             return Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
         raise Denied(Why.BUSY)
+
+    async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
+        """Only a change of position waits for the lane, which a Join or a Pause is not."""
+        roller, known = self.chance.roller(match.seed, str(start_id)), self.odds.known(match.game)
+        work(draft := Draft(match, self._now(), roller, known, start_id))
+        moved = (draft.game.step, draft.game.players) != (match.game.step, match.game.players)
+        missing = not known and moved and draft.match.started
+        if missing and (odds := await self.odds.get(match.place.guild_id, match.game)):
+            work(draft := Draft(match, self._now(), roller, odds, start_id))
+        return draft
 
     @asynccontextmanager
     async def _saving(self, match: Match) -> AsyncIterator[None]:
