@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from storage.database import Database, lock_people, upsert
 from storage.model.settings import Holder
+from storage.news import owe_week
 from storage.schema import role_holders, servers
 from storage.servers import lock_server
 
@@ -16,8 +17,10 @@ class Champions:
         query = sa.select(*role_holders.c["user_id", "role_id"]).filter_by(guild_id=guild_id)
         return [Holder(*row) for row in await self._database.rows(query)]
 
-    async def add(self, guild_id: int, holder: Holder) -> None:
+    async def add(self, guild_id: int, holder: Holder, week: int) -> None:
+        """The end of the next week is then owed too, to take the role back."""
         async with self._database.write() as connection:
+            await owe_week(connection, guild_id, week + 7)
             insert = upsert(connection, role_holders).on_conflict_do_nothing()
             await connection.execute(insert, {"guild_id": guild_id, **holder._asdict()})
 

@@ -221,6 +221,7 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
         pause_cause=kept.pause_cause,
         winner=kept.winner,
         forfeit=kept.forfeit,
+        points=row.points,
         voided=row.voided,
     )
 

@@ -20,7 +20,7 @@ from storage.model.match import Match, Messages
 from storage.model.summary import Summary
 from storage.names import save_names
 from storage.results import Scoring, record_result
-from storage.schema import games, moves, names, races, seats
+from storage.schema import games, moves, names, races, results, seats
 from storage.servers import lock_server, require_not_banned
 
 SET_ASIDE = "set_aside"
@@ -35,7 +35,15 @@ _ADD_MOVE = sa.insert(moves)
 _PEOPLE = games.outerjoin(seats, seats.c.game_id == games.c.id).outerjoin(
     names, (names.c.guild_id == games.c.guild_id) & (names.c.user_id == seats.c.user_id)
 )
-_WITH_SEATS = sa.select(games, seats.c.seat, seats.c.user_id, names.c.name).select_from(_PEOPLE)
+_POINTS = (
+    sa.select(results.c.points)
+    .where(results.c.game_id == games.c.id, results.c.won)
+    .scalar_subquery()
+    .label("points")
+)
+_WITH_SEATS = sa.select(games, _POINTS, seats.c.seat, seats.c.user_id, names.c.name).select_from(
+    _PEOPLE
+)
 _SUMMARIES = _WITH_SEATS.with_only_columns(
     *(column for column in _WITH_SEATS.selected_columns if column.name not in ("snapshot", "seed"))
 )
@@ -148,7 +156,9 @@ class GameStore:
         return [row.channel_id for row in await self._database.rows(query)]
 
     async def points(self, game_id: int) -> int | None:
-        rows = await self._database.rows(sa.select(games.c.points).filter_by(id=game_id))
+        rows = await self._database.rows(
+            sa.select(results.c.points).filter_by(game_id=game_id, won=True)
+        )
         return next((row.points for row in rows), None)
 
     async def events(self, game_id: int) -> list[bytes]:

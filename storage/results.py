@@ -12,7 +12,7 @@ from storage.model.match import Match
 from storage.model.records import Period, Result, Standing, week_of
 from storage.model.seats import Review
 from storage.news import owe_week
-from storage.schema import games, luck, results, rivals, runs, standings
+from storage.schema import luck, results, rivals, runs, standings
 from storage.servers import lock_server
 
 
@@ -49,7 +49,6 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
                 connection, server, match.id, week_of(now), result.user_id, losers, scoring.cap
             )
             scored[place] = result._replace(points=earned)
-            await connection.execute(games.update().filter_by(id=match.id), {"points": earned})
             await owe_week(connection, guild_id, week_of(now))
     game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "ended_at": now}
     await connection.execute(results.insert(), [game | result._asdict() for result in scored])

@@ -83,7 +83,6 @@ games = sa.Table(
     _id("paused_by", nullable=True),
     sa.Column("paused_by_name", sa.Text),
     sa.Column("pause_reason", sa.Text),
-    sa.Column("points", sa.Integer),  # As its winning card told them.
     _flag("voided"),
     sa.Index(
         "games_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE

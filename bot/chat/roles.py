@@ -45,8 +45,10 @@ def objection(
         return Denied(Why.BOT_CANNOT_GIVE_ROLES)
     if not role.is_assignable():
         return Denied(Why.ROLE_ABOVE_BOT)
-    outranks = chooser and chooser.guild_permissions.manage_roles and chooser.top_role > role
-    if not (outranks or (chooser and chooser.id == guild.owner_id)):
+    if chooser is None:
+        return Denied(Why.ROLE_CHOOSER_GONE)
+    outranks = chooser.guild_permissions.manage_roles and chooser.top_role > role
+    if not outranks and chooser.id != guild.owner_id:
         return Denied(Why.ROLE_ABOVE_CHOOSER)
     return None
 

@@ -24,19 +24,16 @@ class ChampionRole:
         self._settings = settings
 
     async def pass_on(self, guild_id: int, week: int, roles: Roles) -> None:
-        """Safe to repeat after a crash. In a week with no champion, the last one keeps it."""
-        role_id = (await self._settings.get(guild_id)).champion_role
+        """Safe to repeat after a crash. The last champion's week is up even if nobody follows."""
+        role_id, new = (await self._settings.get(guild_id)).champion_role, []
         old = await self._stored.holders(guild_id)
-        if not (role_id or old):
-            return
-        if not (champions := ranking.champions(await self._records.of_week(guild_id, week))):
-            return
-        if role_id and not await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
-            return
-        new = [Holder(user_id, role_id) for user_id in champions] if role_id else []
+        if role_id:
+            champions = ranking.champions(await self._records.of_week(guild_id, week))
+            if champions and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
+                new = [Holder(user_id, role_id) for user_id in champions]
         for holder in new:
             # Noted first: a grant that landed unseen must still be taken back next week.
-            await self._stored.add(guild_id, holder)
+            await self._stored.add(guild_id, holder, week)
             await roles.give(holder)
         for holder in old:
             if holder not in new and await roles.take(holder):

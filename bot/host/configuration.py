@@ -61,7 +61,8 @@ class Configuration:
         if game.rules or game.board:
             board = await self._boards.find(actor, new.board)
             await self._boards.set_up(actor.guild_id, board, new.rules)
-        if new.champion_role and new.champion_role == new.moderator_role:
+        held = [holder.role_id for holder in await self._champions.holders(actor.guild_id)]
+        if new.moderator_role and new.moderator_role in (new.champion_role, *held):
             raise Denied(Why.ROLE_MODERATES)
         if "champion_role" in values or clear == "champion_role":
             await self._champions.note_chooser(actor.guild_id, new.champion_role and actor.user_id)

@@ -69,6 +69,8 @@ class Why(Enum):
     ALREADY_SHARED = auto()
     NOT_SHARED = auto()
     ALREADY_VOID = auto()
+    OWN_GAME = auto()
+    ROLE_CHOOSER_GONE = auto()
     ROLE_GONE = auto()
     ROLE_NOT_FOR_MEMBERS = auto()
     ROLE_HAS_POWERS = auto()

@@ -46,6 +46,7 @@ class Moderation:
         self._news = news
         self._servers = store.servers
         self._erasure = store.erasure
+        self._stored_runs = store.runs
         self._voiding = store.voiding
 
     async def live_games(self, actor: Actor) -> list[Summary]:
@@ -95,7 +96,10 @@ class Moderation:
 
     async def to_void(self, actor: Actor, sees: Sees, number: int) -> Match | Race:
         actor.require_server_moderator()
-        played = await self._history.find(actor, sees, number)
+        # Points from a private thread or a deleted channel count too, so someone must reach them.
+        played = await self._history.find(actor, lambda each: actor.manager or sees(each), number)
+        if not actor.manager and await self._took_part(actor.user_id, played):
+            raise Denied(Why.OWN_GAME)
         if played.voided:
             raise Denied(Why.ALREADY_VOID)
         return played
@@ -110,6 +114,11 @@ class Moderation:
             raise Denied(Why.ALREADY_VOID)
         act = Act.RACE_VOIDED if isinstance(played, Race) else Act.GAME_VOIDED
         self._log.tell(LogEntry(actor, act, number=number))
+
+    async def _took_part(self, user_id: int, played: Match | Race) -> bool:
+        if isinstance(played, Race):
+            return await self._stored_runs.own(played.id, user_id) is not None
+        return user_id in played.seats.played.values()
 
     def require_may_reset(self, actor: Actor) -> None:
         actor.require_manager()

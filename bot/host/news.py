@@ -53,7 +53,7 @@ class News(Alarms[Item]):
         unsure_since = since if since and now - since > NONCE_LIFE else None
         if since and self.post and await self.post(item, unsure_since):
             await self._stored.done(item)
-            return True
+        self._armed.pop(item, None)
         await self.look_at(item.guild_id)
         return item not in self._armed
 

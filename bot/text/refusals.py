@@ -141,6 +141,10 @@ _WORDS: dict[Reason | Why, str] = {
         "`/daily` in another, and share it there."
     ),
     Why.ALREADY_VOID: N_("That has been voided already."),
+    Why.OWN_GAME: N_("You played in it, so another moderator or a server manager must void it."),
+    Why.ROLE_CHOOSER_GONE: N_(
+        "Whoever set `champion_role` has left the server or used `/forgetme`. Set it again."
+    ),
     Why.ROLE_GONE: N_("The champion's role no longer exists. Choose another in `/settings`."),
     Why.ROLE_NOT_FOR_MEMBERS: N_(
         "Nobody can be given that role: it is everyone's, or it belongs to an app or to boosters."
@@ -149,7 +153,9 @@ _WORDS: dict[Reason | Why, str] = {
         "A champion's role must not moderate or manage, on the server or in any channel. This one "
         "has: {permissions}."
     ),
-    Why.ROLE_MODERATES: N_("The champion's role cannot also be the moderator role."),
+    Why.ROLE_MODERATES: N_(
+        "The champion's role cannot also be the moderator role, even while a last champion holds it."
+    ),
     Why.BOT_CANNOT_GIVE_ROLES: N_(
         "To give a role I need the Manage Roles permission. Add it to my role in the server's "
         "settings."

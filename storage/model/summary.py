@@ -20,4 +20,5 @@ class Summary:
     pause_cause: PauseCause | None
     winner: PlayerId | None
     forfeit: bool
+    points: int | None
     voided: bool

@@ -63,6 +63,21 @@ async def test_the_winning_card_says_what_was_earned_and_a_void_frees_the_cap(wo
     assert "finished no game" in await world.private(world.mod, "history", player=world.third)
 
 
+async def test_no_game_is_out_of_a_managers_reach_and_none_voids_their_own(world):
+    for _ in range(11):
+        await beats(world, world.host, world.guest)  # In channels that nobody can see.
+    assert "hidden from you: 11, 10," in await world.private(world.mod, "history")
+    assert "that you can see" in await world.private(world.mod, "snakesmod void", game=1)
+    assert "is voided" in await confirm(world, world.admin, "snakesmod void", game=1)
+    owner = world.member("owner", administrator=True)
+    first = (await owner.slash(world.channel, "history", player=world.host)).response
+    assert "🏅 1 point" in text(first) and "🏅 0 points" in text(first)
+    assert "Game 1 " in text((await owner.click(first, label="Next")).response)
+    await world.game(world.mod)
+    await world.run(world.mod, "leave")
+    assert "You played in it" in await world.private(world.mod, "snakesmod void", game=12)
+
+
 async def test_a_voided_race_counts_for_nothing(world):
     await run_race(world, world.guest, world.third)
     assert "1 race" in await world.run(world.third, "stats")
@@ -197,10 +212,12 @@ async def test_the_champions_role_passes_on(world, prize):
     await world.host_wins()
     await until_monday(world)
     assert holders(world, prize) == {world.host.id}
-    await until_monday(world)
-    assert holders(world, prize) == {world.host.id}
     for winner in (world.guest, world.third):
         await beats(world, winner, world.host)
     await world.restart()
     await until_monday(world)
     assert holders(world, prize) == {world.guest.id, world.third.id}
+    await world.private(world.manager, "settings", clear="champion_role")
+    assert "cannot also be" in await world.private(world.admin, "settings", moderator_role=prize)
+    await until_monday(world)
+    assert not holders(world, prize) and await world.store.news.owed(world.guild.id) == []

@@ -3,6 +3,7 @@
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.race import race_title, runner
+from bot.text import tallies
 from bot.text.language import _, ngettext
 from storage.model.match import Match
 from storage.model.race import Race
@@ -26,6 +27,7 @@ def history_line(played: Summary | Race) -> str:
         won, others = result(played), ngettext("{count} ran", "{count} ran", played.entered)
     else:
         won = f"{result(played)} ({_('by forfeit')})" if played.forfeit else result(played)
+        won += "" if played.points is None else f" 🏅 {tallies.points(played.points)}"
         seats = [n for n, seat in enumerate(played.seats.all) if seat.played and n != played.winner]
         others = ", ".join(names.who(played, seat) for seat in seats)
     channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)

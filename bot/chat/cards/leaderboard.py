@@ -71,7 +71,8 @@ def week_card(page: Page, monday: int) -> Card:
     )
     lines = [f"👑 **{crowned}**", "", *(_line(Ranking.POINTS, *line, page) for line in page.lines)]
     title = _("The week of {date}", date=date_of(monday))
-    return Card(embed=embed(f"🏆 {title}", lines, colour=GOLD))
+    footer = _("A tie on points goes to the better win rate.")
+    return Card(embed=embed(f"🏆 {title}", lines, colour=GOLD, footer=footer))
 
 
 def season_card(page: Page, season: int) -> Card:

@@ -8,10 +8,14 @@ from bot.text.language import _
 PAGE_SIZE = 10
 
 
-def page_of(title: str, lines: Sequence[str], number: int, call: tuple[object, ...]) -> Card:
+def page_of(
+    title: str, lines: Sequence[str], number: int, call: tuple[object, ...], note: str = ""
+) -> Card:
     pages = max(1, -(-len(lines) // PAGE_SIZE))
     number = min(max(number, 1), pages)
-    return paged(title, lines[(number - 1) * PAGE_SIZE :][:PAGE_SIZE], number, pages, call)
+    return paged(
+        title, lines[(number - 1) * PAGE_SIZE :][:PAGE_SIZE], number, pages, call, note=note
+    )
 
 
 def paged(
@@ -21,11 +25,12 @@ def paged(
     pages: int,
     call: tuple[object, ...],
     colour: int = BLUE,
+    note: str = "",
 ) -> Card:
     """The buttons make `call`, with the number of their page after it."""
     if pages == 1:
-        return Card(embed=embed(title, lines, colour=colour))
-    footer = _("Page {page} of {pages}", page=number, pages=pages)
+        return Card(embed=embed(title, lines, colour=colour, footer=note))
+    footer = f"{_('Page {page} of {pages}', page=number, pages=pages)}\n{note}".strip()
     buttons = (
         Button(_("Previous"), (*call, number - 1), disabled=number == 1),
         Button(_("Next"), (*call, number + 1), disabled=number == pages),

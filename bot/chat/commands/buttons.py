@@ -41,6 +41,7 @@ _ELSEWHERE: dict[str, Handler] = {
     "share": races.share,
     "racereplay": history.race_replay_click,
     "page": records.turn_page,
+    "history": history.turn_page,
     "ranking": records.pick_ranking,
     "period": records.pick_period,
     "void": moderation.void_confirmed,

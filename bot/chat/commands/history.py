@@ -12,10 +12,10 @@ from bot.chat.cards import names
 from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
 from bot.chat.cards.history import history_line, result, title
-from bot.chat.cards.pages import PAGE_SIZE
+from bot.chat.cards.pages import page_of
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text import picks, refusals
 from bot.text.language import N_, _, ngettext
 from storage.model.race import Race
@@ -30,19 +30,32 @@ _describe_game = app_commands.describe(
 @app_commands.describe(player=N_("Only the games and races of this member"))
 @served(private=True)
 async def history(request: Request, player: discord.User | None = None) -> Answer:
-    user_id = player.id if player else None
+    return await _history(request, player.id if player else None, 1)
+
+
+async def turn_page(request: Request, user_id: str, page: str) -> Answer:
+    return InPlace(await _history(request, int(user_id) or None, int(page)))
+
+
+async def _history(request: Request, user_id: int | None, page: int) -> Card:
     recent = await request.services.history.recent(request.actor, user_id)
     if await request.live.look_up(each for each in recent if isinstance(each, Summary)):
         recent = await request.services.history.recent(request.actor, user_id)
-    seen = list(filter(request.sees, recent))[:PAGE_SIZE]
+    seen = list(filter(request.sees, recent))
     none = (
         N_("That member has finished no game that you can see.")
-        if player
+        if user_id
         else N_("No game has finished here yet.")
     )
     lines = list(map(history_line, seen)) or [_(none)]
-    footer = _("/replay and /verify take a game's number.")
-    return Card(embed=embed(_("Recent games"), lines, footer=footer))
+    hidden = [str(each.number) for each in recent if not request.sees(each)]
+    note = _("/replay and /verify take a game's number.")
+    if hidden and request.actor.server_moderator:
+        note += " " + _(
+            "In channels hidden from you: {numbers}. Someone with Manage Server can void those.",
+            numbers=", ".join(hidden),
+        )
+    return page_of(_("Recent games"), lines, page, ("history", user_id or 0), note)
 
 
 @app_commands.command(description=N_("Watch a finished game again"))

@@ -84,7 +84,6 @@ def _add_tables() -> None:
         ("servers", sa.Column("salt_week", sa.Integer())),
         ("servers", sa.Column("salt", sa.LargeBinary())),
         ("servers", sa.Column("role_set_by", sa.BigInteger())),
-        ("games", sa.Column("points", sa.Integer())),
         ("games", filled("voided", sa.Boolean, sa.false())),
         ("seats", filled("cleared", sa.Boolean, sa.false())),
         ("results", sa.Column("turns", sa.Integer())),

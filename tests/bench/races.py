@@ -1,0 +1,97 @@
+"""200 runners beside 200 games, in turns on one process; then closing a race of 1,000."""
+
+import asyncio
+import itertools
+import tempfile
+import time
+from pathlib import Path
+
+from bot.app import opened
+from bot.chat.cards.race import result_card
+from bot.host.choices import GameChoices
+from storage.address import Address
+from tests.bench.crowd import Crowd, Stretch, noting_theft, pairs
+from tests.host.room import Room
+from tests.wire.loopback import Loopback
+from tests.wire.players import buttons
+from tests.wire.process import Process
+
+RUNNERS, PERIOD, ROUNDS, TURN = 200, 2, 5, 4
+_members = itertools.count(1)
+
+
+class Runner:
+    """Keeps the first throw. A newcomer takes the place of one who has finished."""
+
+    def __init__(self, discord, card):
+        self.discord, self.card, self.last = discord, card, None
+
+    async def act(self):
+        run = self.last and self.last.original
+        if run and run is not self.card and (throws := buttons(run)):
+            self.last = await self.discord.click(run, self.member, next(iter(throws.values())))
+        else:
+            self.member = next(_members)
+            self.last = await self.discord.click(self.card, self.member, buttons(self.card)["Play"])
+        return self.last
+
+
+def shown(stretch):
+    """A run is private, which the crowd's tally would take for a refusal."""
+    for click in stretch.clicks:
+        click.said = [m | {"flags": 0} if m["embeds"] else m for m in click.said]
+    return Stretch(stretch.clicks, stretch.cpu, stretch.seconds)
+
+
+async def side_by_side(folder):
+    async with Loopback(validate=False).serving() as discord:
+        games, channel = Crowd(pairs(discord, RUNNERS), PERIOD), discord.add_channel(99)
+        async with Process.bot(folder, discord).running() as bot:
+            await bot.healthy()
+            card = await (await discord.command(channel, 10**9, "race", minutes=60)).answer()
+            race = Crowd([Runner(discord, card) for _ in range(RUNNERS)], PERIOD)
+            for pair in games.pairs:
+                await pair.play_until("Roll")
+            seen = {games: [], race: []}
+            for crowd in [*seen] * (ROUNDS + 1):
+                async with crowd.playing():
+                    seen[crowd].append(shown(await crowd.watch(TURN, bot, then=10**6)))
+                crowd.period = PERIOD
+            assert "Traceback" not in bot.log, bot.log
+    rush = seen[race][0]
+    rolls, picks = (sum(stretches[2:], stretches[1]) for stretches in seen.values())
+    print(f"rolls: {rolls.summary}\nall entering: {rush.summary}\npicks: {picks.summary}")
+    print(f"CPU for a pick: {picks.cpu_ms / rolls.cpu_ms:.2f} times a roll's")
+
+
+async def closing(folder):
+    async with opened(Address.of_file(Path(folder, "closing.db"))) as store:
+        room = Room(store)
+        races, runs = room.services.races, room.services.runs
+        race = await races.open(room.actor(10**9), GameChoices("kids"), 1, final=True)
+
+        async def run(user):
+            progress = await runs.play(room.actor(user, name=f"user{user}"), race.id)
+            while not progress.placing:
+                progress = await runs.pick(room.actor(user), race.id, len(progress.run.turns), 0)
+
+        for first in range(1, 1001, 50):
+            await asyncio.gather(*map(run, range(first, first + 50)))
+
+        async def close():
+            closed = await races.close_if_due(race.id)
+            return result_card(closed, await runs.field(closed))
+
+        room.now, gaps = race.closes_at, []
+        task, last = asyncio.create_task(close()), time.perf_counter()
+        while not task.done():
+            await asyncio.sleep(0.001)
+            gaps.append(time.perf_counter() - last)
+            last += gaps[-1]
+        assert "1000 ran" in task.result().embed.description
+        print(f"closing 1,000: {sum(gaps) * 1000:.0f} ms, blocking {max(gaps) * 1000:.1f} at most")
+
+
+with tempfile.TemporaryDirectory() as folder, noting_theft():
+    asyncio.run(side_by_side(folder))
+    asyncio.run(closing(folder))
