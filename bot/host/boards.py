@@ -72,8 +72,8 @@ class Boards:
 
     async def of_day(self, guild_id: int, day: int) -> Board:
         if not (board := self._daily.get(day)):
-            async with self._lane.turn(guild_id, owed=True) as workers:
-                board = self._daily.get(day) or await workers.call(daily_board, day)
+            async with self._lane.first_of_its_kind(guild_id, day):
+                board = self._daily.get(day) or await self._lane.run(guild_id, daily_board, day)
                 self._daily = {day: board}
         return board
 
@@ -86,9 +86,8 @@ class Boards:
         """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
         key = (board, rules)
         if not (ready := self._set_up.get(key)):
-            # A crowd that asks for the day's board at once must not be told "busy".
-            async with self._lane.turn(guild_id, owed=board in self._daily.values()) as workers:
-                ready = self._set_up.get(key) or await workers.call(jobs.set_up, *key)
+            async with self._lane.first_of_its_kind(guild_id, (jobs.set_up, key)):
+                ready = self._set_up.get(key) or await self._lane.run(guild_id, jobs.set_up, *key)
                 self._set_up[key] = ready
         return ready
 

@@ -154,7 +154,7 @@ _WORDS: dict[Reason | Why, str] = {
         "has: {permissions}."
     ),
     Why.ROLE_MODERATES: N_(
-        "The champion's role cannot also be the moderator role, even while a last champion holds it."
+        "A role that a champion holds or will hold cannot also be the moderator role."
     ),
     Why.BOT_CANNOT_GIVE_ROLES: N_(
         "To give a role I need the Manage Roles permission. Add it to my role in the server's "
