@@ -3,16 +3,17 @@
 import asyncio
 import gc
 import itertools
+import math
 import sqlite3
 import statistics
 import time
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, contextmanager
+
+import psutil
 
 from tests.wire.players import Pair
 
 CHANNELS_A_SERVER = 10
-# Games start over this many laps, or all their boards would turn a minute old together.
-STAGGERED_LAPS = 7
 
 
 def pairs(discord, count, **options):
@@ -22,6 +23,17 @@ def pairs(discord, count, **options):
 def cpu_seconds(process):
     used = process.system.cpu_times()
     return used.user + used.system
+
+
+@contextmanager
+def noting_theft():
+    """A virtual machine's host can hold its cores back, which no code here can help."""
+    before = psutil.cpu_times()
+    yield
+    spent = {
+        name: now - getattr(before, name) for name, now in psutil.cpu_times()._asdict().items()
+    }
+    print(f"taken by the machine's host: {spent.get('steal', 0) / sum(spent.values()):.1%} of CPU")
 
 
 def megabytes(process):
@@ -36,8 +48,8 @@ def query(folder, sql):
 class Crowd:
     """Each pair clicks every `period` seconds, whether or not its last click has been answered."""
 
-    def __init__(self, pairs, period, laps_to_start=STAGGERED_LAPS):
-        self.pairs, self.period, self._laps_to_start = pairs, period, laps_to_start
+    def __init__(self, pairs, period):
+        self.pairs, self.period = pairs, period
         self.clicks = []
 
     @asynccontextmanager
@@ -50,21 +62,23 @@ class Crowd:
             clicking.cancel()
             gc.enable()
 
-    async def watch(self, seconds, process):
-        self.clicks, cpu = [], cpu_seconds(process)
+    async def watch(self, seconds, *processes, then=None):
+        """`then` is the period to go on with, while the last answers are waited for."""
+        self.clicks, cpu = [], sum(map(cpu_seconds, processes))
         await asyncio.sleep(seconds)
-        clicks, cpu = self.clicks[:], cpu_seconds(process) - cpu
+        clicks, cpu = self.clicks[:], sum(map(cpu_seconds, processes)) - cpu
+        self.period = then or self.period
         await asyncio.gather(*(click.answer() for click in clicks))
         return Stretch(clicks, cpu, seconds)
 
     async def _click(self):
         due = time.monotonic()
-        for lap in itertools.count():
-            for number, pair in enumerate(self.pairs):
-                due += self.period / len(self.pairs)
+        for pair in itertools.cycle(self.pairs):
+            due += self.period / len(self.pairs)
+            # Even a sleep of nothing is a turn of this loop, and turns are long in a rush.
+            if due > time.monotonic():
                 await asyncio.sleep(due - time.monotonic())
-                if lap >= number % self._laps_to_start:
-                    self.clicks.append(await pair.act())
+            self.clicks.append(await pair.act())
 
 
 class Stretch:
@@ -73,10 +87,14 @@ class Stretch:
         self.busy = [c for c in clicks if any("busy" in said for said in c.private)]
         self.missed = sum(click.callback is None for click in clicks)
         served = [click for click in clicks if click.said and not click.private]
-        self.cpu_ms = cpu * 1000 / len(served)
-        cuts = statistics.quantiles([c.latency * 1000 for c in clicks if c.callback], n=100)
+        self.served_a_second = len(served) / seconds
+        self.cpu_ms = cpu * 1000 / len(served) if served else math.inf
+        waits = [click.latency * 1000 for click in served]
+        cuts = (
+            statistics.quantiles(waits, n=100, method="inclusive") if waits[1:] else [math.nan] * 99
+        )
         self.summary = (
-            f"{len(clicks) / seconds:.0f} clicks/s, {len(served) / seconds:.0f} served/s, "
+            f"{len(clicks) / seconds:.0f} clicks/s, {self.served_a_second:.0f} served/s, "
             f"p50 {cuts[49]:.1f} ms, p99 {cuts[98]:.1f} ms, {self.missed} missed, "
             f"{len(self.busy)} busy of {len(clicks)}, {self.cpu_ms:.2f} ms of CPU each served"
         )

@@ -1,14 +1,69 @@
-"""Whether memory stays flat: over 100,000 rolls, and over 1,000 different random boards."""
+"""What a small bot takes, and whether that stays flat over many rolls and many new boards."""
 
+import argparse
 import asyncio
 import tempfile
+from contextlib import suppress
 
+import psutil
+
+from bot.worker import UNUSED_AFTER
 from tests.bench.crowd import megabytes, pairs
 from tests.wire.loopback import Loopback
 from tests.wire.players import words
-from tests.wire.process import Process
+from tests.wire.process import Process, until
 
 AT_ONCE = 20
+
+
+def together(bot):
+    """The megabytes of the bot and its workers. On Linux, pages that they share count once."""
+    own, shared = 0, 0
+    for process in (bot.system, *bot.system.children()):
+        with suppress(psutil.Error):
+            # Until it has started its own program, a child reports its parent's memory.
+            if process is not bot.system and "bot.worker_main" not in process.cmdline():
+                continue
+            memory = process.memory_info()
+            own += memory.rss - getattr(memory, "shared", 0)
+            shared = max(shared, getattr(memory, "shared", 0))
+    return (own + shared) / 1e6
+
+
+async def filmed(replay):
+    """On a busy machine an apology comes first."""
+    await until(lambda: any(said["attachments"] for said in replay.said), patience=70)
+
+
+async def small_bot(folder):
+    """Five games are started in turn and played to their end, and then one is replayed."""
+    async with Loopback(validate=False).serving() as discord:
+        everyone, sizes = pairs(discord, 5), []
+
+        async def sample():
+            while True:
+                sizes.append(together(bot))
+                await asyncio.sleep(0.02)
+
+        for start in ("first", "later"):
+            discord.gateway._sessions.clear()
+            async with Process(folder, "run", **discord.settings).running() as bot:
+                await discord.connected(everyone[0].channel)
+                await asyncio.sleep(3)
+                print(f"MB idle, at a {start} start: {megabytes(bot):.0f}", flush=True)
+                if start == "first":
+                    continue
+                sampling = asyncio.create_task(sample())
+                for pair in everyone:
+                    await pair.play_until("Roll")
+                await asyncio.gather(*(pair.play_until("Rematch") for pair in everyone))
+                print(f"most MB through the games, with workers: {max(sizes):.0f}")
+                await asyncio.sleep(UNUSED_AFTER)  # No real game is over seconds after its start.
+                sizes.clear()
+                replay = await discord.command(everyone[0].channel, 1, "replay")
+                await filmed(replay)
+                sampling.cancel()
+                print(f"through a replay: {max(sizes):.0f}, of which {megabytes(bot):.0f} the bot")
 
 
 async def climb(folder, what, total, games, counts, **options):
@@ -47,7 +102,16 @@ async def rolled_once(pair, said):
     return " rolled " in said
 
 
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--rolls", type=int, default=2500, help="try 100000, for a slow leak")
+parser.add_argument("--boards", type=int, default=0, help="try 1000, to fill the caches")
+asked = parser.parse_args()
 with tempfile.TemporaryDirectory() as folder:
-    asyncio.run(climb(folder, "rolls", 100_000, 200, rolled))
-with tempfile.TemporaryDirectory() as folder:
-    asyncio.run(climb(folder, "random boards", 1000, AT_ONCE, rolled_once, board="random"))
+    asyncio.run(small_bot(folder))
+if asked.rolls >= 5:
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(climb(folder, "rolls", asked.rolls, 40, rolled))
+if asked.boards >= 5:
+    with tempfile.TemporaryDirectory() as folder:
+        boards = climb(folder, "random boards", asked.boards, AT_ONCE, rolled_once, board="random")
+        asyncio.run(boards)

@@ -15,7 +15,7 @@ from bot.app import opened
 from storage.address import Address
 from storage.boards import MAX_BOARDS
 from storage.codec import decode_events
-from tests.bench.crowd import Crowd, pairs
+from tests.bench.crowd import Crowd, noting_theft, pairs
 from tests.engine.chained import chained_board, long_game
 from tests.wire import payloads
 from tests.wire.loopback import Loopback
@@ -141,15 +141,16 @@ def report(what, *both):
 async def main(folder):
     began = time.monotonic()
     async with Loopback(validate=False).serving() as discord:
-        crowd, worst = Crowd(pairs(discord, GAMES), PERIOD, laps_to_start=1), Worst(discord)
+        crowd, worst = Crowd(pairs(discord, GAMES), PERIOD), Worst(discord)
         openings = sum(int(SPELL / gap) for gap in OPENINGS.values())
         channels = [discord.add_channel(NEIGHBOUR) for _ in range((2 * ROUNDS + 1) * openings)]
         await worst.store(folder)
         times, cpu = defaultdict(lambda: ([], [])), ([], [])
         async with Process.bot(folder, discord).running() as bot:
             await bot.healthy()
+            # Else the first odds and the starts would count as calm, and flatter the ratio.
             for pair in crowd.pairs:
-                await pair.step()
+                await pair.play_until("Roll")
             async with crowd.playing():
                 await open_games(discord, channels, "random")  # Starts a worker.
                 for is_worst in (False, True) * ROUNDS:
@@ -180,5 +181,5 @@ async def main(folder):
     print(f"MB in each worker: {', '.join(f'{size:.0f}' for size in workers)}")
 
 
-with tempfile.TemporaryDirectory() as folder:
+with tempfile.TemporaryDirectory() as folder, noting_theft():
     asyncio.run(main(folder))

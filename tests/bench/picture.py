@@ -65,12 +65,16 @@ def moves(players: int, games_at_once: int) -> None:
     ]
     positions = list(islice(chain.from_iterable(zip(*games, strict=False)), 4000))[-1000:]
     ours = [timed(draw, *position) for position in positions]
-    pictures = [Image.open(BytesIO(draw(*position))).convert("RGB") for position in positions[::50]]
-    pillow = mean(timed(picture.save, BytesIO(), "PNG") for picture in pictures)
+    pictures = [Image.open(BytesIO(draw(*position))) for position in positions[::50]]
+    rgb, palette = (
+        mean(timed(picture.convert(mode).save, BytesIO(), "PNG") for picture in pictures)
+        for mode in ("RGB", "P")
+    )
     print(
         f"move, {players} players, {games_at_once} game(s) at once: mean {mean(ours):.2f} ms, "
-        f"p99 {quantiles(ours, n=100)[-1]:.2f} ms; Pillow's RGB PNG {pillow:.1f} ms; "
-        f"{pillow / mean(ours):.0f} times faster"
+        f"p99 {quantiles(ours, n=100)[-1]:.2f} ms; Pillow's RGB PNG {rgb:.1f} ms, "
+        f"{rgb / mean(ours):.0f} times as long; its palette PNG {palette:.1f} ms, "
+        f"{palette / mean(ours):.1f} times as long"
     )
 
 
