@@ -1,11 +1,13 @@
-"""One page of a ranking. Counting and skipping read the ranking's index alone."""
+"""One page of a ranking. One pass over its index counts each score, which gives every rank."""
 
+from collections import Counter
+from itertools import accumulate
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.model.records import RACES, Page, Ranking
+from storage.model.records import RACES, Page, Ranking, Standing
 from storage.names import names_of
 from storage.results import standing_of
 from storage.schema import bans, standings
@@ -36,57 +38,50 @@ class Leaderboard:
         self._banned = sa.select(bans.c.user_id).where(
             bans.c.guild_id == guild_id, bans.c.until.is_(None) | (bans.c.until > now)
         )
-        self._listed = self._here & (self._score > 0) & standings.c.user_id.not_in(self._banned)
+        self._listed = self._here & standings.c.user_id.not_in(self._banned)
 
     async def page(self, number: int, reader: int) -> Page:
-        listed, banned = await self._count(self._score > 0)
-        pages = max(1, -(-listed // PAGE_SIZE))
+        everyone, banned = await self._counts()
+        counts = everyone - banned
+        scores = sorted(counts, reverse=not self._low_wins)
+        ahead = dict(
+            zip(scores, accumulate(map(counts.__getitem__, scores), initial=0), strict=False)
+        )
+        pages = max(1, -(-counts.total() // PAGE_SIZE))
         number = min(max(number, 1), pages)
         skipped = (number - 1) * PAGE_SIZE
-        rows = await self._rows(skipped, min(skipped + PAGE_SIZE, listed), listed)
-        # Only the first score on a page can be shared with the page before.
-        ranks = {rows[0]._mapping[self._score]: await self._rank(rows[0])} if rows else {}
-        lines = [
-            (ranks.setdefault(row._mapping[self._score], place), standing_of(row))
-            for place, row in enumerate(rows, skipped + 1)
-        ]
+        on_page = [s for s in scores if skipped - counts[s] < ahead[s] < skipped + PAGE_SIZE]
+        rows = await self._rows(on_page, skipped - ahead[on_page[0]]) if on_page else []
         theirs = standings.select().where(self._listed, standings.c.user_id == reader)
         own = (await self._connection.execute(theirs)).first()
-        users = [reader, *(row.user_id for row in rows)]
+
+        def line(row: Any) -> tuple[int, Standing]:
+            # A score that has changed since the count takes the page's first place.
+            return 1 + ahead.get(row._mapping[self._score], skipped), standing_of(row)
+
         return Page(
             number,
             pages,
-            lines,
-            (await self._rank(own), standing_of(own)) if own else None,
-            await names_of(self._connection, self._guild_id, users),
-            only_banned=bool(banned and not listed),
+            list(map(line, rows)),
+            line(own) if own and own._mapping[self._score] in ahead else None,
+            await names_of(self._connection, self._guild_id, [reader, *(r.user_id for r in rows)]),
+            only_banned=bool(banned and not counts),
         )
 
-    async def _rows(self, start: int, end: int, listed: int) -> list[Any]:
-        """Skips from whichever end of the list is nearer."""
-        backwards = start > listed - end
-        query = sa.select(standings.c.user_id).where(self._listed).order_by(*self._order(backwards))
-        query = query.offset(listed - end if backwards else start).limit(end - start)
-        users = (await self._connection.scalars(query)).all()
-        theirs = standings.select().where(self._here, standings.c.user_id.in_(users))
-        rows = sorted(await self._connection.execute(theirs), key=lambda r: users.index(r.user_id))
-        return rows[::-1] if backwards else rows
-
-    def _order(self, backwards: bool) -> list[Any]:
-        rising = {self._score: self._low_wins, standings.c.share: False, standings.c.user_id: False}
-        return [column if up != backwards else column.desc() for column, up in rising.items()]
-
-    async def _rank(self, row: Any) -> int:
-        score, own = self._score, row._mapping[self._score]
+    async def _counts(self) -> tuple[Counter[float], Counter[float]]:
+        """Of everyone, and of the banned: looking up those few beats checking every row."""
+        score, execute = self._score, self._connection.execute
+        scored = sa.select(score, sa.func.count()).where(self._here, score > 0).group_by(score)
+        theirs = sa.select(score).where(self._here, standings.c.user_id == bans.c.user_id)
+        banned = self._banned.with_only_columns(theirs.scalar_subquery())
         return (
-            1 + (await self._count(score.between(1, own - 1) if self._low_wins else score > own))[0]
+            Counter(dict((await execute(scored)).tuples().all())),
+            Counter(value for (value,) in await execute(banned) if value),
         )
 
-    async def _count(self, which: sa.ColumnElement[bool]) -> tuple[int, int]:
-        """Those listed, and those banned. Looking up the few banned beats checking every row."""
-        scored = sa.select(sa.func.count()).where(self._here, which)
-        is_scored = sa.exists().where(self._here, which, standings.c.user_id == bans.c.user_id)
-        banned = self._banned.with_only_columns(sa.func.count()).where(is_scored)
-        query = sa.select(scored.scalar_subquery(), banned.scalar_subquery())
-        everyone, hidden = (await self._connection.execute(query)).one()
-        return everyone - hidden, hidden
+    async def _rows(self, scores: list[float], skip: int) -> list[Any]:
+        score = self._score
+        order = score if self._low_wins else score.desc(), standings.c.share.desc()
+        query = standings.select().where(self._listed, score.between(min(scores), max(scores)))
+        query = query.order_by(*order, standings.c.user_id.desc()).offset(skip).limit(PAGE_SIZE)
+        return list(await self._connection.execute(query))

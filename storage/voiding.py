@@ -1,8 +1,9 @@
 """Takes one game or race out of the records, as if it had never been played."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import sqlalchemy as sa
@@ -87,10 +88,12 @@ async def _add_up_again(
 
 
 def _totals(rows: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
-    totals: dict[str, Standing] = {}
+    in_period = defaultdict[str, list[Result]](list)
     periods = cache(lambda day, season: Period.keys(day * DAY, season))
     for ended_at, season, *rest in rows:
         result = Result(*rest)
         for period in periods(ended_at // DAY, season):
-            totals[period] = scoring.add(totals.get(period) or Standing(result.user_id), result)
-    return totals
+            in_period[period].append(result)
+    # Periods often hold the same results, such as all time and a first season.
+    total = cache(lambda some: reduce(scoring.add, some, Standing(some[0].user_id)))
+    return {period: total(tuple(some)) for period, some in in_period.items()}
