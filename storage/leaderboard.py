@@ -75,7 +75,7 @@ class Leaderboard:
         theirs = sa.select(score).where(self._here, standings.c.user_id == bans.c.user_id)
         banned = self._banned.with_only_columns(theirs.scalar_subquery())
         return (
-            Counter(dict((await execute(scored)).tuples().all())),
+            Counter(dict((await execute(scored)).all())),
             Counter(value for (value,) in await execute(banned) if value),
         )
 

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from storage.database import Database, lock_people
 from storage.leaderboard import Leaderboard
 from storage.model.race import RaceRecord
-from storage.model.records import Page, Period, Ranking, Standing, Stats
+from storage.model.records import RACES, Page, Period, Ranking, Standing, Stats
 from storage.names import save_names
 from storage.race_results import race_record
 from storage.results import standing_of
@@ -28,7 +28,9 @@ class RecordStore:
     async def rename(self, guild_id: int, user_id: int, name: str) -> None:
         """Only a member who is on the leaderboard has their name kept by this."""
         listed = standings.select().where(
-            standings.c.guild_id == guild_id, standings.c.user_id == user_id
+            standings.c.guild_id == guild_id,
+            standings.c.period.in_([Period.ALL.value, RACES + Period.ALL]),
+            standings.c.user_id == user_id,
         )
         known = names.select().where(
             names.c.guild_id == guild_id, names.c.user_id == user_id, names.c.name == name

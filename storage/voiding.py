@@ -46,7 +46,7 @@ class Voiding:
                     await points.take_back(
                         connection, guild_id, match.id, week, row.user_id, scoring.cap
                     )
-                await _add_up_again(connection, guild_id, row.user_id, scoring)
+                await _add_up_again(connection, guild_id, row, scoring)
         return True
 
     async def race(self, race: Race) -> bool:
@@ -74,15 +74,15 @@ async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its
 
 
 async def _add_up_again(
-    connection: AsyncConnection, guild_id: int, user_id: int, scoring: Scoring
+    connection: AsyncConnection, guild_id: int, voided: Any, scoring: Scoring
 ) -> None:
     """A streak or a fastest win cannot be undone by subtracting."""
-    theirs = {"guild_id": guild_id, "user_id": user_id}
+    theirs = {"guild_id": guild_id, "user_id": voided.user_id}
     query = sa.select(*results.c["ended_at", "season", "user_id", "won", "turns", "points"])
     query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
     totals = await asyncio.to_thread(_totals, (await connection.execute(query)).all(), scoring)
-    of_games = ~standings.c.period.startswith(RACES)
-    await connection.execute(standings.delete().filter_by(**theirs).where(of_games))
+    periods = standings.c.period.in_({*totals, *Period.keys(voided.ended_at, voided.season)})
+    await connection.execute(standings.delete().filter_by(**theirs).where(periods))
     if rows := [standing_row(guild_id, *each) for each in totals.items()]:
         await connection.execute(standings.insert(), rows)
 

@@ -6,6 +6,7 @@ A server fills one of a track's two places at most, which leaves the other for e
 """
 
 import asyncio
+import importlib
 import math
 import time
 from collections import Counter
@@ -101,6 +102,8 @@ class Lane:
         What is `owed` to a game is never refused; past the time limit it raises `TimeoutError`,
         as only a fault takes so long. Turns do not nest.
         """
+        # Results are unpickled in threads, and two of them loading NumPy at once can deadlock.
+        importlib.import_module("numpy")
         track = self._long if long else self._quick
         if not owed:
             track.require_room(guild_id)

@@ -9,7 +9,6 @@ from bot.picture.emblems import draw_crown
 from bot.picture.pen import Curve, Pen, oval
 from bot.picture.sprites import Sprite, make_sprite
 
-TOKEN_SYMBOLS: tuple[str, ...] = ("🔺", "🟦", "⭐", "💚", "🟣", "🔶")
 # As a share of the token's size.
 HALO_RADIUS = 0.7
 

@@ -5,10 +5,9 @@ A square's value is the turns that they still need, on average. Bumps and power-
 
 from typing import NamedTuple
 
-import numpy as np
-
 from engine import paths
 from engine.analysis.chain import Matrix, transitions
+from engine.analysis.lazy import np
 from engine.board import Board
 from engine.commands import Roll
 from engine.game import Game, try_pick

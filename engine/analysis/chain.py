@@ -1,15 +1,17 @@
 """One player's progress as a Markov chain. Bumps and power-ups are left out of it."""
 
 import math
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from engine import paths
+from engine.analysis.lazy import np
 from engine.board import Board
 from engine.rules import Rules
 
-Matrix = NDArray[np.float64]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Matrix: TypeAlias = "NDArray[np.float64]"
 _SMALL = 0.05
 
 

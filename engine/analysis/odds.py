@@ -1,8 +1,7 @@
 """Each player's exact chance to win. It exists only while players cannot affect each other."""
 
-import numpy as np
-
 from engine.analysis.best_play import transitions_in_play
+from engine.analysis.lazy import np
 from engine.board import Board
 from engine.events import PlayerId
 from engine.game import Game

@@ -10,7 +10,7 @@ import psutil
 from bot.worker import UNUSED_AFTER
 from tests.bench.crowd import megabytes, pairs
 from tests.wire.loopback import Loopback
-from tests.wire.players import words
+from tests.wire.players import buttons, words
 from tests.wire.process import Process, until
 
 AT_ONCE = 20
@@ -35,8 +35,21 @@ async def filmed(replay):
     await until(lambda: any(said["attachments"] for said in replay.said), patience=70)
 
 
+async def race(discord, channel):
+    card = await (await discord.command(channel, 1, "race", board="jungle")).answer()
+
+    async def run(member):
+        shown = await (await discord.click(card, member, buttons(card)["Play"])).answer(60)
+        while throws := list(buttons(shown).values()):
+            await asyncio.sleep(0.3)
+            shown = await (await discord.click(shown, member, throws[0])).answer()
+        assert shown["embeds"], shown
+
+    await asyncio.gather(*map(run, range(1, AT_ONCE + 1)))
+
+
 async def small_bot(folder):
-    """Five games are started in turn and played to their end, and then one is replayed."""
+    """Five games and a race of 20 are played to their end, and then a game is replayed."""
     async with Loopback(validate=False).serving() as discord:
         everyone, sizes = pairs(discord, 5), []
 
@@ -57,7 +70,8 @@ async def small_bot(folder):
                 for pair in everyone:
                     await pair.play_until("Roll")
                 await asyncio.gather(*(pair.play_until("Rematch") for pair in everyone))
-                print(f"most MB through the games, with workers: {max(sizes):.0f}")
+                await race(discord, everyone[1].channel)
+                print(f"most MB through the games and the race, with workers: {max(sizes):.0f}")
                 await asyncio.sleep(UNUSED_AFTER)  # No real game is over seconds after its start.
                 sizes.clear()
                 replay = await discord.command(everyone[0].channel, 1, "replay")
