@@ -42,7 +42,7 @@ def is_count(words: Words, short: bool) -> bool:
         case [int(), kind]:
             return kind in KINDS
         case [int()]:
-            return not short and "-" not in words
+            return not short and not words.among({"-", ","})  # Those begin half a jump.
     return False
 
 

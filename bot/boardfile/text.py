@@ -10,7 +10,7 @@ from engine.problems import BoardError, Problem
 MAX_BYTES = 64 * 1024
 QUOTED = r""""(?:\\.|[^"\\\n]){0,500}"|(?<!\w)'[^'\n]{0,500}'(?!\w)"""
 _ERROR_CELL = (
-    r"#(N/[AD]|NV|[A-Z/0]{3,9}[!?])(?!\w| \w\w\w)|(?<=[,;\t])#\S{0,20}[,;\t]\S"
+    r"#(N/[AD]|NV|[A-Z/0]{3,9}[!?])(?!\w| \w\w\w)|(?<=\d )#N/A|(?<=[,;\t])#\S{0,20}[,;\t]\S"
     rf"|^#(?!\d|(?i:{KNOWN}|s|l)\b)\S{{1,20}}[,;\t] ?\d"
 )
 _COMMENT = re.compile(

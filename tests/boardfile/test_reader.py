@@ -124,6 +124,8 @@ REFUSED = [
     ("size 40\nSnakes\nfoo 9\n17 4", "Line 3: “foo”"),
     ('{"size": 40, "snakes": {"foo": 9, "17": 4}}', "“foo”"),
     ('{"size": 40, "snakes": {"31x": [9], "17": [4]}}', "“x”"),
+    ("31;\n17;4", "Line 1 has one number, 31"),
+    ("31 #N/A snake\n17 4 snake", "Line 1: #N/A is not a square"),
     ("31 ->\n17 -> 4", "Line 1 has one number, 31"),
     ('{"sise": 30, "snakes": {"47": 26}}', "“sise: 30” gives the size"),
     ("Title: Jungle 4 to 14\n16 6", "Line 1: “Jungle”"),
