@@ -85,3 +85,8 @@ def test_a_record_is_not_refused_for_passing_8_mb(tmp_path):
 def test_a_released_record_of_choice_verifies():
     written = RECORD.with_name("record-3.json").read_bytes()
     assert verify(written).rolls == written.count(b'"ThrowDiscarded"') > 5
+
+
+def test_a_released_record_of_a_race_verifies():
+    result = CliRunner().invoke(cli, ["verify", str(RECORD.with_name("record-4.json"))])
+    assert result.exit_code == 0 and "Race 1: the places of 3 runs" in result.output

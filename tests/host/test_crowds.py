@@ -4,14 +4,17 @@ import asyncio
 
 import pytest
 
+from bot.app import opened
 from bot.host import runs as run_rules
 from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
 from engine.run import MAX_TURNS
 from storage import schema
+from storage.address import Address
 from storage.model.news import Item, Kind
 from storage.model.race import RunState
 from storage.model.records import Period, Ranking
+from storage.transfer import copy_database
 from tests.host.room import GUILD, Room
 
 
@@ -109,6 +112,19 @@ async def test_a_final_and_a_game_never_both_get_the_channel(room):
         open_race(room, final=True), room.open(), return_exceptions=True
     )
     assert sum(isinstance(each, Denied) for each in outcomes) == 1
+
+
+async def test_a_race_goes_on_after_its_database_is_copied(sqlite_address, postgres):
+    async with opened(sqlite_address) as store:
+        room = Room(store)
+        race = await open_race(room)
+        await run_through(room, race, 1, (6, 6))
+        begun = await room.services.runs.play(room.actor(2), race.id)
+    await copy_database(sqlite_address, target := Address.parse(postgres.new_database()))
+    async with opened(target) as store:
+        room = Room(store)
+        assert (await room.services.runs.play(room.actor(2), race.id)).run == begun.run
+        assert (await close(room, race)).winner.user_id == 1
 
 
 async def test_a_reset_and_a_purge_cover_races(room):
