@@ -1,4 +1,4 @@
-"""Opens a race's final: an ordinary game, with its seats kept for the first six finishers."""
+"""Opens a race's final: an ordinary game, with its seats kept for the best six finishers."""
 
 import logging
 

@@ -122,7 +122,7 @@ _WORDS: dict[Reason | Why, str] = {
         "This channel is kept for the final of its race. Open your game in another channel, or "
         "with `thread: True`."
     ),
-    Why.NOT_A_FINALIST: N_("This final is only for the first six finishers of the race."),
+    Why.NOT_A_FINALIST: N_("This final is only for the best six finishers of the race."),
     Why.PAR_TOO_HIGH: N_(
         "That board is too long for a race: its par is {par} turns, and the limit is {most}. Pick "
         "another board, or bigger dice."

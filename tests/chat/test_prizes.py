@@ -47,7 +47,9 @@ async def test_the_winning_card_says_what_was_earned_and_a_void_frees_the_cap(wo
     for _ in range(2):
         await beats(world, world.host, world.guest)
     await world.host_wins()
-    assert "earns 0 points.\n1 opponent has already given them 3 this week" in text(world.live)
+    assert "earns 0 points.\n1 opponent has already given them this week's limit" in text(
+        world.live
+    )
     assert "HOST **3 points** · 4 wins" in await world.run(world.host, "leaderboard", by="points")
 
     asked = (await world.mod.slash(world.channel, "snakesmod void", game=1)).response

@@ -202,7 +202,7 @@ async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world)
     assert "R0 wins the race" in text(result) and "final of race 1" in text(lobby)
     assert [user.id for user in lobby.mentions] == [member.id for member in crowd[:6]]
     for outsider in (crowd[6], world.host):
-        assert "only for the first six" in private(await world.click(outsider, "Join"))
+        assert "only for the best six" in private(await world.click(outsider, "Join"))
     for command in ("start", "endgame"):
         assert "Only a moderator" in await world.private(crowd[0], command)
     for member in crowd[:6]:

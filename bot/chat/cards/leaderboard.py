@@ -28,10 +28,12 @@ _PERIODS = {
     Period.SEASON: N_("Season {season}"),
     Period.ALL: N_("All time"),
 }
-_NO_WINS = N_("Nobody has won a ranked game in this period. One takes two people and `/newgame`.")
+_NO_WINS = N_(
+    "Nobody has won a ranked game in this period. Two people can start one with `/newgame`."
+)
 _EMPTY = {
-    Ranking.RATE: N_("Nobody has five ranked games and a win in this period, as a rate takes."),
-    Ranking.FASTEST: N_("Nobody has won a ranked game on the last square in this period."),
+    Ranking.RATE: N_("A rate takes five ranked games and a win. Nobody has those in this period."),
+    Ranking.FASTEST: N_("Nobody has won a ranked game in this period, except by forfeit."),
     Ranking.RACES: N_("Nobody has won a race with two or more finishers in this period."),
     Ranking.POINTS: N_("Nobody has earned a point in this period. Beat a person in a ranked game."),
 }

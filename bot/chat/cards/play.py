@@ -189,8 +189,8 @@ def _points(match: Match, points: int) -> Iterator[str]:
     yield "🏅 " + _("{player} earns {points}.", player=winner, points=earned)
     if (capped := len(match.seats.played) - 1 - points) > 0:
         yield ngettext(
-            "{count} opponent has already given them {most} this week, the most from any one.",
-            "{count} opponents have already given them {most} this week, the most from any one.",
+            "{count} opponent has already given them this week's limit of {most} points.",
+            "{count} opponents have each given them this week's limit of {most} points.",
             capped,
             most=ranking.MOST_POINTS_FROM_ONE,
         )

@@ -43,7 +43,7 @@ def clock_line(race: Race, deadline: float) -> str:
 def score(placing: Placing) -> str:
     if not placing.finished:
         return _("square {square}", square=placing.square)
-    lost = _("{turns} lost by picks", turns=f"{placing.turns_lost:.1f}")
+    lost = _("{turns} lost to weaker picks", turns=f"{placing.turns_lost:.1f}")
     return f"**{turns_taken(placing.turns)}** · {lost}"
 
 
@@ -74,7 +74,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
         + _(
             "{running} running, {finished} finished", running=field.running, finished=field.finished
         ),
-        *(["👑 " + _("The first six finishers play a final.")] if race.final else ()),
+        *(["👑 " + _("The best six finishers play a final.")] if race.final else ()),
     ]
     fields = [
         (_("Leaders"), list(with_tokens(field))),

@@ -28,7 +28,7 @@ from storage.model.race import Race
     board=options.BOARD,
     dice=options.DICE,
     finish=options.FINISH,
-    final=N_("The first six finishers then play one game for the title"),
+    final=N_("The best six finishers then play one game for the title"),
 )
 @app_commands.autocomplete(board=options.any_board)
 @served()
