@@ -53,6 +53,14 @@ class LiveBoards:
             state.board_is_at(clicked, UNKNOWN, lobby=not match.started)
         await loop.answer_if_only_way(origin)
 
+    def redraw(self, match: Match) -> None:
+        """For a board that is wrong, whatever was noted of it."""
+        self._loop(match).state.shows(UNKNOWN)
+
+    async def take_buttons(self, channel_id: int, message_id: int) -> None:
+        with suppress(*TROUBLE):  # The next click tries again.
+            await self._channels.clear(channel_id, message_id, buttons_only=True)
+
     async def look_up(self, matches: Iterable[Summary]) -> bool:
         """Ask about a few channels that the cache lacks. Returns whether there were any.
 

@@ -16,6 +16,7 @@ from bot.chat.cards.card import Card
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Origin, Update
+from bot.chat.requests.lost import Lost, lost_card, what_is_lost
 from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request, Written
 from bot.host.change import Change
@@ -145,11 +146,11 @@ class Dispatcher:
             return "failed"
         why = error.why if isinstance(error, Denied) else None
         if request and why is not Why.BUSY:
-            await self._check_board(
-                request,
-                reply,
-                was_old=why is Why.OLD_BUTTON and _is_still_offered(request.interaction),
-            )
+            lost = await self._what_is_lost(request) if why is not Why.DAMAGED else None
+            if lost:
+                await self._own_up(lost, request, reply)
+                return "refused"
+            await self._check_board(request, reply, was_old=why is Why.OLD_BUTTON)
         reader = await self._reader(request) if request and is_advised(error) else None
         card = refusal_card(error, reader, request.can_view if request else None)
         if request and request.elsewhere and reader:
@@ -167,9 +168,36 @@ class Dispatcher:
             log.warning("Could not work out a refusal's advice", exc_info=True)
             return None
 
-    async def _check_board(self, request: Request, reply: Reply, was_old: bool) -> None:
+    async def _what_is_lost(self, request: Request) -> Lost | None:
+        try:
+            return await what_is_lost(request)
+        except Exception:
+            return None  # The check of the board meets the same trouble, and reports it.
+
+    async def _own_up(self, lost: Lost, request: Request, reply: Reply) -> None:
+        message = request.interaction.message
+        assert message
+        if lost is Lost.MOVES:
+            await self._check_board(request, reply, was_old=True, ahead=True)
+            await reply.send(lost_card(lost), private=True)
+        elif message.flags.ephemeral:
+            await reply.update(lost_card(lost))
+        elif not request.can_post:
+            # The click's own answer is the only way to reach the message.
+            with speaking(request.settings.language):
+                await reply.update(lost_card(lost))
+        else:
+            await reply.send(lost_card(lost, await self._reader(request)), private=True)
+            await self._live.take_buttons(request.actor.channel_id, message.id)
+
+    async def _check_board(
+        self, request: Request, reply: Reply, was_old: bool, ahead: bool = False
+    ) -> None:
+        was_old = was_old and _is_still_offered(request.interaction)
         try:
             if match := await self._services.games.find(request.actor, request.game_id):
+                if ahead and was_old:
+                    self._live.redraw(match)
                 await self._live.check_click(match, _origin(request, reply), was_old)
         except (Denied, NewerFormat):
             pass  # There is no board that this release could draw.

@@ -1,0 +1,112 @@
+"""After a restore, messages show more than the database holds."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from storage.backup import back_up
+from tests.chat import racing
+from tests.chat.world import labels, private, text
+from tests.dice import QUICKEST_WIN
+
+
+@pytest.fixture
+def back_up_now(world, tmp_path):
+    """Gives the way back to this moment. It goes through SQLite, as the store stays open."""
+    database, backup = world.store.database.address.path, tmp_path / "backup.db"
+
+    async def go_back():
+        with closing(sqlite3.connect(backup)) as old, closing(sqlite3.connect(database)) as live:
+            old.backup(live)
+        await world.restart()
+
+    def take():
+        back_up(database, backup)
+        return go_back
+
+    return take
+
+
+def offers(world):
+    return [labels(message) for message in world.posts() if labels(message)]
+
+
+@pytest.mark.parametrize("who", ["host", "third"])
+async def test_a_board_that_is_ahead_is_redrawn(world, back_up_now, who):
+    await world.game()
+    go_back = back_up_now()
+    await world.roll(world.host, 2)
+    await world.roll(world.guest, 5)
+    await go_back()
+    assert "ahead of my records" in private(await world.click(getattr(world, who), "Roll"))
+    assert "rolled" not in text(world.live) and offers(world) == [["Roll"]]
+    await world.click(world.host, "Roll")
+    assert "HOST rolled" in text(world.live)
+
+
+async def test_a_started_game_goes_back_to_its_lobby(world, back_up_now):
+    await world.lobby()
+    go_back = back_up_now()
+    await world.run(world.host, "start")
+    await go_back()
+    assert "ahead of my records" in private(await world.click(world.host, "Roll"))
+    assert len(offers(world)) == 1
+    await world.click(world.host, "Start")
+    assert offers(world) == [["Roll"]]
+
+
+@pytest.mark.parametrize("label", ["Rematch", "Replay"])
+async def test_a_finished_board_goes_back_into_play(world, back_up_now, label):
+    await world.game()
+    go_back = back_up_now()
+    for face in QUICKEST_WIN:
+        await world.roll(world.host, face)
+        if "Roll" in labels(world.live):
+            await world.roll(world.guest, 2)
+    await go_back()
+    assert "ahead of my records" in private(await world.click(world.host, label))
+    assert offers(world) == [["Roll"]]
+
+
+async def test_a_ping_that_is_ahead_has_the_board_redrawn(world, back_up_now):
+    await world.game()
+    go_back = back_up_now()
+    await world.roll(world.host, 2)
+    await world.wait(45)
+    await go_back()
+    assert "ahead of my records" in private(await world.click(world.guest, "Roll", world.pings[-1]))
+    assert "rolled" not in text(world.live) and offers(world) == [["Roll"]]
+
+
+@pytest.mark.parametrize(
+    ("play", "label"), [("lobby", "Join"), ("game", "Roll"), ("host_wins", "Replay")]
+)
+async def test_a_game_that_is_gone_loses_its_buttons(world, back_up_now, play, label):
+    go_back = back_up_now()
+    await getattr(world, play)()
+    shown = text(world.live)
+    await go_back()
+    said = private(await world.click(world.host, label))
+    assert "no longer in my records" in said and "/newgame" in said
+    assert offers(world) == [] and text(world.live) == shown
+
+
+async def test_it_loses_them_where_the_bot_cannot_post_too(world, back_up_now):
+    go_back = back_up_now()
+    await world.game()
+    await go_back()
+    world.deny(world.bot_id, view_channel=True)
+    await world.click(world.host, "Roll")
+    assert offers(world) == [] and "no longer in my records" in text(world.posts()[-1])
+
+
+async def test_a_race_that_is_gone_loses_its_buttons(world, back_up_now):
+    go_back = back_up_now()
+    await world.run(world.host, "race", board="kids")
+    run = await racing.enter(world, world.guest)
+    await go_back()
+    run = await racing.pick(world.guest, run)
+    assert "race is no longer" in text(run) and labels(run) == []
+    assert "race is no longer" in private(await world.click(world.third, "Play"))
+    assert offers(world) == []
