@@ -24,6 +24,7 @@ from bot.host.limits import REQUESTS_A_SECOND, Pace
 from bot.host.matches import Chance
 from bot.host.services import Services
 from bot.host.timekeeper import Timekeeper
+from bot.play_log import PlayLog
 from bot.settings import Settings
 from bot.stopping import exit_within
 from storage.address import Address
@@ -83,6 +84,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     ModerationLog(services, channels)
     Newsroom(services, channels)
+    PlayLog(services)
     Door(client, dispatcher, services)
     availability = Availability(client, services)
     tree = Tree(client, placement, dispatcher, services.boards, services.processes)
@@ -126,6 +128,11 @@ async def _serve(settings: Settings) -> None:
             metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
             serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)
+        if settings.backup_dir:
+            from bot.backups import back_up_daily
+
+            backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
+            stack.callback(backing_up.cancel)
         _favour_quick_answers()
         own_gateway = settings.discord_gateway_url is not None
         connected = asyncio.create_task(connection.stay_connected(client, token, own_gateway))

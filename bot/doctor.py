@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.backups import daily_backups
 from bot.chat.gateway import connection
 from bot.settings import Settings, SettingsError, load_settings
 from storage.address import Address, StorageError
@@ -33,7 +34,21 @@ async def examine() -> list[Finding]:
             findings.append(Finding(subject, True, await check(settings)))
         except (StorageError, SettingsError, connection.CannotConnect) as error:
             findings.append(Finding(subject, False, str(error)))
+    if settings.backup_dir:
+        findings.append(_backups(settings))
     return findings
+
+
+def _backups(settings: Settings) -> Finding:
+    try:
+        backups = daily_backups(settings)
+        _check_room(backups.folder / "a backup")
+        taken = backups.taken()
+    except (StorageError, OSError) as error:
+        return Finding("backups", False, str(error))
+    if not taken:
+        return Finding("backups", True, f"the first goes to {backups.folder} when the bot starts")
+    return Finding("backups", True, f"{len(taken)} kept; the newest is {taken[-1]}")
 
 
 async def _token(settings: Settings) -> str:

@@ -1,6 +1,7 @@
 """Settings, from the environment or else from `.env`. No message here quotes a value."""
 
 import io
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -23,11 +24,11 @@ from storage.address import Address, StorageError
 
 MAX_SHARDS = 4096
 _MAX_FILE = 64 * 1024
-# What a slip in a settings file leaves in the name of a SQLite file.
+# What a slip in a settings file leaves in the name of a SQLite file or a folder.
 _SLIPS = {
     r"\s#|#[^/]*$": "a # comment",
     r"[\"“”]|['‘’`]$": "a quote",
-    r"\$\{|///\$": "a $ variable that nothing filled in",
+    r"\$\{|(^|///)\$": "a $ variable that nothing filled in",
     r"[\x00-\x1f]": "a control character, as from a backslash inside double quotes",
     r"[;,]$|\s//|\s;": "something after its end",
 }
@@ -57,6 +58,8 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: str = Field("sqlite:///data/snakes.db", repr=False)
+    backup_dir: Path | None = None
+    backup_keep: int = Field(7, ge=1, le=3650)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
     dev_guild_id: int | None = Field(None, gt=0, lt=2**63)
     discord_api_base: str | None = Field(None, pattern=r"^https?://\S+$")
@@ -119,6 +122,29 @@ class Settings(BaseSettings):
                     f"its file name holds {slip}, and would start a new database. "
                     "Correct it or, if the name is meant, create that file empty."
                 )
+        return value
+
+    @field_validator("backup_dir", mode="before")
+    @classmethod
+    def _plain_folder(cls, value: str | Path | None) -> Path | None:
+        if not (written := str(value or "").strip()):
+            return None
+        if "://" in written:
+            raise ValueError("should be a folder on this machine, not an address")
+        folder = os.path.expanduser(written)  # noqa: PTH111 (Path's raises for an unknown user)
+        for pattern, slip in _SLIPS.items():
+            if re.search(pattern, written) and not os.path.isdir(folder):  # noqa: PTH112
+                raise ValueError(
+                    f"its name holds {slip}. Correct it or, if it is meant, create that folder."
+                )
+        return Path(folder).absolute()
+
+    @field_validator("backup_keep", mode="before")
+    @classmethod
+    def _digits_only(cls, value: object) -> object:
+        # "1.000" would be read as 1, and the other backups deleted.
+        if not str(value).strip().isdecimal():
+            raise ValueError("should be a number of backups in digits alone, such as 7")
         return value
 
     @field_validator("shard_ids", mode="before")

@@ -25,6 +25,14 @@ def back_up(source: Path, target: Path) -> None:
         raise
 
 
+def back_up_whole(source: Path, target: Path) -> None:
+    """Under another name until it is done, as a forced exit can cut it short."""
+    partial = Path(f"{target}.part")
+    partial.unlink(missing_ok=True)
+    back_up(source, partial)
+    partial.rename(target)
+
+
 def _copy(source: Path, target: Path) -> None:
     try:
         with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:

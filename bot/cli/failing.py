@@ -14,11 +14,21 @@ def fail(message: object) -> NoReturn:
 
 
 @contextmanager
-def plainly(*foreseen: type[Exception]) -> Iterator[None]:
+def plainly(*kinds: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except foreseen as error:
+    except kinds as error:
         fail(error)
+
+
+@contextmanager
+def foreseen() -> Iterator[None]:
+    """What goes wrong with the settings or the database."""
+    from bot.settings import SettingsError
+    from storage.address import StorageError
+
+    with plainly(SettingsError, StorageError):
+        yield
 
 
 def read_at_most(path: Path, limit: int) -> bytes:

@@ -4,27 +4,16 @@ import asyncio
 import logging
 import re
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.failing import fail, plainly
+from bot.cli.failing import fail, foreseen, plainly
 from bot.logs import set_up_logging
 
 log = logging.getLogger(__name__)
 commands = typer.Typer()
-
-
-@contextmanager
-def _foreseen() -> Iterator[None]:
-    from bot.settings import SettingsError
-    from storage.address import StorageError
-
-    with plainly(SettingsError, StorageError):
-        yield
 
 
 @commands.command()
@@ -38,7 +27,7 @@ def run(
     from bot.chat.gateway.connection import CannotConnect
     from bot.settings import NO_TOKEN, load_settings
 
-    with _foreseen(), plainly(CannotConnect):
+    with foreseen(), plainly(CannotConnect):
         settings = load_settings()
         if or_demo and settings.discord_token is None:
             typer.echo(f"{NO_TOKEN}\n\nUntil then, here is the demo.")
@@ -48,6 +37,18 @@ def run(
             log.warning("%s", settings.database_notice)
         with asyncio.Runner(loop_factory=app.new_loop) as runner:
             return runner.run(app.run(settings))
+
+
+@commands.command(hidden=True)
+def wants_demo() -> None:
+    """For `make run`: exit with 0 if `run --or-demo` would start the demo."""
+    from bot.settings import SettingsError, load_settings
+
+    try:
+        has_token = load_settings().discord_token is not None
+    except SettingsError:
+        raise typer.Exit(1) from None  # `run` is about to explain it.
+    raise typer.Exit(int(has_token))
 
 
 @commands.command()
@@ -88,7 +89,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")
     from bot.settings import load_settings
     from storage.backup import back_up
 
-    with _foreseen():
+    with foreseen():
         source = load_settings().address.path
         if source is None:
             fail("This backs up SQLite. For PostgreSQL, use pg_dump.")
@@ -97,8 +98,24 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")
 
 
 @commands.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
+    """Put a backup in the place of a stopped bot's SQLite database."""
+    from bot.settings import load_settings
+    from storage.restore import restore
+
+    with foreseen():
+        database = load_settings().address.path
+        if database is None:
+            fail("This restores SQLite. For PostgreSQL, use pg_restore or psql.")
+        kept = restore(file, database)
+    typer.echo(f"Restored {database} from {file.resolve()}")
+    if kept:
+        typer.echo(f"What it replaced is kept as {' with '.join(map(str, kept))}")
+
+
+@commands.command()
 def doctor() -> None:
-    """Check the settings, the database and the token, and say what to mend."""
+    """Check the settings, database and token; say what to mend."""
     from bot.doctor import examine
 
     findings = asyncio.run(examine())
@@ -114,13 +131,13 @@ def copy_db(
     source: Annotated[str, typer.Argument(metavar="FROM", help="sqlite:///data/snakes.db")],
     target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
 ) -> None:
-    """Move everything from SQLite to an empty PostgreSQL database, and check the copy."""
+    """Move from SQLite to an empty PostgreSQL, and check the copy."""
     from storage.address import Address
     from storage.transfer import copy_database
 
     if context.args:
         fail("copy-db takes two addresses and no options. Put quotes around one that has a space.")
-    with _foreseen():
+    with foreseen():
         is_address = "://" in source or re.search(r"^\w\w+:|:.*@|password=", source)
         old = Address.parse(source) if is_address else Address.of_file(Path(source))
         copied = asyncio.run(copy_database(old, Address.parse(target)))

@@ -15,6 +15,8 @@ from tests.wire.process import Process, snakes
 CLEAN = {
     "DISCORD_TOKEN": "a.b-c",
     "DATABASE_URL": "sqlite:///snakes.db",
+    "BACKUP_DIR": "my backups",
+    "BACKUP_KEEP": "3",
     "LOG_LEVEL": "DEBUG",
     "DEV_GUILD_ID": "12",
     "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",

@@ -1,0 +1,78 @@
+"""`snakes stats`. It only reads, and takes no lock, so it works while the bot runs."""
+
+import asyncio
+import json
+import time
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli.failing import fail, foreseen
+
+if TYPE_CHECKING:
+    from storage.address import Address
+
+commands = typer.Typer()
+
+
+@commands.command()
+def stats(
+    days: Annotated[int, typer.Option(min=0, max=366, help="How many days to list.")] = 7,
+    weeks: Annotated[int, typer.Option(min=0, max=260, help="How many weeks to list.")] = 4,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Count servers, players, games and races, by day and by week."""
+    from bot.settings import load_settings
+
+    with foreseen():
+        address = load_settings().address
+        if address.path and not address.path.is_file():
+            fail(f"There is no database at {address}.")
+        counts = asyncio.run(_count(address, days, weeks))
+    typer.echo(json.dumps(counts) if as_json else _table(counts))
+
+
+async def _count(address: "Address", days: int, weeks: int) -> dict[str, Any]:
+    from storage.address import StorageError
+    from storage.database import Database
+    from storage.migrate import explaining, is_current
+    from storage.model.records import DAY, date_of, week_of
+    from storage.usage import present, usage
+
+    database, now = Database(address), time.time()
+
+    async def periods(newest: int, length: int, number: int) -> list[dict[str, Any]]:
+        return [
+            {"date": date_of(day), **(await usage(database, range(day, day + length)))._asdict()}
+            for day in range(newest, newest - number * length, -length)
+        ]
+
+    try:
+        with explaining(address):
+            if not await is_current(database):
+                raise StorageError(f"{address} is not migrated yet. Start the bot once first.")
+            return {
+                "now": (await present(database))._asdict(),
+                "total": (await usage(database))._asdict(),
+                "days": await periods(int(now // DAY), 1, days),
+                "weeks": await periods(week_of(now), 7, weeks),
+            }
+    finally:
+        await database.close()
+
+
+def _table(counts: dict[str, Any]) -> str:
+    def row(label: str, *cells: object) -> str:
+        return f"{label:<10}" + "".join(f"{cell:>10}" for cell in cells)
+
+    lines = [
+        "Now: servers {servers}, open games {games}, open races {races}".format(**counts["now"])
+    ]
+    for title, periods in (
+        ("Day (UTC)", counts["days"]),
+        ("Week from", counts["weeks"]),
+        ("", [{"date": "All time", **counts["total"]}]),
+    ):
+        if periods:
+            lines += ["", row(title, *counts["total"]), *(row(*each.values()) for each in periods)]
+    return "\n".join(lines)
