@@ -3,7 +3,9 @@ BIN := .venv/bin
 
 .PHONY: run demo test format bench chaos messages
 
-run: .venv/installed-demo
+# The demo is large, so it is installed only when it is about to run.
+run: .venv/installed-postgres
+	@if $(BIN)/snakes wants-demo; then $(MAKE) --no-print-directory .venv/installed-demo; fi
 	$(BIN)/snakes run --or-demo
 
 demo: .venv/installed-demo
