@@ -42,7 +42,7 @@ async def examine() -> list[Finding]:
 def _backups(settings: Settings) -> Finding:
     try:
         backups = daily_backups(settings)
-        _check_room(backups.folder / "a backup")
+        _check_room(backups.folder / "*.db")
         taken = backups.taken()
     except (StorageError, OSError) as error:
         return Finding("backups", False, str(error))

@@ -3,6 +3,12 @@ import logging
 import pytest
 
 from tests.chat import racing
+from tests.chat.world import StillEnv
+
+
+@pytest.fixture
+def simulator():
+    return StillEnv
 
 
 @pytest.fixture

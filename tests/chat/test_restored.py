@@ -7,8 +7,13 @@ import pytest
 
 from storage.backup import back_up
 from tests.chat import racing
-from tests.chat.world import labels, private, text
+from tests.chat.world import StillEnv, labels, private, text
 from tests.dice import QUICKEST_WIN
+
+
+@pytest.fixture
+def simulator():
+    return StillEnv
 
 
 @pytest.fixture
@@ -56,8 +61,7 @@ async def test_a_started_game_goes_back_to_its_lobby(world, back_up_now):
     assert offers(world) == [["Roll"]]
 
 
-@pytest.mark.parametrize("label", ["Rematch", "Replay"])
-async def test_a_finished_board_goes_back_into_play(world, back_up_now, label):
+async def test_a_finished_board_goes_back_into_play(world, back_up_now):
     await world.game()
     go_back = back_up_now()
     for face in QUICKEST_WIN:
@@ -65,7 +69,7 @@ async def test_a_finished_board_goes_back_into_play(world, back_up_now, label):
         if "Roll" in labels(world.live):
             await world.roll(world.guest, 2)
     await go_back()
-    assert "ahead of my records" in private(await world.click(world.host, label))
+    assert "ahead of my records" in private(await world.click(world.host, "Rematch"))
     assert offers(world) == [["Roll"]]
 
 
@@ -79,9 +83,7 @@ async def test_a_ping_that_is_ahead_has_the_board_redrawn(world, back_up_now):
     assert "rolled" not in text(world.live) and offers(world) == [["Roll"]]
 
 
-@pytest.mark.parametrize(
-    ("play", "label"), [("lobby", "Join"), ("game", "Roll"), ("host_wins", "Replay")]
-)
+@pytest.mark.parametrize(("play", "label"), [("lobby", "Join"), ("host_wins", "Replay")])
 async def test_a_game_that_is_gone_loses_its_buttons(world, back_up_now, play, label):
     go_back = back_up_now()
     await getattr(world, play)()

@@ -100,7 +100,7 @@ def test_neither_a_failure_nor_a_wrong_clock_costs_the_last_backup(database, tmp
     assert [*backups.folder.iterdir()] == [today]
 
 
-def test_a_backup_and_a_save_do_not_wait_for_each_other(database, tmp_path):
+def test_a_backup_needs_no_write_lock(database, tmp_path):
     with closing(sqlite3.connect(database)) as writer:
         writer.execute("INSERT INTO notes VALUES ('test', 'unsaved')")
         file = DailyBackups(database, tmp_path, 1).take(date(2026, 1, 1))

@@ -1,5 +1,6 @@
 """The ways to install and start the bot."""
 
+import asyncio
 import json
 import re
 import shutil
@@ -34,7 +35,7 @@ def test_a_panel_installs_what_the_project_asks_for_at_the_tested_versions():
         assert own and all(str(pin.specifier)[2:] in wanted.specifier for pin in own), wanted
 
 
-async def test_the_panels_file_runs_the_checkout_that_it_is_in(tmp_path, database):
+async def test_the_panels_file_runs_the_checkout_that_it_is_in(tmp_path, database, command):
     for folder in ("bot", "engine", "storage", "deploy"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     with (tmp_path / "bot" / "__init__.py").open("a") as package:
@@ -46,12 +47,11 @@ async def test_the_panels_file_runs_the_checkout_that_it_is_in(tmp_path, databas
         async with Process(tmp_path, program=program, **discord.settings).running() as bot:
             await until(lambda: "is ready" in bot.log or not bot.alive)
             assert bot.alive and "This copy." in bot.log, bot.log
-            await pair.play_until("Roll")
+            await pair.play_until("Join")
             await until(lambda: "Backed up to" in bot.log)
-            async with Process(tmp_path, "stats", "--json", program=program).running() as stats:
-                assert await stats.exited() == 0, stats.log
+            _, stats = await asyncio.to_thread(command, "stats", "--json")
             assert await bot.terminate() == 0 or sys.platform == "win32"
-    assert json.loads(stats.log.splitlines()[-1])["now"] == {"servers": 1, "games": 1, "races": 0}
+    assert json.loads(stats)["now"] == {"servers": 1, "games": 1, "races": 0}
     assert len([*tmp_path.glob("backups/*.db")]) == 1 and discord.violations == []
 
 
@@ -64,7 +64,7 @@ def test_a_panel_that_installed_nothing_is_told_which_setting_to_fill_in():
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
 @pytest.mark.parametrize(
-    ("settings", "demo"), [("DISCORD_TOKEN=a.b", False), ("DISCORD_TOKEN=", True), ("?", False)]
+    ("settings", "demo"), [("DISCORD_TOKEN=a.b", False), ("DISCORD_TOKEN=", True)]
 )
 def test_make_run_installs_the_demo_only_to_run_it(tmp_path, settings, demo):
     """A dry run still runs the line that decides."""
@@ -80,6 +80,10 @@ def test_make_run_installs_the_demo_only_to_run_it(tmp_path, settings, demo):
         ["make", "-n", "run"], cwd=tmp_path, env=environment(), text=True
     )
     assert bool(re.search(r"pip install.*demo", planned)) == demo
+
+
+def test_nor_for_settings_that_cannot_be_read(command):
+    assert command("wants-demo", LOG_LEVEL="loud") == (1, "")
 
 
 def test_the_version(command):
