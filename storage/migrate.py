@@ -14,7 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from storage.address import Address, StorageError
-from storage.backup import back_up
+from storage.backup import back_up_whole
 from storage.database import Database
 
 log = logging.getLogger(__name__)
@@ -64,19 +64,11 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
             if path and revision:
                 names = (Path(f"{path}.{revision}-{n}.bak") for n in count(1))
                 backup = next(name for name in names if not name.exists())
-                await asyncio.to_thread(_back_up_whole, path, backup)
+                await asyncio.to_thread(back_up_whole, path, backup)
                 log.info("Backed up to %s before migrating", backup)
             await connection.run_sync(_upgrade, scripts)
         if revision is None:
             log.info("Started a new, empty database: %s", database.address)
-
-
-def _back_up_whole(source: Path, target: Path) -> None:
-    """Under another name until it is done, as a forced exit can cut it short."""
-    partial = Path(f"{target}.part")
-    partial.unlink(missing_ok=True)
-    back_up(source, partial)
-    partial.rename(target)
 
 
 def _revision(connection: sa.Connection, scripts: Path) -> str | None:

@@ -3,7 +3,20 @@
 from dataclasses import replace
 
 from bot.host import ranking, review, seating, story
-from engine import End, Game, Join, Leave, Phase, Reason, Refusal, Roll, Roller, Start, events
+from engine import (
+    End,
+    Game,
+    Join,
+    Leave,
+    Pause,
+    Phase,
+    Reason,
+    Refusal,
+    Roll,
+    Roller,
+    Start,
+    events,
+)
 from engine.analysis.prepared import Prepared
 from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
@@ -12,6 +25,10 @@ from engine.strategy import Level, computer_roll, sensible_roll
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
 from storage.model.seats import Review, Seat, Seats
+
+
+class OddsNeeded(Exception):
+    """The work is to be done again, on a draft that has them."""
 
 
 class Draft:
@@ -25,6 +42,7 @@ class Draft:
         prepared: Prepared | None = None,
         start_id: int = 0,
     ) -> None:
+        self.lacks_odds = False
         self._start_id = start_id
         self.match = match
         self.now = now
@@ -117,6 +135,8 @@ class Draft:
         self.play(sensible_roll(self.game), own=False)
 
     def play(self, command: Command, own: bool = True) -> None:
+        if self.lacks_odds and self.match.started and not isinstance(command, Pause | End):
+            raise OddsNeeded
         before = self.game
         game, happened = before.play(command, self._roller)
         self.events += happened

@@ -14,11 +14,12 @@ from bot.host import clock, ranking
 from bot.host.actor import Actor
 from bot.host.change import Change
 from bot.host.denial import Denied, Why
-from bot.host.draft import Draft
+from bot.host.draft import Draft, OddsNeeded
 from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.timekeeper import Timekeeper
 from engine import Roller, SeededRoller
+from engine.analysis.prepared import needs_preparing
 from engine.observers import Observers
 from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
 from storage.games import Damaged, GameStore
@@ -195,10 +196,12 @@ class Matches:
     async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
         """Only a change of position waits for the lane, which a Join or a Pause is not."""
         roller, known = self.chance.roller(match.seed, str(start_id)), self.odds.known(match.game)
-        work(draft := Draft(match, self._now(), roller, known, start_id))
-        moved = (draft.game.step, draft.game.players) != (match.game.step, match.game.players)
-        missing = not known and moved and draft.match.started
-        if missing and (odds := await self.odds.get(match.place.guild_id, match.game)):
+        draft = Draft(match, self._now(), roller, known, start_id)
+        draft.lacks_odds = not known and needs_preparing(match.game.rules)
+        try:
+            work(draft)
+        except OddsNeeded:
+            odds = await self.odds.get(match.place.guild_id, match.game)
             work(draft := Draft(match, self._now(), roller, odds, start_id))
         return draft
 
