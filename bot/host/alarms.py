@@ -15,6 +15,7 @@ from storage.model.scope import Scope, covers
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 10
+_LOOK_AGAIN_AFTER = (1, 10, 60)
 K = TypeVar("K", bound=Hashable)
 
 
@@ -78,6 +79,12 @@ class Alarms(ABC, Generic[K]):
     async def resume(self, scope: Scope, heard_at: float) -> None:
         """Take up the clocks in `scope`, which the bot last heard from at `heard_at`."""
         await self._take_up(scope, heard_at)
+        self._arm_lapsed(scope)
+        # It can be reached only once every kind of clock is taken up, so what is due now may lapse.
+        for wait in _LOOK_AGAIN_AFTER:
+            asyncio.get_running_loop().call_later(wait, self._arm_lapsed, scope)
+
+    def _arm_lapsed(self, scope: Scope) -> None:
         for alarm in [a for a in self._lapsed.values() if covers(scope, a.guild_id)]:
             if self._lapsed.pop(alarm.key).key not in self._armed:
                 self._arm(alarm)

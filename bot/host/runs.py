@@ -66,6 +66,8 @@ class Runs:
     async def play(self, actor: Actor, race_id: int) -> Progress:
         """The member's run, begun now if they have none."""
         race = await self._race(actor, race_id)
+        if not self._is_open(race):
+            self.moved.tell(race)  # Its card may still be offering Play.
         lobby = (await self._races.course(race)).lobby
         async with self._own(race, actor.user_id, afresh=True) as run:
             run = run or await self._enter(actor, race, lobby)
@@ -139,7 +141,6 @@ class Runs:
 
     async def _enter(self, actor: Actor, race: Race, lobby: Game) -> Run:
         if not self._is_open(race):
-            self.moved.tell(race)  # Its card may still be offering Play.
             raise Denied(Why.RACE_OVER)
         self._require_unpaused(race)
         await self._access.require_not_banned(actor)

@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from typing import NamedTuple
 
 import discord
 
@@ -14,6 +15,18 @@ _BOT = _MEMBER | discord.Permissions(embed_links=True, attach_files=True)
 _MODERATOR = _MEMBER | discord.Permissions(manage_messages=True, manage_guild=True)
 WITHOUT_A_MEMBER = discord.Permissions(embed_links=True, attach_files=True).value
 _serial = itertools.count()
+
+
+class Member(NamedTuple):
+    """As a command's option."""
+
+    id: int
+
+
+class Channel(NamedTuple):
+    """As a command's option."""
+
+    id: int
 
 
 def now():
@@ -30,6 +43,10 @@ def user(user_id):
     return {"id": str(user_id), **name, "bot": user_id == APPLICATION}
 
 
+def _member(user_id):
+    return {"user": user(user_id), "roles": [], "joined_at": _DATE, "flags": 0}
+
+
 def application():
     flags = {"bot_public": True, "bot_require_code_grant": False, "flags": 0}
     about = {"name": "Snakes", "description": "", "icon": None, "verify_key": ""}
@@ -43,12 +60,14 @@ def channel(guild_id, channel_id):
 
 def guild(guild_id, channel_ids):
     everyone = {"id": str(guild_id), "name": "@everyone", "permissions": str(_MEMBER.value)}
+    own = {"id": str(APPLICATION), "name": "Snakes", "permissions": str(_BOT.value)}
     return {
         "id": str(guild_id),
         "name": "Loopback",
         "unavailable": False,
         "member_count": 3,
-        "roles": [everyone],
+        "roles": [everyone, own],
+        "members": [_member(APPLICATION) | {"roles": [own["id"]]}],
         "channels": [channel(guild_id, channel_id) for channel_id in channel_ids],
     }
 
@@ -78,7 +97,6 @@ def attachment(name, size):
 
 def interaction(interaction_id, guild_id, channel_id, user_id, moderator):
     granted = _MODERATOR if moderator else _MEMBER
-    member = {"user": user(user_id), "roles": [], "joined_at": _DATE, "flags": 0}
     return {
         "id": str(interaction_id),
         "application_id": str(APPLICATION),
@@ -86,16 +104,29 @@ def interaction(interaction_id, guild_id, channel_id, user_id, moderator):
         "version": 1,
         "guild_id": str(guild_id),
         "channel": channel(guild_id, channel_id),
-        "member": {**member, "permissions": str(granted.value)},
+        "member": {**_member(user_id), "permissions": str(granted.value)},
         "app_permissions": str(_BOT.value),
         "attachment_size_limit": 10 * 2**20,
     }
 
 
 def command(name, options):
-    kinds = {str: 3, int: 4, bool: 5}
-    given = [{"name": key, "type": kinds[type(v)], "value": v} for key, v in options.items()]
-    return {"type": 2, "data": {"id": "1", "name": name, "type": 1, "options": given}}
+    """`name` may have a subcommand, as in "snakesmod ban"."""
+    kinds = {str: 3, int: 4, bool: 5, Member: 6, Channel: 7}
+    given, resolved = [], {"users": {}, "channels": {}}
+    for key, value in options.items():
+        kind = kinds[type(value)]
+        if isinstance(value, Member):
+            resolved["users"][str(value.id)] = user(value.id)
+        elif isinstance(value, Channel):
+            place = {"id": str(value.id), "type": 0, "name": "games"}
+            resolved["channels"][str(value.id)] = place | {"permissions": str(_MODERATOR.value)}
+        value = str(value.id) if isinstance(value, Member | Channel) else value
+        given.append({"name": key, "type": kind, "value": value})
+    name, _, under = name.partition(" ")
+    given = [{"name": under, "type": 1, "options": given}] if under else given
+    data = {"id": "1", "name": name, "type": 1, "options": given, "resolved": resolved}
+    return {"type": 2, "data": data}
 
 
 def click(clicked, custom_id):

@@ -3,7 +3,7 @@
 import itertools
 import re
 
-_users = itertools.count(10**17)
+new_user = itertools.count(10**17).__next__
 
 
 def words(message):
@@ -11,6 +11,10 @@ def words(message):
     for embed in message["embeds"]:
         parts += [embed.get("description", ""), *(f["value"] for f in embed.get("fields", []))]
     return "\n".join(parts)
+
+
+def title(message):
+    return message["embeds"][0].get("title", "") if message["embeds"] else ""
 
 
 def buttons(message):
@@ -39,7 +43,7 @@ class Pair:
 
     def new_faces(self):
         """Fresh members have no cooldown left over."""
-        self.host, self.guest = next(_users), next(_users)
+        self.host, self.guest = new_user(), new_user()
 
     @property
     def board(self):

@@ -1,0 +1,40 @@
+"""What a bot that died owes its races when it is back."""
+
+import asyncio
+
+from bot.host.clock import DAY
+from tests.wire import payloads
+from tests.wire.faults.members import Moderators, Track
+from tests.wire.network import HANG, Trip
+from tests.wire.outages import FailingNetwork, running
+from tests.wire.players import buttons, new_user, title
+from tests.wire.virtual_time import in_virtual_time
+
+
+@in_virtual_time
+async def test_a_day_that_ended_while_the_bot_was_off_is_closed(tmp_path):
+    discord = FailingNetwork()
+    channel = discord.add_channel()
+    async with running(tmp_path, discord):
+        news = payloads.Channel(channel)
+        await discord.command(channel, new_user(), "settings", moderator=True, news_channel=news)
+        await (await discord.command(channel, new_user(), "daily")).answer()
+    await asyncio.sleep(DAY)
+    async with running(tmp_path, discord):
+        assert [title(each)[:6] for each in discord.messages(channel)] == ["🏆 Race"]
+
+
+@in_virtual_time
+async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_path):
+    discord = FailingNetwork()
+    track = Track(discord, Moderators(discord), 0, runners=1)
+    async with running(tmp_path, discord):
+        await (await track.act()).answer()
+        await (await track.runners[0].act()).answer()
+        discord.route = lambda request: HANG if request.method == "PATCH" else Trip()
+        await asyncio.sleep(61)
+    discord.route = lambda request: Trip()
+    async with running(tmp_path, discord):
+        await discord.click(track.card, track.runners[0].user, buttons(track.card)["Play"])
+        await asyncio.sleep(1)
+        assert track.cards == []
