@@ -1,176 +1,149 @@
-"""`make chaos`: games played through every fault, and then audited. Linux only."""
+"""`make chaos`: games and races played through every fault, and then audited. Linux only."""
 
 import argparse
 import asyncio
+import json
 import random
-import sqlite3
+import shutil
 import tempfile
-from collections import Counter
-from contextlib import closing
+import time
+from collections import Counter, deque
+from contextlib import aclosing, suppress
 from pathlib import Path
-
-import psutil
 
 from storage.address import Address
 from storage.store import Store
-from tests.wire import payloads
-from tests.wire.audit import Audit
-from tests.wire.loopback import Fault, Loopback
-from tests.wire.players import Pair, buttons, squares, words
-from tests.wire.process import Process, until
+from tests.wire.faults.audit import Audit
+from tests.wire.faults.forks import Forks
+from tests.wire.faults.members import DailyRunner, Moderators, Table, Track
+from tests.wire.faults.recovery import recover
+from tests.wire.faults.storm import TIME_OUT, Storm
+from tests.wire.loopback import Loopback
+from tests.wire.payloads import Channel
 
-FAULT_RATE = 0.06
 REPEAT_RATE = 0.05
+MODERATION_RATE = 0.015
+ABSENCE_RATE = 0.03
+_RUNNERS, _DAILY_RUNNERS = 7, 2
+# Checking a request costs more than answering it.
+_VALIDATED = 0.02
 
 
 class Chaos:
-    """`seed` fixes the schedule of faults. Where each lands still depends on timing."""
+    """`seed` seeds the run's own choices. Where each fault lands still depends on timing."""
 
-    def __init__(self, folder, kills, channels, seed, longest_lock):
-        self.folder, self.kills, self.longest_lock = folder, kills, longest_lock
+    def __init__(self, folder, seed, tables=10, tracks=2, longest_lock=8, patience=4):
         self.random = random.Random(seed)
         self.address = Address.of_file(Path(folder, "data", "snakes.db"))
-        self.discord = Loopback()
-        self.audit = Audit(self.discord)
-        self.pairs = [
-            Pair(self.discord, n % 3, board="kids", timer=0, choice=n % 2 == 1)
-            for n in range(channels)
+        self.discord = discord = Loopback(validate=_VALIDATED)
+        self.audit = Audit(discord)
+        self.moderators = mods = Moderators(discord)
+        self.tables = [
+            Table(discord, mods, n % 3, board="kids", timer=10 * (n % 4 < 2), choice=n % 2 == 1)
+            for n in range(tables)
         ]
-        self.done = Counter()
-        self.past = []
-        self.storm = True
-        self.kill_the_winner = False
+        self.tracks = [Track(discord, mods, n, _RUNNERS) for n in range(tracks)]
+        self.news_channel = discord.add_channel(0)
+        self._folder, self._storm_options = folder, (longest_lock, patience)
+        self._past = deque(maxlen=500)
 
-    async def run(self):
+    async def run(self, kills):
         async with self.discord.serving():
-            self.bot = Process.bot(self.folder, self.discord)
-            async with self.bot.running():
-                await self.discord.connected(self.pairs[0].channel)
-                self.discord.fault = self._fault
-                async with asyncio.TaskGroup() as group:
-                    for pair in self.pairs:
-                        group.create_task(self._play(pair))
-                    await self._rage()
-                    self.storm = False
-                await self._afterwards()
-        assert payloads.TOKEN not in self.bot.log and "interaction-token" not in self.bot.log
-        return {**await self.audit.check(self.address), **self.done}
+            bot = Forks.bot(self._folder, self.discord)
+            self.storm = Storm(
+                bot, self.discord, self.address.path, self.random, *self._storm_options
+            )
+            try:
+                async with aclosing(bot):
+                    await self._see_through(kills)
+            finally:
+                Path(self._folder, "bot.log").write_text(bot.log, encoding="utf-8")
+        return await self.audit.check(self.address, bot.log) | dict(sorted(self.storm.done.items()))
 
-    async def _rage(self):
-        troubles = [self._drop_gateway, self._fill_disk, self._lock_database, None]
-        for kill in range(self.kills):
-            await asyncio.sleep(self.random.uniform(0.3, 1))
-            if trouble := troubles[kill % 10] if kill % 10 < len(troubles) else None:
-                self.done[trouble.__name__.strip("_").replace("_", " ")] += 1
-                await trouble()
-            await asyncio.sleep(self.random.uniform(0, 0.7))
-            if kill % 10 == 3:
-                self.kill_the_winner = True
-                await until(lambda: not self.bot.alive, patience=120)
-            else:
-                assert self.bot.alive, self.bot.log[-3000:]
-            await self.bot.kill()
-            self.done["kills"] += 1
-            if self.done["kills"] % 10 == 0:
-                print(f"{self.done['kills']} of {self.kills} kills", flush=True)
-            await self._restart()
-
-    async def _restart(self):
-        identifies = len(self.discord.gateway.identifies)
-        await self.bot.start()
-        await until(lambda: len(self.discord.gateway.identifies) > identifies, patience=60)
-
-    def _fault(self, method, path, body):
-        if self.kill_the_winner and " wins in " in str(body):
-            self.kill_the_winner = False
-            self.done["kills between a win's commit and its message"] += 1
-            self.bot.strike()
-            return Fault.DROPPED_BEFORE
-        in_game = path.startswith(("/interactions", "/webhooks", "/channels"))
-        if self.storm and in_game and self.random.random() < FAULT_RATE:
-            fault = self.random.choice(list(Fault))
-            self.done[fault.name.lower().replace("_", " ")] += 1
-            return fault
-        return None
-
-    async def _drop_gateway(self):
-        resumes = self.discord.gateway.resumes
-        self.discord.gateway.drop()
-        await until(lambda: self.discord.gateway.resumes > resumes)
-
-    async def _fill_disk(self):
-        """No file may grow or be written past its first byte, which fails as a full disk does."""
-        before = self.bot.system.rlimit(psutil.RLIMIT_FSIZE)
-        self.bot.system.rlimit(psutil.RLIMIT_FSIZE, (1, before[1]))
-        await asyncio.sleep(0.7)
-        self.bot.system.rlimit(psutil.RLIMIT_FSIZE, before)
-
-    async def _lock_database(self):
-        with closing(sqlite3.connect(self.address.path, check_same_thread=False)) as other:
-            await asyncio.to_thread(other.execute, "BEGIN IMMEDIATE")
-            await asyncio.sleep(self.random.uniform(0.3, 1) * self.longest_lock)
-
-    async def _play(self, pair):
-        while self.storm:
-            await self.discord.connected(pair.channel)
-            interaction = await pair.act()
-            self.past = [*self.past[-500:], interaction]
-            if self.random.random() < REPEAT_RATE:
-                self.done["repeated or late events"] += 1
-                await self.discord.deliver(
-                    self.random.choice([interaction, self.random.choice(self.past)])
-                )
-            if self.random.random() < REPEAT_RATE:
-                self.done["double clicks"] += 1
-                await pair.act()
-            answer = asyncio.create_task(interaction.answer())
-            await asyncio.wait([answer], timeout=0.6)
-            await asyncio.sleep(self.random.uniform(0.02, 0.15))
-
-    async def _afterwards(self):
-        """With the faults gone, one interaction shows the true board, and every game plays out."""
-        await self.bot.healthy()
+    async def _see_through(self, kills):
+        await self.storm.restart()
+        await self._set_news_channel()
+        runners = [runner for track in self.tracks for runner in track.runners]
+        runners += [DailyRunner(self.tracks[0]) for _ in range(_DAILY_RUNNERS)]
+        async with asyncio.TaskGroup() as group:
+            members = (*self.tables, *self.tracks, *runners)
+            playing = [group.create_task(self._play(each)) for each in members]
+            await self.storm.rage(kills)
+            for each in playing:
+                each.cancel()
+        self.storm.close_everything()
+        await self.storm.restart()
         store = Store(self.address)
         try:
-            await asyncio.gather(*(self._recover(pair, store) for pair in self.pairs))
+            await recover(store, self.tables, self.tracks)
         finally:
             await store.database.close()
 
-    async def _recover(self, pair, store):
-        interaction = await pair.step()
-        try:
-            async with asyncio.timeout(30):
-                while not _shows(pair.board, await store.games.latest(pair.channel)):
-                    await asyncio.sleep(0.1)
-        except TimeoutError:
-            last = self.discord.messages(pair.channel)[-4:]
-            raise AssertionError(
-                f"After {interaction.payload['data']}, answered by {interaction.said},\n"
-                f"the channel ends with {[(m['id'], words(m), buttons(m)) for m in last]},\n"
-                f"but the game is {await store.games.latest(pair.channel)}"
-            ) from None
-        await pair.play_until("Rematch")
+    async def _set_news_channel(self):
+        channel, said = self.tracks[0].channel, None
+        while not said:
+            await self.discord.connected(channel)
+            news = Channel(self.news_channel)
+            asked = await self.moderators.command(channel, "settings", news_channel=news)
+            said = await asked.answer()
+        assert said["embeds"], said
+
+    async def _play(self, member):
+        while True:
+            await self.discord.connected(member.channel)
+            if asked := await self._act(member):
+                await self._repeat(member, asked)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(asked.answer(), 0.8)
+            await asyncio.sleep(self.random.uniform(0.02, 0.15))
+
+    async def _act(self, member):
+        if not isinstance(member, Table):
+            return await member.act()
+        timed = member.options.get("timer") != 0
+        if timed and (self.storm.aim == TIME_OUT or self.random.random() < ABSENCE_RATE):
+            member.look_away()
+        asked = await member.act()
+        # A track acts less often, as its runners are members of their own.
+        rate = MODERATION_RATE * (4 if isinstance(member, Track) else 1)
+        if asked and self.random.random() < rate:
+            self._past.append(await member.moderate(self.random) or asked)
+        return asked
+
+    async def _repeat(self, member, asked):
+        self._past.append(asked)
+        if self.random.random() < REPEAT_RATE:
+            self.storm.done["repeated or late events"] += 1
+            await self.discord.deliver(self.random.choice([asked, self.random.choice(self._past)]))
+        if self.random.random() < REPEAT_RATE:
+            self.storm.done["double clicks"] += 1
+            await member.act()
 
 
-def _shows(board, match):
-    if board is None:
-        return False
-    offers, game = buttons(board), match.game
-    if not match.started:
-        return offers.get("Join") == f"join:{match.id}"
-    roll = f"keep:{match.id}:{game.step}:0:0" if game.throws else f"roll:{match.id}:{game.step}"
-    wanted = roll if match.live else f"rematch:{match.id}"
-    return wanted in offers.values() and squares(board) == {
-        match.seats.users[p.id]: p.square for p in game.players
-    }
+def _add_up(path, report):
+    with path.open("a", encoding="utf-8") as file:
+        print(json.dumps(report), file=file)
+    total = Counter()
+    for line in path.read_text(encoding="utf-8").splitlines():
+        total.update(json.loads(line))
+    return total
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tally", type=Path, help="add the run to this file, and report the sums")
+    options = parser.parse_args()
+    folder, began = tempfile.mkdtemp(prefix="chaos-"), time.monotonic()
+    print(f"If a check fails, the database and the bot's log stay in {folder}", flush=True)
+    report = asyncio.run(Chaos(folder, options.seed).run(options.kills))
+    shutil.rmtree(folder)
+    report["seconds"] = round(time.monotonic() - began)
+    report = _add_up(options.tally, report) if options.tally else report
+    print("\n".join(f"{name}: {count}" for name, count in report.items()))
+    print("Every check held.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        report = asyncio.run(Chaos(folder, options.kills, 20, options.seed, longest_lock=8).run())
-    print("\n".join(f"{name}: {count}" for name, count in report.items()))
-    print("Every check held.")
+    main()

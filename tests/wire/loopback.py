@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import random
 from collections import Counter
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from enum import Enum, auto
 
 from aiohttp import web
@@ -14,6 +15,8 @@ from tests.wire.limits import RateLimits
 from tests.wire.rest import Interaction, Rejected, Rest, parse_body
 
 API = "/api/v10"
+# Both are past the six seconds that the bot gives a request.
+_LATE, _HANG = 7, 30
 
 
 class Fault(Enum):
@@ -23,21 +26,35 @@ class Fault(Enum):
     DROPPED_BEFORE = auto()
     DROPPED_AFTER = auto()
     SLOW = auto()
+    HUNG_BEFORE = auto()
+    HUNG_AFTER = auto()
+    LANDS_LATE = auto()
+
+
+OUTLASTING = (Fault.HUNG_BEFORE, Fault.HUNG_AFTER, Fault.LANDS_LATE)
+_NO_EFFECT = (Fault.ERROR_BEFORE, Fault.DROPPED_BEFORE, Fault.HUNG_BEFORE)
+_NO_ANSWER = (Fault.DROPPED_BEFORE, Fault.DROPPED_AFTER, Fault.HUNG_BEFORE, Fault.HUNG_AFTER)
 
 
 class Loopback:
-    """`fault(method, path, body)` may return a `Fault` for any request."""
+    """`fault(method, path, body)` may return a `Fault` for any request.
+
+    `latency(path)` gives a request's seconds there and back, and `let_go` ends every hang.
+    `validate` is the share of requests that are checked against Discord's description.
+    """
 
     def __init__(self, validate=True):
         self.guilds = {}
         self.rest = Rest()
         self.gateway = Gateway(self.guilds)
         self.fault = lambda method, path, body: None
+        self.latency = lambda path: 0
+        self.let_go = asyncio.Event()
         self.violations = self.rest.dangling
         self.vary = lambda payload: payload
         self.statuses = Counter()
         self.validate = validate
-        self._guild_of = {}
+        self.guild_of = {}
         self._limits = RateLimits()
 
     @asynccontextmanager
@@ -64,14 +81,14 @@ class Loopback:
         """The guild is on shard `guild_number % count`, for any count that divides 720,720."""
         guild_id, channel_id = (720_720 * 400_000 + guild_number) << 22, payloads.snowflake()
         self.guilds.setdefault(guild_id, []).append(channel_id)
-        self._guild_of[channel_id] = guild_id
+        self.guild_of[channel_id] = guild_id
         return channel_id
 
     def messages(self, channel_id):
         return list(self.rest.channels[channel_id].values())
 
     async def connected(self, channel_id):
-        await self.gateway.connected(self._guild_of[channel_id])
+        await self.gateway.connected(self.guild_of[channel_id])
 
     async def command(self, channel_id, user_id, name, moderator=False, **options):
         what = payloads.command(name, options)
@@ -85,14 +102,14 @@ class Loopback:
 
     async def deliver(self, interaction):
         """Also for delivering one again."""
-        if session := self.gateway.session(self._guild_of[interaction.channel_id]):
+        if session := self.gateway.session(self.guild_of[interaction.channel_id]):
             interaction.sessions.add(session.id)
             await session.dispatch("INTERACTION_CREATE", interaction.payload)
 
     async def _interact(self, interaction, user_id, moderator, what):
         channel_id = interaction.channel_id
         who = payloads.interaction(
-            interaction.id, self._guild_of[channel_id], channel_id, user_id, moderator
+            interaction.id, self.guild_of[channel_id], channel_id, user_id, moderator
         )
         interaction.payload = self.vary(who | what)
         self.rest.interactions[interaction.id] = interaction
@@ -111,7 +128,9 @@ class Loopback:
         if not by_token and request.headers.get("Authorization") != f"Bot {payloads.TOKEN}":
             return self._respond(401, {"code": 0, "message": "401: Unauthorized"})
         self._check(method, path, body, uploads)
-        fault = self.fault(method, path, body)
+        fault, each_way = self.fault(method, path, body), self.latency(path) / 2
+        if each_way:
+            await asyncio.sleep(each_way)
         headers, limited = self._limits.take(method, path)
         if limited or fault is Fault.RATE_LIMITED:
             wait = float(headers["X-RateLimit-Reset-After"]) if limited else 0.2
@@ -119,17 +138,28 @@ class Loopback:
             return self._respond(429, slow_down, headers)
         if fault is Fault.SLOW:
             await asyncio.sleep(0.5)
+        elif fault is Fault.LANDS_LATE:
+            await self._hang(_LATE)
         status, answer = 502, {"code": 0, "message": "Bad Gateway"}
-        if fault not in (Fault.ERROR_BEFORE, Fault.DROPPED_BEFORE):
+        if fault not in _NO_EFFECT:
             outcome = self._take_effect(method, path, body, uploads)
             if fault is not Fault.ERROR_AFTER:
                 status, answer = outcome
-        if fault in (Fault.DROPPED_BEFORE, Fault.DROPPED_AFTER) and request.transport:
+        response = self._respond(status, answer, headers)
+        if each_way:
+            await asyncio.sleep(each_way)
+        if fault in (Fault.HUNG_BEFORE, Fault.HUNG_AFTER):
+            await self._hang(_HANG)
+        if fault in _NO_ANSWER and request.transport:
             request.transport.abort()
-        return self._respond(status, answer, headers)
+        return response
+
+    async def _hang(self, seconds):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.let_go.wait(), seconds)
 
     def _check(self, method, path, body, uploads):
-        if self.validate:
+        if random.random() < self.validate:
             self.violations += contract.violations(method, path, body)
         self.violations += [f"{path}: an empty upload" for each in uploads if not each["size"]]
 

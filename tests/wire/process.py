@@ -1,6 +1,7 @@
 """The real `snakes` command, as a process."""
 
 import asyncio
+import io
 import os
 import subprocess
 import sys
@@ -35,8 +36,10 @@ async def snakes(folder, *arguments, **settings):
 
 
 class Process:
+    _stdin = None
+
     def __init__(self, folder, *arguments, program=(SNAKES,), **settings):
-        self.log = ""
+        self._log = io.StringIO()
         self._command = [*program, *map(str, arguments)]
         self._folder = folder
         self._settings = settings
@@ -44,6 +47,10 @@ class Process:
     @classmethod
     def bot(cls, folder, discord, **settings):
         return cls(folder, "run", **discord.settings, METRICS_PORT=str(free_port()), **settings)
+
+    @property
+    def log(self):
+        return self._log.getvalue()
 
     @asynccontextmanager
     async def running(self):
@@ -58,6 +65,7 @@ class Process:
             *self._command,
             cwd=self._folder,
             env=environment(**self._settings),
+            stdin=self._stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             limit=2**20,
@@ -102,7 +110,10 @@ class Process:
 
     async def _read(self):
         async for line in self._process.stdout:
-            self.log += line.decode(errors="replace")
+            self._hear(line.decode(errors="replace"))
+
+    def _hear(self, line):
+        self._log.write(line)
 
 
 async def until(condition, patience=30):
@@ -110,6 +121,12 @@ async def until(condition, patience=30):
         while not (found := condition()):
             await asyncio.sleep(0.02)
     return found
+
+
+def hurried(module, **waits):
+    """The real command, with shorter waits in one of its modules."""
+    script = f"import {module} as m; vars(m).update({waits}); import bot.__main__ as m; m.main()"
+    return (sys.executable, "-c", script)
 
 
 def python(module):

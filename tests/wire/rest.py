@@ -10,6 +10,8 @@ from tests.wire import payloads
 
 DEADLINE = 3
 EPHEMERAL = 64
+# Discord says only "a few minutes".
+NONCE_LIFE = 180
 MESSAGE, THINKING, SILENT_DEFER, UPDATE = 4, 5, 6, 7
 
 
@@ -131,7 +133,7 @@ class Rest:
             self._edit(self._still_there(interaction.original), data)
         elif kind in (MESSAGE, THINKING):
             interaction.original = self.post(interaction.channel_id, data, interaction.clicked)
-        elif kind == SILENT_DEFER:
+        elif kind == SILENT_DEFER and not interaction.clicked["flags"] & EPHEMERAL:
             self._put_off[interaction.channel_id].append(interaction)
         interaction.callback, interaction.latency = kind, time.monotonic() - interaction.sent_at
         message = interaction.original
@@ -160,13 +162,14 @@ class Rest:
         return message
 
     def _send(self, body, channel_id):
-        nonce = body["nonce"]
-        if nonce not in self._nonces:
-            self._nonces[nonce] = message = self.post(channel_id, body)
+        message, until = self._nonces.get(body["nonce"], (None, 0))
+        if not body.get("enforce_nonce") or time.monotonic() >= until:
+            message = self.post(channel_id, body)
+            self._nonces[body["nonce"]] = message, time.monotonic() + NONCE_LIFE
             # To a member whose click was put off, the next board is its answer.
             for interaction in self._put_off.pop(channel_id, []) if message["embeds"] else ():
                 interaction.hear(message)
-        return self._nonces[nonce]
+        return message
 
     def _find(self, channel_id, message_id):
         if message_id not in self.channels[channel_id]:

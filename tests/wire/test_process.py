@@ -10,11 +10,12 @@ import pytest
 
 from storage.address import Address
 from tests.wire import payloads
-from tests.wire.audit import Audit
 from tests.wire.chaos import Chaos
-from tests.wire.loopback import Fault
+from tests.wire.faults.audit import Audit
+from tests.wire.faults.storm import RESULT, TIME_OUT, WIN
+from tests.wire.loopback import OUTLASTING, Fault
 from tests.wire.players import Pair, buttons, squares, words
-from tests.wire.process import Process, snakes, until
+from tests.wire.process import Process, hurried, snakes, until
 from tests.wire.rest import SILENT_DEFER, THINKING
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -31,8 +32,9 @@ def pair(discord):
 
 
 @pytest.fixture
-async def bot(tmp_path, discord, pair):
-    async with Process.bot(tmp_path, discord, LOG_LEVEL="DEBUG").running() as process:
+async def bot(tmp_path, discord, pair, request):
+    options = getattr(request, "param", {})
+    async with Process.bot(tmp_path, discord, LOG_LEVEL="DEBUG", **options).running() as process:
         await discord.connected(pair.channel)
         yield process
 
@@ -76,11 +78,12 @@ async def test_races_and_faults_make_exactly_one_move_each(bot, discord, pair, d
     clicks = [await pair.act() for _ in range(20)]
     await asyncio.gather(*(each.answer() for each in clicks))
     assert sorted(len(each.private) for each in clicks) == [0] + [1] * 19
-    for step, fault in enumerate(Fault, 3):
+    faults = [fault for fault in Fault if fault not in OUTLASTING]
+    for step, fault in enumerate(faults, 3):
         discord.fault = once(fault)
         await discord.deliver(await pair.act())
         await until(lambda step=step: pair.offers["Roll"].endswith(f":{step}"))
-    assert (await audit.check(Address.of_file(database)))["rolls"] == 1 + len(Fault)
+    assert (await audit.check(Address.of_file(database)))["rolls"] == 1 + len(faults)
 
 
 async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, pair):
@@ -166,6 +169,9 @@ async def test_sigterm_finishes_the_move_in_flight(bot, discord, pair):
     assert len([m for m in discord.messages(pair.channel) if buttons(m)]) == 1
 
 
+@pytest.mark.parametrize(
+    "bot", [{"program": hurried("bot.chat.gateway.heartbeat", PATIENCE=1)}], indirect=True, ids=[""]
+)
 async def test_a_gateway_that_dies_silently_costs_no_turn(bot, discord, pair):
     pair.options = {"timer": 10}
     await bot.healthy()
@@ -230,5 +236,7 @@ async def test_a_bot_that_cannot_reach_discord_says_why_once_and_keeps_trying(di
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 async def test_a_short_run_of_chaos(tmp_path):
-    report = await Chaos(tmp_path, kills=4, channels=8, seed=1, longest_lock=1).run()
-    assert report["kills between a win's commit and its message"] == 1 and report["wins"] >= 8
+    report = await Chaos(tmp_path, seed=1, tables=6, tracks=1, longest_lock=1, patience=60).run(6)
+    for aim in (WIN, TIME_OUT, RESULT):
+        assert report[f"kills between {aim} and its message"] == 1
+    assert report["picks in races"] and report["results posted"]

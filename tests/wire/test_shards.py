@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from itertools import pairwise
 
 from storage.address import Address
-from tests.wire.audit import Audit
+from tests.wire.faults.audit import Audit
 from tests.wire.players import Pair
 from tests.wire.process import Process, until
 

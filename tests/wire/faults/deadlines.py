@@ -1,0 +1,60 @@
+"""Brings stored deadlines nearer while the bot is dead.
+
+Downtime is given back, so lives of a few seconds would otherwise never meet one.
+"""
+
+import sqlite3
+import time
+from contextlib import closing
+
+from bot.host.clock import DAY
+
+
+class Deadlines:
+    def __init__(self, path):
+        self._path = path
+
+    def of_turns(self, seconds):
+        """Each timed turn's next alarm, with the time-out following soon after a ping."""
+        self._change(
+            "UPDATE games SET due_at = :due, since = :due - (CASE"
+            "  WHEN due_at - since < timers.seconds - 0.1 THEN timers.seconds - 0.3"
+            "  ELSE timers.seconds END)"
+            " FROM (SELECT id, json_extract(CAST(snapshot AS TEXT), '$.timer') AS seconds"
+            "  FROM games WHERE phase = 'playing') AS timers"
+            " WHERE games.id = timers.id AND timers.seconds > 0 AND due_at > :due",
+            due=time.time() + seconds,
+        )
+
+    def of_finals(self, seconds):
+        self._change(
+            "UPDATE games SET due_at = min(due_at, :due)"
+            " WHERE phase = 'waiting' AND id IN (SELECT id FROM races)",
+            due=time.time() + seconds,
+        )
+
+    def of_races(self, finishers):
+        """Those with this many finishers close as soon as their clock runs. Returns how many."""
+        return self._change(
+            "UPDATE races SET closes_at = coalesce(paused_at, saved_at)"
+            " WHERE ended_at IS NULL AND day IS NULL AND :finishers <="
+            "  (SELECT count(*) FROM runs WHERE race_id = races.id AND state = 'finished')",
+            finishers=finishers,
+        )
+
+    def of_day(self):
+        """Today's race becomes that of a past day which has had none. Returns whether one did."""
+        past = "(SELECT min(day) - 2 FROM races)"
+        return self._change(
+            f"UPDATE races SET day = {past}, closes_at = ({past} + 1) * {DAY}"
+            " WHERE ended_at IS NULL AND day >= :today",
+            today=time.time() // DAY,
+        )
+
+    def of_news(self):
+        """A result that the dead bot had claimed is due at once."""
+        self._change("UPDATE news SET due_at = 0 WHERE subject IN (SELECT id FROM races)")
+
+    def _change(self, statement, **values):
+        with closing(sqlite3.connect(self._path)) as connection, connection:
+            return connection.execute(statement, values).rowcount

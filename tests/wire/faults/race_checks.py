@@ -1,0 +1,124 @@
+"""The audit's checks of races, once all have closed. Each yields what is wrong."""
+
+import re
+from collections import Counter, defaultdict
+
+from bot import record
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from storage import codec
+from storage.model.race import RunState
+from storage.model.records import RACES
+
+
+def each_turn_shown_is_stored(seen, kept):
+    plays = {
+        (race.place.guild_id, race.number, run.user_id): codec.decode_play(run.play)
+        for race, runs in kept.races
+        for run in runs
+    }
+    for shown in seen.runs:
+        if not (play := plays.get(shown[:3])):
+            yield shown
+            continue
+        way = "".join(f" › {square}" for square in (0, *(turn.end for turn in play.turns))) + " ›"
+        throws = [*(turn.throws for turn in play.turns), play.throws]
+        offers = {
+            (n, keep, faces) for n, two in enumerate(throws) for keep, faces in enumerate(two)
+        }
+        # A long way is shown without its beginning.
+        cut = shown.way.startswith("⋯")
+        on_it = f"{shown.way[1:]} ›" in way if cut else way.startswith(f" › {shown.way} ›")
+        if not on_it or not shown.offers <= offers:
+            yield shown
+
+
+def each_turn_stored_was_picked(seen, kept):
+    """On that turn's own button. So a stale or repeated click has moved nothing."""
+    clicks = {(asked.user, asked.what) for asked in seen.asked.values()}
+    for race, runs in kept.races:
+        for run in runs:
+            for number, turn in enumerate(codec.decode_play(run.play).turns):
+                if (run.user_id, f"pick:{race.id}:{number}:{turn.keep}") not in clicks:
+                    yield race.id, run.user_id, number
+
+
+def each_race_closed_and_verifies(seen, kept):
+    for race, runs in kept.races:
+        if race.live:
+            yield race.id, "is still open"
+            continue
+        plays = [(run.start_id, run.play) for run in _in_it(runs)]
+        _, verdict = record.write_and_verify_race(race, kept.lobbies[race.id], plays)
+        if isinstance(verdict, record.Unverified):
+            yield race.id, verdict
+
+
+def each_race_counts_once(seen, kept):
+    ran, won = Counter(), Counter()
+    for race, runs in kept.races:
+        if len(first := _finishers(race, runs)) >= MIN_PLAYERS:
+            ran.update(run.user_id for run in _in_it(runs))
+            won[first[0]] += 1
+    totals = {(r.user_id, r.games, r.wins) for r in kept.standings if r.period == f"{RACES}all"}
+    yield from totals ^ {(user, ran[user], won[user]) for user in ran}
+
+
+def no_result_is_posted_twice(seen, kept):
+    yield from (race for race, posts in seen.results.items() if len(posts) > 1)
+
+
+def each_result_is_posted_with_its_winner(seen, kept):
+    """Unless the bot said that it gave the post up. A race with no result has no post."""
+    excused = given_up(seen)
+    for race, runs in kept.races:
+        posted = set(seen.results.get((race.place.guild_id, race.number), {}).values())
+        winner = next(iter(_finishers(race, runs)), None)
+        due = {winner} if _in_it(runs) and not race.stopped else set()
+        if posted != due and (posted or race.id not in excused):
+            yield race.id, posted, due
+
+
+def given_up(seen):
+    return set(map(int, re.findall(r"Gave up a post.*subject=(\d+)", seen.bot_log)))
+
+
+def each_final_opens_once_for_its_finalists(seen, kept):
+    finals = defaultdict(list)
+    for match, _ in kept.games:
+        finals[match.place.guild_id, match.final_of].append(set(match.seats.users.values()))
+    for race, runs in kept.races:
+        first = set(_finishers(race, runs)[:MAX_PLAYERS])
+        due = first if race.final and len(first) >= MIN_PLAYERS else set()
+        opened = finals[race.place.guild_id, race.number]
+        seated = set().union(*opened)
+        # One who was banned may have been so before the final opened, or after.
+        if len(opened) > 1 or not due - kept.bans <= seated <= due:
+            yield race.id, opened, due
+
+
+def each_act_shown_on_a_race_is_stored(seen, kept):
+    out = {run.user_id for _, runs in kept.races for run in runs if run.state == RunState.OUT}
+    yield from {other for _, _, what, other in seen.acts if what == "race" and other} - out
+    ended = {user for user, *act, _ in seen.acts if act == ["ended", "race"]}
+    if len(ended) > sum(race.stopped for race, _ in kept.races):
+        yield "more races were shown ended than were", ended
+
+
+def _in_it(runs):
+    return [run for run in runs if run.state != RunState.OUT]
+
+
+def _finishers(race, runs):
+    return [run.user_id for run in runs if run.state == RunState.FINISHED and not race.stopped]
+
+
+CHECKS = (
+    each_turn_shown_is_stored,
+    each_turn_stored_was_picked,
+    each_race_closed_and_verifies,
+    each_race_counts_once,
+    no_result_is_posted_twice,
+    each_result_is_posted_with_its_winner,
+    each_final_opens_once_for_its_finalists,
+    each_act_shown_on_a_race_is_stored,
+)

@@ -1,0 +1,86 @@
+"""With the faults gone, one interaction shows the truth, and everything plays out."""
+
+import asyncio
+from functools import partial
+
+from engine import Phase
+from storage.model.news import Kind
+from storage.model.scope import Shard
+from tests.wire.players import buttons, new_user, squares, words
+
+_EVERYWHERE = Shard(0, 1)
+
+
+async def recover(store, tables, tracks):
+    await asyncio.gather(*(_close_race(store, track) for track in tracks))
+    await _none_left(partial(_unsettled, store), "still owed")
+    await asyncio.gather(*(_play_out(store, each) for each in (*tables, *tracks)))
+    await asyncio.gather(*map(_press_old_cards, tracks))
+
+
+async def _unsettled(store):
+    posts = [item for item, _ in await store.news.owed(_EVERYWHERE)]
+    results = [item for item in posts if item.kind in (Kind.RACE, Kind.DAY)]
+    return await store.races.unsettled(_EVERYWHERE) + results
+
+
+async def _close_race(store, track):
+    race = await store.races.in_channel(track.channel)
+    if race and race.paused_at:
+        await track.moderators.command(track.channel, "resume", race=True)
+
+
+async def _press_old_cards(track):
+    """A kill can leave Play on a closed race's card. One press takes it off."""
+    for card in track.cards:
+        await track.discord.click(card, track.runners[0].user, buttons(card)["Play"])
+
+    async def cards():
+        return list(map(words, track.cards))
+
+    await _none_left(cards, "still offering Play")
+
+
+async def _play_out(store, table):
+    if not await store.games.latest(table.channel):
+        return
+
+    async def untruth():
+        match = await store.games.latest(table.channel)
+        last = [(words(m), buttons(m)) for m in table.discord.messages(table.channel)[-4:]]
+        return not shows(table.board, match) and f"the channel ends with {last}, but has {match}"
+
+    table.look_back()
+    if table.in_a_game:
+        asked = await table.act()
+    else:
+        asked = await table.discord.command(table.channel, new_user(), "join")
+    await asked.answer()
+    await _none_left(untruth, f"after {asked.payload['data']}, answered by {asked.said}")
+    async with asyncio.timeout(120):
+        while table.in_a_game:
+            await table.step()
+
+
+async def _none_left(find, what):
+    for _ in range(400):
+        if not (found := await find()):
+            return
+        await asyncio.sleep(0.1)
+    raise AssertionError(f"{what}: {found}")
+
+
+def shows(board, match):
+    if board is None:
+        return False
+    offers, game = set(buttons(board).values()), match.game
+    if not match.started:
+        return f"join:{match.id}" in offers if match.live else not offers
+    wanted = {
+        Phase.PLAYING: (f"keep:{match.id}:{game.step}:0:0", f"roll:{match.id}:{game.step}"),
+        Phase.PAUSED: (f"resume:{match.id}",),
+        Phase.FINISHED: (f"rematch:{match.id}",),
+    }[game.phase]
+    return not offers.isdisjoint(wanted) and squares(board) == {
+        match.seats.users[p.id]: p.square for p in game.players
+    }
