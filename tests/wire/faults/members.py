@@ -73,7 +73,7 @@ class Table(Pair):
     async def _next(self):
         board, offers = self.board, self.offers
         if "Resume" in offers:
-            return await self.moderators.command(self.channel, "resume")
+            return await self.discord.click(board, new_user(), offers["Resume"], moderator=True)
         if "Start" in offers:
             # Either may have been banned or unseated.
             if len(set(re.findall(r"user(\d+)", words(board)))) > 1:

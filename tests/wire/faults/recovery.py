@@ -6,7 +6,7 @@ from functools import partial
 from engine import Phase
 from storage.model.news import Kind
 from storage.model.scope import Shard
-from tests.wire.players import buttons, new_user, squares, words
+from tests.wire.players import buttons, game_of, new_user, squares, words
 
 _EVERYWHERE = Shard(0, 1)
 
@@ -15,7 +15,7 @@ async def recover(store, tables, tracks):
     await asyncio.gather(*(_close_race(store, track) for track in tracks))
     await _none_left(partial(_unsettled, store), "still owed")
     await asyncio.gather(*(_play_out(store, each) for each in (*tables, *tracks)))
-    await asyncio.gather(*map(_press_old_cards, tracks))
+    await asyncio.gather(*(_press_old_cards(store, track) for track in tracks))
 
 
 async def _unsettled(store):
@@ -30,13 +30,14 @@ async def _close_race(store, track):
         await track.moderators.command(track.channel, "resume", race=True)
 
 
-async def _press_old_cards(track):
-    """A kill can leave Play on a closed race's card. One press takes it off."""
+async def _press_old_cards(store, track):
+    """A kill can leave Play on a closed race's card. One press mends a card that was noted."""
+    noted = [str((await store.races.by_id(game_of(card))).card_id) for card in track.cards]
     for card in track.cards:
         await track.discord.click(card, track.runners[0].user, buttons(card)["Play"])
 
     async def cards():
-        return list(map(words, track.cards))
+        return [words(card) for card in track.cards if card["id"] in noted]
 
     await _none_left(cards, "still offering Play")
 
@@ -63,7 +64,7 @@ async def _play_out(store, table):
 
 
 async def _none_left(find, what):
-    for _ in range(400):
+    for _ in range(250):
         if not (found := await find()):
             return
         await asyncio.sleep(0.1)

@@ -16,7 +16,7 @@ from tests.wire.process import until
 FAULT_RATE = 0.06
 LATENCY = (0.1, 0.4)
 # The seconds of play in a life, counted from its first answer.
-_PLAY = (0.3, 1.2)
+_PLAY = (0.3, 1)
 _COLD_EVERY = 50
 # A hang holds its channel for the rest of most lives.
 _FAULTS = {fault: 1 if fault in OUTLASTING else 2 for fault in Fault}
