@@ -17,7 +17,7 @@ from tests.wire.faults.audit import Audit
 from tests.wire.faults.forks import Forks
 from tests.wire.faults.members import DailyRunner, Moderators, Table, Track
 from tests.wire.faults.recovery import recover
-from tests.wire.faults.storm import TIME_OUT, Storm
+from tests.wire.faults.storm import TIME_OUT, WIN, Storm
 from tests.wire.loopback import Loopback
 from tests.wire.payloads import Channel
 
@@ -99,6 +99,9 @@ class Chaos:
 
     async def _act(self, member):
         if not isinstance(member, Table):
+            return await member.act()
+        if self.storm.aim == WIN:  # Nothing is to hold one up.
+            member.look_back()
             return await member.act()
         timed = member.options.get("timer") != 0
         if timed and (self.storm.aim == TIME_OUT or self.random.random() < ABSENCE_RATE):
