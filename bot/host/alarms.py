@@ -15,7 +15,6 @@ from storage.model.scope import Scope, covers
 log = logging.getLogger(__name__)
 
 RETRY_AFTER = 10
-_LOOK_AGAIN_AFTER = (1, 10, 60)
 K = TypeVar("K", bound=Hashable)
 
 
@@ -31,7 +30,7 @@ Reachable = Callable[[int], Awaitable[Reach]]
 
 
 class Lapsed(Exception):
-    """The alarm waits for `resume`."""
+    """The alarm waits until its server is back."""
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -67,7 +66,7 @@ class Alarms(ABC, Generic[K]):
         return len(self._armed)
 
     def start(self, reachable: Reachable | None = None) -> None:
-        """Where a server's players are not `reachable`, its alarms lapse until `resume`."""
+        """Where a server's players are not `reachable`, its alarms lapse until `arm_lapsed`."""
         self._reachable = reachable
         self._running, self._born = True, self._now()
 
@@ -76,22 +75,14 @@ class Alarms(ABC, Generic[K]):
         if self._wake:
             self._wake.cancel()
 
-    async def resume(self, scope: Scope, heard_at: float) -> None:
-        """Take up the clocks in `scope`, which the bot last heard from at `heard_at`."""
-        await self._take_up(scope, heard_at)
-        self._arm_lapsed(scope)
-        # It can be reached only once every kind of clock is taken up, so what is due now may lapse.
-        for wait in _LOOK_AGAIN_AFTER:
-            asyncio.get_running_loop().call_later(wait, self._arm_lapsed, scope)
-
-    def _arm_lapsed(self, scope: Scope) -> None:
+    def arm_lapsed(self, scope: Scope) -> None:
         for alarm in [a for a in self._lapsed.values() if covers(scope, a.guild_id)]:
             if self._lapsed.pop(alarm.key).key not in self._armed:
                 self._arm(alarm)
 
     @abstractmethod
-    async def _take_up(self, scope: Scope, heard_at: float) -> None:
-        """Arm the stored deadlines."""
+    async def take_up(self, scope: Scope, heard_at: float) -> None:
+        """Arm the stored deadlines in `scope`, which the bot last heard from at `heard_at`."""
 
     @abstractmethod
     async def _do_what_is_due(self, alarm: Alarm[K], reach: Reach) -> None: ...

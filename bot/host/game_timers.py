@@ -29,7 +29,7 @@ class GameTimers(Alarms[int]):
         matches.changes.subscribe(self._follow)
         matches.stalls.subscribe(lambda place: self._retry(place.guild_id, place.channel_id))
 
-    async def _take_up(self, scope: Scope, heard_at: float) -> None:
+    async def take_up(self, scope: Scope, heard_at: float) -> None:
         """A crash leaves `heard_at` too early; that run's last save is its last sign of life."""
         stored = await self._clocks.running(scope)
         now = self._now()

@@ -57,7 +57,7 @@ class News(Alarms[Item]):
         await self.look_at(item.guild_id)
         return item not in self._armed
 
-    async def _take_up(self, scope: Scope, heard_at: float) -> None:
+    async def take_up(self, scope: Scope, heard_at: float) -> None:
         await self.look_at(scope)
 
     async def _do_what_is_due(self, alarm: Alarm[Item], reach: Reach) -> None:

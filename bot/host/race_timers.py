@@ -37,7 +37,7 @@ class RaceTimers(Alarms[int]):
         self._news = news
         races.changes.subscribe(self._follow)
 
-    async def _take_up(self, scope: Scope, heard_at: float) -> None:
+    async def take_up(self, scope: Scope, heard_at: float) -> None:
         for race, saved_at in await self._stored.unsettled(scope):
             if race.live and not race.day:
                 await self._races.give_time_back(race.id, max(heard_at, saved_at))

@@ -26,4 +26,7 @@ class Timers:
 
     async def resume(self, scope: Scope, heard_at: float) -> None:
         for alarms in self._all:
-            await alarms.resume(scope, heard_at)
+            await alarms.take_up(scope, heard_at)
+        # Last, as the scope can be reached only after this, so what was due meanwhile has lapsed.
+        for alarms in self._all:
+            alarms.arm_lapsed(scope)
