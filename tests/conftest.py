@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,6 +14,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # What was imported lives for ever, and walking it again and again slows every test.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

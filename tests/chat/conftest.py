@@ -2,10 +2,9 @@ import logging
 import shutil
 
 import pytest
-import simcord
 
 from bot.app import opened
-from tests.chat.world import World, new_bot
+from tests.chat.world import StillEnv, World, new_bot
 from tests.dice import LoadedDice
 from tests.wire.contract import violations
 
@@ -16,18 +15,13 @@ def dice():
 
 
 @pytest.fixture
-def simulator():
-    return simcord.Env
-
-
-@pytest.fixture
-async def world(sqlite_address, migrated_file, dice, simulator, caplog):
+async def world(sqlite_address, migrated_file, dice, caplog):
     """Every test also checks that nothing was logged as an error, and that Discord's own
     description of its API allows every request."""
     shutil.copy(migrated_file, sqlite_address.path)
     async with opened(sqlite_address) as store:
         bot = new_bot(store, dice)
-        env = simulator(bot.client)
+        env = StillEnv(bot.client)
         await env.start()
         world = World(env, bot, store, dice)
         await env.settle()

@@ -8,14 +8,9 @@ import pytest
 from engine import analyse, board_warnings
 from engine.presets import daily_board
 from tests.chat.racing import finish, pick, picks
-from tests.chat.world import StillEnv, labels, private, text
+from tests.chat.world import labels, private, text
 
 DAY = 86_400
-
-
-@pytest.fixture
-def simulator():
-    return StillEnv
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ async def fits_one_screen(window):
 async def test_a_race_on_a_phone(tmp_path):
     async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
         window = await open_window(PHONE)
-        await window.send("/race", board="kids")
+        await window.send("/race", board="kids", dice="d12", finish="any")
         await expect(window.board).to_contain_text("0 running")
         await window.press("Play")
         throws = window.board.get_by_role("button", name="→")

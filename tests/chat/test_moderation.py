@@ -172,7 +172,8 @@ async def test_removing_results_needs_confirming_and_spares_the_others(world):
     assert world.host.name in await world.run(world.guest, "leaderboard")
     await confirm(world, world.admin, "snakesmod reset", member=world.host)
     board = await world.run(world.third, "leaderboard", period="all")
-    assert world.host.name not in board and world.guest.name in board
+    assert world.host.name not in board and "Nobody has won" in board
+    assert "0 wins · 1 game" in await world.run(world.guest, "stats")
 
 
 async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(world):

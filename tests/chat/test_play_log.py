@@ -3,12 +3,6 @@ import logging
 import pytest
 
 from tests.chat import racing
-from tests.chat.world import StillEnv
-
-
-@pytest.fixture
-def simulator():
-    return StillEnv
 
 
 @pytest.fixture

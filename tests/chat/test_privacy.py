@@ -1,6 +1,7 @@
 from simcord.backend import serializers
 
 from storage import schema
+from storage.model.settings import Holder
 from tests.chat.world import private, text
 
 DAY = 86400
@@ -51,6 +52,8 @@ async def test_a_servers_data_goes_thirty_days_after_removal(world):
     await world.host_wins()
     await world.private(world.mod, "boards add", name="ours", file=("b.txt", b"4 -> 14"))
     await world.private(world.mod, "snakesmod ban", member=world.third)
+    await world.private(world.guest, "daily")
+    await world.store.champions.add(world.guild.id, Holder(world.host.id, 1), 0)
     await world.game()
     remove(world)
     await world.wait(30 * DAY - 10)

@@ -9,13 +9,8 @@ from simcord.backend.models import Overwrite
 from storage.model.records import DAY, week_of
 from storage.schema import servers
 from tests.chat.racing import run_race
-from tests.chat.world import StillEnv, private, text
+from tests.chat.world import private, text
 from tests.storage.matches import store_win
-
-
-@pytest.fixture
-def simulator():
-    return StillEnv
 
 
 async def beats(world, winner, loser):

@@ -12,14 +12,9 @@ from storage import schema
 from storage.model.news import Item, Kind
 from storage.news import owe
 from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
-from tests.chat.world import StillEnv, labels, private, text
+from tests.chat.world import labels, private, text
 
 LONG = Board.of(400, name="long")
-
-
-@pytest.fixture
-def simulator():
-    return StillEnv
 
 
 @pytest.fixture

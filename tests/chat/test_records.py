@@ -67,7 +67,6 @@ async def test_a_replay_is_an_animation_and_is_rate_limited(world):
     assert "No game has finished" in await world.private(world.host, "replay")
     await world.host_wins()
     await world.wait(60)
-    world.env.settle_timeout = 60
     await world.click(world.third, "Replay")
     film = Image.open(io.BytesIO(await world.live.attachments[0].read()))
     assert film.format == "GIF" and film.n_frames > 30
@@ -119,6 +118,5 @@ async def test_a_hidden_channels_game_is_replayed_elsewhere_only_in_private(worl
     closed |= dict.fromkeys(insiders, discord.PermissionOverwrite(view_channel=True))
     await world.host_wins(world.guild.create_text_channel("staff", overwrites=closed))
     await world.wait(60)
-    world.env.settle_timeout = 60
     result = await world.host.slash(world.channel, "replay", game=1)
     assert (result.followups or [result.response])[0].attachments and world.posts() == []

@@ -7,13 +7,8 @@ import pytest
 
 from storage.backup import back_up
 from tests.chat import racing
-from tests.chat.world import StillEnv, labels, private, text
+from tests.chat.world import labels, private, text
 from tests.dice import QUICKEST_WIN
-
-
-@pytest.fixture
-def simulator():
-    return StillEnv
 
 
 @pytest.fixture

@@ -19,7 +19,8 @@ def title(message):
 
 def buttons(message):
     rows = message["components"]
-    found = {button["label"]: button["custom_id"] for row in rows for button in row["components"]}
+    parts = [part for row in rows for part in row["components"]]
+    found = {part["label"]: part["custom_id"] for part in parts if "label" in part}
     # These players always keep the first throw, and call that rolling.
     picks = [each for each in found.values() if each.startswith("keep:")]
     return found | ({"Roll": picks[0]} if picks else {})

@@ -32,7 +32,7 @@ async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_pat
         await (await track.act()).answer()
         await (await track.runners[0].act()).answer()
         discord.route = lambda request: HANG if request.method == "PATCH" else Trip()
-        await asyncio.sleep(61)
+        await asyncio.sleep(DAY)  # Until the bot has stopped trying.
     discord.route = lambda request: Trip()
     async with running(tmp_path, discord):
         await discord.click(track.card, track.runners[0].user, buttons(track.card)["Play"])

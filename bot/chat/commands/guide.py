@@ -22,7 +22,6 @@ def _playing() -> list[str]:
         _("**In a game:** `/status` shows the board. `/leave`, `/pause`, `/resume`, `/endgame`."),
         _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
         _("**Afterwards:** `/leaderboard`, `/stats`, `/history`, `/replay`, `/verify`."),
-        _("**Points:** one for each person you beat, up to three a week from any one of them."),
         _("**Boards:** `/boards list` and `/boards show`."),
         _("**Moderators:** `/unseat`, `/snakesmod`, `/settings`, `/boards add`."),
         _("**Your data:** `/forgetme` erases it."),
@@ -40,6 +39,8 @@ def _rules() -> list[str]:
         "",
         _("**House rules**, each an option of `/newgame`:"),
         *(f"• `{name}` {' '.join(explain(name))}" for name in HOUSE_RULES),
+        "",
+        _("**Points:** one for each person you beat, up to three a week from any one of them."),
     ]
 
 
