@@ -2,20 +2,17 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import IntegrityError
 
 from storage import codec
 from storage.batches import Batches
-from storage.database import Database, lock_people
-from storage.errors import Outdated, RaceFull
+from storage.database import Database
+from storage.errors import Outdated
 from storage.model.race import Field, Placing, Race, Run, Runner, RunState
-from storage.names import save_names
 from storage.schema import names, races, runs
-from storage.servers import lock_server, require_not_banned
+from storage.servers import lock_server
 
 FINISHED = runs.c.state == RunState.FINISHED
 IN_THE_RACE = runs.c.state != RunState.OUT
@@ -36,6 +33,7 @@ _IN_THIS_RACE = (runs.c.race_id == sa.bindparam("race")) & IN_THE_RACE
 _PLACES = (
     sa.select(
         sa.func.row_number().over(order_by=BEST_FIRST).label("place"),
+        sa.func.count().over().label("runs"),
         *runs.c["number", "user_id", "state", "square", "turns", "turns_lost"],
     )
     .where(_IN_THIS_RACE)
@@ -54,33 +52,13 @@ class RunStore:
         self._database = database
         self._batches = Batches(self._write, clashes=(Outdated,))
 
-    async def enter(self, race: Race, run: Run, runner: Runner, now: float, most: int) -> Run:
-        """Returns it with its number. Raises `Outdated` if the race is over or they have a run."""
-        guild_id, this = race.place.guild_id, races.c.id == race.id
-        assert runner.user_id
-        try:
-            async with self._database.write() as connection:
-                await lock_people(connection)
-                await lock_server(connection, guild_id)
-                await require_not_banned(connection, guild_id, runner.user_id)
-                entered = sa.select(races.c.entered).where(this, races.c.ended_at.is_(None))
-                if (before := await connection.scalar(entered)) is None:
-                    raise Outdated
-                if before >= most:
-                    raise RaceFull
-                run = replace(run, number=before + 1)
-                await connection.execute(races.update().where(this), {"entered": run.number})
-                who = {"race_id": race.id, "number": run.number, "user_id": runner.user_id}
-                row = who | {"start_id": run.start_id} | _row(run, now)
-                await connection.execute(runs.insert(), row)
-                if runner.name:
-                    await save_names(connection, guild_id, {runner.user_id: runner.name})
-        except IntegrityError:
-            raise Outdated from None
-        return run
-
     async def save(self, run: Run, now: float) -> None:
-        row = {"race": run.race_id, "run": run.number, "was": len(run.turns) - 1, **_row(run, now)}
+        row = {
+            "race": run.race_id,
+            "run": run.number,
+            "was": len(run.turns) - 1,
+            **run_row(run, now),
+        }
         # PostgreSQL writes side by side, and its driver does not count the rows of a batch.
         await (self._batches.submit(row) if self._database.address.path else self._write([row]))
 
@@ -134,7 +112,7 @@ def erased_mark(race_id: int, user_id: int) -> int:
     return -int.from_bytes(hashlib.sha256(f"{race_id}:{user_id}".encode()).digest()[:7])
 
 
-def _row(run: Run, now: float) -> dict[str, Any]:
+def run_row(run: Run, now: float) -> dict[str, Any]:
     return {
         "state": run.state.value,
         "square": run.turns[-1].end if run.turns else 0,
@@ -162,4 +140,4 @@ def _run(row: Any) -> Run:
 
 def _placing(row: Any) -> Placing:
     runner, finished = Runner(row.user_id, row.name), row.state == RunState.FINISHED
-    return Placing(row.place, row.number, runner, finished, row.square, row.turns, row.turns_lost)
+    return Placing(row.place, row.runs, runner, finished, row.square, row.turns, row.turns_lost)

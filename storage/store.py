@@ -5,6 +5,7 @@ from storage.boards import BoardStore
 from storage.champions import Champions
 from storage.clocks import Clocks
 from storage.database import Database
+from storage.entries import Entries
 from storage.erasure import Erasure
 from storage.games import GameStore
 from storage.news import NewsStore
@@ -22,6 +23,7 @@ class Store:
         self.games = GameStore(database)
         self.races = RaceStore(database)
         self.runs = RunStore(database)
+        self.entries = Entries(database)
         self.news = NewsStore(database)
         self.clocks = Clocks(database)
         self.servers = ServerStore(database)

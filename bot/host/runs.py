@@ -21,8 +21,9 @@ from engine import Game, Roll, Roller
 from engine.analysis.best_play import BestPlay
 from engine.observers import Observers
 from engine.run import RUNNER, first_throws, game_after, play_turn
+from storage.entries import Entry
 from storage.errors import Banned, Outdated, RaceFull
-from storage.model.race import Field, Placing, Race, Run, Runner, RunState
+from storage.model.race import Field, Placing, Race, Run, RunState
 from storage.store import Store
 
 MOST_RUNNERS = 1000
@@ -31,7 +32,7 @@ _CACHED_RUNS = 2 * MOST_RUNNERS
 
 
 class Progress(NamedTuple):
-    """A run as its runner sees it. The last three are filled in once it is over."""
+    """A run as its runner sees it. Once over it has a `placing`, and a day's has the last two."""
 
     race: Race
     lobby: Game
@@ -70,11 +71,11 @@ class Runs:
             self.moved.tell(race)  # Its card may still be offering Play.
         lobby = (await self._races.course(race)).lobby
         async with self._own(race, actor.user_id, afresh=True) as run:
+            if run and actor.name:
+                await self._store.records.rename(actor.guild_id, actor.user_id, actor.name)
             run = run or await self._enter(actor, race, lobby)
         if total in (totals := [sum(faces) for faces in run.throws]):
             return await self.pick(actor, race_id, len(run.turns), totals.index(total))
-        if actor.name:
-            await self._store.records.rename(actor.guild_id, actor.user_id, actor.name)
         return await self._progress(actor, race, lobby, run)
 
     async def pick(self, actor: Actor, race_id: int, turn: int, keep: int) -> Progress:
@@ -147,13 +148,13 @@ class Runs:
         if not self._is_open(race):
             raise Denied(Why.RACE_OVER)
         self._require_unpaused(race)
-        await self._access.require_not_banned(actor)
         assert actor.interaction_id is not None
         throws = first_throws(lobby, self._roller(race, actor.interaction_id))
         run = Run(race_id=race.id, start_id=actor.interaction_id, throws=throws)
-        runner = Runner(actor.user_id, actor.name)
+        now, date = self._time.now(), self._time.calendar()
+        entry = Entry(race, run, actor.user_id, actor.name, now, date, MOST_RUNNERS)
         try:
-            run = await self._store.runs.enter(race, run, runner, self._time.now(), MOST_RUNNERS)
+            run = replace(run, number=await self._store.entries.enter(entry))
         except RaceFull:
             return await self._stored(race, actor.user_id, Why.RACE_FULL)
         except Banned:
@@ -188,11 +189,11 @@ class Runs:
         if run.state is RunState.RUNNING and self._is_open(race):
             return Progress(race, lobby, run)
         race = await self._races.get(race.id) or race
-        placing, field = await self._store.runs.placing(race, run), await self.field(race)
+        placing = await self._store.runs.placing(race, run)
         if not race.day:
-            return Progress(race, lobby, run, placing, field)
+            return Progress(race, lobby, run, placing)
         record = await self._store.records.racing(actor.guild_id, actor.user_id, race.day)
-        return Progress(race, lobby, run, placing, field, record.streak)
+        return Progress(race, lobby, run, placing, await self.field(race), record.streak)
 
     async def _race(self, actor: Actor, race_id: int) -> Race:
         race = await self._races.get(race_id)

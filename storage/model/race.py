@@ -84,7 +84,7 @@ class Run:
 
 class Placing(NamedTuple):
     place: int
-    number: int
+    out_of: int
     runner: Runner
     finished: bool
     square: int

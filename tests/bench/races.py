@@ -25,14 +25,17 @@ class Runner:
 
     def __init__(self, discord, card):
         self.discord, self.card, self.last = discord, card, None
+        self.member, self.run = next(_members), None
 
     async def act(self):
-        run = self.last and self.last.original
-        if run and run is not self.card and (throws := buttons(run)):
-            self.last = await self.discord.click(run, self.member, next(iter(throws.values())))
-        else:
-            self.member = next(_members)
-            self.last = await self.discord.click(self.card, self.member, buttons(self.card)["Play"])
+        answer = self.last and self.last.said and self.last.original
+        self.run = answer if answer and answer["embeds"] else self.run
+        if self.run and not buttons(self.run):
+            self.member, self.run = next(_members), None
+        shown = self.run or self.card
+        self.last = await self.discord.click(
+            shown, self.member, next(iter(buttons(shown).values()))
+        )
         return self.last
 
 

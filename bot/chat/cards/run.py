@@ -88,7 +88,7 @@ def _told(move: tuple[Event, ...], game: Game) -> str:
 
 
 def _ending(progress: Progress) -> Iterator[str]:
-    race, placing, entered = progress.race, progress.placing, progress.field.entered
+    race, placing = progress.race, progress.placing
     assert placing
     if placing.finished:
         words = _("You finished in {turns}!", turns=turns_taken(placing.turns))
@@ -98,9 +98,11 @@ def _ending(progress: Progress) -> Iterator[str]:
     if race.stopped:
         yield cards.outcome(race, progress.field)
     elif race.live:
-        yield _("Your place so far: **{place}** of {runs}.", place=placing.place, runs=entered)
+        yield _(
+            "Your place so far: **{place}** of {runs}.", place=placing.place, runs=placing.out_of
+        )
     else:
-        yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=entered)
+        yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
     yield from _streak(progress)
 
 

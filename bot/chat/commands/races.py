@@ -103,6 +103,7 @@ async def _card(request: Request, progress: Progress) -> Card:
     race, lobby, run, placing, *_rest = progress
     game = game_after(lobby, run.turns, () if placing else run.throws)
     move, services = last_move(lobby, run.turns), request.services
-    picture = await services.pictures.board(race.place.guild_id, game, move)
+    # Without a trail, which would double the cost of the picture for each click of a crowd.
+    picture = await services.pictures.board(race.place.guild_id, game)
     with request.privately():
         return run_card(progress, game, move, picture, services.time.deadline(race))
