@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 import tempfile
 import time
 from pathlib import Path
@@ -16,7 +17,8 @@ from tests.wire.loopback import Loopback
 from tests.wire.players import buttons
 from tests.wire.process import Process
 
-RUNNERS, PERIOD, ROUNDS, TURN = 200, 2, 5, 4
+PERIOD, ROUNDS, TURN = 2, 5, 4
+RUNNERS = PERIOD * int(os.environ.get("RATE", "100"))
 _members = itertools.count(1)
 
 
