@@ -37,9 +37,9 @@ async def fill(path, discord):
             INSERT INTO games
             SELECT n, guild, channel, NULL, n, version, iif(live, phase, 'finished'), host, since,
                 iif(live, due_at, NULL), saved_at, iif(live, NULL, saved_at), NULL, NULL, NULL,
-                shown, seed, snapshot, summary, 0, NULL, NULL, NULL
+                shown, seed, snapshot, summary, 0, NULL, NULL, NULL, 0
             FROM (SELECT *, n > {STORED - LIVE} AS live FROM copies) CROSS JOIN games;
-            INSERT INTO seats SELECT n, seat, user_id, seated FROM copies CROSS JOIN seats;
+            INSERT INTO seats SELECT n, seat, user_id, seated, 0 FROM copies CROSS JOIN seats;
             INSERT INTO moves SELECT n, version, NULL, events FROM copies CROSS JOIN moves;
             DELETE FROM games WHERE id > {STORED};
         """)

@@ -9,4 +9,6 @@ from tests.needs import ROOT
 def test_the_heavy_libraries_wait_for_their_first_use():
     program = "import sys, bot.app, bot.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
-    assert "discord" in loaded and not {"numpy", "PIL", "alembic", "prometheus_client"} & {*loaded}
+    assert "discord" in loaded and not {"numpy", "PIL", "alembic", "prometheus_client", "rich"} & {
+        *loaded
+    }

@@ -79,7 +79,7 @@ def each_result_is_posted_with_its_winner(seen, kept):
 
 
 def given_up(seen):
-    return set(map(int, re.findall(r"Gave up a post.*subject=(\d+)", seen.bot_log)))
+    return set(map(int, re.findall(r"Left out a post.*subject=(\d+)", seen.bot_log)))
 
 
 def each_final_opens_once_for_its_finalists(seen, kept):
