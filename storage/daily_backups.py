@@ -37,10 +37,12 @@ class DailyBackups:
             if due := target not in self.taken():
                 self._require_room()
                 back_up_whole(self._database, target)
-            # Today's stays, even if a wrong clock once dated others later.
-            others = [file for file in reversed(self.taken()) if file != target]
-            for old in others[self._keep - 1 :]:
-                old.unlink()
+            # Those that a wrong clock dated later must not crowd out the true ones.
+            earlier = [file for file in reversed(self.taken()) if file < target]
+            for old in earlier[self._keep - 1 :]:
+                # A database never shrinks, so a larger backup is of one that has since been lost.
+                if old.stat().st_size <= target.stat().st_size:
+                    old.unlink()
         except FileExistsError:
             raise StorageError(f"{self.folder} is not a folder.") from None
         except OSError as error:

@@ -27,6 +27,7 @@ def restore(backup: Path, database: Path) -> list[Path]:
             raise StorageError(f"There is no file at {backup}.")
         if database.exists() and backup.samefile(database):
             raise StorageError(f"{backup} is the database itself. Name a backup of it.")
+        new_folders = [folder for folder in database.parents if not folder.exists()]
         with (
             sole_user(Address.of_file(database)),
             TemporaryDirectory(prefix="restoring-", dir=database.parent) as folder,
@@ -35,7 +36,7 @@ def restore(backup: Path, database: Path) -> list[Path]:
             for source, target in _parts(backup.resolve(), copy):
                 shutil.copyfile(source, target)
             _check(copy, backup)
-            _hand_over(copy, database)
+            _hand_over(copy, database, new_folders)
             return _swap(copy, database)
     except OSError as error:
         raise StorageError(
@@ -64,13 +65,15 @@ def _check(copy: Path, backup: Path) -> None:
             ).fetchone()
     except sqlite3.Error as error:
         raise StorageError(f"{backup} cannot be used ({error}). Nothing was restored.") from None
+    if revision is None:
+        raise StorageError(f"{backup} is not a backup of this bot. Nothing was restored.")
     if revision not in {each.revision for each in ScriptDirectory(MIGRATIONS).walk_revisions()}:
         raise StorageError(
             f"{backup} comes from a newer release (schema {revision}). Upgrade the bot first."
         )
 
 
-def _hand_over(copy: Path, database: Path) -> None:
+def _hand_over(copy: Path, database: Path, new_folders: list[Path]) -> None:
     """Private and on the disk, and still the bot's own if root is restoring it."""
     with copy.open("r+b") as file:
         os.fsync(file.fileno())
@@ -78,8 +81,8 @@ def _hand_over(copy: Path, database: Path) -> None:
     if database.exists():
         shutil.copymode(database, copy)
     if sys.platform != "win32" and os.geteuid() == 0:
-        owner = (database if database.exists() else database.parent).stat()
-        for made in filter(Path.exists, (copy, Path(f"{database}.lock"))):
+        owner = (database if database.exists() else database.parents[len(new_folders)]).stat()
+        for made in filter(Path.exists, (copy, Path(f"{database}.lock"), *new_folders)):
             os.chown(made, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 

@@ -1,6 +1,7 @@
 """Daily backups, and going back to one."""
 
 import asyncio
+import os
 import shutil
 import sqlite3
 import time
@@ -16,6 +17,7 @@ from storage.address import Address, StorageError
 from storage.backup import back_up
 from storage.daily_backups import DailyBackups
 from storage.lock import sole_user
+from storage.restore import restore
 from tests.storage.test_released import restore as load_released
 from tests.wire.virtual_time import in_virtual_time
 
@@ -92,12 +94,37 @@ def test_only_its_own_files_are_deleted(database, tmp_path):
 
 def test_neither_a_failure_nor_a_wrong_clock_costs_the_last_backup(database, tmp_path):
     backups = DailyBackups(database, tmp_path / "backups", 1)
-    backups.take(date(2099, 1, 1))
+    later = backups.take(date(2099, 1, 1))  # Which of the two clocks was wrong is unknown.
     today = backups.take(date(2026, 1, 1))
     database.write_bytes(b"damaged" * 1000)
     with pytest.raises(StorageError, match="Could not back up"):
         backups.take(date(2026, 1, 2))
-    assert [*backups.folder.iterdir()] == [today]
+    assert {*backups.folder.iterdir()} == {today, later}
+
+
+def test_backups_of_a_database_that_was_lost_outlast_those_of_the_empty_one(database, tmp_path):
+    backups, empty = DailyBackups(database, tmp_path / "kept", 1), database.read_bytes()
+    note(database, "x" * 10_000)
+    backups.take(date(2026, 6, 1))
+    database.write_bytes(empty)
+    for day in (2, 3):
+        backups.take(date(2026, 6, day))
+    assert days(backups.folder) == ["06-01", "06-03"]
+
+
+def test_backups_from_a_wrong_future_crowd_out_no_true_one(database, tmp_path):
+    backups = DailyBackups(database, tmp_path / "kept", 2)
+    for day in (date(2036, 1, 1), date(2036, 1, 2), *(date(2026, 6, n) for n in (1, 2, 3))):
+        backups.take(day)
+    assert days(backups.folder) == ["01-01", "01-02", "06-02", "06-03"]
+
+
+@pytest.mark.skipif(getattr(os, "geteuid", lambda: 1)(), reason="only root can give files away")
+def test_what_root_restores_on_a_new_host_belongs_to_the_folders_owner(migrated_file, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    os.chown(home, 61234, 61234)
+    restore(migrated_file, home / "data" / "snakes.db")
+    assert {each.stat().st_uid for each in home.rglob("*")} == {61234}
 
 
 def test_a_backup_needs_no_write_lock(database, tmp_path):
