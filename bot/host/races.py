@@ -44,6 +44,8 @@ class Races:
         log: Observers[LogEntry],
     ) -> None:
         self.changes = Observers[Race]()
+        self.opened = Observers[Race]()
+        self.ended = Observers[Race]()
         self._stored = stored
         self._matches = matches
         self._boards = boards
@@ -211,6 +213,7 @@ class Races:
             # Even a failed commit can land, and the race must then close.
             self.changes.tell(race)
         self._courses[race.id] = course
+        self.opened.tell(race)
         return race
 
     async def _stop(self, race: Race, if_empty: bool = False) -> Race | None:
@@ -227,12 +230,14 @@ class Races:
     async def _save_clock(self, race: Race) -> Race:
         return await self._write(race.id, self._stored.save_clock(race, self._time.now())) or race
 
-    async def _write(self, race_id: int, writing: Awaitable[object]) -> Race | None:
+    async def _write(self, race_id: int, writing: Awaitable[bool]) -> Race | None:
         """The database decides, so the race is read back from it."""
         self._races.pop(race_id, None)
-        await writing
+        written = await writing
         if race := await self._load(race_id):
             self.changes.tell(race)
+            if written and not race.live:
+                self.ended.tell(race)
         return race
 
     async def _live_here(self, actor: Actor) -> Race:

@@ -93,8 +93,10 @@ class Chaos:
             await self.discord.connected(member.channel)
             if asked := await self._act(member):
                 await self._repeat(member, asked)
+                # Not `wait_for`, which in Python 3.11 can swallow the cancellation at the end.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(asked.answer(), 0.8)
+                    async with asyncio.timeout(0.8):
+                        await asked.answer()
             await asyncio.sleep(self.random.uniform(0.02, 0.15))
 
     async def _act(self, member):
