@@ -13,14 +13,8 @@ from storage.model.race import Race, Run
 from storage.names import save_names
 from storage.runs import run_row
 from storage.schema import bans, races, runs
-from storage.servers import lock_server
+from storage.servers import banned_on, lock_server
 
-_USERS = sa.bindparam("users", expanding=True, type_=sa.BigInteger)
-_BANNED = sa.select(bans.c.user_id).where(
-    bans.c.guild_id == sa.bindparam("guild"),
-    bans.c.user_id.in_(_USERS),
-    bans.c.until.is_(None) | (bans.c.until > sa.bindparam("date")),
-)
 _THE_RACE = races.c.id == sa.bindparam("race")
 _ENTERED = sa.select(races.c.entered).where(_THE_RACE, races.c.ended_at.is_(None))
 _COUNT = races.update().where(_THE_RACE)
@@ -67,20 +61,22 @@ class Entries:
 async def _enter(connection: AsyncConnection, entries: Sequence[Entry]) -> None:
     race, guild_id = entries[0].race, entries[0].race.place.guild_id
     await lock_server(connection, guild_id)
-    asked = {"guild": guild_id, "users": [e.user_id for e in entries], "date": entries[0].date}
-    banned = set(await connection.scalars(_BANNED, asked))
+    theirs = bans.c.user_id.in_([entry.user_id for entry in entries])
+    banned = set(await connection.scalars(banned_on(guild_id, entries[0].date).where(theirs)))
     entered = await connection.scalar(_ENTERED, {"race": race.id})
     rows, names = [], dict[int, str]()
     for entry in entries:
-        if entered is None or entry.user_id in banned or entered >= entry.most:
-            entry.outcome = (
-                Outdated if entered is None else Banned if entry.user_id in banned else RaceFull
-            )
-            continue
-        entry.outcome = entered = entered + 1
-        who = {"race_id": race.id, "number": entered, "user_id": entry.user_id}
-        rows.append(who | {"start_id": entry.run.start_id} | run_row(entry.run, entry.now))
-        names |= {entry.user_id: entry.name} if entry.name else {}
+        if entered is None:
+            entry.outcome = Outdated
+        elif entry.user_id in banned:
+            entry.outcome = Banned
+        elif entered >= entry.most:
+            entry.outcome = RaceFull
+        else:
+            entry.outcome = entered = entered + 1
+            who = {"race_id": race.id, "number": entered, "user_id": entry.user_id}
+            rows.append(who | {"start_id": entry.run.start_id} | run_row(entry.run, entry.now))
+            names |= {entry.user_id: entry.name} if entry.name else {}
     if rows:
         await connection.execute(_COUNT, {"race": race.id, "entered": entered})
         await connection.execute(_ADD, rows)

@@ -11,6 +11,7 @@ from storage.model.records import RACES, Page, Ranking, Standing
 from storage.names import names_of
 from storage.results import standing_of
 from storage.schema import bans, standings
+from storage.servers import banned_on
 
 PAGE_SIZE = 10
 
@@ -35,9 +36,7 @@ class Leaderboard:
         self._score, self._low_wins = _SCORES[by], by is Ranking.FASTEST
         period = RACES + period if by is Ranking.RACES else period
         self._here = (standings.c.guild_id == guild_id) & (standings.c.period == period)
-        self._banned = sa.select(bans.c.user_id).where(
-            bans.c.guild_id == guild_id, bans.c.until.is_(None) | (bans.c.until > now)
-        )
+        self._banned = banned_on(guild_id, now)
         self._listed = self._here & standings.c.user_id.not_in(self._banned)
 
     async def page(self, number: int, reader: int) -> Page:

@@ -36,6 +36,12 @@ async def require_not_banned(connection: AsyncConnection, guild_id: int, user_id
         raise Banned
 
 
+def banned_on(guild_id: int, date: float) -> sa.Select[Any]:
+    """The users whose bans are in force."""
+    in_force = bans.c.until.is_(None) | (bans.c.until > date)
+    return sa.select(bans.c.user_id).where(bans.c.guild_id == guild_id, in_force)
+
+
 class ServerStore:
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.host.denial import Denied, Why
+from storage.model.match import Place
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +25,10 @@ class Actor:
     manager: bool = False
     can_post: bool | None = None
     reason: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.guild_id, self.channel_id, self.parent_id, self.in_private_thread)
 
     def require_moderator(self) -> None:
         if not self.moderator:

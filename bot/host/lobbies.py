@@ -113,7 +113,7 @@ class Lobbies:
         can_post = actor.can_post is not False
         return Match(
             id=actor.interaction_id,
-            place=Place(actor.guild_id, actor.channel_id, actor.parent_id, actor.in_private_thread),
+            place=actor.place,
             game=game,
             forecast=forecast,
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),

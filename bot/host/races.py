@@ -58,7 +58,7 @@ class Races:
 
     async def open(self, actor: Actor, choices: GameChoices, minutes: int, final: bool) -> Race:
         chosen = choices.over(await self._access.settings_if_allowed(actor))
-        if await self._stored.in_channel(actor.channel_id):
+        if await self.here(actor):
             raise Denied(Why.RACE_HERE)
         await self._matches.require_may_host(actor)
         board = await self._boards.find(actor, chosen.board)
@@ -67,7 +67,7 @@ class Races:
             await self._matches.make_way(actor)
         race = replace(
             race,
-            place=Place(actor.guild_id, actor.channel_id, actor.parent_id, actor.in_private_thread),
+            place=actor.place,
             closes_at=self._time.now() + minutes * MINUTE,
             host=Runner(actor.user_id, actor.name),
             final=final,

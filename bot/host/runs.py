@@ -137,7 +137,7 @@ class Runs:
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
         own = actor.user_id != user_id and await self._store.runs.own(race.id, actor.user_id)
         unrank = bool(own and own.state is not RunState.OUT)
-        async with self._own(race, user_id):
+        async with self._lock(race, user_id):
             self._runs.pop((race.id, user_id), None)
             if taken := await self._store.runs.take_out(race, user_id, unrank=unrank):
                 self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
@@ -212,11 +212,14 @@ class Runs:
         if race.paused_at is not None:
             raise Denied(Why.RACE_PAUSED)
 
+    def _lock(self, race: Race, user_id: int) -> asyncio.Lock:
+        return self._locks.setdefault((race.id, user_id), asyncio.Lock())
+
     @asynccontextmanager
     async def _own(
         self, race: Race, user_id: int, afresh: bool = False
     ) -> AsyncIterator[Run | None]:
-        async with self._locks.setdefault((race.id, user_id), asyncio.Lock()):
+        async with self._lock(race, user_id):
             known = None if afresh else self._runs.get((race.id, user_id))
             yield known or await self._store.runs.own(race.id, user_id)
 
