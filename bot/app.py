@@ -167,8 +167,10 @@ def stop_signal(at_once: Callable[[], None] = lambda: None) -> Iterator[asyncio.
 
 
 def _favour_quick_answers() -> None:
-    # A thread that paints a new board would otherwise hold each step of a move up for 5 ms.
+    # A thread that unpickles a worker's result would hold each step of a move up for 5 ms.
     sys.setswitchinterval(0.001)
     # What was imported lives for ever, so full collections need not walk it.
     gc.collect()
     gc.freeze()
+    # A long chain's events are gone in a moment, and should not bring a full collection nearer.
+    gc.set_threshold(5000)

@@ -1,5 +1,6 @@
 """Servers' own boards, found by name whatever its case."""
 
+import asyncio
 from typing import Any
 
 import sqlalchemy as sa
@@ -51,7 +52,11 @@ class BoardStore:
 
     async def all(self, guild_id: int) -> list[Board]:
         query = boards.select().where(boards.c.guild_id == guild_id).order_by(boards.c.name)
-        return list(filter(None, map(_board, await self._database.rows(query))))
+        found = []
+        for row in await self._database.rows(query):
+            found.append(_board(row))
+            await asyncio.sleep(0)  # A large one takes milliseconds, so others go between.
+        return list(filter(None, found))
 
     async def with_damaged_boards(self) -> list[int]:
         rows = await self._database.rows(boards.select())

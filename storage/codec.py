@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from engine import Board, Game, Phase, events
+from engine import Board, Game, Phase, Rules, events
 from engine.analysis.validation import shape_errors
 from engine.events import Event, PauseCause, PlayerId
 from engine.run import Throws, Turn
@@ -206,9 +206,12 @@ def encode_summary(match: Match) -> bytes:
     return _adapter(_Summary).dump_json(summary)
 
 
+_listed_seat = cache(Seat)
+
+
 def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -> Summary:
     kept = decode(_Summary, row.summary)
-    seats = tuple(Seat(n in kept.computers, n in kept.played) for n in range(kept.seats))
+    seats = tuple(_listed_seat(n in kept.computers, n in kept.played) for n in range(kept.seats))
     return Summary(
         id=row.id,
         number=row.number,
@@ -228,9 +231,10 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
 
 def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -> Match:
     with decoding():
-        data = json.loads(row.snapshot)
+        data = from_json(row.snapshot)
         if data["format"] > FORMAT:
             raise NewerFormat
+        data["game"]["board"] = _decode_board(to_json(data["game"]["board"]))
         kept = from_data(_Snapshot, data)
         match = Match(
             id=row.id,
@@ -268,10 +272,15 @@ def _clock(kept: _Snapshot, row: Any) -> Clock:
     return Clock(running, kept.timer, row.due_at, row.ended_at, *rest)
 
 
+@lru_cache(maxsize=32)
+def _is_sound(board: Board, rules: Rules) -> bool:
+    return not any(shape_errors(board, rules))
+
+
 def _is_playable(match: Match) -> bool:
     game, seats = match.game, match.seats
     return (
-        not any(shape_errors(game.board, game.rules))
+        _is_sound(game.board, game.rules)
         and all(0 <= seat < len(seats.all) for seat in (*match.seated, *seats.users, seats.host))
         and all(0 <= player.square <= game.board.size for player in game.players)
         and (game.phase is Phase.FINISHED or 0 <= game.turn < len(game.players))

@@ -1,5 +1,6 @@
 """Stored matches. A snapshot, its events and any result are written together or not at all."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -25,6 +26,7 @@ from storage.servers import lock_server, require_not_banned
 
 SET_ASIDE = "set_aside"
 LIVE = games.c.ended_at.is_(None)
+_SUMMARIES_AT_A_TIME = 25
 
 _SAVE = sa.update(games).where(
     games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was")
@@ -45,7 +47,9 @@ _WITH_SEATS = sa.select(games, _POINTS, seats.c.seat, seats.c.user_id, names.c.n
     _PEOPLE
 )
 _SUMMARIES = _WITH_SEATS.with_only_columns(
-    *(column for column in _WITH_SEATS.selected_columns if column.name not in ("snapshot", "seed"))
+    *games.c["id", "number", "guild_id", "channel_id", "parent_id", "private", "phase"],
+    *games.c["live_id", "ended_at", "host", "voided", "summary"],
+    *_WITH_SEATS.selected_columns[-4:],
 )
 
 
@@ -207,10 +211,12 @@ class GameStore:
         query = _SUMMARIES.where(games.c.id.in_(ids.correlate(None)))
         rows = await self._database.rows(query.order_by(games.c.number.desc()))
         found = []
-        for _, group in groupby(rows, key=lambda row: row.id):
+        for number, (_, group) in enumerate(groupby(rows, key=lambda row: row.id), 1):
             # Its own channel reports a damaged game; a list should still open.
             with suppress(codec.Undecodable):
                 found.append(codec.decode_summary(*_gathered(list(group))))
+            if number % _SUMMARIES_AT_A_TIME == 0:
+                await asyncio.sleep(0)
         return found
 
     async def _clash(self, interaction_id: int | None) -> Exception:
@@ -261,8 +267,9 @@ def _match(rows: Sequence[Any]) -> Match | None:
 
 def _gathered(rows: Sequence[Any]) -> tuple[Any, dict[int, int], dict[int, str]]:
     """One game's rows as the game, its seats' users, and their names."""
-    users = {row.seat: row.user_id for row in rows if row.user_id is not None}
-    return rows[0], users, {row.seat: row.name for row in rows if row.name}
+    people = [row[-3:] for row in rows]  # Several times quicker than by the columns' names.
+    users = {seat: user_id for seat, user_id, _ in people if user_id is not None}
+    return rows[0], users, {seat: name for seat, _, name in people if name}
 
 
 def _people(match: Match) -> object:

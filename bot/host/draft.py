@@ -155,11 +155,16 @@ class Draft:
         if self.match.started and (game.step != before.step or game.players != before.players):
             self.match = story.follow(self.match, before, happened, self._odds)
 
+    def move_computer(self) -> bool:
+        """False if no computer is on turn."""
+        if self.game.phase is not Phase.PLAYING or not self.seats[self.game.current.id].computer:
+            return False
+        level = self.seats[self.game.current.id].level
+        self.play(computer_roll(self.game, level, self._best_play))
+        return True
+
     def finish(self, date: float) -> None:
-        """Let the computers move, then note the moves and any result."""
-        while self.game.phase is Phase.PLAYING and self.seats[self.game.current.id].computer:
-            level = self.seats[self.game.current.id].level
-            self.play(computer_roll(self.game, level, self._best_play))
+        """Note the moves and any result."""
         if self._moves:
             self.match = replace(self.match, story=story.with_moves(self.match.story, self._moves))
         if not self.match.live and self.clock.ended_at is None:

@@ -32,6 +32,7 @@ MOST_HOSTED = 3
 _CACHED_MATCHES = 2000
 _ATTEMPTS = 3
 _SLOW_SAVE = 3
+_MANY_EVENTS = 200
 
 Work = Callable[[Draft], None]
 
@@ -179,6 +180,9 @@ class Matches:
             draft = await self._draft(before, start_id, work)
             if draft.match is before:
                 return Change(before, before)
+            while draft.move_computer():
+                if len(draft.events) > _MANY_EVENTS:
+                    await asyncio.sleep(0)  # A long chain takes milliseconds, so others go between.
             match = _finished(before, draft, self._date())
             try:
                 async with self._saving(match):

@@ -1,21 +1,28 @@
 """A long list, a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from bot.chat.cards.card import BLUE, Button, Card, embed
 from bot.text.language import _
+
+T = TypeVar("T")
 
 PAGE_SIZE = 10
 
 
 def page_of(
-    title: str, lines: Sequence[str], number: int, call: tuple[object, ...], note: str = ""
+    title: str,
+    items: Sequence[T],
+    number: int,
+    call: tuple[object, ...],
+    note: str = "",
+    line: Callable[[T], str] = str,
 ) -> Card:
-    pages = max(1, -(-len(lines) // PAGE_SIZE))
+    pages = max(1, -(-len(items) // PAGE_SIZE))
     number = min(max(number, 1), pages)
-    return paged(
-        title, lines[(number - 1) * PAGE_SIZE :][:PAGE_SIZE], number, pages, call, note=note
-    )
+    lines = list(map(line, items[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]))
+    return paged(title, lines, number, pages, call, note=note)
 
 
 def paged(

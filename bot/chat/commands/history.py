@@ -47,7 +47,6 @@ async def _history(request: Request, user_id: int | None, page: int) -> Card:
         if user_id
         else N_("No game has finished here yet.")
     )
-    lines = list(map(history_line, seen)) or [_(none)]
     hidden = [str(each.number) for each in recent if not request.sees(each)]
     note = _("/replay and /verify take a game's number.")
     if hidden and request.actor.server_moderator:
@@ -55,7 +54,9 @@ async def _history(request: Request, user_id: int | None, page: int) -> Card:
             "In channels hidden from you: {numbers}. Someone with Manage Server can void those.",
             numbers=", ".join(hidden),
         )
-    return page_of(_("Recent games"), lines, page, ("history", user_id or 0), note)
+    if not seen:
+        return Card(embed=embed(_("Recent games"), [_(none)], footer=note))
+    return page_of(_("Recent games"), seen, page, ("history", user_id or 0), note, history_line)
 
 
 @app_commands.command(description=N_("Watch a finished game again"))
