@@ -24,6 +24,8 @@ _PEOPLE_LOCK = 0x534E414B
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
+        # The tasks that are in a transaction or waiting for one. Others queue behind them.
+        self.writing: set[object] = set()
         if address.path:
             # SQLite has one writer. Queueing here is fairer and cheaper than its polling.
             self._writers = asyncio.Semaphore(1)
@@ -43,22 +45,30 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction. Begin it with a write, which is what takes SQLite's lock."""
+        async with self._turn_to_write(), self._writer.connect() as connection:
+            try:
+                yield connection
+                await connection.commit()
+            except BaseException:
+                # A failed commit can leave its transaction open for the next writer to land.
+                await connection.invalidate()
+                raise
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[None]:
+        self.writing.add(task := asyncio.current_task())
         try:
-            async with asyncio.timeout(PATIENCE):
-                await self._writers.acquire()
-        except TimeoutError:
-            raise Busy from None
-        try:
-            async with self._writer.connect() as connection:
-                try:
-                    yield connection
-                    await connection.commit()
-                except BaseException:
-                    # A failed commit can leave its transaction open for the next writer to land.
-                    await connection.invalidate()
-                    raise
+            try:
+                async with asyncio.timeout(PATIENCE):
+                    await self._writers.acquire()
+            except TimeoutError:
+                raise Busy from None
+            try:
+                yield
+            finally:
+                self._writers.release()
         finally:
-            self._writers.release()
+            self.writing.discard(task)
 
     async def change(self, statement: sa.Executable) -> int:
         """Run one statement as a transaction, and return how many rows it touched."""

@@ -80,14 +80,16 @@ class Boards:
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
         self._lane.require_room(actor.guild_id)
         board = await self.find(actor, name)
-        return await self._lane.run(actor.guild_id, jobs.preview, board, rules)
+        return await self._lane.run(actor.guild_id, jobs.preview, board, rules, board=board)
 
     async def set_up(self, guild_id: int, board: Board, rules: Rules) -> tuple[Game, Forecast]:
         """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
         key = (board, rules)
         if not (ready := self._set_up.get(key)):
             async with self._lane.first_of_its_kind(guild_id, (jobs.set_up, key)):
-                ready = self._set_up.get(key) or await self._lane.run(guild_id, jobs.set_up, *key)
+                ready = self._set_up.get(key) or await self._lane.run(
+                    guild_id, jobs.set_up, *key, board=board
+                )
                 self._set_up[key] = ready
         return ready
 

@@ -19,6 +19,7 @@ from cachetools import TTLCache
 
 from bot.host.denial import Denied, Why
 from bot.worker import Workers
+from engine import Board
 
 T = TypeVar("T")
 
@@ -32,6 +33,9 @@ _SHARES = 5
 _BACKLOG = 3
 # So does a server that has filled its share, for this many seconds.
 _GREEDY_FOR = 20
+# So does a board with more squares and jumps than this, whose jobs take several times as long.
+_LARGE_BOARD = 200
+_USUAL_SECONDS = 1
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
 _PATIENT = Workers(niceness=19, linger=20)
@@ -74,7 +78,12 @@ class _Track:
 
 
 class Lane:
-    def __init__(self, time_limit: float = TIME_LIMIT) -> None:
+    """`charge` is told the server of each job that gives way, and its usual seconds."""
+
+    def __init__(
+        self, time_limit: float = TIME_LIMIT, charge: Callable[[int, float], None] = lambda *_: None
+    ) -> None:
+        self._charge = charge
         self._time_limit = time_limit
         self._quick = _Track(QUICK_SHARE)
         self._long = _Track(LONG_SHARE)
@@ -88,14 +97,16 @@ class Lane:
         """Refuse early, before loading what a quick job would need."""
         self._quick.require_room(guild_id)
 
-    async def run(self, guild_id: int, function: Callable[..., T], *args: object) -> T:
+    async def run(
+        self, guild_id: int, function: Callable[..., T], *args: object, board: Board | None = None
+    ) -> T:
         """A quick job. Raises `Denied` at once if the server has had its share."""
-        async with self.turn(guild_id) as workers:
+        async with self.turn(guild_id, board=board) as workers:
             return await workers.call(function, *args)
 
     @asynccontextmanager
     async def turn(
-        self, guild_id: int, *, long: bool = False, owed: bool = False
+        self, guild_id: int, *, long: bool = False, owed: bool = False, board: Board | None = None
     ) -> AsyncIterator[Workers]:
         """For a job that loads its input, or looks in a cache, once its turn has come.
 
@@ -105,12 +116,15 @@ class Lane:
         # Results are unpickled in threads, and two of them loading NumPy at once can deadlock.
         importlib.import_module("numpy")
         track = self._long if long else self._quick
+        slow = long or (board and board.size + len(board.jumps) > _LARGE_BOARD)
         if not owed:
             track.require_room(guild_id)
         async with track.place(guild_id) as gives_way:
+            if patient := slow or gives_way:
+                self._charge(guild_id, _USUAL_SECONDS)
             try:
                 async with asyncio.timeout(self._time_limit) as limit:
-                    yield _PATIENT if long or gives_way else _EAGER
+                    yield _PATIENT if patient else _EAGER
             except TimeoutError:
                 if owed or not limit.expired():
                     raise

@@ -26,7 +26,7 @@ class OddsCache:
         async with self._lane.first_of_its_kind(guild_id, key):
             if odds := self.known(game):
                 return odds
-            async with self._lane.turn(guild_id, owed=True) as workers:
+            async with self._lane.turn(guild_id, owed=True, board=game.board) as workers:
                 # Another server may have gone first.
                 odds = self._prepared[key] = self.known(game) or await workers.call(Prepared, *key)
         return odds

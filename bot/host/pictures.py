@@ -8,9 +8,6 @@ from bot.host.lane import Lane
 from engine import Game
 from engine.events import Event
 
-# Such a board's moves spend milliseconds in zlib, which lets go of the interpreter lock.
-_CROWDED = 50
-
 
 class Pictures:
     def __init__(self, lane: Lane) -> None:
@@ -21,12 +18,10 @@ class Pictures:
             async with self._lane.first_of_its_kind(guild_id, (game.board, game.power_ups)):
                 if not picture.is_prepared(game):
                     await self._paint(guild_id, game)
-        if len(game.board.jumps) > _CROWDED:
-            return await asyncio.to_thread(picture.draw, game, last_move)
         return picture.draw(game, last_move)
 
     async def _paint(self, guild_id: int, game: Game) -> None:
-        async with self._lane.turn(guild_id, owed=True) as workers:
+        async with self._lane.turn(guild_id, owed=True, board=game.board) as workers:
             # Another server may have gone first.
             if not picture.is_prepared(game):
                 painted = await workers.call(picture.paint, game)

@@ -24,6 +24,7 @@ from bot.host.races import Races
 from bot.host.records import Records
 from bot.host.runs import Runs
 from bot.host.server_settings import SettingsCache
+from bot.host.shares import Shares
 from bot.host.tasks import Tasks
 from bot.host.timekeeper import Timekeeper
 from bot.host.timers import Timers
@@ -39,8 +40,9 @@ class Services:
         self.tasks = tasks = Tasks()
         self.log = log = Observers[LogEntry]()
         self.admission = Admission(now)
+        self.shares = Shares(now, store.database.writing)
         self.cooldowns = Cooldowns(now)
-        self.lane = lane = Lane()
+        self.lane = lane = Lane(charge=self.shares.charge)
         self.pictures = Pictures(lane)
         self.processes = Processes(store.notes, now)
         self.settings = settings = SettingsCache(store.servers)

@@ -16,7 +16,7 @@ from tests.wire import payloads
 from tests.wire.network import Ending, Trip
 from tests.wire.players import buttons, words
 from tests.wire.rest import THINKING, Rejected
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, shows, simulated
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, Channel, shows, simulated
 from tests.wire.virtual_time import in_virtual_time
 
 GUEST, DAY = GUESTS[0], 86400
@@ -243,3 +243,24 @@ async def test_a_timer_outlives_three_version_clashes(tmp_path):
         await asyncio.sleep(100)
         assert list(clashes) == [] and (await channel.truth()).game.rolls == 1
         assert "Roll" in buttons(channel.board)
+
+
+@in_virtual_time
+async def test_a_server_that_has_held_the_event_loop_gives_way_to_another(tmp_path, monkeypatch):
+    async with simulated(tmp_path) as greedy:
+        discord, roll = greedy.discord, greedy.dice.roll
+        modest = Channel(discord, discord.add_channel(1), greedy.dice, greedy._truth)
+        for channel in (greedy, modest):
+            await channel.start_game(timer=0)
+
+        def slow_roll(*args):
+            asyncio.get_running_loop()._clock.milliseconds += 1500
+            return roll(*args)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(greedy.dice, "roll", slow_roll)
+            await greedy.click("Roll", HOST)
+            await greedy.settle()
+        first, second = await greedy.click("Roll", GUEST), await modest.click("Roll", HOST)
+        await greedy.check()
+        assert second.latency < first.latency

@@ -110,9 +110,10 @@ class LiveBoards:
         return self._loops[match.id]
 
     async def _run(self, loop: Loop) -> None:
+        guild_id = loop.match.place.guild_id
         try:
-            with speaking((await self._services.settings.get(loop.match.place.guild_id)).language):
-                await loop.run()
+            with speaking((await self._services.settings.get(guild_id)).language):
+                await self._services.shares.run(guild_id, loop.run)
         finally:
             del self._loops[loop.match.id]
         match, lobby_id = loop.match, loop.state.messages.lobby_id

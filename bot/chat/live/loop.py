@@ -95,7 +95,8 @@ class Loop:
 
     def answer(self, origin: Origin, in_place: bool = False) -> asyncio.Task[None]:
         """Show the board as the interaction's answer, which is the first and cheapest step."""
-        task = self._services.tasks.spawn(self._answer(origin, in_place))
+        work = self._services.shares.run(self.match.place.guild_id, self._answer, origin, in_place)
+        task = self._services.tasks.spawn(work)
         self._answers.add(task)
         task.add_done_callback(self._answers.discard)
         return task

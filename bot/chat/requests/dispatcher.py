@@ -84,16 +84,21 @@ class Dispatcher:
         request = None
         try:
             request = await self._admit(interaction, reply)
-            on_private = interaction.message and interaction.message.flags.ephemeral
-            public = not (reply.private or on_private)
-            with speaking(request.settings.language) if public else request.privately():
-                await self._deliver(await handler(request), request, reply)
+            await self._services.shares.run(
+                request.actor.guild_id, self._answer, request, reply, handler
+            )
             return "done"
         except Exception as error:
             if request:
                 request.lift_cooldowns()
             with speaking(self._own_language(interaction)):
                 return await self._decline(error, request, reply)
+
+    async def _answer(self, request: Request, reply: Reply, handler: Handler) -> None:
+        clicked = request.interaction.message
+        public = not (reply.private or (clicked and clicked.flags.ephemeral))
+        with speaking(request.settings.language) if public else request.privately():
+            await self._deliver(await handler(request), request, reply)
 
     def _own_language(self, interaction: discord.Interaction[Any]) -> str:
         """For an answer that cannot wait for the database."""
