@@ -4,35 +4,38 @@ import ast
 import csv
 import re
 import warnings
+from contextlib import suppress
 from itertools import pairwise
 
-from bot.boardfile.reader import Reader, Reading
-from bot.boardfile.refusals import UNCLEAR, refuse
-from bot.boardfile.text import QUOTED, lines_of
-from bot.boardfile.titles import NAME, SETTING
+from bot.boardfile.grammar import UNCLEAR
+from bot.boardfile.reader import Reader
+from bot.boardfile.text import NAME, blocks, refuse
+from bot.boardfile.titles import SETTING
 from bot.boardfile.words import ENDS, KINDS, LISTS, MEASURES, Words, words_of
 from engine import Board, JumpKind
-from engine.problems import Problem
 
+_DATA = re.compile(r"(?is)(?:export |default |const |let |var )*(?:([\w.]+) *[:=] *)?([(\[{].*)")
 _WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data")
 
 
-def read_file(source: bytes) -> Reading:
-    """Raises `BoardError` for a file that is broken or ambiguous, or whose jumps are."""
-    lines, reader = lines_of(source), Reader()
-    _require_paired_brackets(lines)
-    below_title = next((n for n, line in enumerate(lines) if re.match(r"\[?\{|\[$", line)), 0)
-    for top in (0, below_title, len(lines)):
-        if data := _parse("\n" * top + "\n".join(lines[top:])):
-            break
-    _read_lines(reader, lines[:top])
-    for key, value in data:
-        _read_data(reader, key, value, "")
+def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
+    """The board, and what was skipped. Raises `BoardError` for what is broken or ambiguous."""
+    reader = Reader()
+    columns: list[str] = []
+    for first, lines in blocks(source):
+        key, node = _parse("\n".join(lines), first)
+        if _items(node):
+            heading = "" if key else reader.heading
+            _read_data(reader, key, node, heading)
+            reader.heading = heading
+        else:
+            for reader.line, text in enumerate(lines, first):
+                columns = _read_line(reader, text, columns)
     return reader.finish()
 
 
 def read_board(source: bytes) -> Board:
-    return read_file(source).board
+    return read_file(source)[0]
 
 
 def write_board(board: Board) -> bytes:
@@ -41,40 +44,17 @@ def write_board(board: Board) -> bytes:
     return f"size: {board.size}\n{''.join(lines)}".encode()
 
 
-def _require_paired_brackets(lines: list[str]) -> None:
-    unmatched = Problem("Line {line}: the bracket {text} has no partner.")
-    opened: list[tuple[int, str]] = []
-    for line, text in enumerate(lines, 1):
-        for sign in re.findall(r"[()\[\]{}]", re.sub(QUOTED, "", NAME.sub("", text))):
-            if sign in "([{":
-                opened.append((line, sign))
-            elif not opened or opened.pop()[1] + sign not in ("()", "[]", "{}"):
-                raise refuse(unmatched, line, sign)
-            if len(opened) > 12:
-                raise refuse(Problem("Line {line} has too many brackets open."), line)
-    if opened:
-        raise refuse(unmatched, *opened[-1])
-
-
-def _parse(text: str) -> list[tuple[str, ast.expr]]:
+def _parse(text: str, line: int) -> tuple[str, ast.expr]:
     """JSON, Python or JavaScript. Unlike `json`, `ast` keeps lines and repeated keys."""
-    text = re.sub(r"(?im)^[ \t]*(export )?(const |let |var )?", "", text)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(re.sub(r"\bfrom(?= ?:)", "From", text))  # A keyword in Python.
-        ast.unparse(module)  # Fails now, not later, if it is too deep.
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    data: list[tuple[str, ast.expr]] = []
-    for statement in module.body:
-        match statement:
-            case ast.Assign([ast.Name(key)], ast.Dict() | ast.List() | ast.Constant() as value):
-                data.append((key, value))
-            case ast.Expr(ast.Dict() | ast.List() as value):
-                data.append(("", value))
-            case _:
-                return []
-    return data
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        if data := _DATA.match(text.strip().rstrip(";,")):
+            # To Python, `from` is a keyword, and an error cell would be a comment.
+            code = re.sub(r"\bfrom(?= ?:)", "From", data[2]).replace("#", r"\x23")
+            with warnings.catch_warnings(action="ignore"):
+                node = ast.parse(code, mode="eval").body
+            ast.unparse(node)  # Fails now, not later, if it is too deep.
+            return data[1] or "", ast.increment_lineno(node, line - 1)
+    return "", ast.expr()
 
 
 def _items(node: ast.expr) -> list[tuple[str, ast.expr]]:
@@ -90,38 +70,36 @@ def _is_end(key: str) -> bool:
 
 def _is_aside(key: str, words: Words, label: str) -> bool:
     """Whether the key is unknown, and holds no part of a board."""
-    pairs = pairwise(words.without("-"))
-    has_jumps = any(a in KINDS and (b == "(" or isinstance(b, int)) for a, b in pairs)
+    has_jumps = any(a in KINDS and (b == "(" or isinstance(b, int)) for a, b in pairwise(words))
     has_size = MEASURES.intersection(words if _WRAPPER.match(key) else words[:1])
-    return bool(words_of(key).unknown) and not (has_jumps or has_size or (label and words.numbers))
+    is_unknown = words_of(key).unknown and not (has_jumps or has_size or (label and words.numbers))
+    return bool(is_unknown) or (_is_end(key) and "(" not in words)
 
 
 def _read_data(reader: Reader, key: str, node: ast.expr, label: str) -> None:
     text = f"{key}: {ast.unparse(node)}".removeprefix(": ")
-    name, items, line = words_of(key), _items(node), node.lineno
+    name, items, reader.line = words_of(key), _items(node), node.lineno
     label = reader.heading = [label, *name.among(KINDS)][-1]
     keys = [part for part, _ in items if part]
     is_board = not label and words_of(", ".join(keys)).among(LISTS | MEASURES)
     if items and name.among(LISTS):
-        reader.once(key.lower(), line)
-    if NAME.match(text) and not items:
-        reader.read(text, line)
-    elif _is_aside(key, words := words_of(text), label) or (_is_end(key) and not items):
-        reader.skip(text, line, Words() if SETTING.match(key) else words)
+        reader.once(key.lower())
+    if _is_aside(key, words := words_of(text), label) and (items or not NAME.match(text)):
+        reader.skip(text, Words() if SETTING.match(key) else words)
     elif (items and key.isdigit()) or (any(map(_is_end, keys)) and not is_board):
         fields = [(part or "to", ast.unparse(value)) for part, value in items]
-        _read_record(reader, [("from", key), *fields] if key.isdigit() else fields, line)
+        _read_record(reader, [("from", key), *fields] if key.isdigit() else fields)
     elif keys or any(_items(value) for _, value in items):
         for part, value in items:
             before = len(reader.jumps)
             _read_data(reader, part, value, label.rstrip("s"))
             if len(reader.jumps) > before + 1 and not words_of(part).among(KINDS):
-                reader.once(id(node), value.lineno)  # Two unnamed lists are two boards.
+                reader.once(f"in {node.lineno}:{node.col_offset}")  # Two unnamed lists.
     else:
-        reader.read(text, line)
+        reader.read(text)
 
 
-def _read_record(reader: Reader, fields: list[tuple[str, str]], line: int) -> None:
+def _read_record(reader: Reader, fields: list[tuple[str, str]]) -> None:
     """A table's row or an object: one jump, or one of each kind."""
     kept = Words()
     # Beside half a jump, an unknown number may be the other half.
@@ -129,40 +107,33 @@ def _read_record(reader: Reader, fields: list[tuple[str, str]], line: int) -> No
     for key, value in fields:
         name, words = words_of(key), words_of(value)
         if not key and words.numbers:
-            raise refuse(UNCLEAR, line)
-        if words in ([], ["-"], ["null"], ["None"]):
+            raise refuse(UNCLEAR, reader.line)
+        if words in ([], ["null"], ["None"]):
             continue
         if KINDS.issuperset(words) or re.search("(?i)type|kind", key):
             kept[:0] = words
         elif _is_end(key) or (half and value.isdigit() and not SETTING.match(key)):
             kept += name + words
-        elif name and (KINDS.issuperset(name) or (name == ["size"] and not reader.heading)):
-            if words != [reader.sizes.get("size")]:
-                reader.read(f"{key}: {value}", line)
-        else:
-            reader.skip(f"{key}: {value}", line, Words())
-    reader.take_jumps(kept, line)
+        elif not name or not (KINDS.issuperset(name) or (name == ["size"] and not reader.heading)):
+            reader.skip(f"{key}: {value}", Words())
+        elif words != [reader.sizes.get("size")]:
+            reader.read(f"{key}: {value}")
+    reader.take_jumps(kept)
 
 
-def _read_lines(reader: Reader, lines: list[str]) -> None:
-    """Prose, in which a header starts a table."""
-    columns: list[str] = []
-    for line, text in enumerate(lines, 1):
-        if not text:
-            continue
-        words, delimiter = words_of(text), max(",;\t|", key=text.count)
-        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
-        cells = cells if delimiter in text else re.findall(r"[^\s:=>→–-]+", text)
-        numbers, bare = words.numbers, words.without(",", "-")
-        is_header = not numbers and (any(map(_is_end, cells)) or KINDS.issuperset(bare))
-        is_row = numbers or (bare[1:] and words.among(KINDS))
-        if numbers and words[0] in ENDS and words[1] == "-" and len(bare) == 2 and lines[line:]:
-            lines[line] = f"{text} {lines[line]}"  # `from: 3` and `to: 22` may have a line each.
-        elif is_header and bare[1:] and ("," in words or ENDS.issuperset(bare)):
-            columns = [cell.strip()[:40] for cell in cells[:50]]
-        elif columns and is_row and not words.among({"size", "(", *LISTS, *ENDS}):
-            _read_record(reader, list(zip(columns + [""] * len(cells), cells, strict=False)), line)
-        else:
-            for name in re.findall(r"(?i)\b(snakes|ladders|jumps)\W{0,2}[:=] ?[\[{]", text):
-                reader.once(name.lower(), line)
-            reader.read(text, line)
+def _read_line(reader: Reader, text: str, columns: list[str]) -> list[str]:
+    """Prose, in which a header starts a table. Returns the columns for the next line."""
+    words, delimiter = words_of(text), max(",;\t|", key=text.count)
+    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+    cells = cells if delimiter in text else re.findall(r"[^\s:=>→–-]+", text)
+    is_header = any(map(_is_end, cells)) or KINDS.issuperset(words)
+    if is_header and words[1:] and not words.numbers and (delimiter in text or {*words} <= ENDS):
+        return [cell.strip()[:40] for cell in cells[:50]]
+    is_row = words.numbers or (words[1:] and words.among(KINDS))
+    if columns and is_row and not words.among({"size", "(", *LISTS, *ENDS}):
+        _read_record(reader, list(zip(columns + [""] * len(cells), cells, strict=False)))
+    else:
+        for name in re.findall(r"(?i)\b(snakes|ladders|jumps)\W{0,2}[:=] ?[\[{]", text):
+            reader.once(name.lower())
+        reader.read(text)
+    return columns

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.boardfile import MAX_BYTES, Reading, read_file
+from bot.boardfile import MAX_BYTES, read_file
 from bot.cli.failing import fail, read_at_most
 from engine import PRESET_NAMES, Board, Dice, Finish, preset
 
@@ -40,12 +40,13 @@ def seed_or_new(seed: str | None) -> str:
 
 
 def find_board(name: str, seed: str | None) -> Board:
-    return find_reading(name, seed).board
+    return find_reading(name, seed)[0]
 
 
-def find_reading(name: str, seed: str | None) -> Reading:
+def find_reading(name: str, seed: str | None) -> tuple[Board, tuple[str, ...]]:
+    """The board, and what was skipped in its file."""
     if name.lower() in PRESET_NAMES:
-        return Reading(preset(name.lower(), seed_or_new(seed)), ())
+        return preset(name.lower(), seed_or_new(seed)), ()
     if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a very long name)
         fail(f"{name[:100]} is no file, and none of: {', '.join(PRESET_NAMES)}.")
     return read_file(read_at_most(Path(name), MAX_BYTES))

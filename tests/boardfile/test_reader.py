@@ -1,5 +1,4 @@
 import json
-import pickle
 import random
 
 import pytest
@@ -53,8 +52,23 @@ SAME = [
     "let setup = {\n  rows: 5, cols: 8, cellSize: 60,\n  snake_spots: [[31, 9], [17, 4]],\n  ladders: [{id: 1, from: 3, to: 22}],\n};",
     'A title\n{"size": {"rows": 5, "cols": 8}, "jumps": {"31": [9], "17": {"to": 4}, "3": 22}}',
     "size,40\nid,from,to\n1,31,9\n2,17,4,steep\n3,3,22\nHave fun, all",
+    "Miles 80\nsize 40\n31,9;#big,one\n17,4\n3,22",
+    "Snakes, ladders and fun\nsize,40\n2,\n31,9\n17,4\n1,\n3,22",
+    'size 40\n* from: 31\n  to: 9\n"from": 17\n"to": 4\nstart square: 3\nend square: 22',
+    "size 40\nsnakes (head, tail): 31 9, 17 4\nladders (bottom to top): 3 22",
+    "SIZE = 40\nsnakes = {\n31: 9,\n17: 4\n}\nladders = {3: 22}\nFPS = 60",
+    "module.exports = {size: 40, snakes: {31: 9, 17: 4}, ladders: {3: 22}};",
 ]
 REFUSED = [
+    ("snakes = [\n[#N/A, 9],\n[17, 4]]", "Line 2: #N/A is not a square"),
+    ("snakes = [#N/A - 9\n17-4]", "Line 1: #N/A is not a square"),
+    ("| from | to |\n| ### | 9 |\n| 17 | 4 |", "Line 2: “#”"),
+    ("31 -> 9\n###\t->\t4", "Line 2: “#”"),
+    ("A ladder at square #N/A goes up to 22\n31 9", "Line 1: #N/A is not a square"),
+    ("1. 31 to\n2. 17 to 4", "Line 1: it is not clear"),
+    ("1-2 " * 16_000, "Line 1: it is not clear"),
+    ("31=9\nn/a=22", "Line 2: “n”"),
+    ("from: [14, 19]\nto: [7, 3]", "Line 1: it is not clear"),
     ("", "No jumps"),
     ("Goal: 50\n4 14", "Line 1: it is not clear whether “Goal: 50” gives the size"),
     ("Fun board 2024: 16->6\n4 14", "Line 1: “Fun”"),
@@ -189,6 +203,8 @@ def test_a_very_short_file_reads_alike_in_every_encoding(text, encoding):
         '{"crocodiles": [14, 56], "trampolines": [[6, 9]]}',
         "type,from,to\ncrocodile,14,12\ncroc,56,\ntrampoline,6,9",
         "2 crocodiles\n14\n56\nTrampolines\n6 -> 9",
+        "crocodiles: (14, 12), (56, 54)\ntrampolines: [6]",
+        "- from: 14\n  to: 12\n  type: crocodile\n- from: 6\n  to: 9\n  type: trampoline\ncroc 56",
     ],
 )
 def test_crocodiles_and_trampolines(text):
@@ -255,14 +271,15 @@ def test_wild_files_are_read_rightly_or_refused():
     ],
 )
 def test_what_is_skipped_is_reported(text, ignored):
-    reading = pickle.loads(pickle.dumps(read_file(text.encode())))
-    assert (reading.board.jumps, reading.ignored) == (Board.of(snakes={31: 9}).jumps, ignored)
+    board, skipped = read_file(text.encode())
+    assert (board.jumps, skipped) == (Board.of(snakes={31: 9}).jumps, ignored)
 
 
 @pytest.mark.parametrize(
     ("text", "size", "ignored"),
     [
         ("Grandma 80\n16 6", 100, ("Grandma 80",)),
+        ("Miles 80\n16 6", 100, ("Miles 80",)),
         ("Space Race 20\n16 6", 100, ("Space Race 20",)),
         ("Board #2\n16 6", 100, ("Board #2",)),
         ('title: "Jungle 4 to 14"\n16 6', 100, ('title: "Jungle 4 to 14"',)),
