@@ -23,7 +23,13 @@ async def in_time(request: Awaitable[T], seconds: float = DEADLINE) -> T:
         late = task.cancel()
     if late:
         raise TimeoutError
-    return task.result()
+    try:
+        return task.result()
+    except RuntimeError as error:
+        # aiohttp's answer to a request that is made, or retried, as the bot stops.
+        if str(error) == "Session is closed":
+            raise ConnectionError from error
+        raise
 
 
 def code_of(trouble: Exception) -> int | None:

@@ -1,7 +1,6 @@
 """Whether one server, doing its worst within the limits, slows the others."""
 
 import asyncio
-import itertools
 import os
 import statistics
 import tempfile
@@ -16,10 +15,9 @@ from tests.wire.process import Process
 GAMES, PERIOD = 50, 2
 # A p99 needs hundreds of samples, or one stall of the machine decides it.
 ROUNDS, SPELL = int(os.environ.get("ROUNDS", "15")), 10
-# The seconds between two of the neighbours' /newgame. A random board has to use the lane.
+# The seconds between two of the neighbour's /newgame. A random board has to use the lane.
 OPENINGS = {"classic": 0.2, "random": 0.7}
-# So many, that none of them is over its own share of the event loop.
-NEIGHBOURS = range(101, 111)
+NEIGHBOUR = 101
 
 
 async def open_games(discord, channels, board):
@@ -54,8 +52,7 @@ async def main(folder):
     async with Loopback(validate=False).serving() as discord:
         crowd, worst = Crowd(pairs(discord, GAMES), PERIOD), Worst(discord)
         openings = sum(int(SPELL / gap) for gap in OPENINGS.values())
-        servers = itertools.islice(itertools.cycle(NEIGHBOURS), (2 * ROUNDS + 1) * openings)
-        channels = [discord.add_channel(server) for server in servers]
+        channels = [discord.add_channel(NEIGHBOUR) for _ in range((2 * ROUNDS + 1) * openings)]
         await worst.store(folder)
         times, cpu = defaultdict(lambda: ([], [])), ([], [])
         async with Process.bot(folder, discord).running() as bot:

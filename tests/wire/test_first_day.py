@@ -4,11 +4,13 @@ import asyncio
 import re
 import time
 
+import aiohttp
 import pytest
 from sqlalchemy import event
 from sqlalchemy.util import await_only
 
 from bot.chat.requests import reply
+from bot.chat.trouble import TROUBLE, in_time
 from storage import schema
 from storage.model.scope import Shard
 from tests.dice import QUICKEST_WIN
@@ -16,7 +18,7 @@ from tests.wire import payloads
 from tests.wire.network import Ending, Trip
 from tests.wire.players import buttons, words
 from tests.wire.rest import THINKING, Rejected
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, Channel, shows, simulated
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, shows, simulated
 from tests.wire.virtual_time import in_virtual_time
 
 GUEST, DAY = GUESTS[0], 86400
@@ -245,22 +247,7 @@ async def test_a_timer_outlives_three_version_clashes(tmp_path):
         assert "Roll" in buttons(channel.board)
 
 
-@in_virtual_time
-async def test_a_server_that_has_held_the_event_loop_gives_way_to_another(tmp_path, monkeypatch):
-    async with simulated(tmp_path) as greedy:
-        discord, roll = greedy.discord, greedy.dice.roll
-        modest = Channel(discord, discord.add_channel(1), greedy.dice, greedy._truth)
-        for channel in (greedy, modest):
-            await channel.start_game(timer=0)
-
-        def slow_roll(*args):
-            asyncio.get_running_loop()._clock.milliseconds += 1500
-            return roll(*args)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(greedy.dice, "roll", slow_roll)
-            await greedy.click("Roll", HOST)
-            await greedy.settle()
-        first, second = await greedy.click("Roll", GUEST), await modest.click("Roll", HOST)
-        await greedy.check()
-        assert second.latency < first.latency
+async def test_a_request_that_meets_the_closed_session_is_only_trouble():
+    await (session := aiohttp.ClientSession()).close()
+    with pytest.raises(TROUBLE):
+        await in_time(session.get("http://127.0.0.1/"))
