@@ -172,5 +172,5 @@ def _favour_quick_answers() -> None:
     # What was imported lives for ever, so full collections need not walk it.
     gc.collect()
     gc.freeze()
-    # A long chain's events are gone in a moment, and should not bring a full collection nearer.
+    # One move down long chains makes thousands of short-lived objects, which need no collection.
     gc.set_threshold(5000)

@@ -54,8 +54,8 @@ class BoardStore:
         query = boards.select().where(boards.c.guild_id == guild_id).order_by(boards.c.name)
         found = []
         for row in await self._database.rows(query):
-            found.append(_board(row))
             await asyncio.sleep(0)  # A large one takes milliseconds, so others go between.
+            found.append(_board(row))
         return list(filter(None, found))
 
     async def with_damaged_boards(self) -> list[int]:

@@ -1,8 +1,8 @@
 """Connections. A write is durable once `write()` has returned."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING, Any
 
 import sqlalchemy as sa
@@ -24,8 +24,8 @@ _PEOPLE_LOCK = 0x534E414B
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
-        # The tasks that are in a transaction or waiting for one. Others queue behind them.
-        self.writing: set[object] = set()
+        # The tasks that hold a connection or wait for one. Others queue behind them.
+        self.users: list[object] = []
         if address.path:
             # SQLite has one writer. Queueing here is fairer and cheaper than its polling.
             self._writers = asyncio.Semaphore(1)
@@ -35,8 +35,11 @@ class Database:
             self._writers = asyncio.Semaphore(7)
             self._writer = self._reader = _postgres(address, connections=10)
 
-    def read(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        return self._reader.connect()
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        with self._in_use():
+            async with self._reader.connect() as connection:
+                yield connection
 
     async def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
@@ -56,8 +59,7 @@ class Database:
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
-        self.writing.add(task := asyncio.current_task())
-        try:
+        with self._in_use():
             try:
                 async with asyncio.timeout(PATIENCE):
                     await self._writers.acquire()
@@ -67,8 +69,14 @@ class Database:
                 yield
             finally:
                 self._writers.release()
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        self.users.append(task := asyncio.current_task())
+        try:
+            yield
         finally:
-            self.writing.discard(task)
+            self.users.remove(task)
 
     async def change(self, statement: sa.Executable) -> int:
         """Run one statement as a transaction, and return how many rows it touched."""

@@ -49,7 +49,7 @@ _WITH_SEATS = sa.select(games, _POINTS, seats.c.seat, seats.c.user_id, names.c.n
 _SUMMARIES = _WITH_SEATS.with_only_columns(
     *games.c["id", "number", "guild_id", "channel_id", "parent_id", "private", "phase"],
     *games.c["live_id", "ended_at", "host", "voided", "summary"],
-    *_WITH_SEATS.selected_columns[-4:],
+    *_WITH_SEATS.selected_columns["points", "seat", "user_id", "name"],
 )
 
 
@@ -211,12 +211,12 @@ class GameStore:
         query = _SUMMARIES.where(games.c.id.in_(ids.correlate(None)))
         rows = await self._database.rows(query.order_by(games.c.number.desc()))
         found = []
-        for number, (_, group) in enumerate(groupby(rows, key=lambda row: row.id), 1):
+        for number, (_, group) in enumerate(groupby(rows, key=lambda row: row.id)):
+            if number % _SUMMARIES_AT_A_TIME == 0:
+                await asyncio.sleep(0)  # Others go between.
             # Its own channel reports a damaged game; a list should still open.
             with suppress(codec.Undecodable):
                 found.append(codec.decode_summary(*_gathered(list(group))))
-            if number % _SUMMARIES_AT_A_TIME == 0:
-                await asyncio.sleep(0)
         return found
 
     async def _clash(self, interaction_id: int | None) -> Exception:

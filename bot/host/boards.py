@@ -14,6 +14,7 @@ from bot.host.jobs import Preview as Preview
 from bot.host.lane import Lane
 from bot.host.log_entries import Act, LogEntry
 from bot.host.server_settings import SettingsCache
+from bot.host.shares import give_way
 from engine import PRESET_NAMES, Board, Game, Rules, preset
 from engine.observers import Observers
 from engine.presets import RANDOM, daily_board
@@ -55,6 +56,7 @@ class Boards:
         self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
 
     async def own(self, guild_id: int) -> list[Board]:
+        await give_way()
         return await self._boards.all(guild_id)
 
     async def own_names(self, guild_id: int) -> list[str]:
@@ -78,6 +80,7 @@ class Boards:
         return board
 
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
+        await give_way()
         self._lane.require_room(actor.guild_id)
         board = await self.find(actor, name)
         return await self._lane.run(actor.guild_id, jobs.preview, board, rules, board=board)

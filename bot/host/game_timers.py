@@ -9,6 +9,7 @@ from bot.host.denial import Denied, Why
 from bot.host.draft import Draft
 from bot.host.limits import REQUESTS_A_SECOND
 from bot.host.matches import Matches
+from bot.host.shares import Shares
 from bot.host.tasks import Tasks
 from storage.clocks import Clocks
 from storage.errors import NewerFormat
@@ -20,11 +21,18 @@ ALARMS_A_SECOND = REQUESTS_A_SECOND // 3
 
 class GameTimers(Alarms[int]):
     def __init__(
-        self, matches: Matches, clocks: Clocks, tasks: Tasks, now: Callable[[], float], share: float
+        self,
+        matches: Matches,
+        clocks: Clocks,
+        tasks: Tasks,
+        shares: Shares,
+        now: Callable[[], float],
+        share: float,
     ) -> None:
         super().__init__(tasks, now, ALARMS_A_SECOND, 1 / share)
         self._matches = matches
         self._clocks = clocks
+        self._shares = shares
         self._troubled: set[int] = set()
         matches.changes.subscribe(self._follow)
         matches.stalls.subscribe(lambda place: self._retry(place.guild_id, place.channel_id))
@@ -77,7 +85,7 @@ class GameTimers(Alarms[int]):
                 clock.ring(draft)
 
         try:
-            await self._matches.apply(alarm.key, work)
+            await self._shares.run(alarm.guild_id, self._matches.apply, alarm.key, work)
         except (Denied, NewerFormat) as refusal:
             if isinstance(refusal, Denied) and refusal.why is Why.BUSY:
                 self._retry(alarm.guild_id, alarm.key)

@@ -7,6 +7,7 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.lane import Lane
 from bot.host.races import Races
+from bot.host.shares import give_way
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Race
@@ -28,6 +29,7 @@ class History:
 
     async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
         """More than are listed, as the member may not be able to see them all."""
+        await give_way()
         found = await self._newest(actor.guild_id, _SEARCHED, player=player)
         # Someone who left the lobby has a seat too.
         return [
@@ -40,6 +42,7 @@ class History:
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
     ) -> Match | Race:
         """By its number or a game's id, or else the last in the actor's channel."""
+        await give_way()
         guild_id = actor.guild_id
         if not number and not game_id:
             if not (last := await self._newest(guild_id, 1, actor.channel_id)):

@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from bot.host.denial import Denied, Why
+from bot.host.shares import give_way, is_large
 from bot.worker import Workers
 from engine import Board
 
@@ -33,9 +34,6 @@ _SHARES = 5
 _BACKLOG = 3
 # So does a server that has filled its share, for this many seconds.
 _GREEDY_FOR = 20
-# So does a board with more squares and jumps than this, whose jobs take several times as long.
-_LARGE_BOARD = 200
-_USUAL_SECONDS = 1
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
 _PATIENT = Workers(niceness=19, linger=20)
@@ -78,7 +76,7 @@ class _Track:
 
 
 class Lane:
-    """`charge` is told the server of each job that gives way, and its usual seconds."""
+    """`charge` is told the server of each job that gave way, and the seconds that it took."""
 
     def __init__(
         self, time_limit: float = TIME_LIMIT, charge: Callable[[int, float], None] = lambda *_: None
@@ -116,12 +114,12 @@ class Lane:
         # Results are unpickled in threads, and two of them loading NumPy at once can deadlock.
         importlib.import_module("numpy")
         track = self._long if long else self._quick
-        slow = long or (board and board.size + len(board.jumps) > _LARGE_BOARD)
         if not owed:
             track.require_room(guild_id)
-        async with track.place(guild_id) as gives_way:
-            if patient := slow or gives_way:
-                self._charge(guild_id, _USUAL_SECONDS)
+        async with track.place(guild_id) as has_backlog:
+            began = time.monotonic()
+            if patient := long or has_backlog or (board and is_large(board)):
+                await give_way()
             try:
                 async with asyncio.timeout(self._time_limit) as limit:
                     yield _PATIENT if patient else _EAGER
@@ -129,3 +127,6 @@ class Lane:
                 if owed or not limit.expired():
                     raise
                 raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
+            finally:
+                if patient:
+                    self._charge(guild_id, time.monotonic() - began)

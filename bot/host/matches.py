@@ -17,6 +17,7 @@ from bot.host.denial import Denied, Why
 from bot.host.draft import Draft, OddsNeeded
 from bot.host.lane import Lane
 from bot.host.odds_cache import OddsCache
+from bot.host.shares import give_way
 from bot.host.timekeeper import Timekeeper
 from engine import Roller, SeededRoller
 from engine.analysis.prepared import needs_preparing
@@ -180,9 +181,12 @@ class Matches:
             draft = await self._draft(before, start_id, work)
             if draft.match is before:
                 return Change(before, before)
-            while draft.move_computer():
+            # Only now, under the lock, so that no later click or timer can overtake this move.
+            while True:
                 if len(draft.events) > _MANY_EVENTS:
-                    await asyncio.sleep(0)  # A long chain takes milliseconds, so others go between.
+                    await give_way()
+                if not draft.move_computer():
+                    break
             match = _finished(before, draft, self._date())
             try:
                 async with self._saving(match):

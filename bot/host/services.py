@@ -40,7 +40,7 @@ class Services:
         self.tasks = tasks = Tasks()
         self.log = log = Observers[LogEntry]()
         self.admission = Admission(now)
-        self.shares = Shares(now, store.database.writing)
+        self.shares = Shares(now, store.database.users)
         self.cooldowns = Cooldowns(now)
         self.lane = lane = Lane(charge=self.shares.charge)
         self.pictures = Pictures(lane)
@@ -63,7 +63,7 @@ class Services:
         self.departures = Departures(store.erasure, tasks, now, self.privacy.server_purged)
         finals = Finals(store, races, matches, access, time)
         self.timers = Timers(
-            GameTimers(matches, store.clocks, tasks, now, share),
+            GameTimers(matches, store.clocks, tasks, self.shares, now, share),
             RaceTimers(races, store.races, finals, news, tasks, now, share),
             news,
         )

@@ -1,7 +1,8 @@
-"""Each server's share of the event loop. One that takes more gets only what others leave.
+"""Each server's share of the event loop. Past it, its heavy work gets only what others leave.
 
 Work runs in steps, from one `await` to the next. Each step is timed and charged to its server.
-Before a step of a server that is over its share, the work of those that use less goes first.
+Work is heavy once it has called `give_way`. Nothing else ever waits here, so a crowd's moves are
+not held back, and clicks reach their game in the order in which they came.
 """
 
 import asyncio
@@ -9,43 +10,75 @@ import math
 import types
 from collections.abc import Callable, Collection, Coroutine, Generator
 from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
+from engine import Board
+
 T = TypeVar("T")
 
 # The part of one core that a server may use, averaged over about this many seconds.
-SHARE, MEMORY = 0.1, 10
-# No piece of work gives way for longer in all, so that it is answered in time.
-PATIENCE = 1
-# How long after another server's step its work may still go on, without and with a commit between.
-_QUIET, _QUIET_IN_A_WRITE = 0.003, 0.05
+SHARE, AVERAGED_OVER = 0.1, 10
+# For one piece of work. A move and its picture are two, and still need no defer.
+LONGEST_WAIT = 0.75
+# Other work counts as under way for this long after its last step; longer if it may be in SQL.
+_QUIET, _QUIET_IN_SQL = 0.003, 0.05
 _LOOK_AGAIN = 0.003
-# After this long the loop gets enough passes for a new interaction to reach its handler.
+# Once heavy steps add up to this, the loop gets enough passes to bring in a new interaction.
 _SLICE, _PASSES = 0.003, 8
 _REMEMBERED_SERVERS = 1000
+_LARGE_BOARD = 200
 
 
+@dataclass
 class _Account:
-    def __init__(self) -> None:
-        self.queue = asyncio.Lock()
-        self.use = self.charged_at = self.sliced = 0.0
+    use: float = 0
+    charged_at: float = 0
 
     def charge(self, seconds: float, now: float) -> None:
-        self.use = self.use * math.exp((self.charged_at - now) / MEMORY) + seconds / MEMORY
-        self.charged_at = now
+        faded = self.use * math.exp((self.charged_at - now) / AVERAGED_OVER)
+        self.use, self.charged_at = faded + seconds / AVERAGED_OVER, now
+
+
+@dataclass
+class _Work:
+    account: _Account
+    is_heavy: bool = False
+    waited: float = 0
+
+    @property
+    def goes_last(self) -> bool:
+        return self.is_heavy and self.account.use > SHARE
+
+
+_current = ContextVar[_Work]("work")
+
+
+def is_large(board: Board) -> bool:
+    """Whether its moves, pictures and analysis take several times as long as a preset's."""
+    return board.size + len(board.jumps) > _LARGE_BOARD
+
+
+async def give_way() -> None:
+    """Says that the rest of this piece of work is heavy, and lets other work in."""
+    if work := _current.get(None):
+        work.is_heavy = True
+    await asyncio.sleep(0)
 
 
 class Shares:
-    """`writing` holds the tasks that are writing to the database."""
+    """`in_sql` holds the tasks that have a connection to the database, or wait for one."""
 
-    def __init__(self, clock: Callable[[], float], writing: Collection[object]) -> None:
+    def __init__(self, clock: Callable[[], float], in_sql: Collection[object]) -> None:
         self._clock = clock
-        self._writing = writing
+        self._in_sql = in_sql
         self._accounts = LRUCache[int, _Account](_REMEMBERED_SERVERS)
-        # Who uses least of those that have just taken a step, and when.
-        self._first, self._first_at = _Account(), 0.0
+        self._queue = asyncio.Lock()
+        self._others_stepped_at = -math.inf
+        self._heavy_seconds = 0.0
 
     def charge(self, guild_id: int, seconds: float) -> None:
         """For work in another process, which on a small host takes from the same cores."""
@@ -55,9 +88,8 @@ class Shares:
         self, guild_id: int, work: Callable[..., Coroutine[Any, Any, T]], *args: object
     ) -> T:
         """Tasks that the work starts are not charged, unless they come through here too."""
-        account = self._account(guild_id)
-        account.charge(0, self._clock())
-        return await self._in_steps(account, work(*args))
+        _current.set(piece := _Work(self._account(guild_id)))
+        return await self._in_steps(piece, work(*args))
 
     def _account(self, guild_id: int) -> _Account:
         if not (account := self._accounts.get(guild_id)):
@@ -65,51 +97,54 @@ class Shares:
         return account
 
     @types.coroutine
-    def _in_steps(self, account: _Account, work: Coroutine[Any, Any, T]) -> Generator[Any, None, T]:
-        """Drives `work` as a task would, and passes a cancellation on to it without delay."""
-        patience: float = PATIENCE
+    def _in_steps(self, work: _Work, steps: Coroutine[Any, Any, T]) -> Generator[Any, None, T]:
+        """Drives `steps` as a task would, and passes a cancellation on to them without delay."""
         error: BaseException | None = None
         while True:
-            began = self._clock()
-            if not error and patience > 0 and self._must_give_way(account):
+            if not error and self._must_wait(work):
                 try:
-                    yield from self._give_way(account, patience).__await__()
+                    yield from self._wait(work).__await__()
                 except BaseException as cancelled:
                     error = cancelled
-                patience, began = patience - (self._clock() - began), self._clock()
+            began = self._clock()
             try:
-                awaited = work.throw(error) if error else work.send(None)
+                awaited = steps.throw(error) if error else steps.send(None)
             except StopIteration as done:
                 return cast(T, done.value)
             finally:
                 error = None
-                self._note_step(account, began)
+                self._note_step(work, began)
             try:
                 yield awaited
             except BaseException as thrown:
                 error = thrown
 
-    def _note_step(self, account: _Account, began: float) -> None:
-        account.charge((now := self._clock()) - began, now)
-        account.sliced += now - began
-        if account.use <= max(self._first.use, SHARE) or not self._is_outranked(account):
-            self._first, self._first_at = account, now
+    def _note_step(self, work: _Work, began: float) -> None:
+        now = self._clock()
+        work.account.charge(now - began, now)
+        if work.goes_last:
+            self._heavy_seconds += now - began
+        else:
+            self._others_stepped_at = now
 
-    def _must_give_way(self, account: _Account) -> bool:
-        """Never inside a write, which everyone else would then wait for too."""
-        if account.use <= SHARE or asyncio.current_task() in self._writing:
+    def _must_wait(self, work: _Work) -> bool:
+        if not work.goes_last or work.waited >= LONGEST_WAIT:
             return False
-        return account.sliced > _SLICE or self._is_outranked(account)
+        if asyncio.current_task() in self._in_sql:  # Everyone else would wait for its connection.
+            return False
+        return self._heavy_seconds > _SLICE or self._others_are_at_work()
 
-    def _is_outranked(self, account: _Account) -> bool:
-        quiet = _QUIET_IN_A_WRITE if self._writing else _QUIET
-        return self._first.use < account.use and self._clock() < self._first_at + quiet
+    def _others_are_at_work(self) -> bool:
+        quiet = _QUIET_IN_SQL if self._in_sql else _QUIET
+        return self._clock() < self._others_stepped_at + quiet
 
-    async def _give_way(self, account: _Account, patience: float) -> None:
+    async def _wait(self, work: _Work) -> None:
+        began = self._clock()
         with suppress(TimeoutError):
-            async with asyncio.timeout(patience), account.queue:
-                while self._must_give_way(account):
-                    await asyncio.sleep(_LOOK_AGAIN if self._is_outranked(account) else 0)
+            async with asyncio.timeout(LONGEST_WAIT - work.waited), self._queue:
+                while self._must_wait(work):
+                    await asyncio.sleep(_LOOK_AGAIN if self._others_are_at_work() else 0)
                     for _ in range(_PASSES):
                         await asyncio.sleep(0)
-                    account.sliced = 0
+                    self._heavy_seconds = 0
+        work.waited += self._clock() - began

@@ -21,6 +21,7 @@ from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, n
 from bot.chat.trouble import TROUBLE, code_of, explain, is_transient
 from bot.host.change import Change
 from bot.host.services import Services
+from bot.host.shares import give_way, is_large
 from storage.model.match import Match
 
 log = logging.getLogger(__name__)
@@ -102,6 +103,7 @@ class Loop:
         return task
 
     async def run(self) -> None:
+        await self._give_way_if_large()
         while True:
             if self._answers:
                 await asyncio.wait(self._answers)
@@ -121,7 +123,12 @@ class Loop:
             else:
                 return
 
+    async def _give_way_if_large(self) -> None:
+        if is_large(self.match.game.board):
+            await give_way()
+
     async def _answer(self, origin: Origin, in_place: bool) -> None:
+        await self._give_way_if_large()
         state, clicked = self.state, origin.clicked
         state.can_clear = origin.can_view
 
