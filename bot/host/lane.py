@@ -11,7 +11,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -19,7 +19,7 @@ from cachetools import TTLCache
 
 from bot.host.denial import Denied, Why
 from bot.host.shares import give_way, is_large
-from bot.worker import Workers
+from bot.worker import NICEST, Workers
 from engine import Board
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ _BACKLOG = 3
 _GREEDY_FOR = 20
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
-_PATIENT = Workers(niceness=19, linger=20)
+_PATIENT = Workers(niceness=NICEST, linger=20)
 
 
 class _Track:
@@ -76,10 +76,12 @@ class _Track:
 
 
 class Lane:
-    """`charge` is told the server of each job that gave way, and the seconds that it took."""
+    """Each job that gives way runs inside `charge` of its server."""
 
     def __init__(
-        self, time_limit: float = TIME_LIMIT, charge: Callable[[int, float], None] = lambda *_: None
+        self,
+        time_limit: float = TIME_LIMIT,
+        charge: Callable[[int], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         self._charge = charge
         self._time_limit = time_limit
@@ -117,16 +119,13 @@ class Lane:
         if not owed:
             track.require_room(guild_id)
         async with track.place(guild_id) as has_backlog:
-            began = time.monotonic()
             if patient := long or has_backlog or (board and is_large(board)):
                 await give_way()
             try:
-                async with asyncio.timeout(self._time_limit) as limit:
-                    yield _PATIENT if patient else _EAGER
+                with self._charge(guild_id) if patient else nullcontext():
+                    async with asyncio.timeout(self._time_limit) as limit:
+                        yield _PATIENT if patient else _EAGER
             except TimeoutError:
                 if owed or not limit.expired():
                     raise
                 raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
-            finally:
-                if patient:
-                    self._charge(guild_id, time.monotonic() - began)

@@ -42,7 +42,7 @@ class Services:
         self.admission = Admission(now)
         self.shares = Shares(now, store.database.users)
         self.cooldowns = Cooldowns(now)
-        self.lane = lane = Lane(charge=self.shares.charge)
+        self.lane = lane = Lane(charge=self.shares.heavy_job)
         self.pictures = Pictures(lane)
         self.processes = Processes(store.notes, now)
         self.settings = settings = SettingsCache(store.servers)

@@ -8,8 +8,8 @@ not held back, and clicks reach their game in the order in which they came.
 import asyncio
 import math
 import types
-from collections.abc import Callable, Collection, Coroutine, Generator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Coroutine, Generator, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
@@ -37,6 +37,7 @@ _LARGE_BOARD = 200
 class _Account:
     use: float = 0
     charged_at: float = 0
+    jobs: int = 0
 
     def charge(self, seconds: float, now: float) -> None:
         faded = self.use * math.exp((self.charged_at - now) / AVERAGED_OVER)
@@ -51,7 +52,7 @@ class _Work:
 
     @property
     def goes_last(self) -> bool:
-        return self.is_heavy and self.account.use > SHARE
+        return self.is_heavy and (self.account.jobs > 0 or self.account.use > SHARE)
 
 
 _current = ContextVar[_Work]("work")
@@ -80,9 +81,16 @@ class Shares:
         self._others_stepped_at = -math.inf
         self._heavy_seconds = 0.0
 
-    def charge(self, guild_id: int, seconds: float) -> None:
-        """For work in another process, which on a small host takes from the same cores."""
-        self._account(guild_id).charge(seconds, self._clock())
+    @contextmanager
+    def heavy_job(self, guild_id: int) -> Iterator[None]:
+        """A worker takes a whole core, so the server is past its share from the job's start."""
+        account, began = self._account(guild_id), self._clock()
+        account.jobs += 1
+        try:
+            yield
+        finally:
+            account.jobs -= 1
+            account.charge(self._clock() - began, self._clock())
 
     async def run(
         self, guild_id: int, work: Callable[..., Coroutine[Any, Any, T]], *args: object

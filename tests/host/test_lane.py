@@ -14,7 +14,7 @@ from bot.host.denial import Denied
 from bot.host.lane import LONG_SHARE, QUICK_SHARE, Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.pictures import Pictures
-from bot.worker import Workers
+from bot.worker import NICEST, Workers
 from engine import Board, BoardError, new_game
 from tests.needs import ROOT
 from tests.wire.process import until
@@ -88,13 +88,18 @@ async def test_a_worker_is_killed_with_its_call_and_replaced_if_it_dies():
     first = await workers.call(os.getpid)
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(workers.call(time.sleep, 1000), 0.05)
-    assert not psutil.pid_exists(first)
+    await until(lambda: not psutil.pid_exists(first))
     with pytest.raises(RuntimeError, match="died"):
         await workers.call(os._exit, 1)
     idle = psutil.Process(await workers.call(os.getpid))
     idle.kill()
     await until(lambda: idle.status() == psutil.STATUS_ZOMBIE)
     assert await workers.call(Path.cwd) == ROOT
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the policy")
+async def test_the_nicest_worker_runs_only_on_an_idle_core():
+    assert await Workers(NICEST, linger=0).call(os.sched_getscheduler, 0) == os.SCHED_IDLE
 
 
 async def test_an_idle_worker_is_stopped():

@@ -17,7 +17,8 @@ GREEDY, MODEST = 1, 2
 
 def new_shares(in_sql=()):
     shares = Shares(time.monotonic, in_sql)
-    shares.charge(GREEDY, AVERAGED_OVER)
+    with shares.heavy_job(GREEDY):
+        asyncio.get_running_loop()._clock.milliseconds += AVERAGED_OVER * 1000
     return shares
 
 
@@ -109,15 +110,18 @@ async def test_work_that_is_giving_way_can_be_cancelled_and_cleans_up():
 
 
 @in_virtual_time
-async def test_a_large_boards_jobs_give_way_and_are_charged_what_they_took():
-    charged = []
-    lane = Lane(charge=lambda guild_id, seconds: charged.append((guild_id, round(seconds, 2))))
+async def test_a_large_boards_job_puts_its_server_past_its_share_from_the_start():
+    shares = Shares(time.monotonic, ())
+    lane, others = Lane(charge=shares.heavy_job), await others_never_pause(shares)
     async with (
         lane.turn(GREEDY, board=chained_board()) as patient,
-        lane.turn(MODEST, board=preset("jungle")) as eager,
+        lane.turn(3, board=preset("jungle")) as eager,
     ):
-        await asyncio.sleep(0.25)
-    assert patient is not eager and charged == [(GREEDY, 0.25)]
+        assert await timed(shares, GREEDY, heavy, 3, 0) == LONGEST_WAIT * 1000
+        assert await timed(shares, 3, heavy, 3, 0) == 0
+    assert patient is not eager
+    assert await timed(shares, GREEDY, heavy, 3, 0) == 0
+    others.cancel()
 
 
 async def test_the_database_tells_who_has_a_connection_or_waits_for_one(store):

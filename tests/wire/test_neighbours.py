@@ -38,9 +38,9 @@ async def crowded(bot, channel):
         while True:
             await asyncio.sleep(0.002)
 
-    bot.services.shares.charge(server_of(channel), 10)
     others = asyncio.create_task(bot.services.shares.run(0, never_pause))
-    yield
+    with bot.services.shares.heavy_job(server_of(channel)):
+        yield
     others.cancel()
 
 
