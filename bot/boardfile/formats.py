@@ -1,139 +1,128 @@
-"""Parses data with `ast` and tables with `csv`, and hands statements to the reader."""
+"""Tells a file's formats apart. PyYAML parses the data, JSON and code too, and `csv` the tables."""
 
-import ast
 import csv
 import re
-import warnings
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
 
-from bot.boardfile.grammar import UNCLEAR
-from bot.boardfile.reader import Reader
-from bot.boardfile.text import NAME, blocks, refuse
-from bot.boardfile.titles import SETTING
-from bot.boardfile.words import ENDS, KINDS, LISTS, MEASURES, Words, words_of
-from engine import Board, JumpKind
+import yaml
 
-_DATA = re.compile(r"(?is)(?:export |default |const |let |var )*(?:([\w.]+) *[:=] *)?([(\[{].*)")
-_WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data")
+from bot.boardfile.facts import Fact, refuse
+from bot.boardfile.fields import Field, is_end, read_field
+from bot.boardfile.grammar import END, KIND, MEASURE, NUMBER, UNCLEAR
+from bot.boardfile.prose import NAME, Prose
+from bot.boardfile.text import lines_of
+from bot.boardfile.words import QUOTED, plain
+from engine.problems import Problem
+
+_UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
+# What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
+_DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
 
 
-def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
-    """The board, and what was skipped. Raises `BoardError` for what is broken or ambiguous."""
-    reader = Reader()
-    columns: list[str] = []
-    for first, lines in blocks(source):
-        key, node = _parse("\n".join(lines), first)
-        if _items(node):
-            heading = "" if key else reader.heading
-            _read_data(reader, key, node, heading)
-            reader.heading = heading
+def facts_in(source: bytes) -> Iterator[Fact]:
+    prose, columns = Prose(), list[str]()
+    for field in _fields(lines_of(source)):
+        if field.items:
+            yield from read_field(field, "" if field.key else prose.heading)
+        elif header := _header(field.text):
+            columns = header
+        elif columns and (row := _row(field, columns)):
+            yield from read_field(row, prose.heading)
+            prose.has_jumps = True
         else:
-            for reader.line, text in enumerate(lines, first):
-                columns = _read_line(reader, text, columns)
-    return reader.finish()
+            yield from prose.read(field.text, field.line)
 
 
-def read_board(source: bytes) -> Board:
-    return read_file(source)[0]
-
-
-def write_board(board: Board) -> bytes:
-    lists = {kind: [f"{j.start}->{j.end}" for j in board.jumps_of(kind)] for kind in JumpKind}
-    lines = (f"{kind}s: {', '.join(jumps)}\n" for kind, jumps in lists.items() if jumps)
-    return f"size: {board.size}\n{''.join(lines)}".encode()
-
-
-def _parse(text: str, line: int) -> tuple[str, ast.expr]:
-    """JSON, Python or JavaScript. Unlike `json`, `ast` keeps lines and repeated keys."""
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        if data := _DATA.match(text.strip().rstrip(";,")):
-            # To Python, `from` is a keyword, and an error cell would be a comment.
-            code = re.sub(r"\bfrom(?= ?:)", "From", data[2]).replace("#", r"\x23")
-            with warnings.catch_warnings(action="ignore"):
-                node = ast.parse(code, mode="eval").body
-            ast.unparse(node)  # Fails now, not later, if it is too deep.
-            return data[1] or "", ast.increment_lineno(node, line - 1)
-    return "", ast.expr()
-
-
-def _items(node: ast.expr) -> list[tuple[str, ast.expr]]:
-    if isinstance(node, ast.Dict):
-        keys = (ast.unparse(key).strip("'") if key else "" for key in node.keys)
-        return list(zip(keys, node.values, strict=True))
-    return [("", item) for item in getattr(node, "elts", [])]
-
-
-def _is_end(key: str) -> bool:
-    return bool((words := words_of(key)).among(ENDS)) and not words.unknown
-
-
-def _is_aside(key: str, words: Words, label: str) -> bool:
-    """Whether the key is unknown, and holds no part of a board."""
-    has_jumps = any(a in KINDS and (b == "(" or isinstance(b, int)) for a, b in pairwise(words))
-    has_size = MEASURES.intersection(words if _WRAPPER.match(key) else words[:1])
-    is_unknown = words_of(key).unknown and not (has_jumps or has_size or (label and words.numbers))
-    return bool(is_unknown) or (_is_end(key) and "(" not in words)
-
-
-def _read_data(reader: Reader, key: str, node: ast.expr, label: str) -> None:
-    text = f"{key}: {ast.unparse(node)}".removeprefix(": ")
-    name, items, reader.line = words_of(key), _items(node), node.lineno
-    label = reader.heading = [label, *name.among(KINDS)][-1]
-    keys = [part for part, _ in items if part]
-    is_board = not label and words_of(", ".join(keys)).among(LISTS | MEASURES)
-    if items and name.among(LISTS):
-        reader.once(key.lower())
-    if _is_aside(key, words := words_of(text), label) and (items or not NAME.match(text)):
-        reader.skip(text, Words() if SETTING.match(key) else words)
-    elif (items and key.isdigit()) or (any(map(_is_end, keys)) and not is_board):
-        fields = [(part or "to", ast.unparse(value)) for part, value in items]
-        _read_record(reader, [("from", key), *fields] if key.isdigit() else fields)
-    elif keys or any(_items(value) for _, value in items):
-        for part, value in items:
-            before = len(reader.jumps)
-            _read_data(reader, part, value, label.rstrip("s"))
-            if len(reader.jumps) > before + 1 and not words_of(part).among(KINDS):
-                reader.once(f"in {node.lineno}:{node.col_offset}")  # Two unnamed lists.
-    else:
-        reader.read(text)
-
-
-def _read_record(reader: Reader, fields: list[tuple[str, str]]) -> None:
-    """A table's row or an object: one jump, or one of each kind."""
-    kept = Words()
-    # Beside half a jump, an unknown number may be the other half.
-    half = sum(_is_end(key) for key, _ in fields) == 1
-    for key, value in fields:
-        name, words = words_of(key), words_of(value)
-        if not key and words.numbers:
-            raise refuse(UNCLEAR, reader.line)
-        if words in ([], ["null"], ["None"]):
+def _fields(lines: list[str]) -> list[Field]:
+    """One for each block of data and each other line. `from: 3` and `to: 22` make one line."""
+    fields: list[Field] = []
+    for first, block in _blocks(lines):
+        if data := _parse("\n".join(block), first):
+            fields.append(data)
             continue
-        if KINDS.issuperset(words) or re.search("(?i)type|kind", key):
-            kept[:0] = words
-        elif _is_end(key) or (half and value.isdigit() and not SETTING.match(key)):
-            kept += name + words
-        elif not name or not (KINDS.issuperset(name) or (name == ["size"] and not reader.heading)):
-            reader.skip(f"{key}: {value}", Words())
-        elif words != [reader.sizes.get("size")]:
-            reader.read(f"{key}: {value}")
-    reader.take_jumps(kept)
+        for line, text in enumerate(block, first):
+            if fields and all(
+                re.fullmatch(END + NUMBER, plain(t)) for t in (text, fields[-1].text)
+            ):
+                text = f"{fields.pop().text} {text.strip()}"
+            fields.append(Field(line, "", text))
+    return fields
 
 
-def _read_line(reader: Reader, text: str, columns: list[str]) -> list[str]:
-    """Prose, in which a header starts a table. Returns the columns for the next line."""
-    words, delimiter = words_of(text), max(",;\t|", key=text.count)
-    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
-    cells = cells if delimiter in text else re.findall(r"[^\s:=>→–-]+", text)
-    is_header = any(map(_is_end, cells)) or KINDS.issuperset(words)
-    if is_header and words[1:] and not words.numbers and (delimiter in text or {*words} <= ENDS):
-        return [cell.strip()[:40] for cell in cells[:50]]
-    is_row = words.numbers or (words[1:] and words.among(KINDS))
-    if columns and is_row and not words.among({"size", "(", *LISTS, *ENDS}):
-        _read_record(reader, list(zip(columns + [""] * len(cells), cells, strict=False)))
-    else:
-        for name in re.findall(r"(?i)\b(snakes|ladders|jumps)\W{0,2}[:=] ?[\[{]", text):
-            reader.once(name.lower())
-        reader.read(text)
-    return columns
+def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """A line runs on through its brackets, and through what is indented or listed below it."""
+    first, opened = 1, list[tuple[int, str]]()
+    for line, text in enumerate(lines, 1):
+        if not opened and re.match(r"[^ \t-]|[^:]*=", text):
+            yield first, lines[first - 1 : line - 1]
+            first = line
+        for sign in re.findall(r"[][(){}]", re.sub(QUOTED, "", NAME.sub("", text))):
+            if sign in "([{":
+                opened.append((line, sign))
+            elif not opened or opened.pop()[1] + sign not in ("()", "[]", "{}"):
+                raise refuse(_UNMATCHED, line, sign)
+            if len(opened) > 12:
+                raise refuse(Problem("Line {line} has too many brackets open."), line)
+    if opened:
+        raise refuse(_UNMATCHED, *opened[-1])
+    yield first, lines[first - 1 :]
+
+
+def _parse(text: str, line: int) -> Field | None:
+    key, text = "", text.rstrip(";, \t\n")
+    if declaration := re.match(_DECLARATION, text):
+        key, text = re.split("[:=]", declaration[0])[0].strip(), text[declaration.end() :]
+    elif not re.match(r"\s*-|.*:\s*\n", text):
+        return None
+    # To YAML an error cell is a comment, an anchor repeats any amount, and depth is unlimited.
+    if not re.search(r"\d", text) or re.search(r"#|&\w|[ -]{80}", re.sub(QUOTED, "", text)):
+        return None
+    # It wants a space after a colon, and has no tabs, `=` or tuples.
+    text = re.sub(rf"({QUOTED})|=>|[:=]", lambda sign: sign[1] or ": ", text.expandtabs(2))
+    with suppress(yaml.YAMLError, RecursionError, OverflowError, UnicodeError):
+        root = yaml.compose(text.translate(str.maketrans("()", "[]")), yaml.BaseLoader)
+        return _field(key, root, text, line) if isinstance(root, yaml.CollectionNode) else None
+    return None
+
+
+def _field(key: str, node: yaml.Node, source: str, first: int) -> Field:
+    text = source[node.start_mark.index : node.end_mark.index].strip("\"'")
+    if isinstance(node, yaml.ScalarNode) and "\n" in text:
+        raise yaml.YAMLError("These are lines of prose.")
+    values = node.value if isinstance(node, yaml.SequenceNode) else ()
+    items = [_field("", value, source, first) for value in values]
+    for name, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        named = _field("", name, source, first)
+        item = _field(named.text, value, source, first)
+        items.append(item if item.text else named)  # As in Java's `{27, 5}`.
+    return Field(first + node.start_mark.line, key, text, items)
+
+
+def _cells(text: str) -> list[str]:
+    delimiter = max(",;\t|", key=text.count)
+    if delimiter not in text:
+        return re.findall(r"[^\s:=>→–-]+", text)
+    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _header(text: str) -> list[str]:
+    cells = [cell[:40] for cell in _cells(text)[:50]]
+    if len(cells) < 2 or re.search(r"\d", text):
+        return []
+    has_ends = re.search("[,;\t|]", text) and any(map(is_end, cells))
+    names = " ".join(map(plain, filter(None, cells)))
+    return (
+        cells if has_ends or re.fullmatch(f"({END} ?){{2,}}|({KIND} ){{1,}}{KIND}", names) else []
+    )
+
+
+def _row(line: Field, columns: list[str]) -> Field | None:
+    cells, words = _cells(line.text), re.sub(MEASURE, "", plain(line.text))
+    if len(cells) < 2 or not re.search(f"{NUMBER}|^{KIND}“", words):
+        return None
+    if re.search(r"\d", "".join(cells[len(columns) :])):
+        raise refuse(UNCLEAR, line.line)
+    named = zip(columns + ["note"] * len(cells), cells, strict=False)
+    return line._replace(items=[Field(line.line, key or "id", cell) for key, cell in named])

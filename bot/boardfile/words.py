@@ -1,84 +1,57 @@
-"""Text as plain words: `Chutes: 16→6` is `["snakes", 16, "-", 6]`."""
+"""Text in plain words, each followed by a space: `Big chutes: 16→6` is `“Big” snakes 16 - 6 `."""
 
 import math
 import re
 
-Word = int | str
-LISTS = {"snakes", "ladders", "crocodiles", "trampolines", "jumps"}
-KINDS = {"snake", "ladder", "crocodile", "trampoline", *LISTS}
-ENDS = {"from", "to", "head", "tail", "bottom", "top"}
-MEASURES = {"size", "squares", "rows", "columns"}
-SIGNS = {"link": "-", "comma": ",", "open": "(", "close": ")"}
-_GRAMMAR = {*KINDS, *ENDS, *SIGNS.values()}
-_SYNONYMS = (
-    "snake chute slide s, snakes chutes slides, ladder l, crocodile croc, crocodiles crocs, "
-    "jumps moves transitions links portals, from start source src begin origin, head mouth, "
-    "to end dest destination dst target, bottom foot base, squares cells tiles spaces, "
-    "rows height, columns cols width"
-)
-_FILLERS = (
-    "a an the and at on of is are has with goes leads up down back square cell tile position "
-    "positions pos board grid matrix jump pairs list dict map number num go const let var type kind"
-)
-PLAIN = {word: word for word in KINDS | ENDS | MEASURES} | dict.fromkeys(_FILLERS.split(), "")
-PLAIN |= {word: alike[0] for alike in map(str.split, _SYNONYMS.split(",")) for word in alike}
-KNOWN = "|".join(sorted(PLAIN.keys() - {"s", "l"}, key=len, reverse=True))
-_CODE = {"put", "add", "set", "new", "int", "final", "static", "spots", "locations", "total"}
-_TOKEN = re.compile(
-    r"""(?P<sides> \d{1,3}\ ?(x|×|by)\ ?\d{1,3}\b
-        | ^\W{0,9}((board|grid|size|dimensions?|length)["\s:=,;(\[_]{0,9}){1,2}
-          (\d{2,3}|\d\d?[\s,;*]+\d\d?)\W*$ )
-      | (?P<date> ((\d\d?[-/.]){2}\d{4} | \d{4}([-/.]\d\d?){2}) ([ T]\d+:[\d:]+)? )
-      | (?P<no_square> \#[^\d\s,;\#]+(0!)? | \d\d?(st|nd|rd|th)\b | \b[sl](?=\d)
-        | (?<=\d\ )of(?=\ \d) | \b(up|down|back)(?=\ \d) | (cell|tile|square|font).?size )
-      | (?P<whole> ((?<![\w-])[-−])?\d{1,9}(\.00?)?(?!\.?\d) ) | \d+(\.\d+)*
-      | (?P<link> [-–—=]{0,8}> | [-–—:=→⇒➡➔⟶] ) | (?P<comma> [,;\t|] )
-      | (?P<open> [(\[{] ) | (?P<close> [)\]}] ) | (?P<name> [^\W\d]+(['’.][^\W\d]+)* )
-      | [^\s"'“”‘’`*.!•&\U0001f300-\U0001faff\ufe0f]""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_MEANINGS = {
+    "snake": "snake chute slide", "snakes": "snakes chutes slides",
+    "ladder": "ladder", "ladders": "ladders",
+    "crocodile": "crocodile croc", "crocodiles": "crocodiles crocs",
+    "trampoline": "trampoline", "trampolines": "trampolines",
+    "jumps": "jumps moves transitions links portals",
+    "from": "from start source src begin origin", "to": "to end dest destination dst target",
+    "head": "head mouth", "tail": "tail", "bottom": "bottom foot base", "top": "top",
+    "size": "size", "squares": "squares cells tiles spaces",
+    "rows": "rows height", "columns": "columns cols width",
+    "": "a an the and at on of is are has with there goes go leads up down back square cell tile "
+    "position positions pos spots locations board grid matrix jump pairs list dict map number num "
+    "total int add put type kind",
+}  # fmt: skip
+_PLAIN = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
+KNOWN = "|".join(sorted(_PLAIN, key=len, reverse=True))
+QUOTED = r""""(?:\\.|[^"\\\n]){0,500}"|(?<!\w)'[^'\n]{0,500}'(?!\w)"""
+_SIGNS = {"link": "- ", "comma": ", ", "open": "( ", "close": ") "}
+_TOKEN = r"""(?ix)
+    (?P<size> \d{1,3}\ ?(x|×|\*|by)\ ?\d{1,3}\b       # 5x6, or a line like Board 5 6 or Grid 1-30
+      | ^\W{0,9}((board|grid|size|squares|dimensions?|length)["\s:=,;(\[_]{0,9}){1,2}
+        (\d\d?[\s,;]+\d\d?|(1\ ?(-|to|\.\.)\ ?)?\d\d\d?)\W*$ )
+    | (\d\d?[-/.]){2}\d{4} | \d{4}([-/.]\d\d?){2}([ T][\d:]{5,8})?    # No squares: a date,
+    | \#[^\d\s,;\#]+(0!)? | \d\d?(st|nd|rd|th)\b | \b[sl](?=\d)       # #REF!, 2nd, l4,
+    | \bages?\ \d+-\d+ | (?<=\d\ )of(?=\ \d) | \b(up|down|back)(?=\ \d)    # 1 of 3, 4 up 10,
+    | (cell|tile|square|font|snake|ladder).?(size|width|height)       # or another thing's size.
+    | (?P<number> ((?<![\w-])[-−])?\d{1,9}(\.00?)?(?!\.?\d) ) | \d+(\.\d+)*
+    | (?P<link> [-–—=]{0,8}> | [-–—:=→⇒➡➔⟶] ) | (?P<comma> [,;\t|] )
+    | (?P<open> [(\[{] ) | (?P<close> [)\]}] ) | (?P<word> [^\W\d]+(['’.][^\W\d]+)* )
+    | [^\s"'“”‘’`*.!•&\U0001f300-\U0001faff\ufe0f]                    # Anything but decoration."""
 
 
-class Words(list[Word]):
-    @property
-    def numbers(self) -> list[int]:
-        return [word for word in self if isinstance(word, int)]
-
-    @property
-    def unknown(self) -> list[str]:
-        return [word for word in self if isinstance(word, str) and word not in _GRAMMAR]
-
-    @property
-    def bare(self) -> "Words":
-        return Words(word for word in self if word not in SIGNS.values())
-
-    def among(self, wanted: set[str]) -> list[str]:
-        return [str(word) for word in self if word in wanted]
-
-
-def words_of(text: str) -> Words:
+def plain(text: str) -> str:
     """A link or a comma is kept only after a number, where it says what belongs together."""
-    words, in_code = Words(), "[" in text or "{" in text
-    for token in _TOKEN.finditer(text):
-        if token["sides"]:
-            words += ["size", math.prod(map(int, re.findall(r"\d+", token[0])))]
-        elif token["whole"]:
-            words.append(int(float(token[0].replace("−", "-"))))
-        elif token["name"]:
-            words += _meaning(token[0], in_code)
-            if {str(word).rstrip("s") for word in words[-2:]} == {"snake", "ladder"}:
-                words[-2:] = ["jumps"]
-        elif token["link"] and words[-1:] == [","]:
-            words[-1] = "-"
-        elif not (token["link"] or token["comma"]) or Words(words[-1:]).numbers:
-            words.append(SIGNS.get(token.lastgroup or "", token[0][:20]))
-    return words
+    words = "".join(map(_plain_token, re.finditer(_TOKEN, text.rstrip(",; \t"))))
+    words = re.sub(r"(?<!\d )(?<!\S)([-,] )+", "", words)
+    return re.sub(r"snakes? ladders? |ladders? snakes? ", "jumps ", words)
 
 
-def _meaning(name: str, in_code: bool) -> list[str]:
-    """Known words may run together, as in `boardSize` or `snakes.put`."""
-    parts = re.findall(r"[^_. ]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    parts = [part for part in parts if part not in _CODE or not (in_code or parts[1:])]
-    known = re.findall(rf"{KNOWN}|\b[sl]\b", " ".join(parts))
-    is_known = "".join(known) == "".join(parts)
-    return [PLAIN[word] for word in known if PLAIN[word]] if is_known else [name[:20]]
+def _plain_token(token: re.Match[str]) -> str:
+    if token["size"]:
+        sides = map(int, re.findall(r"\d+", token[0]))
+        return f"size {math.prod(sides)} "
+    if token["number"]:
+        return f"{int(float(token[0].replace('−', '-')))} "
+    if token["word"]:
+        # Known words may run together, as in `boardSize`, `snakes.put` and `snake_start`.
+        word = re.sub("(?<=[a-z])(?=[A-Z])", "_", token[0]).lower()
+        parts = re.findall(KNOWN, word := {"s": "snake", "l": "ladder"}.get(word, word))
+        if "".join(parts) == re.sub("[_.]", "", word):
+            return "".join(f"{_PLAIN[part]} " for part in parts if _PLAIN[part])
+    return _SIGNS.get(token.lastgroup or "", f"“{token[0][:20]}” ")

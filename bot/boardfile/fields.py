@@ -1,0 +1,93 @@
+"""Parsed data as facts. A table's row and an object are both a field with fields inside."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.boardfile import grammar
+from bot.boardfile.facts import TWO_BOARDS, Fact, refuse
+from bot.boardfile.grammar import END, KIND, NUMBER, UNKNOWN, label_in
+from bot.boardfile.prose import NAME, SETTING, Prose, skip
+from bot.boardfile.words import plain
+
+_WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data")
+
+
+class Field(NamedTuple):
+    line: int
+    key: str
+    text: str
+    items: Sequence["Field"] = ()
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.text}" if self.key else self.text
+
+
+def is_end(key: str) -> bool:
+    return bool(re.fullmatch(f"({KIND})?({END})+({KIND})?", plain(key)))
+
+
+def read_field(field: Field, label: str) -> Iterator[Fact]:
+    if re.search(UNKNOWN, plain(field.key)) and not _may_hold_jumps(field, label):
+        yield skip(
+            NAME.sub("", str(field)) or str(field), field.line, trusted=bool(NAME.match(str(field)))
+        )
+        return
+    own_label = label_in(plain(re.sub("[._]", " ", field.key))) if field.items else ""
+    if own_label.endswith("s"):
+        yield Fact("once", field.line, own_label)
+    is_numbers = any(not item.key and item.text.isdigit() for item in field.items)
+    if any(is_end(item.key) or re.fullmatch("(?i)type|kind", item.key) for item in field.items):
+        yield from _read_record(field, own_label or label)
+    elif not field.items or (is_numbers and not grammar.step_of(own_label)):
+        text = field.text.strip("[]") if field.key.isdigit() else field.text
+        yield from Prose(label).read(str(Field(0, own_label or field.key, text)), field.line)
+    else:
+        yield from _read_items(field.items, own_label or label)
+
+
+def _may_hold_jumps(field: Field, label: str) -> bool:
+    """For a key that is unknown. A heading above an indented list may be in any words."""
+    words = plain(f"{re.sub('[._]', ' ', field.key)} {field.text}")
+    is_wrapper = _WRAPPER.match(field.key) or any(i.key.lower() == "board" for i in field.items)
+    if field.items and (is_wrapper or re.search(rf"{KIND}(\( |{END}|{NUMBER})", words)):
+        return True
+    is_among_jumps = label or re.match(r"- |\d+:", field.text)
+    is_setting = SETTING.match(field.key) or NAME.match(str(field))
+    return bool(is_among_jumps and re.search(NUMBER, words) and not is_setting)
+
+
+def _read_items(items: Sequence[Field], label: str) -> Iterator[Fact]:
+    lists = []
+    for item in items:
+        facts = list(read_field(item, label.rstrip("s") if item.items else label))
+        if item.items and sum(bool(fact.jump and not fact.label) for fact in facts) > 1:
+            lists.append(item)
+        yield from facts
+    if len(lists) > 1:
+        raise refuse(TWO_BOARDS, lists[1].line)
+
+
+def _read_record(record: Field, label: str) -> Iterator[Fact]:
+    """Its ends and its kind make one sentence. Beside half a jump, any number may be the rest."""
+    sentence, lists = record.key if record.key.isdigit() else "", []
+    is_half = sum(is_end(item.key) for item in record.items) < 2
+    for item in record.items:
+        name = plain(item.key)
+        if item.text in ("", "null", "None"):
+            continue
+        is_kind = len(item.text) > 1 and re.fullmatch(KIND, plain(item.text))
+        if is_kind or re.search("(?i)type|kind", item.key):
+            sentence = f"{item.text} {sentence}"
+        elif name == "size " and item.text.isdigit() and not label:
+            yield Fact("size", item.line, str(item), grammar.numbers_in(plain(item.text))[0])
+        elif re.fullmatch(KIND, name):
+            lists.append(item)
+        elif is_end(item.key) and not is_half and not re.search(NUMBER, plain(item.text)):
+            raise refuse(grammar.NO_SQUARE, item.line, item.text)
+        elif is_end(item.key) or (is_half and item.text.isdigit() and not SETTING.match(item.key)):
+            sentence += f" {item}"
+        else:
+            yield skip(str(item), item.line, trusted=True)
+    yield from grammar.jumps(plain(sentence), label.rstrip("s"), record.line, sentence.strip())
+    yield from _read_items(lists, label)

@@ -1,0 +1,103 @@
+"""Lines of text as facts. Each is a title, a heading, a count or jumps, and may give the size."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from bot.boardfile import grammar
+from bot.boardfile.facts import Fact, refuse
+from bot.boardfile.grammar import END, KIND, MEASURE, NUMBER, UNKNOWN, UNKNOWN_WORD, numbers_in
+from bot.boardfile.words import KNOWN, QUOTED, plain
+from engine.problems import Problem
+
+# A name without quotes ends at an arrow, or at a known word after a comma.
+NAME = re.compile(
+    r"""(?i)["']?\b(?:board.?)?(name|title|description|author|comment|notes?)["']? *[:=,] *"""
+    rf"(?:({QUOTED})|.*?(?=[,;]\W{{0,8}}(?:{KNOWN})\b|\d{{1,9}} ?(?:--?>|→)|}}|$))"
+)
+SETTING = re.compile(r"(?i)(id|version|player|seat|dice|round|level|age|seed|font|colou?r)s?(\b|_)")
+_YEAR = r"(?<!\S)(19|20|21)\d\d "
+_PAIR = rf"{NUMBER}([-,()] |{END})*{NUMBER}"
+_NAMED_SQUARE = rf"({END}|(?!jumps){KIND}){NUMBER}|{NUMBER}([-,] )?({END}|(?!jumps){KIND})"
+# An arrow, a number as a key or in a cell of its own, or `16 six`.
+_HALF_A_JUMP = r"[>→]|^\W*\d+ *[-:=]|\d *[,;\t|]|[,;\t|] *\d|^\W*\d+ \S+$"
+_SIZE_WORDS = "size squares cells tiles rows columns length width height goal finish last"
+
+
+class Prose:
+    def __init__(self, heading: str = "") -> None:
+        self.heading, self.has_jumps = heading, False
+        # Bare words below a jump. If more jumps follow, they head something unknown.
+        self._remark: tuple[int, str] | None = None
+
+    def read(self, text: str, line: int) -> Iterator[Fact]:
+        for name in NAME.finditer(text):
+            key, is_quoted = name[1].lower(), name[2]
+            if key == "name" and name.start() == 0 and not self.heading:
+                yield Fact("once", line, key)
+            yield skip(name[0], line, trusted=bool(is_quoted) or key not in ("name", "title"))
+        text = NAME.sub("", text).strip()
+        words = plain(text)
+        for measure in re.findall(MEASURE, words):
+            sort = next((side for side in ("rows", "columns") if side in measure), "size")
+            yield from (Fact("once", line, sort), Fact(sort, line, text, numbers_in(measure)[0]))
+            text = " ".join(
+                w for w in text.split() if {*plain(w).split()}.isdisjoint(measure.split())
+            )
+        words = re.sub(f"({MEASURE})(, )?|squares ", "", words)
+        if words.startswith("size "):
+            raise refuse(Problem("Line {line}: the size has no number."), line)
+        yield from self._read_rest(text, re.sub("(size|rows|columns) ", r"“\1” ", words), line)
+
+    def _read_rest(self, text: str, words: str, line: int) -> Iterator[Fact]:
+        label, kinds = grammar.label_in(words, self.heading), {*re.findall(KIND, words)}
+        if _is_title(text, words, among_jumps=bool(self.heading or self.has_jumps)):
+            yield skip(text, line)
+            if kinds:  # "Snake pit" may be a title, so the direction of each jump decides.
+                self.heading = label if grammar.step_of(label) else ""
+            elif self.has_jumps and not re.search(r"\d|[:=] *\S", text):
+                self._remark = line, re.findall(UNKNOWN, words)[0]
+        elif not re.search(f"{NUMBER}|{UNKNOWN}", words):
+            self.heading = label if len(kinds) < 2 else ""
+        elif re.fullmatch(grammar.COUNT, words) and (kinds or not grammar.step_of(label)):
+            yield Fact("count", line, text, numbers_in(words)[0], grammar.label_in(words))
+            self.heading = label
+        elif self._remark:
+            raise refuse(UNKNOWN_WORD, *self._remark)
+        else:
+            yield from grammar.jumps(words, self.heading, line, text)
+            self.has_jumps = True
+            if kinds and label.endswith("s"):  # It may run on, but "16, 6" is no two crocodiles.
+                self.heading = "" if grammar.step_of(label) else label
+
+
+def _is_title(text: str, words: str, among_jumps: bool) -> bool:
+    """Whether unknown words account for every number, as in `Jungle 2` or `seats: 4`."""
+    yearless = re.sub(_YEAR, "", words)
+    if re.fullmatch(f"jumps {NUMBER}", words):  # Snakes and Ladders 2
+        return not among_jumps
+    if re.search(r"“#[^”]", words) or not re.search(r"“[^\d-]", words):
+        return False
+    if not numbers_in(words) or (SETTING.match(text) and len(numbers_in(words)) < 3):
+        return not re.search(_PAIR, words) or bool(re.search("[:=]", text))
+    is_labelled = re.fullmatch(f"(?!jumps){KIND}", plain(text.partition(":")[0]))
+    if among_jumps or is_labelled or re.search(f"{_PAIR}|{_NAMED_SQUARE}", yearless):
+        return False
+    return yearless != words or (len(numbers_in(words)) == 1 and not re.search(_HALF_A_JUMP, text))
+
+
+def skip(text: str, line: int, trusted: bool = False) -> Fact:
+    """Unless it is `trusted`, refuses what may be a jump, and doubts what may be the size."""
+    text = " ".join(text.split()).strip(",; ")
+    words = "" if trusted or SETTING.match(text) else re.sub(_YEAR, "", plain(text))
+    if pair := re.search(_PAIR, words):
+        raise refuse(UNKNOWN_WORD, line, [text, *re.findall(UNKNOWN, words[: pair.start()])][-1])
+    # A smaller number is not even a board's side, and 100 is the size anyway.
+    matters = any(n > 3 and n != 100 for n in numbers_in(words))
+    is_like_size = any(
+        close[0] == word[0]  # `sise` is, and `miles` is not.
+        for word in re.findall("[a-z]+", text[:80].lower())
+        for close in get_close_matches(word, _SIZE_WORDS.split(), cutoff=0.75)
+    )
+    is_keyed = re.search(r"[:=]\W*\d{1,3}$", text)
+    return Fact("doubt" if matters and (is_like_size or is_keyed) else "skipped", line, text)
