@@ -49,7 +49,7 @@ class Bot:
 
     async def finish(self) -> None:
         """Take nothing new, and see through what is in flight."""
-        self.dispatcher.closing = True
+        self.dispatcher.closing = self.services.shares.closing = True
         self.services.tasks.spawn(self._stop_clocks())
         await self.services.tasks.finish(_WORK_PATIENCE)
 

@@ -20,7 +20,6 @@ from weakref import WeakSet
 T = TypeVar("T")
 
 UNUSED_AFTER = 2
-NICEST = 19
 
 
 class _Worker:
@@ -47,7 +46,7 @@ class _Worker:
 
     def stop(self) -> None:
         self.process.kill()
-        # It needs a core to die, and may have the lowest priority, so nothing waits for that.
+        # It needs a core to die, and may have a low priority, so nothing waits for that.
         threading.Thread(target=self._clear_away, daemon=True).start()
 
     def _clear_away(self) -> None:
@@ -125,6 +124,3 @@ def _lower_priority(pid: int, niceness: int) -> None:
     with suppress(OSError):
         if sys.platform != "win32":
             os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
-        if sys.platform == "linux" and niceness == NICEST:
-            # Its core then counts as free, and the bot wakes there without a wait.
-            os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))

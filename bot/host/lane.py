@@ -2,7 +2,8 @@
 
 A job is a module's own function, with arguments and a result that pickle. Quick jobs (a fraction of
 a second) and long ones (replays, records) have a track each, so that neither waits for the other.
-A server fills one of a track's two places at most, which leaves the other for everyone else.
+A server fills one of a track's two places at most, which leaves the other for everyone else. Jobs
+that give way have two places of their own, as on a busy core they hold them for long.
 """
 
 import asyncio
@@ -18,8 +19,8 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from bot.host.denial import Denied, Why
-from bot.host.shares import give_way, is_large
-from bot.worker import NICEST, Workers
+from bot.host.shares import give_way, goes_last, is_large
+from bot.worker import Workers
 from engine import Board
 
 T = TypeVar("T")
@@ -36,7 +37,8 @@ _BACKLOG = 3
 _GREEDY_FOR = 20
 _REST, _LONGEST_REST = 2, 5
 _EAGER = Workers(niceness=2, linger=120)
-_PATIENT = Workers(niceness=NICEST, linger=20)
+# Beside a busy process this still gets a tenth of the core. At 19 a small job would time out.
+_PATIENT = Workers(niceness=10, linger=20)
 
 
 class _Track:
@@ -46,7 +48,7 @@ class _Track:
         self._rests: dict[int, float] = {}
         # Looked up at each call, because a simulation replaces the monotonic clock.
         self._greedy = TTLCache[int, bool, float](math.inf, _GREEDY_FOR, lambda: time.monotonic())
-        self._places = asyncio.Semaphore(_PLACES)
+        self._places = {gives_way: asyncio.Semaphore(_PLACES) for gives_way in (False, True)}
         self._servers = WeakValueDictionary[int, asyncio.Lock]()
 
     def require_room(self, guild_id: int) -> None:
@@ -56,7 +58,7 @@ class _Track:
             raise Denied(Why.BUSY)
 
     @asynccontextmanager
-    async def place(self, guild_id: int) -> AsyncIterator[bool]:
+    async def place(self, guild_id: int, is_heavy: bool) -> AsyncIterator[bool]:
         """Gives whether the job should give way to others."""
         self._jobs[guild_id] += 1
         if self._jobs[guild_id] >= self._share:
@@ -65,9 +67,12 @@ class _Track:
             # Only a server's first job queues for a place, so its next goes behind the others'.
             async with self._servers.setdefault(guild_id, asyncio.Lock()):
                 await asyncio.sleep(self._rests.pop(guild_id, 0))
-                async with self._places:
+                has_backlog = self._jobs[guild_id] >= _BACKLOG or guild_id in self._greedy
+                if gives_way := is_heavy or has_backlog or goes_last():
+                    await give_way()
+                async with self._places[gives_way]:
                     began = time.monotonic()
-                    yield self._jobs[guild_id] >= _BACKLOG or guild_id in self._greedy
+                    yield gives_way
                 # A low priority does not help where cores are shared, so a full share also rests.
                 if self._jobs[guild_id] >= self._share:
                     self._rests[guild_id] = min(_REST * (time.monotonic() - began), _LONGEST_REST)
@@ -118,9 +123,7 @@ class Lane:
         track = self._long if long else self._quick
         if not owed:
             track.require_room(guild_id)
-        async with track.place(guild_id) as has_backlog:
-            if patient := long or has_backlog or (board and is_large(board)):
-                await give_way()
+        async with track.place(guild_id, long or bool(board and is_large(board))) as patient:
             try:
                 with self._charge(guild_id) if patient else nullcontext():
                     async with asyncio.timeout(self._time_limit) as limit:

@@ -1,4 +1,4 @@
-"""Draws a game's board without holding up the event loop."""
+"""A game's picture. A new board is painted in the lane; a move on it takes milliseconds here."""
 
 import asyncio
 from collections.abc import Sequence

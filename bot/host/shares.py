@@ -70,10 +70,17 @@ async def give_way() -> None:
     await asyncio.sleep(0)
 
 
+def goes_last() -> bool:
+    """Whether this piece of work is heavy, and its server past its share."""
+    return bool((work := _current.get(None)) and work.goes_last)
+
+
 class Shares:
     """`in_sql` holds the tasks that have a connection to the database, or wait for one."""
 
     def __init__(self, clock: Callable[[], float], in_sql: Collection[object]) -> None:
+        # Once the bot is stopping, a wait could cost a move.
+        self.closing = False
         self._clock = clock
         self._in_sql = in_sql
         self._accounts = LRUCache[int, _Account](_REMEMBERED_SERVERS)
@@ -136,7 +143,7 @@ class Shares:
             self._others_stepped_at = now
 
     def _must_wait(self, work: _Work) -> bool:
-        if not work.goes_last or work.waited >= LONGEST_WAIT:
+        if self.closing or not work.goes_last or work.waited >= LONGEST_WAIT:
             return False
         if asyncio.current_task() in self._in_sql:  # Everyone else would wait for its connection.
             return False

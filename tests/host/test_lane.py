@@ -14,7 +14,7 @@ from bot.host.denial import Denied
 from bot.host.lane import LONG_SHARE, QUICK_SHARE, Lane
 from bot.host.odds_cache import OddsCache
 from bot.host.pictures import Pictures
-from bot.worker import NICEST, Workers
+from bot.worker import Workers
 from engine import Board, BoardError, new_game
 from tests.needs import ROOT
 from tests.wire.process import until
@@ -55,7 +55,7 @@ async def test_servers_take_turns_and_a_crowd_of_them_is_bounded():
     greedy = [await fill(lane, guild_id) for guild_id in range(4)]
     newcomers = [await fill(lane, guild_id, 1) for guild_id in range(10, 40)]
     waits = [wait for (wait,) in await asyncio.gather(*newcomers)]
-    assert waits[0] == 2 and isinstance(waits[-1], Denied)
+    assert waits[0] == 0 and isinstance(waits[-1], Denied)
     await asyncio.gather(*greedy)
 
 
@@ -97,9 +97,9 @@ async def test_a_worker_is_killed_with_its_call_and_replaced_if_it_dies():
     assert await workers.call(Path.cwd) == ROOT
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the policy")
-async def test_the_nicest_worker_runs_only_on_an_idle_core():
-    assert await Workers(NICEST, linger=0).call(os.sched_getscheduler, 0) == os.SCHED_IDLE
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+async def test_a_worker_runs_at_a_lower_priority():
+    assert await Workers(10, linger=0).call(os.nice, 0) == min(os.nice(0) + 10, 19)
 
 
 async def test_an_idle_worker_is_stopped():

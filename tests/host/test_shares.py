@@ -124,6 +124,26 @@ async def test_a_large_boards_job_puts_its_server_past_its_share_from_the_start(
     others.cancel()
 
 
+@pytest.mark.parametrize("board", [chained_board(), preset("kids")], ids=["large", "small"])
+@in_virtual_time
+async def test_jobs_that_give_way_take_no_place_from_other_servers(board):
+    shares = Shares(time.monotonic, ())
+    lane, others = Lane(charge=shares.heavy_job), await others_never_pause(shares)
+
+    async def job(guild_id, seconds=0, board=None):
+        await give_way()
+        async with lane.turn(guild_id, board=board):
+            await asyncio.sleep(seconds)
+
+    with shares.heavy_job(11), shares.heavy_job(12):
+        starved = [asyncio.create_task(shares.run(g, job, g, 5, board)) for g in (11, 12)]
+        for pause in (0.01, 1):
+            await asyncio.sleep(pause)
+            assert await timed(shares, 13, job, 13) == 0
+        await asyncio.gather(*starved)
+    others.cancel()
+
+
 async def test_the_database_tells_who_has_a_connection_or_waits_for_one(store):
     database = store.database
 

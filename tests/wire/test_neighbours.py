@@ -79,3 +79,21 @@ async def test_a_long_chain_waits_but_no_timer_or_later_click_overtakes_it(tmp_p
         assert (match.game.rolls, match.seats[0].missed) == (4, 0)
         assert first.latency == pytest.approx(2 * LONGEST_WAIT) and first.latency < DEFER_AFTER
         await channel.check()
+
+
+@in_virtual_time
+async def test_nothing_waits_once_the_bot_is_stopping(tmp_path, built):
+    async with simulated(tmp_path) as channel:
+        await channel.store.boards.add(server_of(channel), chained_board())
+        await channel.start_game(board="chained", timer=60)
+        players = (HOST, GUESTS[0])
+        for player in players:
+            await channel.click("Roll", player)
+            await channel.settle()
+        channel.dice.load(*[5] * 8)
+        async with crowded(built[0], channel):
+            for player in players * 4:
+                await channel.command(player, "roll")
+                await asyncio.sleep(0.05)
+            await built[0].finish()
+        assert (await channel.truth()).game.rolls == 10
