@@ -2,15 +2,26 @@
 
 from bot.boardfile.facts import board_of
 from bot.boardfile.formats import facts_in
-from bot.boardfile.text import MAX_BYTES, as_text, require_small
-from engine import Board, JumpKind
+from bot.encodings import decoded
+from engine.board import Board, JumpKind
+from engine.problems import BoardError, Problem
 
-__all__ = ["MAX_BYTES", "as_text", "read_board", "read_file", "require_small", "write_board"]
+MAX_BYTES = 64 * 1024
+
+
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise BoardError([Problem("A board file can be at most {most} kB.", most=64)])
+
+
+def as_text(source: bytes) -> str:
+    return str(decoded(source, "cp1252", "latin_1"))
 
 
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
     """The board, and what was skipped. Raises `BoardError` for what is broken or ambiguous."""
-    return board_of(list(facts_in(source)))
+    require_small(len(source))
+    return board_of(list(facts_in(as_text(source))))
 
 
 def read_board(source: bytes) -> Board:

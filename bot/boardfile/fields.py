@@ -10,7 +10,7 @@ from bot.boardfile.grammar import END, KIND, NUMBER, UNKNOWN, label_in
 from bot.boardfile.prose import NAME, SETTING, Prose, skip
 from bot.boardfile.words import plain
 
-_WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data")
+_WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data|dimensions")
 
 
 class Field(NamedTuple):
@@ -30,7 +30,7 @@ def is_end(key: str) -> bool:
 def read_field(field: Field, label: str) -> Iterator[Fact]:
     if re.search(UNKNOWN, plain(field.key)) and not _may_hold_jumps(field, label):
         yield skip(
-            NAME.sub("", str(field)) or str(field), field.line, trusted=bool(NAME.match(str(field)))
+            str(field), field.line, "" if NAME.match(str(field)) else NAME.sub("", str(field))
         )
         return
     own_label = label_in(plain(re.sub("[._]", " ", field.key))) if field.items else ""
@@ -88,6 +88,6 @@ def _read_record(record: Field, label: str) -> Iterator[Fact]:
         elif is_end(item.key) or (is_half and item.text.isdigit() and not SETTING.match(item.key)):
             sentence += f" {item}"
         else:
-            yield skip(str(item), item.line, trusted=True)
+            yield skip(str(item), item.line)
     yield from grammar.jumps(plain(sentence), label.rstrip("s"), record.line, sentence.strip())
     yield from _read_items(lists, label)

@@ -11,18 +11,22 @@ from bot.boardfile.facts import Fact, refuse
 from bot.boardfile.fields import Field, is_end, read_field
 from bot.boardfile.grammar import END, KIND, MEASURE, NUMBER, UNCLEAR
 from bot.boardfile.prose import NAME, Prose
-from bot.boardfile.text import lines_of
-from bot.boardfile.words import QUOTED, plain
+from bot.boardfile.words import QUOTED, lines_of, plain
 from engine.problems import Problem
 
 _UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
+_HALF = re.compile(END + NUMBER)
 # What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
 _DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
 
 
-def facts_in(source: bytes) -> Iterator[Fact]:
+def facts_in(text: str) -> Iterator[Fact]:
+    if re.search("[\0-\x08\x0e-\x19\x1b\x1f]", text):
+        raise refuse(Problem("This is not a text file. Save the board as JSON, CSV or text."))
+    if re.match(r"\s*<[?\w]", text):
+        raise refuse(Problem("XML cannot be read. Save the board as JSON, CSV or text."))
     prose, columns = Prose(), list[str]()
-    for field in _fields(lines_of(source)):
+    for field in _fields(lines_of(text)):
         if field.items:
             yield from read_field(field, "" if field.key else prose.heading)
         elif header := _header(field.text):
@@ -42,9 +46,7 @@ def _fields(lines: list[str]) -> list[Field]:
             fields.append(data)
             continue
         for line, text in enumerate(block, first):
-            if fields and all(
-                re.fullmatch(END + NUMBER, plain(t)) for t in (text, fields[-1].text)
-            ):
+            if fields and all(_HALF.fullmatch(plain(half)) for half in (text, fields[-1].text)):
                 text = f"{fields.pop().text} {text.strip()}"
             fields.append(Field(line, "", text))
     return fields
@@ -103,8 +105,7 @@ def _cells(text: str) -> list[str]:
     delimiter = max(",;\t|", key=text.count)
     if delimiter not in text:
         return re.findall(r"[^\s:=>→–-]+", text)
-    cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+    return [*map(str.strip, next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)))]
 
 
 def _header(text: str) -> list[str]:
@@ -113,9 +114,7 @@ def _header(text: str) -> list[str]:
         return []
     has_ends = re.search("[,;\t|]", text) and any(map(is_end, cells))
     names = " ".join(map(plain, filter(None, cells)))
-    return (
-        cells if has_ends or re.fullmatch(f"({END} ?){{2,}}|({KIND} ){{1,}}{KIND}", names) else []
-    )
+    return cells if has_ends or re.fullmatch(f"({END} ?){{2,}}|({KIND} )+{KIND}", names) else []
 
 
 def _row(line: Field, columns: list[str]) -> Field | None:

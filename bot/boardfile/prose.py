@@ -35,15 +35,16 @@ class Prose:
             key, is_quoted = name[1].lower(), name[2]
             if key == "name" and name.start() == 0 and not self.heading:
                 yield Fact("once", line, key)
-            yield skip(name[0], line, trusted=bool(is_quoted) or key not in ("name", "title"))
+            yield skip(name[0], line, name[0] if key in ("name", "title") and not is_quoted else "")
         text = NAME.sub("", text).strip()
         words = plain(text)
+        if words in ("", "jumps ") and re.fullmatch(r"[^:=]*\w+\W+\w[^:=]*", text):
+            yield skip(text, line)  # A title of known words, such as Snakes and Ladders.
         for measure in re.findall(MEASURE, words):
             sort = next((side for side in ("rows", "columns") if side in measure), "size")
             yield from (Fact("once", line, sort), Fact(sort, line, text, numbers_in(measure)[0]))
-            text = " ".join(
-                w for w in text.split() if {*plain(w).split()}.isdisjoint(measure.split())
-            )
+            used = set(measure.split())
+            text = " ".join(word for word in text.split() if used.isdisjoint(plain(word).split()))
         words = re.sub(f"({MEASURE})(, )?|squares ", "", words)
         if words.startswith("size "):
             raise refuse(Problem("Line {line}: the size has no number."), line)
@@ -52,7 +53,7 @@ class Prose:
     def _read_rest(self, text: str, words: str, line: int) -> Iterator[Fact]:
         label, kinds = grammar.label_in(words, self.heading), {*re.findall(KIND, words)}
         if _is_title(text, words, among_jumps=bool(self.heading or self.has_jumps)):
-            yield skip(text, line)
+            yield skip(text, line, text)
             if kinds:  # "Snake pit" may be a title, so the direction of each jump decides.
                 self.heading = label if grammar.step_of(label) else ""
             elif self.has_jumps and not re.search(r"\d|[:=] *\S", text):
@@ -86,10 +87,10 @@ def _is_title(text: str, words: str, among_jumps: bool) -> bool:
     return yearless != words or (len(numbers_in(words)) == 1 and not re.search(_HALF_A_JUMP, text))
 
 
-def skip(text: str, line: int, trusted: bool = False) -> Fact:
-    """Unless it is `trusted`, refuses what may be a jump, and doubts what may be the size."""
+def skip(text: str, line: int, suspect: str = "") -> Fact:
+    """In the `suspect` part of the text, refuses what may be a jump, and doubts a possible size."""
     text = " ".join(text.split()).strip(",; ")
-    words = "" if trusted or SETTING.match(text) else re.sub(_YEAR, "", plain(text))
+    words = "" if SETTING.match(text) else re.sub(_YEAR, "", plain(suspect))
     if pair := re.search(_PAIR, words):
         raise refuse(UNKNOWN_WORD, line, [text, *re.findall(UNKNOWN, words[: pair.start()])][-1])
     # A smaller number is not even a board's side, and 100 is the size anyway.

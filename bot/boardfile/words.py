@@ -20,6 +20,17 @@ _MEANINGS = {
 _PLAIN = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
 KNOWN = "|".join(sorted(_PLAIN, key=len, reverse=True))
 QUOTED = r""""(?:\\.|[^"\\\n]){0,500}"|(?<!\w)'[^'\n]{0,500}'(?!\w)"""
+_COMMENT = rf"""(?imx)
+    (?P<no_comment> {QUOTED} | (?<=[a-z]\ )\#\d         # Ladder #2
+      | \#(\w|div)/\w\b                                 # A spreadsheet's #N/A, in any language,
+      | \#(?!\d\d?\d?\b|({KNOWN})\b)[^\s,;]{{0,20}}     # and its other errors,
+        (?=\ ?([,;\t|]|->){{1,3}}\s?([\d\#]|snake|ladder)) )    # if the row goes on.
+    | (\#|//).* | /\*(?s:.*?)(\*/|\Z) | ^```\w*"""
+_PREFIX = r"""(?ix) ^\s*[+–•]\s                               # A bullet, or code's own words,
+    | ^\s*((export|default|private|public|static|final|const|let|va[lr]|local)\ |(self|this)\.|\$)+
+      (?=\w.*=|{)
+    | ^\s*\d\d?[.)]\s(?=\D*\d+\D+\d|[a-z]{3})                # "2) ", before a jump or a word.
+    | (?<=[a-z]\ )\#?\d\d?:(?=\D+\d+\ ?(->|to)\ ?\d+\W*$)    # The "#2:" of Ladder #2: 4 -> 14"""
 _SIGNS = {"link": "- ", "comma": ", ", "open": "( ", "close": ") "}
 _TOKEN = r"""(?ix)
     (?P<size> \d{1,3}\ ?(x|×|\*|by)\ ?\d{1,3}\b       # 5x6, or a line like Board 5 6 or Grid 1-30
@@ -28,11 +39,18 @@ _TOKEN = r"""(?ix)
     | (\d\d?[-/.]){2}\d{4} | \d{4}([-/.]\d\d?){2}([ T][\d:]{5,8})?    # No squares: a date,
     | \#[^\d\s,;\#]+(0!)? | \d\d?(st|nd|rd|th)\b | \b[sl](?=\d)       # #REF!, 2nd, l4,
     | \bages?\ \d+-\d+ | (?<=\d\ )of(?=\ \d) | \b(up|down|back)(?=\ \d)    # 1 of 3, 4 up 10,
-    | (cell|tile|square|font|snake|ladder).?(size|width|height)       # or another thing's size.
+    | (cell|tile|square|font|snake|ladder).?(size|width|height) | (?<=\()[sl](?=\))    # or (L).
     | (?P<number> ((?<![\w-])[-−])?\d{1,9}(\.00?)?(?!\.?\d) ) | \d+(\.\d+)*
     | (?P<link> [-–—=]{0,8}> | [-–—:=→⇒➡➔⟶] ) | (?P<comma> [,;\t|] )
     | (?P<open> [(\[{] ) | (?P<close> [)\]}] ) | (?P<word> [^\W\d]+(['’.][^\W\d]+)* )
     | [^\s"'“”‘’`*.!•&\U0001f300-\U0001faff\ufe0f]                    # Anything but decoration."""
+
+
+def lines_of(text: str) -> list[str]:
+    """Without comments, bullets or invisible marks."""
+    text = re.sub("[\x1a\ufeff\u200b-\u200f\u2060]", "", "\n".join(text.splitlines()))
+    text = re.sub(_COMMENT, lambda match: match["no_comment"] or "\n" * match[0].count("\n"), text)
+    return [re.sub(_PREFIX, "", line) for line in text.split("\n")]
 
 
 def plain(text: str) -> str:
