@@ -15,6 +15,7 @@ from bot.boardfile.words import QUOTED, lines_of, plain
 from engine.problems import Problem
 
 _UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
+_OTHER_COLUMN = "(?i)|type|kind|id|name|notes?|colou?r"
 _HALF = re.compile(END + NUMBER)
 # What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
 _DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
@@ -104,7 +105,7 @@ def _field(key: str, node: yaml.Node, source: str, first: int) -> Field:
 def _cells(text: str) -> list[str]:
     delimiter = max(",;\t|", key=text.count)
     if delimiter not in text:
-        return re.findall(r"[^\s:=>→–-]+", text)
+        return re.findall(r'[^\s:=>→–"-]+', text)
     return [*map(str.strip, next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)))]
 
 
@@ -113,7 +114,7 @@ def _header(text: str) -> list[str]:
     if len(cells) < 2 or re.search(r"\d", text):
         return []
     has_ends = re.search("[,;\t|]", text) and any(map(is_end, cells))
-    names = " ".join(map(plain, filter(None, cells)))
+    names = " ".join(plain(cell) for cell in cells if not re.fullmatch(_OTHER_COLUMN, cell))
     return cells if has_ends or re.fullmatch(f"({END} ?){{2,}}|({KIND} )+{KIND}", names) else []
 
 

@@ -15,7 +15,8 @@ NAME = re.compile(
     r"""(?i)["']?\b(?:board.?)?(name|title|description|author|comment|notes?)["']? *[:=,] *"""
     rf"(?:({QUOTED})|.*?(?=[,;]\W{{0,8}}(?:{KNOWN})\b|\d{{1,9}} ?(?:--?>|→)|}}|$))"
 )
-SETTING = re.compile(r"(?i)(id|version|player|seat|dice|round|level|age|seed|font|colou?r)s?(\b|_)")
+_SETTINGS = "id|version|player|seat|dice|round|level|age|seed|font|colou?r"
+SETTING = re.compile(rf"(?i)((max|min|num)_?)?({_SETTINGS})s?(\b|_|sides|count)")
 _YEAR = r"(?<!\S)(19|20|21)\d\d "
 _PAIR = rf"{NUMBER}([-,()] |{END})*{NUMBER}"
 _NAMED_SQUARE = rf"({END}|(?!jumps){KIND}){NUMBER}|{NUMBER}([-,] )?({END}|(?!jumps){KIND})"
@@ -52,7 +53,7 @@ class Prose:
 
     def _read_rest(self, text: str, words: str, line: int) -> Iterator[Fact]:
         label, kinds = grammar.label_in(words, self.heading), {*re.findall(KIND, words)}
-        if _is_title(text, words, among_jumps=bool(self.heading or self.has_jumps)):
+        if _is_title(text.rstrip(",;|\t "), words, bool(self.heading or self.has_jumps)):
             yield skip(text, line, text)
             if kinds:  # "Snake pit" may be a title, so the direction of each jump decides.
                 self.heading = label if grammar.step_of(label) else ""
@@ -75,7 +76,7 @@ class Prose:
 def _is_title(text: str, words: str, among_jumps: bool) -> bool:
     """Whether unknown words account for every number, as in `Jungle 2` or `seats: 4`."""
     yearless = re.sub(_YEAR, "", words)
-    if re.fullmatch(f"jumps {NUMBER}", words):  # Snakes and Ladders 2
+    if re.fullmatch(f"jumps {NUMBER}", words) or re.fullmatch("(?i)board [123]", text):
         return not among_jumps
     if re.search(r"“#[^”]", words) or not re.search(r"“[^\d-]", words):
         return False
