@@ -114,4 +114,5 @@ def _check_first_jump(facts: list[Fact], size: int | None) -> None:
             if area == size and re.match(r"(?i)start\W+[01]\b", first.text):
                 first.sort, first.jump = "skipped", None
             elif not size and all(fact.label for fact in others) and _could_be_size(area, facts):
-                first.sort = "jump" if re.search("[-–>→]|to", first.text) else "doubt"
+                is_oblong = start > 1 and max(start, end) > 2 * min(start, end)
+                first.sort = "jump" if is_oblong or re.search("[-–>→]|to", first.text) else "doubt"

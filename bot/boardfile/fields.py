@@ -58,6 +58,8 @@ def _may_hold_jumps(field: Field, label: str) -> bool:
 
 
 def _read_items(items: Sequence[Field], label: str) -> Iterator[Fact]:
+    if [plain(item.text) for item in items] == ["to ", "from "]:  # A header, as a list.
+        raise refuse(grammar.UNCLEAR, items[0].line)
     lists = []
     for item in items:
         facts = list(read_field(item, label.rstrip("s") if item.items else label))

@@ -15,7 +15,6 @@ from bot.boardfile.words import QUOTED, lines_of, plain
 from engine.problems import Problem
 
 _UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
-_OTHER_COLUMN = "(?i)|type|kind|id|name|notes?|colou?r"
 _HALF = re.compile(END + NUMBER)
 # What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
 _DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
@@ -111,11 +110,9 @@ def _cells(text: str) -> list[str]:
 
 def _header(text: str) -> list[str]:
     cells = [cell[:40] for cell in _cells(text)[:50]]
-    if len(cells) < 2 or re.search(r"\d", text):
-        return []
-    has_ends = re.search("[,;\t|]", text) and any(map(is_end, cells))
-    names = " ".join(plain(cell) for cell in cells if not re.fullmatch(_OTHER_COLUMN, cell))
-    return cells if has_ends or re.fullmatch(f"({END} ?){{2,}}|({KIND} )+{KIND}", names) else []
+    is_kinds = re.fullmatch(f"({KIND}){{2,}}", "".join(map(plain, cells)))
+    is_header = re.search("[,;\t|]", text) and not re.search(r"\d|\([^),]*,[^),]*\)\W*$", text)
+    return cells if is_header and (is_kinds or any(map(is_end, cells))) else []
 
 
 def _row(line: Field, columns: list[str]) -> Field | None:

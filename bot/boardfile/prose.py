@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import cycle
 
 from bot.boardfile import grammar
 from bot.boardfile.facts import Fact, refuse
@@ -27,7 +28,7 @@ _SIZE_WORDS = "size squares cells tiles rows columns length width height goal fi
 
 class Prose:
     def __init__(self, heading: str = "") -> None:
-        self.heading, self.has_jumps = heading, False
+        self.heading, self.has_jumps, self._ends = heading, False, list[str]()
         # Bare words below a jump. If more jumps follow, they head something unknown.
         self._remark: tuple[int, str] | None = None
 
@@ -51,8 +52,21 @@ class Prose:
             raise refuse(Problem("Line {line}: the size has no number."), line)
         yield from self._read_rest(text, re.sub("(size|rows|columns) ", r"“\1” ", words), line)
 
+    def _with_ends(self, words: str, label: str) -> str:
+        """After a legend such as `(to, from)` or `tail to head`, `6 16` is `to 6 from 16`."""
+        legend = "".join(re.findall(r"^[^\d“]*(?:\) |$|to from (?=“))", words))
+        if len(ends := re.findall(END, legend)) > 1:
+            self._ends = ends[::2] if len(ends) == 3 else ends
+        elif label != self.heading and label.endswith("s") and "from " not in self._ends:
+            self._ends = []
+        if not self._ends or grammar.step_of(label) or re.search(END, words[len(legend) :]):
+            return words
+        names = cycle(self._ends)
+        return re.sub(NUMBER, lambda number: next(names) + number[0], words)
+
     def _read_rest(self, text: str, words: str, line: int) -> Iterator[Fact]:
         label, kinds = grammar.label_in(words, self.heading), {*re.findall(KIND, words)}
+        named = self._with_ends(words, label)
         if _is_title(text.rstrip(",;|\t "), words, bool(self.heading or self.has_jumps)):
             yield skip(text, line, text)
             if kinds:  # "Snake pit" may be a title, so the direction of each jump decides.
@@ -67,7 +81,7 @@ class Prose:
         elif self._remark:
             raise refuse(UNKNOWN_WORD, *self._remark)
         else:
-            yield from grammar.jumps(words, self.heading, line, text)
+            yield from grammar.jumps(named, self.heading, line, text)
             self.has_jumps = True
             if kinds and label.endswith("s"):  # It may run on, but "16, 6" is no two crocodiles.
                 self.heading = "" if grammar.step_of(label) else label
