@@ -44,7 +44,9 @@ def board_of(facts: list[Fact]) -> tuple[Board, tuple[str, ...]]:
     _require_one_board(facts)
     _check_counts(facts)
     size = _given_size(facts)
-    _check_first_jump(facts, size)
+    _skip_span(facts, size or 100)
+    if not size:
+        _doubt_first_jump(facts)
     jumps = [fact.jump for fact in facts if fact.jump]
     if size is None and (doubts := _only(facts, "doubt")):
         raise refuse(_MAYBE_SIZE, doubts[0].line, doubts[0].text)
@@ -106,13 +108,18 @@ def _given_size(facts: list[Fact]) -> int | None:
     return given.get("size")
 
 
-def _check_first_jump(facts: list[Fact], size: int | None) -> None:
-    """It may be the board's span, as `start: 1, end: 30`, or above labelled jumps its sides."""
+def _skip_span(facts: list[Fact], size: int) -> None:
+    """`start: 1, end: 100` is the board itself, even below a list of ladders."""
+    for fact in facts:
+        is_span = fact.jump and fact.jump.end == size and re.match(r"(?i)start\W+[01]\b", fact.text)
+        if is_span and fact.label != "ladder":
+            fact.sort, fact.jump = "skipped", None
+
+
+def _doubt_first_jump(facts: list[Fact]) -> None:
+    """Above labelled jumps, one without a label may be the board's sides or its span."""
     match _only(facts, "jump"):
         case [Fact(label="", jump=Jump(start, end)) as first, *others] if others:
-            area = max(start, 1) * end
-            if area == size and re.match(r"(?i)start\W+[01]\b", first.text):
-                first.sort, first.jump = "skipped", None
-            elif not size and all(fact.label for fact in others) and _could_be_size(area, facts):
+            if all(fact.label for fact in others) and _could_be_size(max(start, 1) * end, facts):
                 is_oblong = start > 1 and max(start, end) > 2 * min(start, end)
                 first.sort = "jump" if is_oblong or re.search("[-–>→]|to", first.text) else "doubt"

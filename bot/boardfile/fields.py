@@ -11,6 +11,7 @@ from bot.boardfile.prose import NAME, SETTING, Prose, skip
 from bot.boardfile.words import plain
 
 _WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data|dimensions")
+_LOOKS = re.compile("(?i)(tile|cell|square)$")  # Their `size` is in pixels.
 
 
 class Field(NamedTuple):
@@ -28,7 +29,8 @@ def is_end(key: str) -> bool:
 
 
 def read_field(field: Field, label: str) -> Iterator[Fact]:
-    if re.search(UNKNOWN, plain(field.key)) and not _may_hold_jumps(field, label):
+    is_unknown = re.search(UNKNOWN, plain(field.key)) or (field.items and _LOOKS.match(field.key))
+    if is_unknown and not _may_hold_jumps(field, label):
         yield skip(
             str(field), field.line, "" if NAME.match(str(field)) else NAME.sub("", str(field))
         )
@@ -37,13 +39,23 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
     if own_label.endswith("s"):
         yield Fact("once", field.line, own_label)
     is_numbers = any(not item.key and item.text.isdigit() for item in field.items)
-    if any(is_end(item.key) or re.fullmatch("(?i)type|kind", item.key) for item in field.items):
+    if sum(is_end(item.key) for item in field.items) > 1 or any(map(_tells_of_jump, field.items)):
         yield from _read_record(field, own_label or label)
     elif not field.items or (is_numbers and not grammar.step_of(own_label)):
         text = field.text.strip("[]") if field.key.isdigit() else field.text
-        yield from Prose(label).read(str(Field(0, own_label or field.key, text)), field.line)
+        key = own_label if own_label and not is_end(field.key) else field.key
+        yield from Prose(label).read(str(Field(0, key, text)), field.line)
     else:
         yield from _read_items(field.items, own_label or label)
+
+
+def _tells_of_jump(item: Field) -> bool:
+    """As `to: 6`, `ladder: 14` and `type: snake` do, and `source: a book` does not."""
+    if re.fullmatch("(?i)type|kind", item.key):
+        return bool(label_in(plain(item.text)))
+    return bool(
+        re.fullmatch(f"(?!$)(snake |ladder )?({END})*", plain(item.key)) and item.text.isdigit()
+    )
 
 
 def _may_hold_jumps(field: Field, label: str) -> bool:
@@ -63,7 +75,9 @@ def _read_items(items: Sequence[Field], label: str) -> Iterator[Fact]:
     lists = []
     for item in items:
         facts = list(read_field(item, label.rstrip("s") if item.items else label))
-        if item.items and sum(bool(fact.jump and not fact.label) for fact in facts) > 1:
+        is_named = any(part.key.lower() == "name" for part in item.items) and not item.key
+        is_board = is_named and any(fact.sort == "once" for fact in facts)
+        if is_board or (item.items and sum(bool(f.jump and not f.label) for f in facts) > 1):
             lists.append(item)
         yield from facts
     if len(lists) > 1:
@@ -71,24 +85,25 @@ def _read_items(items: Sequence[Field], label: str) -> Iterator[Fact]:
 
 
 def _read_record(record: Field, label: str) -> Iterator[Fact]:
-    """Its ends and its kind make one sentence. Beside half a jump, any number may be the rest."""
+    """Its ends and its kind make one sentence. If one end has no key, any number may be it."""
     sentence, lists = record.key if record.key.isdigit() else "", []
-    is_half = sum(is_end(item.key) for item in record.items) < 2
-    for item in record.items:
-        name = plain(item.key)
-        if item.text in ("", "null", "None"):
-            continue
+    filled = [item for item in record.items if item.text not in ("", "null", "None")]
+    is_half = len({*re.findall(END, plain(" ".join(item.key for item in record.items)))}) < 2
+    for item in filled:
+        name, words = plain(item.key), plain(str(item))
         is_kind = len(item.text) > 1 and re.fullmatch(KIND, plain(item.text))
         if is_kind or re.search("(?i)type|kind", item.key):
             sentence = f"{item.text} {sentence}"
-        elif name == "size " and item.text.isdigit() and not label:
-            yield Fact("size", item.line, str(item), grammar.numbers_in(plain(item.text))[0])
-        elif re.fullmatch(KIND, name):
+        elif not label and re.fullmatch(f"(size |squares )+{NUMBER}", words):
+            yield Fact("size", item.line, str(item), grammar.numbers_in(words)[0])
+        elif (item.items and re.search(KIND, words)) or (
+            re.fullmatch(KIND, name) and not _tells_of_jump(item)
+        ):
             lists.append(item)
         elif is_end(item.key) and not is_half and not re.search(NUMBER, plain(item.text)):
             raise refuse(grammar.NO_SQUARE, item.line, item.text)
         elif is_end(item.key) or (is_half and item.text.isdigit() and not SETTING.match(item.key)):
-            sentence += f" {item}"
+            sentence = f"{sentence} {item}" if name else f"{item} {sentence}"
         else:
             yield skip(str(item), item.line)
     yield from grammar.jumps(plain(sentence), label.rstrip("s"), record.line, sentence.strip())

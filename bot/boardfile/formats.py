@@ -15,7 +15,7 @@ from bot.boardfile.words import QUOTED, lines_of, plain
 from engine.problems import Problem
 
 _UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
-_HALF = re.compile(END + NUMBER)
+_HALVES = re.compile(rf"({END})({NUMBER}(, )?)+\n(?!\1){END}({NUMBER}(, )?)+")
 # What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
 _DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
 
@@ -27,7 +27,7 @@ def facts_in(text: str) -> Iterator[Fact]:
         raise refuse(Problem("XML cannot be read. Save the board as JSON, CSV or text."))
     prose, columns = Prose(), list[str]()
     for field in _fields(lines_of(text)):
-        if field.items:
+        if field.items and (not prose.legends or re.search("(?i)[a-z]", str(field))):
             yield from read_field(field, "" if field.key else prose.heading)
         elif header := _header(field.text):
             columns = header
@@ -46,7 +46,7 @@ def _fields(lines: list[str]) -> list[Field]:
             fields.append(data)
             continue
         for line, text in enumerate(block, first):
-            if fields and all(_HALF.fullmatch(plain(half)) for half in (text, fields[-1].text)):
+            if fields and _HALVES.fullmatch(f"{plain(fields[-1].text)}\n{plain(text)}"):
                 text = f"{fields.pop().text} {text.strip()}"
             fields.append(Field(line, "", text))
     return fields
@@ -74,7 +74,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 def _parse(text: str, line: int) -> Field | None:
     key, text = "", text.rstrip(";, \t\n")
     if declaration := re.match(_DECLARATION, text):
-        key, text = re.split("[:=]", declaration[0])[0].strip(), text[declaration.end() :]
+        key, text = re.split("(?<!:):(?!:)|=", declaration[0])[0].strip(), text[declaration.end() :]
     elif not re.match(r"\s*-|.*:\s*\n", text):
         return None
     # To YAML an error cell is a comment, an anchor repeats any amount, and depth is unlimited.
@@ -121,5 +121,9 @@ def _row(line: Field, columns: list[str]) -> Field | None:
         return None
     if re.search(r"\d", "".join(cells[len(columns) :])):
         raise refuse(UNCLEAR, line.line)
-    named = zip(columns + ["note"] * len(cells), cells, strict=False)
-    return line._replace(items=[Field(line.line, key or "id", cell) for key, cell in named])
+    width = max(place for place, key in enumerate(columns, 1) if key)
+    items = [
+        Field(line.line, key or "id", cell)
+        for key, cell in zip(columns[:width], cells, strict=False)
+    ]
+    return line._replace(items=[*items, Field(line.line, "", " ".join(cells[width:]).strip())])

@@ -14,7 +14,7 @@ KIND = r"(?:snake|ladder|crocodile|trampoline|jump)s? "
 END = r"(?:from|to|head|tail|bottom|top) "
 _UNIT = r"(?:squares|rows|columns) "
 MEASURE = rf"(?:size |{_UNIT}){{1,3}}{NUMBER}(?:squares )?|{NUMBER}{_UNIT}|^{NUMBER}(?:, )?size $"
-COUNT = rf"{NUMBER}(?:{KIND})?|{KIND}\( {NUMBER}\) |(?:snakes|ladders|jumps) {NUMBER}(?:- )?"
+_COUNT = rf"{NUMBER}(?:{KIND})?|{KIND}(\( {NUMBER}\) |0 )|(?:snakes|ladders|jumps) {NUMBER}(?:- )?"
 _LINKED_PAIR = rf"(?:{END})*{NUMBER}(?:- |(?:[-,] )?(?:{END})+){NUMBER}"  # tail 6, head 16
 _PAIRS = rf"(?:{_LINKED_PAIR}(?:, )?|{NUMBER}{NUMBER}(?:, |$))*"  # 16-6 47-26, or 16 6, 47 26
 
@@ -41,12 +41,21 @@ def step_of(label: str) -> int | None:
     return {"crocodile": CROCODILE_STEP, "trampoline": TRAMPOLINE_STEP}.get(label.rstrip("s"))
 
 
+def is_count(text: str, words: str) -> bool:
+    """`Crocodiles: 14` is a crocodile, so a count of them has to say that it is one."""
+    says_so = re.match(r"(?i)\W*(num|total)", text) and re.fullmatch(KIND + NUMBER, words)
+    return bool(says_so or re.fullmatch(_COUNT, words))
+
+
 def jumps(words: str, label: str, line: int, text: str) -> Iterator[Fact]:
     """`label` is the kind in force. One that is given inside brackets ends with them."""
     if spoilt := re.search(r"“([#\d-][^”]+)”", words):
         raise refuse(NO_SQUARE, line, spoilt[1])
     words = re.sub(rf"(?<=\d )\( ({KIND})\) ", r"\1", words)  # 14 -> 12 (crocodile)
     words = re.sub(rf"({KIND})({END}{NUMBER}(?:, )?)\1", r"\1\2", words)  # snake head, snake tail
+    words = re.sub(rf"^(snake (?:{END})?{NUMBER})snakes ", r"\1", words)  # Snake on 16 slides to 6
+    if re.fullmatch(rf"({NUMBER}(- |to )?{NUMBER}{KIND})+", words):  # 16-6 snake, 4-14 ladder
+        words = re.sub(f"(.*?)({KIND})", r"\2\1", words)
     for stretch, bracket in re.findall(r"([^()]*)([()] |$)", words):
         unknown, numbers = re.findall(UNKNOWN, stretch), numbers_in(stretch)
         if unknown and (numbers or (stretch + bracket).endswith("” ( ")):

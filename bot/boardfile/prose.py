@@ -8,16 +8,19 @@ from itertools import cycle
 from bot.boardfile import grammar
 from bot.boardfile.facts import Fact, refuse
 from bot.boardfile.grammar import END, KIND, MEASURE, NUMBER, UNKNOWN, UNKNOWN_WORD, numbers_in
-from bot.boardfile.words import KNOWN, QUOTED, plain
+from bot.boardfile.words import KNOWN, NAME_KEYS, QUOTED, plain
 from engine.problems import Problem
 
 # A name without quotes ends at an arrow, or at a known word after a comma.
 NAME = re.compile(
-    r"""(?i)["']?\b(?:board.?)?(name|title|description|author|comment|notes?)["']? *[:=,] *"""
+    rf"""(?i)["']?\b(?:board.?)?({NAME_KEYS})["']? *(?:[:=,]|- ) *"""
     rf"(?:({QUOTED})|.*?(?=[,;]\W{{0,8}}(?:{KNOWN})\b|\d{{1,9}} ?(?:--?>|→)|}}|$))"
 )
 _SETTINGS = "id|version|player|seat|dice|round|level|age|seed|font|colou?r"
 SETTING = re.compile(rf"(?i)((max|min|num)_?)?({_SETTINGS})s?(\b|_|sides|count)")
+_PHRASE = r"[^:=]*\w\W+\w[^:=]*"
+_BOTH_ENDS = "from to |to from |head tail |tail head |top bottom |bottom top "
+_LEGEND = rf"(?:{KIND})?(\( (?:{END}){{2,4}}\) |(?:{_BOTH_ENDS})+$|to from (?=“))"
 _YEAR = r"(?<!\S)(19|20|21)\d\d "
 _PAIR = rf"{NUMBER}([-,()] |{END})*{NUMBER}"
 _NAMED_SQUARE = rf"({END}|(?!jumps){KIND}){NUMBER}|{NUMBER}([-,] )?({END}|(?!jumps){KIND})"
@@ -28,11 +31,18 @@ _SIZE_WORDS = "size squares cells tiles rows columns length width height goal fi
 
 class Prose:
     def __init__(self, heading: str = "") -> None:
-        self.heading, self.has_jumps, self._ends = heading, False, list[str]()
+        self.heading, self.has_jumps = heading, False
+        # The order of each kind's ends, from a heading such as `snakes (tail, head)`.
+        self.legends: dict[str, list[str]] = {}
         # Bare words below a jump. If more jumps follow, they head something unknown.
         self._remark: tuple[int, str] | None = None
 
     def read(self, text: str, line: int) -> Iterator[Fact]:
+        if counted := re.match(r"(\D+\(\d+\)) *:", text):  # Snakes (2): 16-6, 47-26
+            yield from self.read(counted[1], line)
+            text = text[counted.end() :]
+        elif grammar.step_of(self.heading):  # Elsewhere "4. 14" is a pair.
+            text = re.sub(r"^\s*\d\d?[.)] ", "", text)
         for name in NAME.finditer(text):
             key, is_quoted = name[1].lower(), name[2]
             if key == "name" and name.start() == 0 and not self.heading:
@@ -40,7 +50,8 @@ class Prose:
             yield skip(name[0], line, name[0] if key in ("name", "title") and not is_quoted else "")
         text = NAME.sub("", text).strip()
         words = plain(text)
-        if words in ("", "jumps ") and re.fullmatch(r"[^:=]*\w+\W+\w[^:=]*", text):
+        is_known = re.fullmatch(f"({END})*|jumps ", words) and not re.match(_LEGEND, words)
+        if is_known and re.fullmatch(_PHRASE, text[:80]):
             yield skip(text, line)  # A title of known words, such as Snakes and Ladders.
         for measure in re.findall(MEASURE, words):
             sort = next((side for side in ("rows", "columns") if side in measure), "size")
@@ -52,21 +63,19 @@ class Prose:
             raise refuse(Problem("Line {line}: the size has no number."), line)
         yield from self._read_rest(text, re.sub("(size|rows|columns) ", r"“\1” ", words), line)
 
-    def _with_ends(self, words: str, label: str) -> str:
-        """After a legend such as `(to, from)` or `tail to head`, `6 16` is `to 6 from 16`."""
-        legend = "".join(re.findall(r"^[^\d“]*(?:\) |$|to from (?=“))", words))
-        if len(ends := re.findall(END, legend)) > 1:
-            self._ends = ends[::2] if len(ends) == 3 else ends
-        elif label != self.heading and label.endswith("s") and "from " not in self._ends:
-            self._ends = []
-        if not self._ends or grammar.step_of(label) or re.search(END, words[len(legend) :]):
+    def _with_ends(self, words: str, kind: str) -> str:
+        """After the legend `(to, from)`, `6 16` is `to 6 from 16`."""
+        if legend := re.match(_LEGEND, words):
+            ends = re.sub(f"(?:from )?({END})to (?={END})", r"\1", legend[1])  # from head to tail
+            self.legends[kind], words = re.findall(END, ends), words.replace(legend[1], "")
+        names = cycle(self.legends.get(kind) or self.legends.get("") or [""])
+        if grammar.step_of(kind) or re.search(END, words):
             return words
-        names = cycle(self._ends)
         return re.sub(NUMBER, lambda number: next(names) + number[0], words)
 
     def _read_rest(self, text: str, words: str, line: int) -> Iterator[Fact]:
         label, kinds = grammar.label_in(words, self.heading), {*re.findall(KIND, words)}
-        named = self._with_ends(words, label)
+        named = self._with_ends(words, label.rstrip("s"))
         if _is_title(text.rstrip(",;|\t "), words, bool(self.heading or self.has_jumps)):
             yield skip(text, line, text)
             if kinds:  # "Snake pit" may be a title, so the direction of each jump decides.
@@ -75,9 +84,9 @@ class Prose:
                 self._remark = line, re.findall(UNKNOWN, words)[0]
         elif not re.search(f"{NUMBER}|{UNKNOWN}", words):
             self.heading = label if len(kinds) < 2 else ""
-        elif re.fullmatch(grammar.COUNT, words) and (kinds or not grammar.step_of(label)):
-            yield Fact("count", line, text, numbers_in(words)[0], grammar.label_in(words))
-            self.heading = label
+        elif grammar.is_count(text, words) and (kinds or not grammar.step_of(label)):
+            yield Fact("count", line, text, count := numbers_in(words)[0], grammar.label_in(words))
+            self.heading = label if count else ""
         elif self._remark:
             raise refuse(UNKNOWN_WORD, *self._remark)
         else:
@@ -115,5 +124,5 @@ def skip(text: str, line: int, suspect: str = "") -> Fact:
         for word in re.findall("[a-z]+", text[:80].lower())
         for close in get_close_matches(word, _SIZE_WORDS.split(), cutoff=0.75)
     )
-    is_keyed = re.search(r"[:=]\W*\d{1,3}$", text)
+    is_keyed = re.search(r"[:=]\W*\d{1,3}$", text[-80:])
     return Fact("doubt" if matters and (is_like_size or is_keyed) else "skipped", line, text)

@@ -19,9 +19,11 @@ _MEANINGS = {
 }  # fmt: skip
 _PLAIN = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()}
 KNOWN = "|".join(sorted(_PLAIN, key=len, reverse=True))
+NAME_KEYS = "name|title|description|author|comment|notes?"
 QUOTED = r""""(?:\\.|[^"\\\n]){0,500}"|(?<!\w)'[^'\n]{0,500}'(?!\w)"""
 _COMMENT = rf"""(?imx)
     (?P<no_comment> {QUOTED} | (?<=[a-z]\ )\#\d         # Ladder #2
+      | ^\#(?=[,;\t][^\d\n]*\b(from|start|head)\b[^\d\n]*$)     # The header #,From,To
       | \#(\w|div)/\w\b                                 # A spreadsheet's #N/A, in any language,
       | \#(?!\d\d?\d?\b|({KNOWN})\b)[^\s,;]{{0,20}}     # and its other errors,
         (?=\ ?([,;\t|]|->){{1,3}}\s?([\d\#]|snake|ladder)) )    # if the row goes on.
@@ -31,6 +33,7 @@ _PREFIX = r"""(?ix) ^\s*[+–•]\s                               # A bullet, or
       (?=\w.*=|{)
     | ^\s*\d\d?[.)]\s(?=\D*\d+\D+\d|[a-z]{3})                # "2) ", before a jump or a word.
     | (?<=[a-z]\ )\#?\d\d?:(?=\D+\d+\ ?(->|to)\ ?\d+\W*$)    # The "#2:" of Ladder #2: 4 -> 14"""
+_FOLDED = rf"(?im)^(( *)(?:{NAME_KEYS}):) *[>|][-+]?((?:\n+\2 .*)+)"  # YAML's long texts
 _SIGNS = {"link": "- ", "comma": ", ", "open": "( ", "close": ") "}
 _TOKEN = r"""(?ix)
     (?P<size> \d{1,3}\ ?(x|×|\*|by)\ ?\d{1,3}\b       # 5x6, or a line like Board 5 6 or Grid 1-30
@@ -39,6 +42,7 @@ _TOKEN = r"""(?ix)
     | (\d\d?[-/.]){2}\d{4} | \d{4}([-/.]\d\d?){2}([ T][\d:]{5,8})?    # No squares: a date,
     | \#[^\d\s,;\#]+(0!)? | \d\d?(st|nd|rd|th)\b | \b[sl](?=\d)       # #REF!, 2nd, l4,
     | \bages?\ \d+-\d+ | (?<=\d\ )of(?=\ \d) | \b(up|down|back)(?=\ \d)    # 1 of 3, 4 up 10,
+    | (?<!end\ )\bto(?=\ (the\ )?start)                               # Back to the start,
     | (cell|tile|square|font|snake|ladder).?(size|width|height) | (?<=\()[sl](?=\))    # or (L).
     | (?P<number> ((?<![\w-])[-−])?\d{1,9}(\.00?)?(?!\.?\d) ) | \d+(\.\d+)*
     | (?P<link> [-–—=]{0,8}> | [-–—:=→⇒➡➔⟶] ) | (?P<comma> [,;\t|] )
@@ -50,6 +54,7 @@ def lines_of(text: str) -> list[str]:
     """Without comments, bullets or invisible marks."""
     text = re.sub("[\x1a\ufeff\u200b-\u200f\u2060]", "", "\n".join(text.splitlines()))
     text = re.sub(_COMMENT, lambda match: match["no_comment"] or "\n" * match[0].count("\n"), text)
+    text = re.sub(_FOLDED, lambda m: m[1] + m[3].replace("\n", "") + "\n" * m[3].count("\n"), text)
     return [re.sub(_PREFIX, "", line) for line in text.split("\n")]
 
 

@@ -76,6 +76,23 @@ SAME = [
     "ladders:\n- - 3\n  - 22\nsize: 40\nsnakes:\n- - 31\n  - 9\n- - 17\n  - 4",
     "size = 40\n[snakes]\n31 = 9\n17 = 4\n[[ladders]]\nfrom = 3\nto = 22",
     '{"dimensions": {"width": 5, "height": 8}, "maxPlayers": 4, "snakes": [{"from": 31, "to": 9, "size": 22}, {"from": 17, "to": 4}], "ladders": ["3-22"]}',
+    "Back to the Start!\nHead to Head\nsize 40\n31 9\n17 4\n3 22",
+    "From top to bottom\nsize 40\n31 -> 9\n17 -> 4\n3 -> 22",
+    "size 40\nSnakes (go from head to tail)\n31 9\n17 4\nLadders top bottom\n22 3",
+    "size 40\n(to, from)\n[[9, 31], [4, 17], [22, 3]]",
+    "size 40\n(end to start)\n9 31\n4 17\n22 3",
+    "size 40\nSnakes (2): 31-9, 17-4\nCrocodiles: 0\n3 22",
+    '{"kind": "Board", "size": 40, "spec": {"snakes": [[31, 9], [17, 4]], "ladders": [[3, 22]]}}',
+    '{"type": "snakes and ladders", "rows": 5, "cols": 8, "jumps": [[31, 9], [17, 4], [3, 22]]}',
+    '{"source": "a book, 2020", "size": "5x8", "jumps": [[31, 9], [17, 4], [3, 22]]}',
+    "From,To,,\n31,9,,\n17,4,,\n3,22,size,40",
+    "size,40\nSquare,Snake to,Ladder to\n31,9,\n17,4,\n3,,22",
+    "size,40\nSquare,Snake,Ladder\n31,9,\n17,4,\n3,,22",
+    "size,40\nDestination,Square\n9,31\n4,17\n22,3",
+    '{"size": 40, "31": {"snake": 9}, "17": {"snake": 4}, "3": {"ladder": 22}}',
+    "int size = 40;\nstd::map<int,int> jumps = {{31, 9}, {17, 4}, {3, 22}};",
+    "size,40\n#,Type,From,To\n1,Snake,31,9\n2,Snake,17,4\n3,Ladder,3,22",
+    "size 40\n31 -> 9 snake, 3 -> 22 ladder\nSnake on 17 slides down to 4",
 ]
 REFUSED = [
     ('{"tileWidth": 8, "tileHeight": 8, "snakes": {"27": 5}}', "“tileWidth: 8” gives the size"),
@@ -83,7 +100,13 @@ REFUSED = [
     ("ui:\n  size: 40\nsnakes:\n  27: 5", "“ui: size: 40” gives the size"),
     ("Last square 50\n27 5", "“Last square 50” gives the size"),
     ("from;to\n#¡REF!;#¡REF!\n3;22", "Line 2: #¡REF! is not a square"),
-    ("Destination,Square\n5,27", "Line 2: it is not clear"),
+    ("Number,from,to\n1,16,\n2,4,14", "Line 2 has one number, 16"),
+    ("#,from,to\n20,,6\n2,4,14", "Line 2 has one number, 6"),
+    ("from,to,\n16,,10\n4,14,10", "Line 2 has one number, 16"),
+    ("ladder_start = [4, 9]\nladder_end = [14, 31]", "Line 1: it is not clear"),
+    ("Start,4,9\nEnd,14,31", "Line 2: it is not clear"),
+    ('{"tile": {"size": 40}, "snakes": [[16, 6]]}', "gives the size"),
+    ('[{"name": "A", "snakes": [[16, 6]]}, {"name": "B", "ladders": [[4, 14]]}]', "two boards"),
     ("Snakes,Ladders\n27,5", "Line 2 has one number"),
     ('[["to", "from"], [5, 27], [22, 3]]', "Line 1: it is not clear"),
     ("snakes = [\n[#N/A, 9],\n[17, 4]]", "Line 2: #N/A is not a square"),
@@ -117,7 +140,6 @@ REFUSED = [
     ('{"from": [14, 19], "to": [7, 3]}', "Line 1: it is not clear"),
     ('{"snaks": [[14, 7]], "ladders": {"2": 9}}', "“snaks”"),
     ('{"dim": 6, "snakes": {"14": 7}}', "“dim: 6” gives the size"),
-    ('{"start": 1, "end": 100, "snakes": {"16": 6}}', "not clear"),
     ("size forty\n31 9", "Line 1: the size has no number"),
     ("szie 40\n31 9", "“szie 40” gives the size"),
     ("rows 5\n31 9", "“rows 5” gives the size"),
@@ -231,6 +253,9 @@ def test_a_very_short_file_reads_alike_in_every_encoding(text, encoding):
         "2 crocodiles\n14\n56\nTrampolines\n6 -> 9",
         "crocodiles: (14, 12), (56, 54)\ntrampolines: [6]",
         "- from: 14\n  to: 12\n  type: crocodile\n- from: 6\n  to: 9\n  type: trampoline\ncroc 56",
+        "Crocodiles (2): 14, 56\nNumber of trampolines: 1\nTrampolines: 6",
+        '{"numCrocodiles": 2, "crocodiles": [14, 56], "trampolines": [6]}',
+        "Crocodiles:\n1. 14\n2. 56\nTrampolines:\n1. 6",
     ],
 )
 def test_crocodiles_and_trampolines(text):
@@ -321,6 +346,10 @@ def test_what_is_skipped_is_reported(text, ignored):
         ('{"size": 30, "pawnSize": 40, "snakes": {"16": 6}}', 30, ("pawnSize: 40",)),
         ('{"size": 30, "start": 1, "end": 30, "snakes": {"16": 6}}', 30, ("start: 1 end: 30",)),
         ("size 30\nstart: 1\nend: 30\n16 6", 30, ("start: 1 end: 30",)),
+        ('{"start": 1, "end": 100, "snakes": {"16": 6}}', 100, ("start: 1 end: 100",)),
+        ("Start: 1\nEnd: 100\n16 -> 6", 100, ("Start: 1 End: 100",)),
+        ("16-6\nNote - the last 20 squares", 100, ("Note - the last 20 squares",)),
+        ("description: >\n  For ages\n  5-10\n16: 6", 100, ("description: For ages 5-10",)),
     ],
 )
 def test_a_number_is_either_used_or_reported(text, size, ignored):
@@ -382,6 +411,10 @@ def test_a_start_and_an_end_above_labelled_jumps_are_not_taken_for_a_ladder():
     with pytest.raises(BoardError, match="gives the size"):
         read_board(b"start: 1\nend: 30\nsnake 17 4")
     assert len(read_board(b"start: 1\nend: 30\nstart: 17\nend: 4").jumps) == 2
+
+
+def test_a_ladder_from_the_first_square_to_the_last_is_kept():
+    assert read_board(b'{"ladders": [{"start": 1, "end": 100}]}') == Board.of(ladders={1: 100})
 
 
 def test_a_board_under_a_level_key_is_read():
