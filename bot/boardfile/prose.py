@@ -56,8 +56,8 @@ class Prose:
         for measure in re.findall(MEASURE, words):
             sort = next((side for side in ("rows", "columns") if side in measure), "size")
             yield from (Fact("once", line, sort), Fact(sort, line, text, numbers_in(measure)[0]))
-            used = set(measure.split())
-            text = " ".join(word for word in text.split() if used.isdisjoint(plain(word).split()))
+            used, parts = set(measure.split()), re.split(r"(?<=[\s,;|])", text)
+            text = "".join(part for part in parts if used.isdisjoint(plain(part).split())) or text
         words = re.sub(f"({MEASURE})(, )?|squares ", "", words)
         if words.startswith("size "):
             raise refuse(Problem("Line {line}: the size has no number."), line)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _MEANINGS = {
     "snake": "snake chute slide", "snakes": "snakes chutes slides",
@@ -58,6 +59,7 @@ def lines_of(text: str) -> list[str]:
     return [re.sub(_PREFIX, "", line) for line in text.split("\n")]
 
 
+@lru_cache(maxsize=32)  # A table's keys come again on every row.
 def plain(text: str) -> str:
     """A link or a comma is kept only after a number, where it says what belongs together."""
     words = "".join(map(_plain_token, re.finditer(_TOKEN, text.rstrip(",; \t"))))

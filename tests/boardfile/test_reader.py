@@ -338,6 +338,8 @@ def test_what_is_skipped_is_reported(text, ignored):
         ("Board #2\n16 6", 100, ("Board #2",)),
         ('title: "Jungle 4 to 14"\n16 6', 100, ('title: "Jungle 4 to 14"',)),
         ("Length 30\n16 6", 30, ()),
+        ("Jungle(size=30)\n16 6", 30, ("Jungle(size=30)",)),
+        ("type,from,to,remarks\nsize,30,,checked\nsnake,16,6,", 30, ("checked",)),
         ("Jungle v1.2 size30\n16 6", 30, ("Jungle v1.2",)),
         ("Our board (40 squares)\n16 6", 40, ("Our board",)),
         ('{"meta": {"rating": 4.5}, "snakes": {"16": 6}}', 100, ("rating: 4.5",)),
