@@ -1,12 +1,15 @@
 """SimCord's clock stands still unless it is moved. This one follows the computer's."""
 
 import time
+from typing import Any
 
 import discord
 import simcord
 
 # A replay on a busy computer takes longer than SimCord's usual 5 seconds.
 _LONGEST_ACTION = 60
+# A wait this short is part of an action, as when heavy work lets other work go first.
+_MOMENT = 0.01
 
 
 class RealTimeEnv(simcord.Env):
@@ -21,5 +24,7 @@ class RealTimeEnv(simcord.Env):
     def _behind(self) -> float:
         return max(0, time.time() - self.now().timestamp())
 
-    def _schedule_timer(self, *_: object, **__: object) -> None:
+    def _schedule_timer(self, record: Any, *call: Any, **named: Any) -> None:
         """Leaves timers to `catch_up`. SimCord would make a click wait for any that is near."""
+        if record.when - self._virtual_time < _MOMENT:
+            simcord.Env._schedule_timer(self, record, *call, **named)
