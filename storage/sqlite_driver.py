@@ -4,8 +4,10 @@ Left alone it makes up to five: to open a cursor, execute, fetch, close and roll
 two threads and waits a turn of the event loop, while a write holds up every other.
 """
 
+import asyncio
 import sqlite3
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, Self
@@ -13,6 +15,8 @@ from typing import Any, Self
 import aiosqlite
 
 _ROWS_AT_A_TIME = 1000
+_TIME_TO_STOP = 0.5
+_STOPPING = "SQLite, stopping"
 
 
 class _Cursor:
@@ -69,6 +73,10 @@ class Connection(aiosqlite.Connection):
     def cursor(self) -> Any:
         return _Cursor(self)
 
+    def stop(self) -> asyncio.Future[Any] | None:
+        self._thread.name = _STOPPING
+        return super().stop()
+
     async def rollback(self) -> None:
         # SQLAlchemy asks for one after every read, which opened no transaction.
         if self._conn.in_transaction:
@@ -76,3 +84,10 @@ class Connection(aiosqlite.Connection):
 
     async def in_thread(self, work: Callable[[sqlite3.Connection], object]) -> None:
         await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+
+
+async def wait_for_threads() -> None:
+    """A cancelled task leaves its connection to close alone, which needs the event loop open."""
+    for thread in threading.enumerate():
+        if thread.name == _STOPPING:
+            await asyncio.to_thread(thread.join, _TIME_TO_STOP)

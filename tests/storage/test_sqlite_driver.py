@@ -1,5 +1,9 @@
 """The short cuts that SQLite takes give the same answers as the long way."""
 
+import asyncio
+import sqlite3
+import threading
+
 import sqlalchemy as sa
 
 from storage import sqlite_driver
@@ -7,6 +11,7 @@ from storage.address import Address
 from storage.database import Database
 from storage.migrate import migrate
 from storage.newest import is_surely_newest
+from tests.wire.process import until
 
 COUNT = sa.text(
     "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < :most) "
@@ -25,6 +30,26 @@ async def test_a_read_is_one_trip_and_a_long_one_is_whole_or_streamed(tmp_path, 
     await database.rows(COUNT, most=3)
     assert len(trips) == 1
     await database.close()
+
+
+async def test_closing_waits_for_a_connection_whose_task_was_cancelled(tmp_path, monkeypatch):
+    """Its thread would otherwise answer a closed event loop, with a traceback."""
+    threads, may_open, connect = [], threading.Event(), sqlite3.connect
+
+    def connect_slowly(*args, **options):
+        threads.append(threading.current_thread())
+        may_open.wait()
+        return connect(*args, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", connect_slowly)
+    database = Database(Address.of_file(tmp_path / "any.db"))
+    reading = asyncio.create_task(database.rows(COUNT, most=1))
+    await until(lambda: threads)
+    reading.cancel()
+    await asyncio.wait([reading])
+    asyncio.get_running_loop().call_later(0.05, may_open.set)
+    await database.close()
+    assert not threads[0].is_alive()
 
 
 async def test_only_a_file_at_the_newest_revision_skips_migration(tmp_path):
