@@ -39,7 +39,10 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
     if own_label.endswith("s"):
         yield Fact("once", field.line, own_label)
     is_numbers = any(not item.key and item.text.isdigit() for item in field.items)
-    if sum(is_end(item.key) for item in field.items) > 1 or any(map(_tells_of_jump, field.items)):
+    if span := _span_of(field, own_label or label):
+        yield from (skip(str(item), item.line, str(item)) for item in span)
+        yield from _read_items([item for item in field.items if item not in span], "")
+    elif sum(is_end(item.key) for item in field.items) > 1 or any(map(_tells_of_jump, field.items)):
         yield from _read_record(field, own_label or label)
     elif not field.items or (is_numbers and not grammar.step_of(own_label)):
         text = field.text.strip("[]") if field.key.isdigit() else field.text
@@ -47,6 +50,14 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
         yield from Prose(label).read(str(Field(0, key, text)), field.line)
     else:
         yield from _read_items(field.items, own_label or label)
+
+
+def _span_of(field: Field, label: str) -> list[Field]:
+    """Beside lists of jumps, `start: 1` and `end: 64` are the board's own first and last square."""
+    span = [item for item in field.items if re.fullmatch(r"(?i)start: [01]|end: \d+", str(item))]
+    has_lists = any(item.items and label_in(plain(item.key)) for item in field.items)
+    is_whole = len(span) == sum(is_end(item.key) for item in field.items)
+    return span if has_lists and is_whole and not label else []
 
 
 def _tells_of_jump(item: Field) -> bool:
