@@ -11,12 +11,14 @@ run: .venv/installed-postgres
 demo: .venv/installed-demo
 	$(BIN)/snakes demo
 
+# Tests start many processes, which would each compile the source where Python keeps no bytecode.
 test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/python -m compileall -q bot engine storage
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 format: .venv/installed-dev
 	$(BIN)/ruff check --fix --exit-zero -q .
