@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from itertools import cycle
 
 from engine import Phase
 from storage.model.news import Kind
@@ -33,8 +34,10 @@ async def _close_race(store, track):
 async def _press_old_cards(store, track):
     """A kill can leave Play on a closed race's card. One press mends a card that was noted."""
     noted = [str((await store.races.by_id(game_of(card))).card_id) for card in track.cards]
-    for card in track.cards:
-        await track.discord.click(card, track.runners[0].user, buttons(card)["Play"])
+    # By turns and one at a time, as the bot turns away a member who sends many at once.
+    for card, runner in zip(track.cards, cycle(track.runners)):
+        if play := buttons(card).get("Play"):
+            await (await track.discord.click(card, runner.user, play)).answer()
 
     async def cards():
         return [words(card) for card in track.cards if card["id"] in noted]
