@@ -10,6 +10,7 @@ from simcord.preview import Preview
 from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._server import PreviewServer
 
+from bot.chat.demo.picture_check import PictureCheck
 from bot.chat.demo.real_time import RealTimeEnv
 
 _TICK = 0.2
@@ -41,6 +42,7 @@ class LivePreview(Preview):
             port=port or 0,
         )
         self._server = _Server(self, port or 0)
+        self._media_worker = PictureCheck()
         # SimCord fails an operation that overlaps another, so clicks and ticks take turns.
         self._turn = asyncio.Lock()
         self._outdated = False
