@@ -11,6 +11,7 @@ from tests.wire.payloads import Member
 from tests.wire.players import Pair, buttons, game_of, new_user, squares, title, words
 from tests.wire.rest import EPHEMERAL
 
+ACTS = ("pause", "unseat", "pause", "snakesmod ban", "endgame")
 _BANNED = "has stopped you from playing"
 
 
@@ -19,10 +20,12 @@ class Moderators:
 
     def __init__(self, discord):
         self._discord = discord
-        self._acts = itertools.cycle(("pause", "unseat", "pause", "snakesmod ban", "endgame"))
+        self._acts = itertools.cycle(ACTS)
 
     async def step_in(self, channel, member, **options):
-        name = next(self._acts)
+        return await self.do(next(self._acts), channel, member, **options)
+
+    async def do(self, name, channel, member, **options):
         if name == "snakesmod ban":
             options = {"member": Member(member)}
         elif name == "unseat":
@@ -75,13 +78,14 @@ class Table(Pair):
         if "Resume" in offers:
             return await self.discord.click(board, new_user(), offers["Resume"], moderator=True)
         if "Start" in offers:
-            # Either may have been banned or unseated.
-            if len(set(re.findall(r"user(\d+)", words(board)))) > 1:
+            # Either may have been banned or unseated, and is then still named above the seats.
+            seated = re.findall(r"user(\d+)", board["embeds"][0]["fields"][0]["value"])
+            if len(seated) > 1:
                 host = int(re.search(r"user(\d+) is hosting", words(board))[1])
                 return await self.discord.click(board, host, offers["Start"])
             if self._last and "cannot rejoin" in "".join(self._last.private):
                 self.new_faces()
-            here = str(self.guest) in words(board)
+            here = str(self.guest) in seated
             return await self.discord.click(
                 board, self.host if here else self.guest, offers["Join"]
             )

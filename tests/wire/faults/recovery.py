@@ -1,6 +1,7 @@
 """With the faults gone, one interaction shows the truth, and everything plays out."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from itertools import cycle
 
@@ -61,9 +62,11 @@ async def _play_out(store, table):
         asked = await table.discord.command(table.channel, new_user(), "join")
     await asked.answer()
     await _none_left(untruth, f"after {asked.payload['data']}, answered by {asked.said}")
-    async with asyncio.timeout(120):
-        while table.in_a_game:
-            await table.step()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(120):
+            while table.in_a_game:
+                asked = await table.step()
+    assert not table.in_a_game, f"stuck at {words(table.board)}, and told {asked.private}"
 
 
 async def _none_left(find, what):
