@@ -138,6 +138,8 @@ async def honest_run(folder):
 
     async with asyncio.timeout(2 * DAY), running(folder, discord):
         await moderate(track, "settings", news_channel=Channel(track.channel))
+        await untimed.step()
+        await (await discord.command(untimed.channel, untimed.guest, "join")).answer()
         await steps([timed, untimed], lambda: "Roll" in timed.offers)
         await asyncio.sleep(11)
         await moderate(timed, "pause")

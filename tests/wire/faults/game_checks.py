@@ -9,7 +9,7 @@ from engine.rollers import seed_hash
 
 # By the event that a move begins with.
 _ASKED_FOR_BY = {
-    events.PlayerJoined: {"/newgame", "/race", "join"},
+    events.PlayerJoined: {"/newgame", "/race", "/join", "join"},
     events.GameStarted: {"start", "join"},
     events.DiceRolled: {"/roll", "roll", "keep"},
     events.GamePaused: {"/pause"},
