@@ -9,7 +9,7 @@ from collections import defaultdict
 from tests.wire import payloads
 
 DEADLINE = 3
-EPHEMERAL = 64
+EPHEMERAL, LOADING = 64, 128
 # Discord says only "a few minutes".
 NONCE_LIFE = 180
 MESSAGE, THINKING, SILENT_DEFER, UPDATE = 4, 5, 6, 7
@@ -78,6 +78,7 @@ class Rest:
             r"PUT /applications/\d+/guilds/(\d+)/commands": self._sync,
             r"POST /interactions/(\d+)/interaction-token-\1/callback": self._callback,
             r"POST /webhooks/\d+/interaction-token-(\d+)": self._follow_up,
+            f"GET {original}": lambda b, key: self._still_there(self._acknowledged(key).original),
             f"PATCH {original}": self._edit_original,
             f"DELETE {original}": lambda body, key: self._remove(self._acknowledged(key).original),
             r"POST /channels/(\d+)/messages": self._send,
@@ -133,6 +134,7 @@ class Rest:
             self._edit(self._still_there(interaction.original), data)
         elif kind in (MESSAGE, THINKING):
             interaction.original = self.post(interaction.channel_id, data, interaction.clicked)
+            interaction.original["flags"] |= LOADING if kind == THINKING else 0
         elif kind == SILENT_DEFER and not interaction.clicked["flags"] & EPHEMERAL:
             self._put_off[interaction.channel_id].append(interaction)
         interaction.callback, interaction.latency = kind, time.monotonic() - interaction.sent_at
@@ -153,6 +155,9 @@ class Rest:
 
     def _follow_up(self, body, interaction_id):
         interaction = self._acknowledged(interaction_id)
+        if interaction.original and interaction.original["flags"] & LOADING:
+            # It fills the placeholder, and has that one's audience whatever it asks for.
+            return self._edit_original(body, interaction_id)
         interaction.hear(message := self.post(interaction.channel_id, body, interaction.clicked))
         return message
 
@@ -182,6 +187,7 @@ class Rest:
         return self._find(int(message["channel_id"]), int(message["id"]))
 
     def _edit(self, message, body):
+        message["flags"] &= ~LOADING
         for part in ("content", "embeds", "components", "attachments"):
             if part in body:
                 message[part] = body[part] or type(message[part])()
@@ -189,6 +195,7 @@ class Rest:
         return message
 
     def _remove(self, message):
+        message["flags"] &= ~LOADING
         channel = self.channels[int(message["channel_id"])]
         channel.pop(int(message["id"]), None)
         self.dangling += [

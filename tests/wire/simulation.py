@@ -12,12 +12,15 @@ async def test_a_slow_answer(tmp_path):
 
 import asyncio
 import re
+import time
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 import aiohttp
 import pytest
+from sqlalchemy import event
+from sqlalchemy.util import await_only
 
 from bot import app
 from engine import Game, Phase
@@ -184,6 +187,18 @@ class Channel:
                 if buttons(m)
             ]
         )
+
+
+def stall(store, seconds):
+    """No statement gets its answer until then."""
+    until = time.monotonic() + seconds
+
+    def wait(*_):
+        if (left := until - time.monotonic()) > 0:
+            await_only(asyncio.sleep(left))
+
+    for engine in (store.database._writer, store.database._reader):
+        event.listen(engine.sync_engine, "before_cursor_execute", wait)
 
 
 def mentioned(message):

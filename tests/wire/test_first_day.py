@@ -7,7 +7,6 @@ import time
 import aiohttp
 import pytest
 from sqlalchemy import event
-from sqlalchemy.util import await_only
 
 from bot.chat.requests import reply
 from bot.chat.trouble import TROUBLE, in_time
@@ -18,7 +17,7 @@ from tests.wire import payloads
 from tests.wire.network import Ending, Trip
 from tests.wire.players import buttons, words
 from tests.wire.rest import THINKING, Rejected
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, shows, simulated
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, MODERATOR, POST, shows, simulated, stall
 from tests.wire.virtual_time import in_virtual_time
 
 GUEST, DAY = GUESTS[0], 86400
@@ -213,18 +212,6 @@ async def test_a_stalled_database_gets_an_apology_and_costs_no_turn(tmp_path):
         assert "Sorry" in click.private[0]
         await asyncio.sleep(15 + 18)
         assert (await channel.truth()).game.rolls == 1 and countdown(channel) > 0
-
-
-def stall(store, seconds):
-    """No statement gets its answer until then."""
-    until = time.monotonic() + seconds
-
-    def wait(*_):
-        if (left := until - time.monotonic()) > 0:
-            await_only(asyncio.sleep(left))
-
-    for engine in (store.database._writer, store.database._reader):
-        event.listen(engine.sync_engine, "before_cursor_execute", wait)
 
 
 @in_virtual_time

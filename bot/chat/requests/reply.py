@@ -71,7 +71,11 @@ class Reply:
 
     async def _defer(self, *, thinking: bool, private: bool) -> None:
         response = self._interaction.response
-        await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
+        placed = await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
+        if thinking and not placed:
+            # An earlier try or another process came first, with a placeholder or a true answer.
+            flags = (await in_time(self._interaction.original_response())).flags
+            thinking, private = flags.loading, flags.ephemeral
         if thinking:
             self._state = _State.THINKING_PRIVATELY if private else _State.THINKING
 
