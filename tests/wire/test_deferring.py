@@ -4,12 +4,24 @@ import asyncio
 
 import pytest
 
-from tests.wire.network import Ending, Trip
+from tests.wire.network import HANG, Ending, Trip
 from tests.wire.players import words
 from tests.wire.rest import EPHEMERAL, LOADING, MESSAGE, THINKING
 from tests.wire.simulation import CALLBACK, GUESTS, HOST, simulated, stall
 from tests.wire.virtual_time import in_virtual_time
 
+LOOK = "GET /webhooks"
+DROPPED = Trip(ending=Ending.DROPPED)
+# The seconds that the database stalls, and what becomes of the requests meanwhile.
+LOST_RECEIPTS = {
+    "dropped": (6, [(CALLBACK, DROPPED)]),
+    "bad gateway": (6, [(CALLBACK, Trip(ending=Ending.BAD_GATEWAY))]),
+    "dropped twice": (4, [(CALLBACK, DROPPED), (CALLBACK, DROPPED)]),
+    "silence": (4, [(CALLBACK, Trip(ending=Ending.SILENCE))]),
+    "the look fails": (4, [(CALLBACK, DROPPED), (LOOK, DROPPED)]),
+    "the look hangs": (4, [(CALLBACK, DROPPED), (LOOK, HANG)]),
+    "done during the look": (2.1, [(CALLBACK, DROPPED), (LOOK, Trip(back=0.2))]),
+}
 # The first is only deferred, and the second also gets an apology.
 stalls = pytest.mark.parametrize("seconds", [4, 12])
 
@@ -44,16 +56,26 @@ async def test_a_public_answer_is_neither_overwritten_nor_deleted(tmp_path, seco
         assert "no seat" in asked.private[-1]
 
 
-@pytest.mark.parametrize("ending", [Ending.DROPPED, Ending.BAD_GATEWAY])
+@in_virtual_time
+async def test_a_private_message_is_not_taken_for_the_board_when_the_look_fails(tmp_path):
+    async with simulated(tmp_path) as channel:
+        channel.discord.once(LOOK, DROPPED)
+        await roll_answered_elsewhere(channel, HOST, 4, MESSAGE, flags=EPHEMERAL)
+        await channel.check()
+
+
+@pytest.mark.parametrize("case", LOST_RECEIPTS)
 @pytest.mark.parametrize("user", [HOST, GUESTS[1]], ids=["move", "refusal"])
 @in_virtual_time
-async def test_a_placeholder_whose_receipt_was_lost_is_still_the_bots_own(tmp_path, ending, user):
+async def test_a_placeholder_whose_receipt_was_lost_is_still_the_bots_own(tmp_path, case, user):
+    seconds, trips = LOST_RECEIPTS[case]
     async with simulated(tmp_path) as channel:
         await channel.start_game(timer=0)
-        stall(channel.store, 6)
-        channel.discord.once(CALLBACK, Trip(ending=ending))
+        stall(channel.store, seconds)
+        for request, trip in trips:
+            channel.discord.once(request, trip)
         asked = await channel.command(user, "roll")
         await asyncio.sleep(10)
         await channel.check()
-        assert all(each["embeds"] for each in channel.discord.messages(channel.id))
-        assert "rolled" in words(asked.original) if user == HOST else "no seat" in asked.private[0]
+        assert all(m["embeds"] or m in channel.pings for m in channel.discord.messages(channel.id))
+        assert "rolled" in words(asked.original) if user == HOST else "no seat" in asked.private[-1]

@@ -33,6 +33,10 @@ class _State(Enum):
     LOST = auto()
 
 
+def _thinking(private: bool) -> _State:
+    return _State.THINKING_PRIVATELY if private else _State.THINKING
+
+
 class Reply:
     """Trouble with Discord is logged, never raised: by then the move is saved either way.
 
@@ -46,6 +50,7 @@ class Reply:
         self._interaction = interaction
         self.private = private
         self._state = _State.OPEN
+        self._placeholder: _State | None = None  # Asked for, whether or not it is known to be up.
         self._turn = asyncio.Lock()
         later = asyncio.get_running_loop().call_later
         self._watchdog = later(DEFER_AFTER, lambda: tasks.spawn(self.acknowledge()))
@@ -71,13 +76,23 @@ class Reply:
 
     async def _defer(self, *, thinking: bool, private: bool) -> None:
         response = self._interaction.response
-        placed = await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
-        if thinking and not placed:
-            # An earlier try or another process came first, with a placeholder or a true answer.
-            flags = (await in_time(self._interaction.original_response())).flags
-            thinking, private = flags.loading, flags.ephemeral
         if thinking:
-            self._state = _State.THINKING_PRIVATELY if private else _State.THINKING
+            self._placeholder = _thinking(private)
+        placed = await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
+        if thinking:
+            self._state = _thinking(private)
+            if not placed:
+                await self._look_at_original()
+
+    async def _look_at_original(self) -> None:
+        """An earlier try or another process came first, with a placeholder or a true answer."""
+        try:
+            flags = (await in_time(self._interaction.original_response())).flags
+            self._state = _thinking(flags.ephemeral) if flags.loading else _State.ANSWERED
+        except discord.NotFound:
+            self._state = _State.ANSWERED
+        except TROUBLE as trouble:
+            self._note(trouble)  # It stays taken for our own placeholder, which is likeliest.
 
     async def _apologise(self) -> None:
         card = Card(_("Sorry, this is taking longer than it should. I am still working on it."))
@@ -155,16 +170,18 @@ class Reply:
                 answer = None
             if answer:
                 return int(answer.message_id or 0)
+            if private and self._placeholder:
+                self._state = self._placeholder
+                await self._look_at_original()
+                return None if self.acknowledged else await self._send(card, private)
             if private:
                 return None
-            # An earlier try may have gone through unseen, and an edit learns its message's id.
+        # If still open, an earlier try may have gone through unseen, and an edit learns its id.
+        if state in (_State.OPEN, _thinking(private)):
             edited = await self._edit(card)
             self._state = _State.ANSWERED
-            return await self._send(card, private) if edited.flags.ephemeral else edited.id
-        if state is (_State.THINKING_PRIVATELY if private else _State.THINKING):
-            edited = await self._edit(card)
-            self._state = _State.ANSWERED
-            return edited.id
+            is_hidden = edited.flags.ephemeral and not private
+            return await self._send(card, private) if is_hidden else edited.id
         self._state = _State.ANSWERED
         if state is not _State.ANSWERED:
             # The placeholder has the wrong audience, and a follow-up would only fill it.
