@@ -67,32 +67,34 @@ class Reply:
     async def acknowledge(self) -> None:
         """A click is put off silently; anything else gets a placeholder."""
         async with self._turn:
+            if self._state is not _State.OPEN:
+                return
             try:
-                if self._state is _State.OPEN:
-                    clicked = self._interaction.type is discord.InteractionType.component
-                    await self._defer(thinking=not clicked, private=self.private)
+                if self._interaction.type is discord.InteractionType.component:
+                    await self._callback(self._interaction.response.defer)
+                else:
+                    await self._show_placeholder(self.private)
             except TROUBLE as trouble:
                 self._note(trouble)
 
-    async def _defer(self, *, thinking: bool, private: bool) -> None:
+    async def _show_placeholder(self, private: bool) -> None:
         response = self._interaction.response
-        if thinking:
-            self._placeholder = _thinking(private)
-        placed = await self._callback(lambda: response.defer(ephemeral=private, thinking=thinking))
-        if thinking:
-            self._state = _thinking(private)
-            if not placed:
-                await self._look_at_original()
+        self._placeholder = placeholder = _thinking(private)
+        if await self._callback(lambda: response.defer(ephemeral=private, thinking=True)):
+            self._state = placeholder
+        else:
+            await self._look_at_original(placeholder)
 
-    async def _look_at_original(self) -> None:
+    async def _look_at_original(self, assumed: _State) -> None:
         """An earlier try or another process came first, with a placeholder or a true answer."""
+        self._state = assumed  # Our own placeholder is likeliest, so it stands if the look fails.
         try:
             flags = (await in_time(self._interaction.original_response())).flags
             self._state = _thinking(flags.ephemeral) if flags.loading else _State.ANSWERED
         except discord.NotFound:
             self._state = _State.ANSWERED
         except TROUBLE as trouble:
-            self._note(trouble)  # It stays taken for our own placeholder, which is likeliest.
+            self._note(trouble)
 
     async def _apologise(self) -> None:
         card = Card(_("Sorry, this is taking longer than it should. I am still working on it."))
@@ -157,7 +159,7 @@ class Reply:
 
     async def _send(self, card: Card, private: bool) -> int | None:
         if self._state is _State.OPEN and card.upload and len(card.upload.data) > _SLOW_LINE:
-            await self._defer(thinking=True, private=private)
+            await self._show_placeholder(private)
         interaction, state = self._interaction, self._state
         if state is _State.LOST:
             return None
@@ -171,8 +173,7 @@ class Reply:
             if answer:
                 return int(answer.message_id or 0)
             if private and self._placeholder:
-                self._state = self._placeholder
-                await self._look_at_original()
+                await self._look_at_original(self._placeholder)
                 return None if self.acknowledged else await self._send(card, private)
             if private:
                 return None
