@@ -38,7 +38,11 @@ def deflate(lines: bytes) -> Band:
 
 
 def deflate_quickly(lines: bytes) -> Band:
-    """A quarter more bytes, in a tenth of the time."""
+    """A quarter more bytes, in a tenth of the time.
+
+    The same lines can give other bytes, as ISA-L's choice of matches depends on where in memory
+    it works. So compare pictures by their pixels, never as files.
+    """
     deflater = isal_zlib.compressobj(1, zlib.DEFLATED, -15)
     deflated = deflater.compress(lines) + deflater.flush(isal_zlib.Z_SYNC_FLUSH)
     return Band(deflated, isal_zlib.adler32(lines))

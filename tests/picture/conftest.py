@@ -1,5 +1,6 @@
 """Games to draw, and a way to look at the result."""
 
+from hashlib import sha256
 from io import BytesIO
 from random import Random
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bot.picture import draw
 from engine import Board, Game, Join, Phase, Player, Roll, Rules, SeededRoller, Start
 from engine.power_ups import place_power_ups
 from engine.strategy import sensible_roll
@@ -62,3 +64,9 @@ def scattered():
 @pytest.fixture
 def rgb():
     return lambda png: np.asarray(Image.open(BytesIO(png)).convert("RGB"))
+
+
+@pytest.fixture
+def look(rgb):
+    """A digest of a drawing's pixels, to compare by. Equal pictures can differ as files."""
+    return lambda game, move=(): sha256(rgb(draw(game, move))).hexdigest()

@@ -13,9 +13,9 @@ def test_a_board_is_prepared_once_drawn_whatever_its_name():
     assert is_prepared(replace(game, board=replace(game.board, name="renamed")))
 
 
-def test_power_ups_make_another_background(position):
+def test_power_ups_make_another_background(position, look):
     game = position(preset("kids"))
-    assert draw(game) != draw(replace(game, power_ups=()))
+    assert look(game) != look(replace(game, power_ups=()))
 
 
 def test_the_least_recently_used_board_goes_when_the_budget_is_spent():

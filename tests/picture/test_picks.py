@@ -42,15 +42,15 @@ def test_picks_that_end_alike_are_one_and_a_double_adds_its_own():
     assert picks_of(game) == [(12, 2, False), (13, 3, False), (14, 2, True), (16, 3, True)]
 
 
-def test_the_picture_depends_on_the_throws_but_not_on_their_order():
+def test_the_picture_depends_on_the_throws_but_not_on_their_order(look):
     games = [offering(CLASSIC, [23, 0], *t) for t in (((3,), (5,)), ((5,), (3,)), ((2,), (5,)))]
-    first, swapped, other = map(draw, games)
+    first, swapped, other = map(look, games)
     assert first == swapped != other
 
 
-def test_a_paused_game_has_no_marks():
+def test_a_paused_game_has_no_marks(look):
     game = replace(offering(CLASSIC, [23, 0], (3,), (5,)), phase=Phase.PAUSED)
-    assert draw(game) == draw(replace(game, throws=()))
+    assert look(game) == look(replace(game, throws=()))
 
 
 @pytest.mark.parametrize("size", [10, 25, 100, 400])

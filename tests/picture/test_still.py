@@ -164,15 +164,15 @@ def test_someone_who_has_left_still_leaves_a_trail(position, rgb):
     assert {1, 2, 3} <= squares_changed(rgb(draw(game)), rgb(draw(game, move)), 100)
 
 
-def test_the_turn_and_the_winner_are_marked(position):
+def test_the_turn_and_the_winner_are_marked(position, look):
     game = position(CLASSIC, [5, 100], Phase.PLAYING)
     over = replace(game, phase=Phase.FINISHED)
     games = (game, replace(game, turn=1), over, replace(over, winner="p1"))
-    assert len({draw(game) for game in games}) == 4
+    assert len({look(game) for game in games}) == 4
 
 
-def test_threads_draw_the_same_pictures(played):
+def test_threads_draw_the_same_pictures(played, look):
     outcomes = played(new_game(preset("random", "threads")), 3)[:30]
     with ThreadPoolExecutor(3) as pool:
-        pictures = list(pool.map(lambda outcome: draw(*outcome), outcomes))
-    assert pictures == [draw(*outcome) for outcome in outcomes]
+        pictures = list(pool.map(lambda outcome: look(*outcome), outcomes))
+    assert pictures == [look(*outcome) for outcome in outcomes]
