@@ -55,9 +55,17 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
 def _span_of(field: Field, label: str) -> list[Field]:
     """Beside lists of jumps, `start: 1` and `end: 64` are the board's own first and last square."""
     span = [item for item in field.items if re.fullmatch(r"(?i)start: [01]|end: \d+", str(item))]
-    has_lists = any(item.items and label_in(plain(item.key)) for item in field.items)
     is_whole = len(span) == sum(is_end(item.key) for item in field.items)
-    return span if has_lists and is_whole and not label else []
+    is_jump = label or any(_tells_of_jump(item) for item in field.items if item not in span)
+    return span if span and is_whole and not is_jump and any(map(_holds_jumps, field.items)) else []
+
+
+def _holds_jumps(item: Field) -> bool:
+    """As `16: 6`, `jumps: [[16, 6]]` and `snakes: []` do, and `ladder: {color: red}` does not."""
+    is_list = item.text in ("[]", "{}") or (item.items and re.search(NUMBER, plain(item.text)))
+    if is_list and re.search(KIND, plain(item.key)):
+        return True
+    return (item.key.isdigit() and item.text.isdigit()) or any(map(_holds_jumps, item.items))
 
 
 def _tells_of_jump(item: Field) -> bool:

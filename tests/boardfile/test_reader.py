@@ -364,6 +364,36 @@ def test_a_number_is_either_used_or_reported(text, size, ignored):
     assert read_file(text.encode()) == (Board.of(size, snakes={16: 6}), ignored)
 
 
+@pytest.mark.parametrize(
+    ("jumps", "snakes"),
+    [
+        ('"jumps": [[16, 6]]', {16: 6}),
+        ('"snakesAndLadders": {"16": 6}', {16: 6}),
+        ('"snake": {"16": 6}', {16: 6}),
+        ('"board": {"snakes": {"16": 6}}', {16: 6}),
+        ('"board": {"16": 6}', {16: 6}),
+        ('"16": 6', {16: 6}),
+        ('"snakes": [], "ladders": []', {}),
+    ],
+)
+def test_a_boards_own_start_and_end_are_no_ladder(jumps, snakes):
+    text = f'{{"start": 1, "end": 64, "rows": 8, "cols": 8, {jumps}}}'
+    assert read_file(text.encode()) == (Board.of(64, snakes=snakes), ("start: 1", "end: 64"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"start": 1, "end": 38, "ladder": {"color": "red"}}, {"start": 16, "end": 6}]',
+        '[{"start": 1, "end": 38, "meta": {"name": "Ladder 1"}}, {"start": 16, "end": 6}]',
+        '[{"start": 1, "end": 38, "position": [3, 4]}, {"start": 16, "end": 6}]',
+        '{"start": 1, "end": 38, "type": "ladder", "snakes": {"16": 6}}',
+    ],
+)
+def test_a_ladder_from_the_first_square_is_kept(text):
+    assert read_board(text.encode()) == Board.of(100, snakes={16: 6}, ladders={1: 38})
+
+
 def test_a_written_board_loads_again():
     for seed in range(200):
         chance = random.Random(seed)
