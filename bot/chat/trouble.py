@@ -1,7 +1,7 @@
 """How a request to Discord can fail. Each has a deadline, so none can hang."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import aiohttp
@@ -30,6 +30,14 @@ async def in_time(request: Awaitable[T], seconds: float = DEADLINE) -> T:
         if str(error) == "Session is closed":
             raise ConnectionError from error
         raise
+
+
+async def once_more_if_dropped(request: Callable[[], Awaitable[T]]) -> T:
+    """The library does not retry a dropped connection. Only for what is safe to do twice."""
+    try:
+        return await request()
+    except (aiohttp.ClientError, ConnectionError):
+        return await request()
 
 
 def code_of(trouble: Exception) -> int | None:

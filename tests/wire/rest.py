@@ -80,7 +80,9 @@ class Rest:
             r"POST /webhooks/\d+/interaction-token-(\d+)": self._follow_up,
             f"GET {original}": lambda b, key: self._still_there(self._acknowledged(key).original),
             f"PATCH {original}": self._edit_original,
-            f"DELETE {original}": lambda body, key: self._remove(self._acknowledged(key).original),
+            f"DELETE {original}": lambda body, key: self._remove(
+                self._still_there(self._acknowledged(key).original)
+            ),
             r"POST /channels/(\d+)/messages": self._send,
             r"PATCH /channels/(\d+)/messages/(\d+)": lambda b, *ids: self._edit(
                 self._find(*ids), b

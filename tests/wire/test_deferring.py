@@ -1,17 +1,22 @@
-"""A slow answer to an interaction that turns out to have had its callback already."""
+"""A slow answer, when its interaction has had its callback already or the network fails."""
 
 import asyncio
 
+import discord
 import pytest
 
+from bot.chat.requests import reply
+from tests.wire import payloads
 from tests.wire.network import HANG, Ending, Trip
 from tests.wire.players import words
 from tests.wire.rest import EPHEMERAL, LOADING, MESSAGE, THINKING
 from tests.wire.simulation import CALLBACK, GUESTS, HOST, simulated, stall
+from tests.wire.test_first_day import host_wins
 from tests.wire.virtual_time import in_virtual_time
 
-LOOK = "GET /webhooks"
+LOOK, FILL, DELETE = "GET /webhooks", "PATCH /webhooks", "DELETE /webhooks"
 DROPPED = Trip(ending=Ending.DROPPED)
+NEVER_LANDS = Trip(lands=False, ending=Ending.DROPPED)
 # The seconds that the database stalls, and what becomes of the requests meanwhile.
 LOST_RECEIPTS = {
     "dropped": (6, [(CALLBACK, DROPPED)]),
@@ -21,6 +26,8 @@ LOST_RECEIPTS = {
     "the look fails": (4, [(CALLBACK, DROPPED), (LOOK, DROPPED)]),
     "the look hangs": (4, [(CALLBACK, DROPPED), (LOOK, HANG)]),
     "done during the look": (2.1, [(CALLBACK, DROPPED), (LOOK, Trip(back=0.2))]),
+    "the next step is dropped": (4, [(FILL, DROPPED), (DELETE, DROPPED)]),
+    "the next step never lands": (4, [(FILL, NEVER_LANDS), (DELETE, NEVER_LANDS)]),
 }
 # The first is only deferred, and the second also gets an apology.
 stalls = pytest.mark.parametrize("seconds", [4, 12])
@@ -79,3 +86,38 @@ async def test_a_placeholder_whose_receipt_was_lost_is_still_the_bots_own(tmp_pa
         await channel.check()
         assert all(m["embeds"] or m in channel.pings for m in channel.discord.messages(channel.id))
         assert "rolled" in words(asked.original) if user == HOST else "no seat" in asked.private[-1]
+
+
+async def hide_from_all_but_the_host(channel):
+    guild_id = channel.discord.guild_of[channel.id]
+    view = str(discord.Permissions(view_channel=True).value)
+    overwrites = [
+        {"id": str(guild_id), "type": 0, "allow": "0", "deny": view},
+        {"id": str(HOST), "type": 1, "allow": view, "deny": "0"},
+    ]
+    hidden = payloads.channel(guild_id, channel.id) | {"permission_overwrites": overwrites}
+    await channel.discord.gateway.session(guild_id).dispatch("CHANNEL_UPDATE", hidden)
+
+
+@pytest.mark.parametrize(
+    ("trips", "heard"),
+    [
+        ([(CALLBACK, Trip(ending=Ending.SILENCE)), (LOOK, DROPPED)], "replay.gif"),
+        ([(CALLBACK, DROPPED), (CALLBACK, DROPPED), (LOOK, DROPPED)], "replay.gif"),
+        ([(DELETE, NEVER_LANDS), (DELETE, NEVER_LANDS)], "did not reach"),
+        ([(DELETE, HANG)], "did not reach"),
+    ],
+)
+@in_virtual_time
+async def test_a_secret_replay_fills_no_public_placeholder(tmp_path, monkeypatch, trips, heard):
+    async with simulated(tmp_path) as channel:
+        await host_wins(channel)
+        monkeypatch.setattr(reply, "_SLOW_LINE", 1000)
+        elsewhere = channel.discord.add_channel()
+        await hide_from_all_but_the_host(channel)
+        stall(channel.store, 2.5)
+        for request, trip in trips:
+            channel.discord.once(request, trip)
+        asked = await channel.discord.command(elsewhere, HOST, "replay", game=1)
+        await asyncio.sleep(60)
+        assert heard in str(asked.said) and channel.discord.messages(elsewhere) == []

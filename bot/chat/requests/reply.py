@@ -3,14 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot.chat.cards.card import Card
-from bot.chat.trouble import DEADLINE, TROUBLE, code_of, explain, in_time
+from bot.chat.trouble import DEADLINE, TROUBLE, code_of, explain, in_time, once_more_if_dropped
 from bot.host.tasks import Tasks
 from bot.text.language import _
 
@@ -50,7 +50,7 @@ class Reply:
         self._interaction = interaction
         self.private = private
         self._state = _State.OPEN
-        self._placeholder: _State | None = None  # Asked for, whether or not it is known to be up.
+        self._placeholder: _State | None = None  # The first asked for, which may be up unseen.
         self._turn = asyncio.Lock()
         later = asyncio.get_running_loop().call_later
         self._watchdog = later(DEFER_AFTER, lambda: tasks.spawn(self.acknowledge()))
@@ -79,11 +79,11 @@ class Reply:
 
     async def _show_placeholder(self, private: bool) -> None:
         response = self._interaction.response
-        self._placeholder = placeholder = _thinking(private)
+        self._placeholder = self._placeholder or _thinking(private)
         if await self._callback(lambda: response.defer(ephemeral=private, thinking=True)):
-            self._state = placeholder
+            self._state = _thinking(private)
         else:
-            await self._look_at_original(placeholder)
+            await self._look_at_original(self._placeholder)
 
     async def _look_at_original(self, assumed: _State) -> None:
         """An earlier try or another process came first, with a placeholder or a true answer."""
@@ -179,14 +179,15 @@ class Reply:
                 return None
         # If still open, an earlier try may have gone through unseen, and an edit learns its id.
         if state in (_State.OPEN, _thinking(private)):
-            edited = await self._edit(card)
+            edited = await once_more_if_dropped(lambda: self._edit(card))
             self._state = _State.ANSWERED
             is_hidden = edited.flags.ephemeral and not private
             return await self._send(card, private) if is_hidden else edited.id
-        self._state = _State.ANSWERED
         if state is not _State.ANSWERED:
             # The placeholder has the wrong audience, and a follow-up would only fill it.
-            await in_time(interaction.delete_original_response())
+            with suppress(discord.NotFound):
+                await once_more_if_dropped(lambda: in_time(interaction.delete_original_response()))
+            self._state = _State.ANSWERED
         sending = interaction.followup.send(**card.to_send(), ephemeral=private, wait=True)
         return int((await in_time(sending, _deadline(card))).id)
 
@@ -197,11 +198,7 @@ class Reply:
     async def _callback(self, call: Callable[[], Awaitable[Any]]) -> Any:
         """Returns None if the interaction turns out to have been answered already."""
         try:
-            try:
-                answer = await in_time(call())
-            except (aiohttp.ClientError, ConnectionError):
-                # The library does not retry a dropped connection, and a second callback is safe.
-                answer = await in_time(call())
+            answer = await once_more_if_dropped(lambda: in_time(call()))
         except discord.HTTPException as error:
             if error.code != _ALREADY_ANSWERED:
                 raise
