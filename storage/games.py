@@ -219,9 +219,12 @@ class GameStore:
                 found.append(codec.decode_summary(*_gathered(list(group))))
         return found
 
-    async def _clash(self, interaction_id: int | None) -> Exception:
+    async def has_move_by(self, interaction_id: int | None) -> bool:
         seen = sa.select(moves.c.game_id).where(moves.c.interaction_id == interaction_id)
-        return Repeated() if interaction_id and await self._database.rows(seen) else Outdated()
+        return bool(interaction_id and await self._database.rows(seen))
+
+    async def _clash(self, interaction_id: int | None) -> Exception:
+        return Repeated() if await self.has_move_by(interaction_id) else Outdated()
 
 
 def _posts(posts: Messages) -> dict[str, Any]:

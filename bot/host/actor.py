@@ -30,6 +30,10 @@ class Actor:
     def place(self) -> Place:
         return Place(self.guild_id, self.channel_id, self.parent_id, self.in_private_thread)
 
+    def asked_before(self, opened_id: int) -> bool:
+        """A game or race has the id of the interaction that opened it, and ids follow time."""
+        return self.interaction_id is not None and self.interaction_id < opened_id
+
     def require_moderator(self) -> None:
         if not self.moderator:
             raise Denied(Why.MODERATOR_ONLY)

@@ -28,7 +28,8 @@ class Games:
         """With `game_id`, only if that game is still the one in the channel."""
 
         def work(draft: Draft) -> None:
-            if draft.match.place.guild_id != actor.guild_id:
+            is_for_another = game_id is None and actor.asked_before(draft.match.id)
+            if is_for_another or draft.match.place.guild_id != actor.guild_id:
                 raise Denied(Why.NO_GAME)
             action(draft, actor)
             draft.name(actor.user_id, actor.name)

@@ -70,6 +70,10 @@ class Matches:
         if await self._games.hosted(actor.guild_id, actor.user_id, besides) >= MOST_HOSTED:
             raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
 
+    async def require_no_move_by(self, actor: Actor) -> None:
+        if await self._games.has_move_by(actor.interaction_id):
+            raise Repeated
+
     async def open(self, match: Match, actor: Actor, computers: Sequence[Seat] = ()) -> Change:
         """Seat the actor at a new match. A game that has slept long enough makes way."""
 

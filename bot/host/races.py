@@ -116,6 +116,12 @@ class Races:
         for_game = match and match.live and (user_id is None or match.is_seated(user_id))
         return None if for_game else await self.here(actor)
 
+    async def require_meant(self, actor: Actor, race: Race) -> None:
+        """An event heard again after a restart may have been for a game or an older race."""
+        await self._matches.require_no_move_by(actor)
+        if actor.asked_before(race.id):
+            raise Denied(Why.NO_RACE)
+
     async def course(self, race: Race) -> Course:
         if not (course := self._courses.get(race.id)):
             try:
@@ -243,6 +249,7 @@ class Races:
     async def _live_here(self, actor: Actor) -> Race:
         if not (race := await self.here(actor)):
             raise Denied(Why.NO_RACE)
+        await self.require_meant(actor, race)
         return race
 
     async def _load_live(self, race_id: int) -> Race:

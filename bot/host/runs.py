@@ -122,6 +122,8 @@ class Runs:
         race = await self._races.here(actor) or await self._store.races.of_day(
             actor.guild_id, today
         )
+        if race:
+            await self._races.require_meant(actor, race)
         if not race or not await self._take_out(actor, race, user_id):
             raise Denied(Why.TARGET_NOT_RUNNING)
         return race

@@ -1,6 +1,9 @@
-"""What a bot that died owes its races when it is back."""
+"""What a bot that died owes its races when it is back, and what it must not do twice."""
 
 import asyncio
+from copy import deepcopy
+
+import pytest
 
 from bot.host.clock import DAY
 from tests.wire import payloads
@@ -38,3 +41,34 @@ async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_pat
         await discord.click(track.card, track.runners[0].user, buttons(track.card)["Play"])
         await asyncio.sleep(1)
         assert track.cards == []
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        ("newgame", "endgame", "race"),
+        ("race", "endgame", "race"),
+        ("race", "endgame", "newgame"),
+        ("race", "newgame", "endgame"),
+        ("race", "pause", "endgame", "race"),
+    ],
+    ids=" ".join,
+)
+@in_virtual_time
+async def test_a_command_heard_again_after_a_restart_acts_on_nothing_else(tmp_path, commands):
+    discord = FailingNetwork()
+    channel, acts = discord.add_channel(), []
+    async with running(tmp_path, discord):
+        for name in commands:
+            options = {"final": False} if name == "race" else {}
+            asked = await discord.command(channel, new_user(), name, moderator=True, **options)
+            acts += [asked] if name in ("pause", "endgame") else []
+            await asyncio.sleep(1)
+            assert not asked.private
+    async with running(tmp_path, discord):
+        await asyncio.sleep(10)
+        before = deepcopy(discord.messages(channel))
+        for asked in acts:
+            await discord.deliver(asked)
+        await asyncio.sleep(10)
+        assert discord.messages(channel) == before
