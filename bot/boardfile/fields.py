@@ -12,6 +12,7 @@ from bot.boardfile.words import plain
 
 _WRAPPER = re.compile("(?i)config|settings|setup|options|rules|game|level|meta|data|dimensions")
 _LOOKS = re.compile("(?i)(tile|cell|square)$")  # Their `size` is in pixels.
+_SPAN = re.compile(r"(?i)(start: [01]|end: \d+)(\.00?)?")
 
 
 class Field(NamedTuple):
@@ -19,6 +20,11 @@ class Field(NamedTuple):
     key: str
     text: str
     items: Sequence["Field"] = ()
+
+    @property
+    def is_number(self) -> bool:
+        """A program that keeps its numbers as floats writes 16 as 16.0."""
+        return bool(re.fullmatch(r"\d+(\.00?)?", self.text))
 
     def __str__(self) -> str:
         return f"{self.key}: {self.text}" if self.key else self.text
@@ -38,7 +44,7 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
     own_label = label_in(plain(re.sub("[._]", " ", field.key))) if field.items else ""
     if own_label.endswith("s"):
         yield Fact("once", field.line, own_label)
-    is_numbers = any(not item.key and item.text.isdigit() for item in field.items)
+    is_numbers = any(not item.key and item.is_number for item in field.items)
     if span := _span_of(field, own_label or label):
         yield from (skip(str(item), item.line, str(item)) for item in span)
         yield from _read_items([item for item in field.items if item not in span], "")
@@ -54,27 +60,28 @@ def read_field(field: Field, label: str) -> Iterator[Fact]:
 
 def _span_of(field: Field, label: str) -> list[Field]:
     """Beside lists of jumps, `start: 1` and `end: 64` are the board's own first and last square."""
-    span = [item for item in field.items if re.fullmatch(r"(?i)start: [01]|end: \d+", str(item))]
-    is_whole = len(span) == sum(is_end(item.key) for item in field.items)
-    is_jump = label or any(_tells_of_jump(item) for item in field.items if item not in span)
-    return span if span and is_whole and not is_jump and any(map(_holds_jumps, field.items)) else []
+    span = [item for item in field.items if _SPAN.fullmatch(str(item))]
+    is_whole = span and len(span) == sum(is_end(item.key) for item in field.items)
+    is_jump = label or any(plain(str(item)) == "ladder " for item in field.items if not item.items)
+    return span if is_whole and not is_jump and any(map(_holds_jumps, field.items)) else []
 
 
 def _holds_jumps(item: Field) -> bool:
     """As `16: 6`, `jumps: [[16, 6]]` and `snakes: []` do, and `ladder: {color: red}` does not."""
-    is_list = item.text in ("[]", "{}") or (item.items and re.search(NUMBER, plain(item.text)))
-    if is_list and re.search(KIND, plain(item.key)):
-        return True
-    return (item.key.isdigit() and item.text.isdigit()) or any(map(_holds_jumps, item.items))
+    if item.text in ("[]", "{}"):
+        return bool(re.search("(?i)(snake|ladder|jump)s", item.key))
+    if re.search(KIND, key := plain(item.key)):
+        return bool(item.items and re.search(NUMBER, plain(item.text)))
+    if item.key.isdigit():
+        return item.is_number
+    return bool((not key or _WRAPPER.match(item.key)) and any(map(_holds_jumps, item.items)))
 
 
 def _tells_of_jump(item: Field) -> bool:
     """As `to: 6`, `ladder: 14` and `type: snake` do, and `source: a book` does not."""
     if re.fullmatch("(?i)type|kind", item.key):
         return bool(label_in(plain(item.text)))
-    return bool(
-        re.fullmatch(f"(?!$)(snake |ladder )?({END})*", plain(item.key)) and item.text.isdigit()
-    )
+    return bool(re.fullmatch(f"(?!$)(snake |ladder )?({END})*", plain(item.key)) and item.is_number)
 
 
 def _may_hold_jumps(field: Field, label: str) -> bool:
@@ -121,7 +128,7 @@ def _read_record(record: Field, label: str) -> Iterator[Fact]:
             lists.append(item)
         elif is_end(item.key) and not is_half and not re.search(NUMBER, plain(item.text)):
             raise refuse(grammar.NO_SQUARE, item.line, item.text)
-        elif is_end(item.key) or (is_half and item.text.isdigit() and not SETTING.match(item.key)):
+        elif is_end(item.key) or (is_half and item.is_number and not SETTING.match(item.key)):
             sentence = f"{sentence} {item}" if name else f"{item} {sentence}"
         else:
             yield skip(str(item), item.line)

@@ -48,7 +48,7 @@ def _fields(lines: list[str]) -> list[Field]:
         for line, text in enumerate(block, first):
             if fields and _HALVES.fullmatch(f"{plain(fields[-1].text)}\n{plain(text)}"):
                 text = f"{fields.pop().text} {text.strip()}"
-            fields.append(Field(line, "", text))
+            fields += [Field(line, "", text)] if text.strip() else []
     return fields
 
 

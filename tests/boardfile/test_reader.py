@@ -353,6 +353,11 @@ def test_what_is_skipped_is_reported(text, ignored):
             64,
             ("start: 1", "end: 64"),
         ),
+        (
+            '{"start": 1.0, "end": 100.0, "type": "ladders", "snakes": [[16, 6]]}',
+            100,
+            ("start: 1.0", "end: 100.0"),
+        ),
         ("size 30\nstart: 1\nend: 30\n16 6", 30, ("start: 1 end: 30",)),
         ('{"start": 1, "end": 100, "snakes": {"16": 6}}', 100, ("start: 1", "end: 100")),
         ("Start: 1\nEnd: 100\n16 -> 6", 100, ("Start: 1 End: 100",)),
@@ -374,6 +379,7 @@ def test_a_number_is_either_used_or_reported(text, size, ignored):
         ('"board": {"16": 6}', {16: 6}),
         ('"16": 6', {16: 6}),
         ('"snakes": [], "ladders": []', {}),
+        ('"jumps": [[16.0, 6.0]]', {16: 6}),
     ],
 )
 def test_a_boards_own_start_and_end_are_no_ladder(jumps, snakes):
@@ -387,6 +393,10 @@ def test_a_boards_own_start_and_end_are_no_ladder(jumps, snakes):
         '[{"start": 1, "end": 38, "ladder": {"color": "red"}}, {"start": 16, "end": 6}]',
         '[{"start": 1, "end": 38, "meta": {"name": "Ladder 1"}}, {"start": 16, "end": 6}]',
         '[{"start": 1, "end": 38, "position": [3, 4]}, {"start": 16, "end": 6}]',
+        '[{"start": 1, "end": 38, "links": [], "ladder": {}}, {"start": 16, "end": 6}]',
+        '[{"start": 1, "end": 38, "points": {"1": 5}}, {"start": 16, "end": 6}]',
+        '{"snakes": [[16.0, 6.0]], "ladders": [[1.0, 38.0]]}',
+        "start: 1\n  \nend: 38\n\nstart: 16\n\nend: 6",
         '{"start": 1, "end": 38, "type": "ladder", "snakes": {"16": 6}}',
     ],
 )
