@@ -10,7 +10,7 @@ from tests.wire import payloads
 from tests.wire.faults.members import Moderators, Track
 from tests.wire.network import HANG, Trip
 from tests.wire.outages import FailingNetwork, running
-from tests.wire.players import buttons, new_user, title
+from tests.wire.players import buttons, new_user, title, words
 from tests.wire.virtual_time import in_virtual_time
 
 
@@ -72,3 +72,16 @@ async def test_a_command_heard_again_after_a_restart_acts_on_nothing_else(tmp_pa
             await discord.deliver(asked)
         await asyncio.sleep(10)
         assert discord.messages(channel) == before
+
+
+@in_virtual_time
+async def test_a_roll_heard_again_after_a_restart_enters_no_later_race(tmp_path):
+    discord = FailingNetwork()
+    channel = discord.add_channel()
+    async with running(tmp_path, discord):
+        await (rolled := await discord.command(channel, new_user(), "roll")).answer()
+        await (await discord.command(channel, new_user(), "race")).answer()
+    async with running(tmp_path, discord):
+        await discord.deliver(rolled)
+        await asyncio.sleep(10)
+        assert "0 running" in words(discord.messages(channel)[-1])

@@ -86,6 +86,7 @@ async def roll(
     request: Request, double: bool = False, keep: app_commands.Range[int, 1, 100] | None = None
 ) -> Answer:
     if race := await request.services.races.meant(request.actor, request.member.id):
+        await request.services.races.require_meant(request.actor, race)
         return await races.play(request, str(race.id), total=keep)
     try:
         return await act(request, action=partial(actions.roll, double=double, total=keep))
