@@ -33,6 +33,7 @@ class _State:
     """`shown` is what the card is known to say. It is `busy` during a write and its rest."""
 
     shown: object = None
+    unnoted: int | None = None  # The card's id, until the database has it.
     stale: bool = False
     busy: bool = False
     refused: bool = False
@@ -87,12 +88,18 @@ class RaceCards:
             if race := await self._services.races.get(race_id):
                 settings = await self._services.settings.get(race.place.guild_id)
                 with speaking(settings.language):
-                    await self._show(race, state, send)
+                    await self._show(
+                        replace(race, card_id=state.unnoted or race.card_id), state, send
+                    )
+                if state.unnoted:
+                    await self._services.races.note_card(race_id, state.unnoted)
+                    state.unnoted = None
             state.failures = 0
         except Exception as trouble:
             state.failures += 1
             state.stale |= state.failures < _MOST_FAILURES
-            if not isinstance(trouble, TROUBLE):
+            # Once the card is up, an error would tell its host that no race had opened.
+            if not isinstance(trouble, TROUBLE) and not (send and state.unnoted):
                 raise
             log.warning("Could not show race %s: %s", race_id, explain(trouble))
             state.refused = not is_transient(trouble)
@@ -124,7 +131,7 @@ class RaceCards:
         message_id = (send and await send(card)) or await self._edit_or_post(race, card)
         state.shown = said
         if message_id and message_id != race.card_id:
-            await services.races.note_card(race.id, message_id)
+            state.unnoted = message_id
 
     async def _edit_or_post(self, race: Race, card: Card) -> int | None:
         channel_id = race.place.channel_id
