@@ -133,7 +133,9 @@ class Loop:
         state.can_clear = origin.can_view
 
         # Deleting a message would leave "Original message was deleted" above any reply to it.
-        may_reply = not clicked or state.keeps(self.match, clicked) or not origin.can_post
+        # A lobby is sure to stay only once its id is stored, as a kill forgets the rest.
+        stays = self.match.started and clicked == self.match.messages.lobby_id
+        may_reply = not clicked or stays or not origin.can_post
         editable = clicked and self._may_edit(clicked, in_place or not origin.can_post)
 
         async def write(card: Card) -> int | None:
