@@ -58,8 +58,17 @@ async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
             await laptop.page.wait_for_timeout(1000)
             await laptop.page.screenshot(path=picture)
 
+        await only_its_reader_scrolls(phone)
         await phone.send("/help")
         await expect(phone.button("Symbols")).to_be_in_viewport(ratio=WHOLE)
+
+
+async def only_its_reader_scrolls(window):
+    await window.channel.evaluate("view => { view.scrollTop = 0; }")
+    await expect(window.button("Roll")).to_be_in_viewport(ratio=WHOLE)
+    await window.channel.hover()
+    await window.page.mouse.wheel(0, -2000)
+    await expect(window.button("Roll")).not_to_be_in_viewport()
 
 
 async def fits_one_screen(window):

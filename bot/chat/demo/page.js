@@ -16,6 +16,12 @@
     else if (now.top < last.top && now.room === last.room) following = false;
     last = now;
   });
+  // Once a picture has loaded, SimCord goes back to where it was, which would pass for the reader.
+  const { get, set } = Object.getOwnPropertyDescriptor(Element.prototype, "scrollTop");
+  Object.defineProperty(channel, "scrollTop", {
+    get,
+    set: (top) => set.call(channel, following ? room() : top),
+  });
   const follow = () => { following = true; };
   document.addEventListener("submit", follow, { capture: true });
   document.querySelector("#viewer-picker").addEventListener("change", follow);
