@@ -35,15 +35,15 @@ async def _close_race(store, track):
 async def _press_old_cards(store, track):
     """A kill can leave Play on a closed race's card. One press mends a card that was noted."""
     noted = [str((await store.races.by_id(game_of(card))).card_id) for card in track.cards]
-    # By turns and one at a time, as the bot turns away a member who sends many at once.
+
+    async def unmended(card):
+        return card["id"] in noted and "Play" in buttons(card) and words(card)
+
+    # One at a time, as a channel's rate limit makes dozens of edits at once wait for minutes.
     for card, runner in zip(track.cards, cycle(track.runners)):
         if play := buttons(card).get("Play"):
             await (await track.discord.click(card, runner.user, play)).answer()
-
-    async def cards():
-        return [words(card) for card in track.cards if card["id"] in noted]
-
-    await _none_left(cards, "still offering Play")
+            await _none_left(partial(unmended, card), "still offering Play")
 
 
 async def _play_out(store, table):
