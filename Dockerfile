@@ -23,6 +23,6 @@ WORKDIR /data
 VOLUME /data
 # It reads the port as the bot does. An empty METRICS_PORT leaves nothing to ask.
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
-    CMD ["python", "-c", "import sys, http.client as h; from bot.settings import load_settings; c = h.HTTPConnection('127.0.0.1', load_settings().metrics_port or sys.exit(), timeout=5); c.request('GET', '/healthz'); sys.exit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import sys, http.client as h; from bot.operating.settings import load_settings; c = h.HTTPConnection('127.0.0.1', load_settings().metrics_port or sys.exit(), timeout=5); c.request('GET', '/healthz'); sys.exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["snakes"]
 CMD ["run"]

@@ -16,20 +16,20 @@ from bot.chat.gateway.client import Client, Placement, discord_time
 from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
-from bot.chat.live.channels import Channels
-from bot.chat.moderation_log import ModerationLog
-from bot.chat.newsroom import Newsroom
+from bot.chat.posts.moderation_log import ModerationLog
+from bot.chat.posts.newsroom import Newsroom
 from bot.chat.requests.dispatcher import Dispatcher
-from bot.host.limits import REQUESTS_A_SECOND, Pace
-from bot.host.matches import Chance
+from bot.chat.sending.channels import Channels
+from bot.host.games.matches import Chance
+from bot.host.runtime.admission import REQUESTS_A_SECOND, Pace
+from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
-from bot.host.timekeeper import Timekeeper
-from bot.play_log import PlayLog
-from bot.settings import Settings
-from bot.stopping import exit_within
-from storage.address import Address
-from storage.lock import sole_user
-from storage.newest import is_surely_newest
+from bot.operating.play_log import PlayLog
+from bot.operating.settings import Settings
+from bot.operating.stopping import exit_within
+from storage.db.address import Address
+from storage.db.lock import sole_user
+from storage.db.newest import is_surely_newest
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ async def opened(address: Address) -> AsyncIterator[Store]:
         store = Store(address)
         try:
             if not await is_surely_newest(store.database):
-                from storage.migrate import migrate
+                from storage.db.migrate import migrate
 
                 await migrate(store.database)
             yield store
@@ -77,7 +77,7 @@ async def opened(address: Address) -> AsyncIterator[Store]:
 
 def build(store: Store, placement: Placement, chance: Chance | None = None) -> Bot:
     # Looked up at each call, because a simulation replaces the monotonic clock.
-    clock = Timekeeper(discord_time, lambda: time.monotonic())
+    clock = BotTime(discord_time, lambda: time.monotonic())
     services = Services(store, clock, chance or Chance(), placement.share)
     client = Client(placement, services.processes)
     channels = Channels(client, Pace(clock.now, int(REQUESTS_A_SECOND * placement.share)))
@@ -123,13 +123,13 @@ async def _serve(settings: Settings) -> None:
         bot = build(store, placement)
         client = await stack.enter_async_context(bot.client)
         if settings.metrics_port:
-            from bot.metrics import Metrics  # 3 MB that a small host can keep.
+            from bot.operating.metrics import Metrics  # 3 MB that a small host can keep.
 
             metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
             serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)
         if settings.backup_dir:
-            from bot.backups import back_up_daily
+            from bot.operating.backups import back_up_daily
 
             backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
             stack.callback(backing_up.cancel)

@@ -2,6 +2,8 @@
 
 import sqlalchemy as sa
 
+from storage.model.race import RunState
+
 metadata = sa.MetaData()
 
 
@@ -136,7 +138,7 @@ results = sa.Table(
     sa.Index("results_by_user", "user_id", "guild_id"),
 )
 
-# Whom each winner beat, for the weekly cap on points. `storage/points.py` explains `opponent`.
+# Whom each winner beat, for the weekly cap on points. `league/points.py` explains `opponent`.
 beaten = sa.Table(
     "beaten",
     metadata,
@@ -264,6 +266,9 @@ runs = sa.Table(
     _flag("cleared"),
     sa.Index("runs_one_each", "user_id", "race_id", unique=True),
 )
+
+FINISHED = runs.c.state == RunState.FINISHED
+IN_THE_RACE = runs.c.state != RunState.OUT
 
 news = sa.Table(
     "news",

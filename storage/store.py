@@ -1,20 +1,20 @@
 """The repositories of one database."""
 
-from storage.address import Address
-from storage.boards import BoardStore
-from storage.champions import Champions
-from storage.clocks import Clocks
-from storage.database import Database
-from storage.entries import Entries
-from storage.erasure import Erasure
-from storage.games import GameStore
-from storage.news import NewsStore
-from storage.notes import Notes
-from storage.races import RaceStore
-from storage.records import RecordStore
-from storage.runs import RunStore
-from storage.servers import ServerStore
-from storage.voiding import Voiding
+from storage.admin.erasure import Erasure
+from storage.db.address import Address
+from storage.db.database import Database
+from storage.db.notes import Notes
+from storage.games.deadlines import Clocks
+from storage.games.games import GameStore
+from storage.league.champions import Champions
+from storage.league.standings import RecordStore
+from storage.league.voiding import Voiding
+from storage.races.entries import Entries
+from storage.races.races import RaceStore
+from storage.races.runs import RunStore
+from storage.servers.boards import BoardStore
+from storage.servers.owed import NewsStore
+from storage.servers.servers import ServerStore
 
 
 class Store:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.app import opened
-from storage.address import Address
+from storage.db.address import Address
 from tests.postgres import Postgres
 
 settings.register_profile(

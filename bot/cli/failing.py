@@ -24,8 +24,8 @@ def plainly(*kinds: type[Exception]) -> Iterator[None]:
 @contextmanager
 def foreseen() -> Iterator[None]:
     """What goes wrong with the settings or the database."""
-    from bot.settings import SettingsError
-    from storage.address import StorageError
+    from bot.operating.settings import SettingsError
+    from storage.db.address import StorageError
 
     with plainly(SettingsError, StorageError):
         yield

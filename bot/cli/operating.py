@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.failing import fail, foreseen, plainly
-from bot.logs import set_up_logging
+from bot.operating.logs import set_up_logging
 
 log = logging.getLogger(__name__)
 commands = typer.Typer()
@@ -25,7 +25,7 @@ def run(
     """Connect to Discord and host games until stopped."""
     from bot import app
     from bot.chat.gateway.connection import CannotConnect
-    from bot.settings import NO_TOKEN, load_settings
+    from bot.operating.settings import NO_TOKEN, load_settings
 
     with foreseen(), plainly(CannotConnect):
         settings = load_settings()
@@ -42,7 +42,7 @@ def run(
 @commands.command(hidden=True)
 def wants_demo() -> None:
     """For `make run`: exit with 0 if `run --or-demo` would start the demo."""
-    from bot.settings import SettingsError, load_settings
+    from bot.operating.settings import SettingsError, load_settings
 
     try:
         has_token = load_settings().discord_token is not None
@@ -60,7 +60,7 @@ def demo(
     """Try the bot in a browser, with no token and no Discord."""
     from bot import app
     from bot.chat.gateway.client import Placement
-    from storage.address import Address
+    from storage.db.address import Address
 
     try:
         from simcord import SetupError
@@ -86,8 +86,8 @@ def demo(
 @commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")]) -> None:
     """Copy the SQLite database, even while the bot runs."""
-    from bot.settings import load_settings
-    from storage.backup import back_up
+    from bot.operating.settings import load_settings
+    from storage.db.file_copy import back_up
 
     with foreseen():
         source = load_settings().address.path
@@ -100,8 +100,8 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
     """Put a backup in the place of a stopped bot's SQLite database."""
-    from bot.settings import load_settings
-    from storage.restore import restore
+    from bot.operating.settings import load_settings
+    from storage.admin.restore import restore
 
     with foreseen():
         database = load_settings().address.path
@@ -116,7 +116,7 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.
 @commands.command()
 def doctor() -> None:
     """Check the settings, database and token; say what to mend."""
-    from bot.doctor import examine
+    from bot.operating.doctor import examine
 
     findings = asyncio.run(examine())
     for finding in findings:
@@ -132,8 +132,8 @@ def copy_db(
     target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
 ) -> None:
     """Move from SQLite to an empty PostgreSQL, and check the copy."""
-    from storage.address import Address
-    from storage.transfer import copy_database
+    from storage.admin.transfer import copy_database
+    from storage.db.address import Address
 
     if context.args:
         fail("copy-db takes two addresses and no options. Put quotes around one that has a space.")

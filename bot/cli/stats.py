@@ -10,7 +10,7 @@ import typer
 from bot.cli.failing import fail, foreseen
 
 if TYPE_CHECKING:
-    from storage.address import Address
+    from storage.db.address import Address
 
 commands = typer.Typer()
 
@@ -22,7 +22,7 @@ def stats(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Count servers, players, games and races, by day and by week."""
-    from bot.settings import load_settings
+    from bot.operating.settings import load_settings
 
     with foreseen():
         address = load_settings().address
@@ -33,11 +33,11 @@ def stats(
 
 
 async def _count(address: "Address", days: int, weeks: int) -> dict[str, Any]:
-    from storage.address import StorageError
-    from storage.database import Database
-    from storage.migrate import explaining, is_current
-    from storage.model.records import DAY, date_of, week_of
-    from storage.usage import present, usage
+    from storage.admin.usage import present, usage
+    from storage.db.address import StorageError
+    from storage.db.database import Database
+    from storage.db.migrate import explaining, is_current
+    from storage.model.league import DAY, date_of, week_of
 
     database, now = Database(address), time.time()
 

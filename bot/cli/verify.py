@@ -19,10 +19,10 @@ def verify(
     ] = None,
 ) -> None:
     """Check the dice of a finished game or race, offline."""
-    from bot import record
+    from bot.host.archive import game_record
 
-    with plainly(record.Unverified):
-        game = record.verify(read_at_most(file, record.MAX_BYTES), published)
+    with plainly(game_record.Unverified):
+        game = game_record.verify(read_at_most(file, game_record.MAX_BYTES), published)
     if game.runs is None:
         checked = f"Game {game.game}: the turn order and all {game.rolls} rolls"
     else:

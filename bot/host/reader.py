@@ -5,10 +5,10 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.host import actions, clock
 from bot.host.actor import Actor
 from bot.host.denial import Denied
-from bot.host.draft import Draft
+from bot.host.games import actions, time_limits
+from bot.host.games.draft import Draft
 from engine import Phase, Refusal, SeededRoller
 from storage.model.match import Match
 from storage.model.race import Race
@@ -47,7 +47,7 @@ def reader(
     if race and not banned and race.paused_at is None:
         can.add(Can.RUN)
     allowed = allowed and not (race and race.holds)
-    if allowed and not banned and (not live or clock.is_replaceable(live, now)):
+    if allowed and not banned and (not live or time_limits.is_replaceable(live, now)):
         can.add(Can.OPEN_HERE)
     if live:
         can.add(Can.WATCH)

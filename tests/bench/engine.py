@@ -7,9 +7,10 @@ import timeit
 from functools import partial
 from statistics import mean
 
-from bot import picture, replay
+from bot import picture
 from bot.boardfile import read_board
-from bot.worker import Workers
+from bot.host.archive import replay
+from bot.host.runtime.worker_processes import Workers
 from engine import Join, Phase, Roll, SeededRoller, Start, analyse, board_warnings, new_game
 from engine.analysis.best_play import BestPlay
 from engine.analysis.odds import Odds

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 from bot.app import opened
 from bot.chat.live.loop import BURIED_AFTER
 from engine import Phase, new_game
-from storage.address import Address
+from storage.db.address import Address
 from storage.model.match import Messages
 from storage.model.seats import Seat, Seats
 from storage.schema import games, moves

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-from bot.worker import UNUSED_AFTER
+from bot.host.runtime.worker_processes import UNUSED_AFTER
 from tests.bench.crowd import megabytes, pairs
 from tests.wire.loopback import Loopback
 from tests.wire.players import buttons, words
@@ -22,7 +22,10 @@ def together(bot):
     for process in (bot.system, *bot.system.children()):
         with suppress(psutil.Error):
             # Until it has started its own program, a child reports its parent's memory.
-            if process is not bot.system and "bot.worker_main" not in process.cmdline():
+            if (
+                process is not bot.system
+                and "bot.host.runtime.worker_main" not in process.cmdline()
+            ):
                 continue
             memory = process.memory_info()
             own += memory.rss - getattr(memory, "shared", 0)

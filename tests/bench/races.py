@@ -9,8 +9,8 @@ from pathlib import Path
 
 from bot.app import opened
 from bot.chat.cards.race import result_card
-from bot.host.choices import GameChoices
-from storage.address import Address
+from bot.host.servers.game_choices import GameChoices
+from storage.db.address import Address
 from tests.bench.crowd import Crowd, Stretch, noting_theft, pairs
 from tests.host.room import Room
 from tests.wire.loopback import Loopback

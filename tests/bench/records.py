@@ -10,11 +10,11 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.app import opened
-from bot.host.ranking import SCORING
+from bot.host.games.ranking import SCORING
 from engine.events import GameWon
 from storage import codec
-from storage.address import Address
-from storage.model.records import Period, Ranking, Result, Standing
+from storage.db.address import Address
+from storage.model.league import Period, Ranking, Result, Standing
 from tests.storage.matches import NOW, store_win
 from tests.storage.rerun import migration, rerun
 

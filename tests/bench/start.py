@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.app import opened
-from storage.address import Address
+from storage.db.address import Address
 from tests.bench.crowd import megabytes, pairs
 from tests.host.room import Room
 from tests.wire.loopback import Loopback

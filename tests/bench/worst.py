@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bot.app import opened
-from storage.address import Address
-from storage.boards import MAX_BOARDS
 from storage.codec import decode_events
+from storage.db.address import Address
+from storage.servers.boards import MAX_BOARDS
 from tests.engine.chained import chained_board, long_game
 from tests.storage.matches import ids
 from tests.wire import payloads

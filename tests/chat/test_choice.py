@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot import record
+from bot.host.archive import game_record
 from bot.text.picks import label
 from engine import Dice, PowerUp, Rules
 from engine.analysis.best_play import BestPlay
@@ -94,8 +94,8 @@ async def test_a_game_ends_with_a_review_that_adds_up_and_it_verifies(world, rul
     data = json.loads(await written.attachments[0].read())
     assert "✅" in text(written) and data["format"] == 3
     next(e for e in data["events"] if e["event"] == "ThrowDiscarded")["faces"] = [7]
-    with pytest.raises(record.Unverified, match="Roll 1"):
-        record.verify(json.dumps(data).encode())
+    with pytest.raises(game_record.Unverified, match="Roll 1"):
+        game_record.verify(json.dumps(data).encode())
     stats = await world.run(world.host, "stats")
     assert f"Against computers\n{int(match.winner == 0)} win" in stats and "no ranked game" in stats
     if "bump" in rules:

@@ -7,8 +7,10 @@ from tests.chat import racing
 
 @pytest.fixture
 def lines(caplog):
-    caplog.set_level(logging.INFO, "bot.play_log")
-    return lambda: [each.getMessage() for each in caplog.records if each.name == "bot.play_log"]
+    caplog.set_level(logging.INFO, "bot.operating.play_log")
+    return lambda: [
+        each.getMessage() for each in caplog.records if each.name == "bot.operating.play_log"
+    ]
 
 
 async def test_a_game_has_two_lines_and_a_lobby_none(world, lines):

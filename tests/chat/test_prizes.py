@@ -6,7 +6,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from storage.model.records import DAY, week_of
+from storage.model.league import DAY, week_of
 from storage.schema import servers
 from tests.chat.racing import run_race
 from tests.chat.world import private, text

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from bot import record
-from bot.host.matches import Chance
+from bot.host.archive import game_record
+from bot.host.games.matches import Chance
 from engine import Board
 from storage import schema
-from storage.model.news import Item, Kind
-from storage.news import owe
+from storage.model.owed import Item, Kind
+from storage.servers.owed import owe
 from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
 from tests.chat.world import labels, private, text
 
@@ -67,7 +67,7 @@ async def test_a_race_is_replayed_and_verified_with_real_dice(world):
     checked = (await world.host.slash(world.channel, "verify")).response
     assert "✅ Race 1" in text(checked)
     written = await checked.attachments[0].read()
-    assert record.verify(written, re.search(r"hash: (\w+)", text(card(world)))[1]).runs == 2
+    assert game_record.verify(written, re.search(r"hash: (\w+)", text(card(world)))[1]).runs == 2
     data = json.loads(written)
     first, second = data["runs"]
     assert first["start_id"] != second["start_id"]
@@ -76,8 +76,8 @@ async def test_a_race_is_replayed_and_verified_with_real_dice(world):
         ([{**first, "turns": [*first["turns"], first["turns"][0]]}], "of run 1 is not"),
         ([{**first, "turns": first["turns"][:1]}, second], "Run 2 is placed behind"),
     ):
-        with pytest.raises(record.Unverified, match=fault):
-            record.verify(json.dumps({**data, "runs": runs}).encode())
+        with pytest.raises(game_record.Unverified, match=fault):
+            game_record.verify(json.dumps({**data, "runs": runs}).encode())
 
 
 async def test_the_card_is_edited_at_most_once_in_three_seconds_and_only_after_a_change(world):

@@ -8,7 +8,7 @@ import discord
 import pytest
 from PIL import Image
 
-from bot import record
+from bot.host.archive import game_record
 from bot.text.language import LANGUAGES
 from tests.chat.world import labels, private, text
 from tests.storage.matches import store_win
@@ -89,7 +89,7 @@ async def test_real_dice_are_committed_to_revealed_and_verified(world):
     result = await world.third.slash(world.channel, "verify")
     assert "✅" in private(result) and published in private(result)
     written = await result.response.attachments[0].read()
-    assert record.verify(written, published).rolls == match.game.rolls
+    assert game_record.verify(written, published).rolls == match.game.rolls
     assert str(world.host.id).encode() not in written
 
 

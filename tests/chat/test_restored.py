@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from storage.backup import back_up
+from storage.db.file_copy import back_up
 from tests.chat import racing
 from tests.chat.world import labels, private, text
 from tests.dice import QUICKEST_WIN

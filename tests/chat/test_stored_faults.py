@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.doctor import examine
+from bot.operating.doctor import examine
 from storage import schema
 from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import cli
-from bot.settings import Settings
+from bot.operating.settings import Settings
 
 
 @pytest.fixture

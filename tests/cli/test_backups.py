@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.backups import back_up_daily
-from bot.settings import Settings
-from storage.address import Address, StorageError
-from storage.backup import back_up
-from storage.daily_backups import DailyBackups
-from storage.lock import sole_user
-from storage.restore import restore
+from bot.operating.backups import back_up_daily
+from bot.operating.settings import Settings
+from storage.admin.daily_backups import DailyBackups
+from storage.admin.restore import restore
+from storage.db.address import Address, StorageError
+from storage.db.file_copy import back_up
+from storage.db.lock import sole_user
 from tests.storage.test_released import restore as load_released
 from tests.wire.virtual_time import in_virtual_time
 

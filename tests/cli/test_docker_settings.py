@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.settings import Settings, SettingsError, load_settings
+from bot.operating.settings import Settings, SettingsError, load_settings
 from tests.needs import ROOT
 from tests.postgres import free_port
 from tests.wire.process import Process, snakes

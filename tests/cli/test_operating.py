@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 from bot.app import opened
 from bot.cli import cli
 from storage import schema
-from storage.address import Address, StorageError
-from storage.transfer import copy_database
+from storage.admin.transfer import copy_database
+from storage.db.address import Address, StorageError
 from tests.storage.test_released import RELEASED, restore
 from tests.wire.process import snakes
 

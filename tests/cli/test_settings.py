@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from bot.logs import set_up_logging
-from bot.settings import Settings, SettingsError, load_settings
+from bot.operating.logs import set_up_logging
+from bot.operating.settings import Settings, SettingsError, load_settings
 from tests.needs import ROOT
 
 

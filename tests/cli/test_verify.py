@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import cli
-from bot.record import Unverified, verify, write_record
+from bot.host.archive.game_record import Unverified, verify, write_record
 from tests.engine.chained import long_game
 from tests.needs import ROOT
 

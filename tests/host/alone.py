@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from bot.host import actions
-from bot.host.choices import GameChoices
 from bot.host.denial import Denied
+from bot.host.games import actions
+from bot.host.servers.game_choices import GameChoices
 from engine import events
-from storage.address import Address
-from storage.migrate import migrate
+from storage.db.address import Address
+from storage.db.migrate import migrate
 from storage.store import Store
 from tests.host.room import Room
 

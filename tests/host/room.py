@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from bot.host import actions
 from bot.host.actor import Actor
-from bot.host.choices import GameChoices
+from bot.host.games import actions
+from bot.host.runtime.bot_time import BotTime
+from bot.host.servers.game_choices import GameChoices
 from bot.host.services import Services
-from bot.host.timekeeper import Timekeeper
 from storage.schema import results
 from tests.dice import LoadedDice
 from tests.storage.matches import NOW, ids
@@ -17,7 +17,7 @@ GUILD, CHANNEL = 1, 2
 class Room:
     def __init__(self, store):
         self.store, self.now, self.dice = store, NOW, LoadedDice()
-        self.services = Services(store, Timekeeper(self._now, self._now), self.dice.chance)
+        self.services = Services(store, BotTime(self._now, self._now), self.dice.chance)
 
     def _now(self):
         return self.now

@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 
 from bot.app import opened
-from bot.host import actions, clock
-from bot.host.choices import GameChoices
 from bot.host.denial import Denied
+from bot.host.games import actions, time_limits
+from bot.host.servers.game_choices import GameChoices
 from bot.text.refusals import refusal
 from engine import Refusal
 from tests.host.room import Room
@@ -34,8 +34,8 @@ def commands(room):
     services = room.services
 
     async def wait(actor):
-        room.now += clock.HOST_PAUSE
-        await services.matches.apply(actor.channel_id, clock.ring)
+        room.now += time_limits.HOST_PAUSE
+        await services.matches.apply(actor.channel_id, time_limits.ring)
 
     acts = {"addbot": actions.add_computer, "endgame": actions.end}
     acts |= {name: getattr(actions, name) for name in ("leave", "start", "roll", "pause", "resume")}
@@ -72,7 +72,7 @@ async def test_advice_can_be_followed(sqlite_address, stage):
                 await known[command](actor(who, place))
                 place = await set_stage()
             except (Denied, Refusal) as no:
-                words = refusal(no, await room.services.lobbies.reader(actor(who, place)), str)
+                words = refusal(no, await room.services.in_play.reader(actor(who, place)), str)
                 advised |= {(who, each) for each in re.findall(r"`/(\w+)", words)}
         assert advised
         for who, command in sorted(advised):

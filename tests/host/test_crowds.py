@@ -5,16 +5,16 @@ import asyncio
 import pytest
 
 from bot.app import opened
-from bot.host import runs as run_rules
-from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
+from bot.host.races import runs as run_rules
+from bot.host.servers.game_choices import GameChoices
 from engine.run import MAX_TURNS
 from storage import schema
-from storage.address import Address
-from storage.model.news import Item, Kind
+from storage.admin.transfer import copy_database
+from storage.db.address import Address
+from storage.model.league import Period, Ranking
+from storage.model.owed import Item, Kind
 from storage.model.race import RunState
-from storage.model.records import Period, Ranking
-from storage.transfer import copy_database
 from tests.host.room import GUILD, Room
 
 

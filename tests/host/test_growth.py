@@ -3,8 +3,8 @@
 import pytest
 
 from bot.app import opened
-from bot.host import actions, seating
 from bot.host.denial import Denied
+from bot.host.games import actions, seating
 from bot.text.events import tell
 from engine import events
 from storage.codec import encode_snapshot

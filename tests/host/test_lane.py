@@ -11,10 +11,10 @@ import psutil
 import pytest
 
 from bot.host.denial import Denied
-from bot.host.lane import LONG_SHARE, QUICK_SHARE, Lane
-from bot.host.odds_cache import OddsCache
-from bot.host.pictures import Pictures
-from bot.worker import Workers
+from bot.host.games.odds_cache import OddsCache
+from bot.host.games.pictures import Pictures
+from bot.host.runtime.worker_processes import Workers
+from bot.host.runtime.workers import LONG_SHARE, QUICK_SHARE, Lane
 from engine import Board, BoardError, new_game
 from tests.needs import ROOT
 from tests.wire.process import until
@@ -109,7 +109,7 @@ async def test_an_idle_worker_is_stopped():
 
 def test_a_worker_does_not_outlive_a_bot_that_dies():
     dies = (
-        "import asyncio, os; from bot.worker import Workers;"
+        "import asyncio, os; from bot.host.runtime.worker_processes import Workers;"
         "asyncio.run(Workers(0, 1000).call(int)); os._exit(0)"
     )
     # The worker shares the error stream, so this returns only once both have gone.

@@ -6,12 +6,12 @@ import time
 
 import psutil
 
-from bot import worker
-from bot.host import actions
-from bot.host.lane import QUICK_SHARE, Lane
-from bot.host.limits import Pace
-from bot.host.odds_cache import OddsCache
-from bot.host.pictures import Pictures
+from bot.host.games import actions
+from bot.host.games.odds_cache import OddsCache
+from bot.host.games.pictures import Pictures
+from bot.host.runtime import worker_processes
+from bot.host.runtime.admission import Pace
+from bot.host.runtime.workers import QUICK_SHARE, Lane
 from engine import Board, new_game
 from tests.wire.virtual_time import in_virtual_time
 
@@ -68,8 +68,8 @@ async def test_a_join_does_not_wait_for_the_lane_and_a_start_has_its_odds(room):
 
 
 async def test_a_new_worker_takes_the_place_of_one_that_stands_unused(monkeypatch):
-    quick, slow = worker.Workers(0, linger=60), worker.Workers(1, linger=60)
+    quick, slow = worker_processes.Workers(0, linger=60), worker_processes.Workers(1, linger=60)
     first = await quick.call(os.getpid)
-    monkeypatch.setattr(worker, "UNUSED_AFTER", 0)
+    monkeypatch.setattr(worker_processes, "UNUSED_AFTER", 0)
     await slow.call(os.getpid)
     assert not psutil.pid_exists(first)

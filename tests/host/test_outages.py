@@ -2,12 +2,12 @@ import asyncio
 from collections import Counter
 from dataclasses import replace
 
-from bot.host import clock, odds_cache
-from bot.host.alarms import Reach
-from bot.host.departures import Departures
-from bot.host.game_timers import ALARMS_A_SECOND
-from bot.host.lane import Lane
-from bot.host.odds_cache import OddsCache
+from bot.host.games import odds_cache, time_limits
+from bot.host.games.game_deadlines import ALARMS_A_SECOND
+from bot.host.games.odds_cache import OddsCache
+from bot.host.moderation.departures import Departures
+from bot.host.runtime.alarms import Reach
+from bot.host.runtime.workers import Lane
 from engine import new_game, preset
 from storage.model.clock import Deadline
 from storage.model.scope import Shard
@@ -18,14 +18,14 @@ def test_thousands_of_overdue_games_are_spread_out_and_each_gets_a_whole_turn():
     overdue = [
         Deadline(n, 1, n, 1, "playing", NOW - 500, NOW - 440, NOW - 500) for n in range(5000)
     ]
-    moved = clock.give_time_back(overdue, 500, NOW)
+    moved = time_limits.give_time_back(overdue, 500, NOW)
     assert all(each.counted_from >= NOW and each.due_at == each.counted_from + 60 for each in moved)
     assert max(Counter(int(each.due_at) for each in moved).values()) == 1
 
 
 def test_a_clock_set_back_between_two_runs_makes_no_turn_longer():
     then = NOW + 3600
-    (moved,) = clock.give_time_back(
+    (moved,) = time_limits.give_time_back(
         [Deadline(1, 1, 1, 1, "playing", then, then + 60, then)], 0, NOW
     )
     assert (moved.counted_from, moved.due_at) == (NOW, NOW + 60)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.host import actions, clock
+from bot.host.games import actions, time_limits
 from engine.events import EndCause
 from storage import schema
 from tests.host.room import CHANNEL, GUILD, Room
@@ -72,5 +72,5 @@ async def test_the_game_ends_when_the_only_player_who_did_not_ask_times_out(room
             await room.act(user, actions.roll)
         room.now += 60
         for _ in ("ping", "time out"):
-            await room.services.matches.apply(CHANNEL, clock.ring)
+            await room.services.matches.apply(CHANNEL, time_limits.ring)
     assert (await room.match()).game.end_cause is EndCause.AGREED

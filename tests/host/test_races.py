@@ -2,9 +2,15 @@ import asyncio
 
 import pytest
 
-from bot.host import actions, clock
 from bot.host.denial import Denied, Why
-from bot.host.limits import MOST_FOR_ONE_SERVER, MOST_FOR_ONE_USER, MOST_IN_HAND, Admission, Pace
+from bot.host.games import actions, time_limits
+from bot.host.runtime.admission import (
+    MOST_FOR_ONE_SERVER,
+    MOST_FOR_ONE_USER,
+    MOST_IN_HAND,
+    Admission,
+    Pace,
+)
 from storage.errors import Repeated
 from tests.host.room import CHANNEL, Room
 
@@ -40,8 +46,11 @@ async def test_simultaneous_new_games_cannot_pass_the_hosting_limit(rooms):
 async def test_a_timer_racing_a_click_makes_one_move(room, click_first):
     step = (await room.game()).game.step
     room.now += 60
-    await room.services.matches.apply(CHANNEL, clock.ring)  # The ping.
-    race = [room.act(1, actions.roll, step=step), room.services.matches.apply(CHANNEL, clock.ring)]
+    await room.services.matches.apply(CHANNEL, time_limits.ring)  # The ping.
+    race = [
+        room.act(1, actions.roll, step=step),
+        room.services.matches.apply(CHANNEL, time_limits.ring),
+    ]
     found = await outcomes(*(race if click_first else reversed(race)))
     match = await room.match()
     assert (match.game.rolls, match.seats[0].missed) == (1, int(not click_first))

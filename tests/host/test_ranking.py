@@ -1,6 +1,6 @@
 import pytest
 
-from bot.host import actions
+from bot.host.games import actions
 from tests.dice import QUICKEST_WIN
 
 

@@ -6,8 +6,8 @@ import time
 import pytest
 import sqlalchemy as sa
 
-from bot.host.lane import Lane
-from bot.host.shares import AVERAGED_OVER, LONGEST_WAIT, Shares, give_way
+from bot.host.runtime.shares import AVERAGED_OVER, LONGEST_WAIT, Shares, give_way
+from bot.host.runtime.workers import Lane
 from engine import preset
 from tests.engine.chained import chained_board
 from tests.wire.virtual_time import in_virtual_time

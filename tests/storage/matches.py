@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import replace
 
-from bot.host.ranking import SCORING
+from bot.host.games.ranking import SCORING
 from engine import Phase, Player, new_game
 from engine.events import GameWon
 from storage.model.clock import Clock, TurnClock

@@ -1,7 +1,7 @@
 """Games against computers count the same whether they were saved or migrated."""
 
 from bot.app import opened
-from bot.host import actions
+from bot.host.games import actions
 from storage.schema import luck
 from tests.host.room import Room
 from tests.storage.rerun import migration, rerun

@@ -5,10 +5,10 @@ from types import NoneType
 
 import pytest
 
-from bot.host.ranking import SCORING
+from bot.host.games.ranking import SCORING
 from storage import codec, schema
 from storage.errors import Outdated, Repeated
-from storage.games import Damaged
+from storage.games.games import Damaged
 from storage.model.match import Messages
 from tests.storage.matches import NOW, new_match, won
 

@@ -8,10 +8,10 @@ import sqlalchemy as sa
 
 from bot.app import opened
 from storage import schema
-from storage.address import Address, StorageError
-from storage.database import Database
-from storage.migrate import explaining
-from storage.transfer import copy_database
+from storage.admin.transfer import copy_database
+from storage.db.address import Address, StorageError
+from storage.db.database import Database
+from storage.db.migrate import explaining
 from tests.postgres import Postgres
 from tests.storage.test_released import restore
 
@@ -98,7 +98,7 @@ async def test_a_password_with_bare_signs_logs_in(tls):
 
 
 async def test_connect_timeout_is_obeyed(monkeypatch):
-    monkeypatch.setattr("storage.database.PATIENCE", 600)
+    monkeypatch.setattr("storage.db.database.PATIENCE", 600)
     held = []
     async with await asyncio.start_server(lambda _, w: held.append(w), "127.0.0.1") as silent:
         port = silent.sockets[0].getsockname()[1]

@@ -10,9 +10,9 @@ from alembic.runtime.migration import MigrationContext
 
 from bot.app import opened
 from storage import schema
-from storage.address import Address, StorageError
-from storage.database import Database
-from storage.migrate import MIGRATIONS, is_current, migrate
+from storage.db.address import Address, StorageError
+from storage.db.database import Database
+from storage.db.migrate import MIGRATIONS, is_current, migrate
 from tests.storage.matches import store_win
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from storage import schema
-from storage.erasure import StillSeated
-from storage.model.records import DAY, Period, Ranking, week_of
+from storage.admin.erasure import StillSeated
+from storage.model.league import DAY, Period, Ranking, week_of
 from storage.model.scope import Shard
 from tests.storage.matches import NOW, new_match, store_win
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from bot import record
 from bot.app import opened
-from bot.host import actions
 from bot.host.actor import Actor
-from bot.host.matches import Chance
+from bot.host.archive import game_record
+from bot.host.games import actions
+from bot.host.games.matches import Chance
+from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
-from bot.host.timekeeper import Timekeeper
 from engine import Phase, events
 from storage import codec, schema
-from storage.model.records import Ranking
-from storage.transfer import copy_database
+from storage.admin.transfer import copy_database
+from storage.model.league import Ranking
 from tests.storage.matches import NOW, ids
 
 RELEASED = Path(__file__).parent / "released"
@@ -74,7 +74,7 @@ async def test_the_migration_summarises_each_game_as_a_save_would(first_release)
 
 async def test_every_game_opens_plays_on_and_verifies(first_release):
     store, kinds = first_release, set()
-    services = Services(store, Timekeeper(lambda: NOW, lambda: 0), Chance())
+    services = Services(store, BotTime(lambda: NOW, lambda: 0), Chance())
     matches = [await store.games.by_number(1, number) for number in range(1, 7)]
     assert {match.game.phase for match in matches} == set(Phase)
     for match in matches:
@@ -88,6 +88,6 @@ async def test_every_game_opens_plays_on_and_verifies(first_release):
             match = (
                 await services.games.act(actor, actions.roll if playing else actions.start)
             ).match
-        written = record.write_record(match, await store.games.events(match.id))
-        assert record.verify(written).rolls == match.game.rolls
+        written = game_record.write_record(match, await store.games.events(match.id))
+        assert game_record.verify(written).rolls == match.game.rolls
     assert len(kinds) == 23 and events.ShieldSpent in kinds

@@ -4,16 +4,16 @@ from functools import partial
 
 import pytest
 
-from bot import record
 from bot.app import opened
-from bot.host import actions
-from bot.host.matches import Chance
+from bot.host.archive import game_record
+from bot.host.games import actions
+from bot.host.games.matches import Chance
+from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
-from bot.host.timekeeper import Timekeeper
 from engine.strategy import Level
-from storage.model.news import Kind
-from storage.model.records import DAY, Ranking
-from storage.transfer import copy_database
+from storage.admin.transfer import copy_database
+from storage.model.league import DAY, Ranking
+from storage.model.owed import Kind
 from tests.host.room import GUILD, Room
 from tests.storage.test_released import restore
 
@@ -28,7 +28,7 @@ async def room(sqlite_address, address):
     async with opened(address) as store:
         room = Room(store)
         room.now = STORED_AT
-        room.services = Services(store, Timekeeper(room._now, room._now), Chance())
+        room.services = Services(store, BotTime(room._now, room._now), Chance())
         yield room
 
 
@@ -60,7 +60,7 @@ async def test_a_paused_game_of_choice_and_a_final_play_on_and_verify(room):
             player = room.actor(match.seats.users[match.game.current.id], channel_id=channel)
             roll = partial(actions.roll, keep=match.game.allowed_rolls[0].keep)
             match = (await games.act(player, roll)).match
-        assert isinstance((await history.verify(match))[1], record.Verified)
+        assert isinstance((await history.verify(match))[1], game_record.Verified)
 
 
 async def test_a_closed_race_an_open_one_and_the_days_run_on_and_verify(room):

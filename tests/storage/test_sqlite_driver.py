@@ -6,11 +6,11 @@ import threading
 
 import sqlalchemy as sa
 
-from storage import sqlite_driver
-from storage.address import Address
-from storage.database import Database
-from storage.migrate import migrate
-from storage.newest import is_surely_newest
+from storage.db import sqlite_driver
+from storage.db.address import Address
+from storage.db.database import Database
+from storage.db.migrate import migrate
+from storage.db.newest import is_surely_newest
 from tests.wire.process import until
 
 COUNT = sa.text(

@@ -8,9 +8,9 @@ from itertools import groupby
 
 import pytest
 
-from bot.host.ranking import SCORING
+from bot.host.games.ranking import SCORING
 from storage import schema
-from storage.model.records import DAY, Ranking
+from storage.model.league import DAY, Ranking
 from tests.storage.matches import NOW, store_win
 from tests.storage.rerun import migration, rerun
 

@@ -11,7 +11,7 @@ from collections import Counter, deque
 from contextlib import aclosing, suppress
 from pathlib import Path
 
-from storage.address import Address
+from storage.db.address import Address
 from storage.store import Store
 from tests.wire.faults.audit import Audit
 from tests.wire.faults.forks import Forks

@@ -11,7 +11,7 @@ import pytest
 
 from bot import app
 from bot.chat.gateway import connection
-from storage.address import Address
+from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.gateway import ACK, HEARTBEAT, HELLO, IDENTIFY, INVALID_SESSION, RESUME
 from tests.wire.network import Network

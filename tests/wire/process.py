@@ -12,7 +12,7 @@ from pathlib import Path
 import aiohttp
 import psutil
 
-from bot.settings import Settings
+from bot.operating.settings import Settings
 from tests.postgres import free_port
 
 SNAKES = str(Path(sysconfig.get_path("scripts"), "snakes"))

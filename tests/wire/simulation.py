@@ -24,7 +24,7 @@ from sqlalchemy.util import await_only
 
 from bot import app
 from engine import Game, Phase
-from storage.address import Address
+from storage.db.address import Address
 from tests.dice import LoadedDice
 from tests.wire import payloads
 from tests.wire.network import Network, short

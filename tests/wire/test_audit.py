@@ -5,8 +5,8 @@ import copy
 import sqlite3
 from contextlib import closing
 
-from bot.host.clock import DAY
-from storage.address import Address
+from bot.host.runtime.bot_time import DAY
+from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.faults import audit
 from tests.wire.faults.kept import read

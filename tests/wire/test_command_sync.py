@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot import app
-from storage.address import Address
+from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.network import Ending, Trip
 from tests.wire.outages import FailingNetwork, running

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event
 
 from bot.chat.requests import reply
-from bot.chat.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE, in_time
 from storage import schema
 from storage.model.scope import Shard
 from tests.dice import QUICKEST_WIN

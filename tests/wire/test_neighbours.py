@@ -7,8 +7,8 @@ import pytest
 
 from bot import app
 from bot.chat.requests.reply import DEFER_AFTER
-from bot.host import clock
-from bot.host.shares import LONGEST_WAIT
+from bot.host.games import time_limits
+from bot.host.runtime.shares import LONGEST_WAIT
 from tests.engine.chained import chained_board
 from tests.wire.simulation import GUESTS, HOST, simulated
 from tests.wire.virtual_time import in_virtual_time
@@ -67,7 +67,7 @@ async def test_a_long_chain_waits_but_no_timer_or_later_click_overtakes_it(tmp_p
             await channel.settle()
         channel.dice.load(5, 5)
         await asyncio.sleep(30)
-        due_at = clock.auto_roll_at(await built[0].services.matches.latest(channel.id))
+        due_at = time_limits.auto_roll_at(await built[0].services.matches.latest(channel.id))
         await asyncio.sleep(due_at - built[0].services.time.now() - 0.3)
         async with crowded(built[0], channel):
             first = await channel.click("Roll", HOST)

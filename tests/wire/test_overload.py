@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.host.limits import MOST_IN_HAND
+from bot.host.runtime.admission import MOST_IN_HAND
 from tests.wire.simulation import simulated
 from tests.wire.virtual_time import in_virtual_time
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from storage.address import Address
+from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.chaos import Chaos
 from tests.wire.faults.audit import Audit

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import pytest
 
-from bot.host.clock import DAY
+from bot.host.runtime.bot_time import DAY
 from tests.wire import payloads
 from tests.wire.faults.members import Moderators, Track
 from tests.wire.network import HANG, Trip

@@ -8,7 +8,7 @@ import aiohttp
 
 from bot import app
 from bot.chat.gateway.connection import stay_connected
-from storage.address import Address
+from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.faults.audit import Audit
 from tests.wire.outages import FailingNetwork
@@ -23,7 +23,7 @@ async def test_two_processes_share_the_servers_and_lose_nothing(discord, postgre
 
     def process(count, ids):
         settings = {"DATABASE_URL": url, "SHARD_COUNT": count, "SHARD_IDS": ids}
-        program = hurried("bot.host.processes", IDENTIFY_GAP=0.2)
+        program = hurried("bot.host.runtime.process_notes", IDENTIFY_GAP=0.2)
         return Process.bot(tmp_path, discord, program=program, **settings)
 
     async def play(players=pairs):

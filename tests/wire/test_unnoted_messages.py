@@ -2,7 +2,7 @@
 
 import asyncio
 
-from storage.database import PATIENCE
+from storage.db.database import PATIENCE
 from tests.wire.network import Trip
 from tests.wire.simulation import CALLBACK, GUESTS, HOST, simulated
 from tests.wire.virtual_time import in_virtual_time

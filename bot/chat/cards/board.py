@@ -6,7 +6,7 @@ from bot.chat.cards import names
 from bot.chat.cards.card import Card, Upload
 from bot.chat.cards.lobby import final_lobby_card, lobby_card
 from bot.chat.cards.play import closed_lobby_card, play_card
-from bot.host.change import Change
+from bot.host.games.change import Change
 from bot.text.position import position
 from engine.events import Event
 from storage.model.match import Match

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.chat import markup
 from bot.chat.cards import names
-from bot.host.change import Change
+from bot.host.games.change import Change
 from bot.text.language import N_, _
 from engine import Phase, events
 from engine.events import EndCause

@@ -6,11 +6,11 @@ from bot.chat import markup
 from bot.chat.cards.card import GOLD, Card, Menu, embed
 from bot.chat.cards.pages import paged
 from bot.chat.cards.race import MEDALS
-from bot.host import ranking
+from bot.host.games import ranking
 from bot.text import tallies
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import turns_taken
-from storage.model.records import Listing, Page, Period, Ranking, Standing, date_of
+from storage.model.league import Listing, Page, Period, Ranking, Standing, date_of
 
 RANKINGS = {
     Ranking.WINS: N_("Most wins"),

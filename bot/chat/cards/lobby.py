@@ -6,8 +6,8 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import BLUE, GOLD, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
-from bot.host import clock, ranking
-from bot.host.change import Change
+from bot.host.games import ranking, time_limits
+from bot.host.games.change import Change
 from bot.text.language import _, ngettext
 from bot.text.rules import rules_explained, timer_line
 from engine.rollers import seed_hash
@@ -62,7 +62,7 @@ def final_lobby_card(change: Change, picture: Upload) -> Card:
     lines = [
         _(
             "The final starts when all have joined, or {when} with those who have.",
-            when=markup.relative(clock.final_starts_at(match)),
+            when=markup.relative(time_limits.final_starts_at(match)),
         ),
         f"⏱️ {timer_line(match.clock.timer)}",
         f"🏅 {_ranked(match)}",
@@ -93,7 +93,7 @@ def _length(match: Match) -> str:
         max(1, round(rolls * SECONDS_A_ROLL / 60)),
         rolls=rolls,
     )
-    if clock.is_slow(match):
+    if time_limits.is_slow(match):
         words = _("About {rolls} rolls in all. This lobby stays open for a day.", rolls=rolls)
     return f"{words} {_('Bumps make it longer.')}" if match.game.rules.bump else words
 

@@ -11,8 +11,8 @@ from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
 from bot.chat.cards.rolls import PING, roll_buttons
-from bot.host import clock, ranking
-from bot.host.change import Change
+from bot.host.games import ranking, time_limits
+from bot.host.games.change import Change
 from bot.text import events as event_words
 from bot.text import picks, tallies
 from bot.text.language import N_, _, ngettext
@@ -78,7 +78,9 @@ def ping_card(match: Match) -> Card:
     seat = int(match.game.current.id)
     words = _("{player}, it is your turn.", player=names.who(match, seat, mention=True))
     pings = (match.seats.users[seat],) if seat in match.seats.users else ()
-    warning = f"\n⚠️ {_('Miss this turn and you are out.')}" if clock.is_last_chance(match) else ""
+    warning = (
+        f"\n⚠️ {_('Miss this turn and you are out.')}" if time_limits.is_last_chance(match) else ""
+    )
     return Card(
         f"🎲 {words}{_deadline(match)}{warning}", buttons=roll_buttons(match, PING), pings=pings
     )
@@ -116,7 +118,7 @@ def _reviews(match: Match) -> Iterator[str]:
 
 
 def _deadline(match: Match) -> str:
-    if moment := clock.auto_roll_at(match):
+    if moment := time_limits.auto_roll_at(match):
         return " ⏳ " + _("auto-roll {when}", when=markup.relative(moment))
     return ""
 
@@ -126,12 +128,12 @@ def _pause(match: Match) -> str:
         case PauseCause.MODERATOR:
             return _("Paused until a moderator resumes it.")
         case PauseCause.HOST:
-            when = markup.relative(clock.pause_lapses_at(match))
+            when = markup.relative(time_limits.pause_lapses_at(match))
             return _("Paused by the host. Any player can resume it {when}.", when=when)
     return _(
         "The game has gone to sleep. Any player can resume it, and a new game can take its place "
         "{when}.",
-        when=markup.relative(clock.pause_lapses_at(match)),
+        when=markup.relative(time_limits.pause_lapses_at(match)),
     )
 
 

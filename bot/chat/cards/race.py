@@ -13,8 +13,8 @@ from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
 from engine import Game
 from engine.rollers import seed_hash
+from storage.model.league import date_of
 from storage.model.race import Field, Placing, Race, Runner
-from storage.model.records import date_of
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 

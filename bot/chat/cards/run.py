@@ -6,8 +6,8 @@ from discord import ButtonStyle
 
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
-from bot.host.runs import Progress
-from bot.host.story import MOST_JUMPS_TOLD
+from bot.host.games.story import MOST_JUMPS_TOLD
+from bot.host.races.runs import Progress
 from bot.text import events as event_words
 from bot.text import picks
 from bot.text.language import N_, _

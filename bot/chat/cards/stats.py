@@ -8,8 +8,8 @@ from bot.text import tallies
 from bot.text.language import _, ngettext
 from bot.text.rules import turns_taken
 from bot.text.tallies import days_in_a_row, tally
+from storage.model.league import Ranking, Stats
 from storage.model.race import RaceRecord
-from storage.model.records import Ranking, Stats
 
 _BAR = 10
 

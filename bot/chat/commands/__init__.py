@@ -8,16 +8,16 @@ from bot.chat.commands import (
     boards,
     guide,
     history,
+    leaderboard,
     lobby,
     moderation,
     play,
     privacy,
     races,
-    records,
     settings,
 )
 
-_SUBJECTS = (lobby, play, races, moderation, settings, boards, records, history, privacy, guide)
+_SUBJECTS = (lobby, play, races, moderation, settings, boards, leaderboard, history, privacy, guide)
 ALL: list[Command[Any, ..., Any] | Group] = [
     command
     for subject in _SUBJECTS

@@ -14,9 +14,9 @@ from bot.chat.cards.refusal import refusal_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
-from bot.chat.trouble import TROUBLE, in_time
-from bot.host.boards import Preview, checked_name, fingerprint, tidy
+from bot.chat.sending.trouble import TROUBLE, in_time
 from bot.host.denial import Denied
+from bot.host.servers.boards import Preview, checked_name, fingerprint, tidy
 from bot.text import position, refusals
 from bot.text.language import N_, _
 from bot.text.rules import board_line, figures_lines, par_line, rules_lines

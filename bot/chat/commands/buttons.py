@@ -7,17 +7,17 @@ from bot.chat.commands import (
     boards,
     guide,
     history,
+    leaderboard,
     lobby,
     moderation,
     play,
     privacy,
     races,
-    records,
 )
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Request
-from bot.host import actions
 from bot.host.denial import Denied, Why
+from bot.host.games import actions
 
 # These names sit in messages that outlive any release, so they never change.
 _ON_THE_BOARD: dict[str, Handler] = {
@@ -40,10 +40,10 @@ _ELSEWHERE: dict[str, Handler] = {
     "daily": races.play_daily,
     "share": races.share,
     "racereplay": history.race_replay_click,
-    "page": records.turn_page,
+    "page": leaderboard.turn_page,
     "history": history.turn_page,
-    "ranking": records.pick_ranking,
-    "period": records.pick_period,
+    "ranking": leaderboard.pick_ranking,
+    "period": leaderboard.pick_period,
     "void": moderation.void_confirmed,
     "help": guide.turn_page,
     "board": boards.pasted,

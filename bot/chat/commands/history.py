@@ -6,7 +6,6 @@ from dataclasses import replace
 import discord
 from discord import app_commands
 
-from bot import record
 from bot.chat import markup, permissions
 from bot.chat.cards import names
 from bot.chat.cards import race as race_cards
@@ -16,6 +15,7 @@ from bot.chat.cards.pages import page_of
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.archive import game_record
 from bot.text import picks, refusals
 from bot.text.language import N_, _, ngettext
 from storage.model.race import Race
@@ -106,7 +106,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     request.cool_down("verify")
     written, checked = await request.services.history.verify(match)
     upload = Upload(f"{'race' if isinstance(match, Race) else 'game'}-{match.number}.json", written)
-    if isinstance(checked, record.Unverified):
+    if isinstance(checked, game_record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
         made = embed(f"❌ {title(match)}", [fault], colour=AMBER)
     else:
@@ -120,7 +120,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     return Card(embed=made, upload=upload)
 
 
-def _follows(checked: record.Verified) -> str:
+def _follows(checked: game_record.Verified) -> str:
     if checked.runs is not None:
         return _("Every run, and the order of the places, follows from the seed.")
     return ngettext(

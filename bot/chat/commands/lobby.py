@@ -11,9 +11,9 @@ from bot.chat.commands import options, play, threads
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
-from bot.host import actions
-from bot.host.change import Change
-from bot.host.choices import GameChoices
+from bot.host.games import actions
+from bot.host.games.change import Change
+from bot.host.servers.game_choices import GameChoices
 from bot.text.language import N_, _
 from engine.strategy import Level
 

@@ -11,9 +11,9 @@ from discord import app_commands
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.reply import DEFER_AFTER
 from bot.chat.requests.request import Answer, ChosenChannel, Request
-from bot.chat.trouble import in_time
-from bot.host.boards import MAX_NAME, Boards
-from bot.host.choices import GameChoices
+from bot.chat.sending.trouble import in_time
+from bot.host.servers.boards import MAX_NAME, Boards
+from bot.host.servers.game_choices import GameChoices
 from bot.text.language import N_
 from bot.text.rules import HOUSE_RULE_WORDS
 from engine import PRESET_NAMES, Dice

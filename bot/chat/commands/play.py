@@ -15,10 +15,10 @@ from bot.chat.commands import options, race_moderation, races
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
-from bot.host import actions
 from bot.host.actor import Actor
-from bot.host.change import Change
-from bot.host.games import Action
+from bot.host.games import actions
+from bot.host.games.change import Change
+from bot.host.games.live_games import Action
 from bot.host.reader import Reader
 from bot.text import position, refusals
 from bot.text.language import N_, _

@@ -13,10 +13,10 @@ from bot.chat.cards.run import run_card, shared_line
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request, Written
-from bot.chat.trouble import TROUBLE, is_transient
+from bot.chat.sending.trouble import TROUBLE, is_transient
 from bot.host.denial import Denied, Why
-from bot.host.races import MOST_MINUTES, USUAL_MINUTES
-from bot.host.runs import Progress
+from bot.host.races.races import MOST_MINUTES, USUAL_MINUTES
+from bot.host.races.runs import Progress
 from bot.text.language import N_, _, speaking
 from engine.run import game_after, last_move
 from storage.model.race import Race

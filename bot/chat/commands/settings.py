@@ -6,13 +6,14 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.chat import permissions, roles
+from bot.chat import permissions
 from bot.chat.cards.settings import settings_card
 from bot.chat.commands import options
+from bot.chat.posts import roles
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
-from bot.host.choices import GameChoices
 from bot.host.denial import Denied, Why
+from bot.host.servers.game_choices import GameChoices
 from bot.text.language import LANGUAGES, N_, _
 from storage.model.settings import ServerSettings
 

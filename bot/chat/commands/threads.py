@@ -6,9 +6,9 @@ import discord
 
 from bot.chat import permissions
 from bot.chat.requests.request import Request
-from bot.chat.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE, in_time
 from bot.host.denial import Denied, Why
-from bot.host.lobbies import OpenThread
+from bot.host.games.lobbies import OpenThread
 from bot.text.language import _
 
 _A_WEEK: Final = 10080  # In minutes, the longest that a quiet thread stays listed.

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.chat.gateway.client import Client
-from bot.host.alarms import RETRY_AFTER, Reach
+from bot.host.runtime.alarms import RETRY_AFTER, Reach
 from bot.host.services import Services
 from storage.model.scope import Scope, Shard, covers
 

@@ -10,8 +10,8 @@ import yarl
 
 from bot.chat.gateway.identifies import Identifies
 from bot.chat.gateway.shard import ShardConnection
-from bot.host.processes import Processes
-from bot.host.tasks import Tasks
+from bot.host.runtime.process_notes import Processes
+from bot.host.runtime.tasks import Tasks
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bot.chat.gateway.failures import (
     describe,
     raise_if_refused,
 )
-from bot.chat.trouble import in_time
+from bot.chat.sending.trouble import in_time
 
 __all__ = ["CannotConnect", "check_token", "point_at", "stay_connected"]
 

@@ -15,8 +15,8 @@ from discord.http import Route
 from discord.webhook.async_ import async_context
 
 from bot.chat.requests.dispatcher import Dispatcher
-from bot.chat.trouble import TROUBLE, explain
-from bot.host.limits import MOST_IN_HAND
+from bot.chat.sending.trouble import TROUBLE, explain
+from bot.host.runtime.admission import MOST_IN_HAND
 from bot.host.services import Services
 
 log = logging.getLogger(__name__)

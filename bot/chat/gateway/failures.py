@@ -7,7 +7,7 @@ import ssl
 import discord
 from discord.http import Route
 
-from bot.chat.trouble import TROUBLE
+from bot.chat.sending.trouble import TROUBLE
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 
 import discord
 
-from bot.chat.trouble import in_time
-from bot.host.processes import IDENTIFY_GAP
+from bot.chat.sending.trouble import in_time
+from bot.host.runtime.process_notes import IDENTIFY_GAP
 
 log = logging.getLogger(__name__)
 

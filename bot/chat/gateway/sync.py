@@ -12,8 +12,8 @@ from discord import app_commands
 
 from bot.chat.gateway.client import Client, Placement
 from bot.chat.gateway.failures import Retries
-from bot.chat.trouble import explain, in_time
-from bot.host.processes import Processes
+from bot.chat.sending.trouble import explain, in_time
+from bot.host.runtime.process_notes import Processes
 
 log = logging.getLogger(__name__)
 

@@ -12,8 +12,8 @@ from bot.chat.gateway.client import Client, Placement
 from bot.chat.gateway.sync import CommandSync
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.requests.request import Answer, Request
-from bot.host.boards import Boards
-from bot.host.processes import Processes
+from bot.host.runtime.process_notes import Processes
+from bot.host.servers.boards import Boards
 from bot.text.language import _, catalogue
 
 log = logging.getLogger(__name__)

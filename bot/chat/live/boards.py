@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 
-from bot.chat.live.channels import Channels
 from bot.chat.live.loop import UNKNOWN_CHANNEL, Loop, Origin, Update
 from bot.chat.live.plan import UNKNOWN
 from bot.chat.live.race_cards import RaceCards
-from bot.chat.trouble import TROUBLE, code_of, is_transient
-from bot.host.change import Change
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.trouble import TROUBLE, code_of, is_transient
+from bot.host.games.change import Change
 from bot.host.services import Services
 from bot.text.language import speaking
 from engine import Phase

@@ -16,12 +16,12 @@ import discord
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
 from bot.chat.cards.play import ping_card
-from bot.chat.live.channels import Channels
 from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, next_step, subject
-from bot.chat.trouble import TROUBLE, code_of, explain, is_transient
-from bot.host.change import Change
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.trouble import TROUBLE, code_of, explain, is_transient
+from bot.host.games.change import Change
+from bot.host.runtime.shares import give_way, is_large
 from bot.host.services import Services
-from bot.host.shares import give_way, is_large
 from storage.model.match import Match
 
 log = logging.getLogger(__name__)

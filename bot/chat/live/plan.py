@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.host.change import Change
+from bot.host.games.change import Change
 from engine import Phase, events
 from engine.events import EndCause
 from storage.model.match import Match, Messages

@@ -9,9 +9,9 @@ from cachetools import LRUCache
 
 from bot.chat.cards.card import Card, Upload
 from bot.chat.cards.race import race_card
-from bot.chat.live.channels import Channels
 from bot.chat.live.loop import CANNOT_EDIT, UNKNOWN_CHANNEL
-from bot.chat.trouble import TROUBLE, code_of, explain, is_transient
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.trouble import TROUBLE, code_of, explain, is_transient
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from engine.rules import MAX_PLAYERS

@@ -19,8 +19,8 @@ from bot.chat.live.loop import Origin, Update
 from bot.chat.requests.lost import Lost, lost_card, what_is_lost
 from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request, Written
-from bot.host.change import Change
 from bot.host.denial import Denied, Why
+from bot.host.games.change import Change
 from bot.host.reader import Reader
 from bot.host.services import Services
 from bot.text.advice import is_advised
@@ -168,7 +168,7 @@ class Dispatcher:
 
     async def _reader(self, request: Request) -> Reader | None:
         try:
-            return await self._services.lobbies.reader(request.elsewhere or request.actor)
+            return await self._services.in_play.reader(request.elsewhere or request.actor)
         except Exception:
             log.warning("Could not work out a refusal's advice", exc_info=True)
             return None

@@ -10,8 +10,15 @@ from typing import Any
 import discord
 
 from bot.chat.cards.card import Card
-from bot.chat.trouble import DEADLINE, TROUBLE, code_of, explain, in_time, once_more_if_dropped
-from bot.host.tasks import Tasks
+from bot.chat.sending.trouble import (
+    DEADLINE,
+    TROUBLE,
+    code_of,
+    explain,
+    in_time,
+    once_more_if_dropped,
+)
+from bot.host.runtime.tasks import Tasks
 from bot.text.language import _
 
 log = logging.getLogger(__name__)

@@ -15,8 +15,8 @@ from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Update
 from bot.chat.live.race_cards import Send
 from bot.host.actor import Actor
-from bot.host.change import Change
 from bot.host.denial import Denied, Why
+from bot.host.games.change import Change
 from bot.host.services import Services
 from bot.text.language import LOCALES, speaking
 from storage.model.match import Match

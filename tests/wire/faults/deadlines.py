@@ -7,7 +7,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from bot.host.clock import DAY
+from bot.host.runtime.bot_time import DAY
 
 
 class Deadlines:

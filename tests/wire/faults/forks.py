@@ -70,16 +70,17 @@ class Forks(Process):
 def _load():
     import discord
 
-    from bot import picture, worker
+    from bot import picture
+    from bot.host.runtime import worker_processes
     from engine import new_game, preset
     from engine.presets import daily_board
 
-    for name in ("bot.cli", "bot.app", "bot.metrics", "aiosqlite", "alembic.command"):
+    for name in ("bot.cli", "bot.app", "bot.operating.metrics", "aiosqlite", "alembic.command"):
         importlib.import_module(name)
     for board in (preset("kids"), daily_board(int(time.time() // 86_400))):
         game = new_game(board)
         picture.keep(game, picture.paint(game))
-    worker.Workers.call = staticmethod(asyncio.to_thread)
+    worker_processes.Workers.call = staticmethod(asyncio.to_thread)
     make = discord.Client.__init__
     discord.Client.__init__ = lambda *args, **options: make(
         *args, **options, guild_ready_timeout=_QUIET_FOR

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from bot import record
+from bot.host.archive import game_record
 from engine import events
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.rollers import seed_hash
@@ -124,8 +124,8 @@ def each_result_counts_once(seen, kept):
 def each_finished_game_verifies(seen, kept):
     for match, moves in kept.games:
         if match.started and not match.live:
-            _, verdict = record.write_and_verify(match, [move.encoded for move in moves])
-            if isinstance(verdict, record.Unverified):
+            _, verdict = game_record.write_and_verify(match, [move.encoded for move in moves])
+            if isinstance(verdict, game_record.Unverified):
                 yield match.id, verdict
 
 

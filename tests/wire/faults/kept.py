@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine import events
 from storage import codec, schema
-from storage.runs import BEST_FIRST
+from storage.races.runs import BEST_FIRST
 from storage.store import Store
 
 

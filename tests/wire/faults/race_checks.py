@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 
-from bot import record
+from bot.host.archive import game_record
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from storage import codec
+from storage.model.league import RACES
 from storage.model.race import RunState
-from storage.model.records import RACES
 
 
 def each_turn_shown_is_stored(seen, kept):
@@ -48,8 +48,8 @@ def each_race_closed_and_verifies(seen, kept):
             yield race.id, "is still open"
             continue
         plays = [(run.start_id, run.play) for run in _in_it(runs)]
-        _, verdict = record.write_and_verify_race(race, kept.lobbies[race.id], plays)
-        if isinstance(verdict, record.Unverified):
+        _, verdict = game_record.write_and_verify_race(race, kept.lobbies[race.id], plays)
+        if isinstance(verdict, game_record.Unverified):
             yield race.id, verdict
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import cycle
 
 from engine import Phase
-from storage.model.news import Kind
+from storage.model.owed import Kind
 from storage.model.scope import Shard
 from tests.wire.players import buttons, game_of, new_user, squares, words
 

@@ -1,0 +1,76 @@
+"""`/leaderboard` and `/stats`."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.chat import markup
+from bot.chat.cards.card import Card
+from bot.chat.cards.leaderboard import leaderboard_card
+from bot.chat.cards.stats import stats_card
+from bot.chat.commands import options
+from bot.chat.requests.dispatcher import served
+from bot.chat.requests.request import Answer, InPlace, Request
+from bot.text.language import N_, _
+from storage.model.league import Period, Ranking
+
+
+@app_commands.command(description=N_("This server's best players"))
+@app_commands.describe(
+    by=N_("Wins, points, win rate (5 games or more), longest streak, fastest win, or races won"),
+    period=N_("This or last week or month, this season, or all time"),
+    season=N_("An earlier season, by its number"),
+    page=N_("The page to open"),
+)
+@served()
+async def leaderboard(
+    request: Request,
+    by: Literal["wins", "points", "rate", "streak", "fastest", "races"] = "wins",
+    period: Literal["week", "last week", "month", "last month", "season", "all"] = "season",
+    season: options.Number | None = None,
+    page: options.Number = 1,
+) -> Answer:
+    request.cool_down("leaderboard")
+    return await _page(request, by, "season" if season else period, season, page)
+
+
+async def turn_page(request: Request, by: str, period: str, season: str, page: str) -> Answer:
+    message = request.interaction.message
+    asked = message and message.interaction_metadata
+    # The page carries its reader's rank, so anyone else gets a private copy of their own.
+    if message and (message.flags.ephemeral or (asked and asked.user.id == request.member.id)):
+        return InPlace(await _page(request, by, period, int(season), int(page)))
+    with request.privately():
+        return replace(await _page(request, by, period, int(season), int(page)), private=True)
+
+
+async def pick_ranking(request: Request, period: str, season: str, by: str) -> Answer:
+    return await turn_page(request, by, period, season, "1")
+
+
+async def pick_period(request: Request, by: str, season: str, period: str) -> Answer:
+    return await turn_page(request, by, period, season, "1")
+
+
+async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
+    actor, records = request.actor, request.services.records
+    listing, found = await records.leaderboard(actor, Ranking(by), Period(period), season, page)
+    return leaderboard_card(listing, found, markup.name(actor.user_id, actor.name))
+
+
+@app_commands.command(description=N_("A player's record on this server"))
+@app_commands.describe(player=N_("Whose record, if not yours"))
+@served()
+async def stats(request: Request, player: discord.User | None = None) -> Answer:
+    user_id = (player or request.member).id
+    found = await request.services.records.stats(request.actor, user_id)
+    if found is None:
+        with request.privately():
+            return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))
+    request.cool_down("stats")
+    whose, reader = (
+        markup.name(m.id, m.display_name) for m in (player or request.member, request.member)
+    )
+    return stats_card(found, whose, reader if user_id != request.member.id else None)

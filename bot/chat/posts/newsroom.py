@@ -1,0 +1,71 @@
+"""Words and posts what the bot owes a server."""
+
+import logging
+
+from bot.chat import markup
+from bot.chat.cards.card import Card
+from bot.chat.cards.leaderboard import season_card, week_card
+from bot.chat.cards.race import result_card
+from bot.chat.posts.roles import ServerRoles
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.trouble import TROUBLE, explain, is_transient
+from bot.host.services import Services
+from bot.text.language import speaking
+from storage.model.owed import Item, Kind
+from storage.model.settings import ServerSettings
+
+log = logging.getLogger(__name__)
+
+
+class Newsroom:
+    def __init__(self, services: Services, channels: Channels) -> None:
+        self._services = services
+        self._channels = channels
+        services.news.post = self._post
+
+    async def _post(self, item: Item, unsure_since: float | None) -> bool:
+        settings = await self._services.settings.get(item.guild_id)
+        with speaking(settings.language):
+            if not (written := await self._write(item, settings)):
+                return True
+        try:
+            if not unsure_since or await self._channels.surely_lacks(*written, unsure_since):
+                await self._channels.post(*written, occasion=":".join(map(str, item)))
+            else:
+                log.warning("Left out a post that may have landed already: %s", item)
+        except TROUBLE as trouble:
+            log.warning("Could not post in channel %s: %s", written[0], explain(trouble))
+            return item.kind is Kind.ROLE or not is_transient(trouble)
+        return True
+
+    async def _write(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
+        """The channel and its post, if there is any."""
+        guild_id, kind, subject = item
+        records, news = self._services.records, settings.news_channel
+        if kind in (Kind.RACE, Kind.DAY):
+            return await self._race(item, settings)
+        if kind is Kind.ROLE:
+            return await self._pass_role_on(item, settings)
+        if not news:
+            return None
+        page = await (records.of_week if kind is Kind.WEEK else records.of_season)(
+            guild_id, subject
+        )
+        card = week_card if kind is Kind.WEEK else season_card
+        return (news, card(page, subject)) if page.lines else None
+
+    async def _pass_role_on(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
+        """What there is to post is its failures, in the log channel."""
+        if not (guild := self._channels.guild(item.guild_id)):
+            return None
+        roles = ServerRoles(guild, self._channels)
+        await self._services.champion_role.pass_on(guild.id, item.subject, roles)
+        if roles.failures and settings.log_channel:
+            return settings.log_channel, Card(markup.fit(roles.failures, markup.CONTENT_LIMIT))
+        return None
+
+    async def _race(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
+        race = await self._services.races.get(item.subject)
+        if not race or not (channel_id := race.place.channel_id or settings.news_channel):
+            return None
+        return channel_id, result_card(race, await self._services.runs.field(race))

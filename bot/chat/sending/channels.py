@@ -1,0 +1,91 @@
+"""The requests that the bot makes unasked, each within its deadline and the global rate limit."""
+
+import hashlib
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+
+from bot.chat.cards.card import Card
+from bot.chat.sending.trouble import in_time
+from bot.host.runtime.admission import Pace
+from storage.model.settings import Holder
+
+# An old message is left standing, rather than queued behind a longer backlog.
+_TIDYING_PATIENCE = 10
+_ONE_PAGE = 100
+# Just after a start, the bot may not yet know how far its clock is from Discord's.
+_SKEW = 120
+
+
+class Channels:
+    def __init__(self, client: discord.Client, pace: Pace) -> None:
+        self._client = client
+        self._pace = pace
+
+    @property
+    def crowded(self) -> bool:
+        return self._pace.crowded
+
+    async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
+        """For a few minutes, Discord answers a second post for one occasion with the first."""
+        nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
+        await self._pace.turn()
+        channel = self._client.get_partial_messageable(channel_id)
+        return int((await in_time(channel.send(**card.to_send(), nonce=nonce))).id)
+
+    async def edit(self, channel_id: int, message_id: int, card: Card) -> int:
+        await self._pace.turn()
+        return int((await in_time(self._message(channel_id, message_id).edit(**card.to_edit()))).id)
+
+    async def clear(self, channel_id: int, message_id: int, buttons_only: bool) -> None:
+        if await self._pace.turn(_TIDYING_PATIENCE):
+            message = self._message(channel_id, message_id)
+            await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
+
+    async def surely_lacks(self, channel_id: int, card: Card, since: float) -> bool:
+        """False too where the bot cannot read back that far. Discord then gives no error."""
+        channel, me = self._client.get_channel(channel_id), self._client.user
+        if not isinstance(channel, discord.TextChannel | discord.VoiceChannel | discord.Thread):
+            return False
+        if not channel.permissions_for(channel.guild.me).read_message_history:
+            return False
+
+        async def read() -> list[discord.Message]:
+            after = datetime.fromtimestamp(since - _SKEW, UTC)
+            return [each async for each in channel.history(after=after, limit=_ONE_PAGE)]
+
+        await self._pace.turn()
+        found = await in_time(read())
+        said = [
+            (m.content, m.embeds[0].title if m.embeds else None) for m in found if m.author == me
+        ]
+        wanted = (card.content or "", card.embed.title if card.embed else None)
+        return len(found) < _ONE_PAGE and wanted not in said
+
+    def guild(self, guild_id: int) -> discord.Guild | None:
+        return self._client.get_guild(guild_id)
+
+    async def member(self, guild: discord.Guild, user_id: int) -> discord.Member:
+        await self._pace.turn()
+        return await in_time(guild.fetch_member(user_id))
+
+    async def give_role(self, guild_id: int, holder: Holder) -> None:
+        await self._pace.turn()
+        await in_time(self._client.http.add_role(guild_id, *holder))
+
+    async def take_role(self, guild_id: int, holder: Holder) -> None:
+        await self._pace.turn()
+        await in_time(self._client.http.remove_role(guild_id, *holder))
+
+    def knows(self, channel_id: int) -> bool:
+        return self._client.get_channel(channel_id) is not None
+
+    async def is_private(self, channel_id: int) -> bool:
+        """Asks Discord, which also tells whether the channel is still there."""
+        await self._pace.turn()
+        channel = await in_time(self._client.fetch_channel(channel_id))
+        return isinstance(channel, discord.Thread) and channel.is_private()
+
+    def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -1,0 +1,98 @@
+"""Finished games and races: listing, replaying and checking those that a member may know of."""
+
+from collections.abc import Callable
+
+from bot.host.actor import Actor
+from bot.host.archive import game_record, replay
+from bot.host.denial import Denied, Why
+from bot.host.races.races import Races
+from bot.host.runtime.shares import give_way
+from bot.host.runtime.workers import Lane
+from engine.rules import MAX_PLAYERS
+from storage.model.match import Match
+from storage.model.race import Race
+from storage.model.seats import Review
+from storage.model.summary import Summary
+from storage.store import Store
+
+_SEARCHED = 100
+
+Sees = Callable[[Match | Summary | Race], bool]
+
+
+class History:
+    def __init__(self, store: Store, races: Races, lane: Lane) -> None:
+        self._store = store
+        self._games = store.games
+        self._races = races
+        self._lane = lane
+
+    async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
+        """More than are listed, as the member may not be able to see them all."""
+        await give_way()
+        found = await self._newest(actor.guild_id, _SEARCHED, player=player)
+        # Someone who left the lobby has a seat too.
+        return [
+            each
+            for each in found
+            if not player or isinstance(each, Race) or player in each.seats.played.values()
+        ]
+
+    async def find(
+        self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
+    ) -> Match | Race:
+        """By its number or a game's id, or else the last in the actor's channel."""
+        await give_way()
+        guild_id = actor.guild_id
+        if not number and not game_id:
+            if not (last := await self._newest(guild_id, 1, actor.channel_id)):
+                raise Denied(Why.NO_FINISHED_GAME)
+            number = last[0].number
+        found: Match | Race | None
+        if number:
+            found = await self._games.by_number(guild_id, number)
+            found = found or await self._store.races.by_number(guild_id, number)
+        else:
+            found = await self._games.by_id(guild_id, game_id or 0)
+        if found and (isinstance(found, Race) or found.started) and not found.live and sees(found):
+            return found
+        raise Denied(Why.NO_SUCH_GAME)
+
+    async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
+        match = await self.find(actor, lambda _match: True, game_id=game_id)
+        assert isinstance(match, Match)
+        seat = match.seats.seat_of(actor.user_id)
+        if seat is None:
+            raise Denied(Why.NO_REVIEW)
+        return match, match.seats[seat].review or Review()
+
+    async def replay(self, played: Match | Race) -> bytes:
+        if isinstance(played, Race):
+            lobby = (await self._races.course(played)).lobby
+            if not (plays := await self._store.runs.plays(played.id, MAX_PLAYERS)):
+                raise Denied(Why.NO_SUCH_GAME)
+            async with self._lane.turn(played.place.guild_id, long=True) as workers:
+                return await workers.call(replay.render_race, lobby, [play for _, play in plays])
+        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+            moves = await self._games.events(played.id)
+            return await workers.call(replay.render, played.game, moves)
+
+    async def verify(
+        self, played: Match | Race
+    ) -> tuple[bytes, game_record.Verified | game_record.Unverified]:
+        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+            if isinstance(played, Race):
+                lobby = (await self._races.course(played)).lobby
+                plays = await self._store.runs.plays(played.id)
+                return await workers.call(game_record.write_and_verify_race, played, lobby, plays)
+            moves = await self._games.events(played.id)
+            return await workers.call(game_record.write_and_verify, played, moves)
+
+    async def _newest(
+        self, guild_id: int, most: int, channel: int | None = None, player: int | None = None
+    ) -> list[Summary | Race]:
+        both: list[Summary | Race] = [
+            *await self._games.finished(guild_id, most, channel, player),
+            *await self._store.races.finished(guild_id, most, channel, player),
+        ]
+        return sorted(both, key=lambda each: -each.number)[:most]

@@ -1,0 +1,117 @@
+"""Opens games within a server's settings, and says who may join them."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.games import actions
+from bot.host.games.change import Change
+from bot.host.games.live_games import Games
+from bot.host.games.matches import Matches
+from bot.host.runtime.bot_time import BotTime
+from bot.host.servers.access import Access
+from bot.host.servers.boards import Boards
+from bot.host.servers.game_choices import GameChoices
+from engine import Board, Game, Rules
+from engine.presets import RANDOM
+from storage.model.clock import Clock, LobbyClock
+from storage.model.match import Forecast, Match, Place
+from storage.model.settings import ServerSettings
+
+# Returns the new thread's id.
+OpenThread = Callable[[], Awaitable[int]]
+
+
+class Lobbies:
+    def __init__(
+        self,
+        matches: Matches,
+        games: Games,
+        boards: Boards,
+        access: Access,
+        time: BotTime,
+    ) -> None:
+        self._matches = matches
+        self._games = games
+        self._boards = boards
+        self._access = access
+        self._now = time.now
+
+    async def open(
+        self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
+    ) -> Change:
+        """A game in a thread of its own holds up no shared channel, so any timer will do."""
+        settings = await self._access.settings_if_allowed(actor)
+        chosen = choices.over(settings)
+        if not open_thread and not _may_pick(actor, settings, chosen.timer):
+            raise Denied(Why.TIMER_TOO_LONG, most=settings.longest_timer)
+        board = await self._boards.find(actor, chosen.board)
+        actor = replace(actor, can_post=True) if open_thread else actor
+        match = await self._prepare(actor, board, chosen.rules, chosen.timer)
+        if open_thread:
+            await self._matches.require_may_host(actor)
+            match = replace(
+                match, place=Place(actor.guild_id, await open_thread(), actor.channel_id, False)
+            )
+        return await self._matches.open(match, actor)
+
+    async def rematch(self, actor: Actor, game_id: int) -> tuple[Change, tuple[int, ...]]:
+        """Opens the lobby, or joins it if another player has. Also gives the users to ping."""
+        if not (old := await self._games.find(actor, game_id)):
+            raise Denied(Why.OLD_BUTTON)
+        players = old.seats.played.values()
+        if actor.user_id not in players:
+            raise Denied(Why.NOT_YOUR_REMATCH)
+        try:
+            change = await self._open_again(actor, old)
+        except Denied as refusal:
+            lobby = await self._games.find(actor) if refusal.why is Why.GAME_HERE else None
+            if not lobby or not _is_rematch(lobby, old):
+                raise
+            return await self.join(actor, lobby.id), ()
+        # Once any game has followed it, this one has had its one ping.
+        first = change.follows is not None and change.follows.id == old.id
+        others = [user for user in players if first and user != actor.user_id]
+        banned = partial(self._access.is_banned, actor.guild_id)
+        return change, tuple([user for user in others if not await banned(user)])
+
+    async def _open_again(self, actor: Actor, old: Match) -> Change:
+        settings = await self._access.settings_if_allowed(actor)
+        board, timer = old.game.board, old.clock.timer
+        board = await self._boards.find(actor, RANDOM) if board.name == RANDOM else board
+        if not old.place.parent_id and not _may_pick(actor, settings, timer):
+            timer = settings.timer
+        computers = [seat for seat in old.seats.all if seat.computer and seat.played]
+        match = await self._prepare(actor, board, old.game.rules, timer)
+        return await self._matches.open(match, actor, computers)
+
+    async def join(self, actor: Actor, game_id: int | None = None) -> Change:
+        await self._access.require_not_banned(actor)
+        return await self._games.act(actor, actions.join, game_id)
+
+    async def _prepare(self, actor: Actor, board: Board, rules: Rules, timer: int) -> Match:
+        game, forecast = await self._boards.set_up(actor.guild_id, board, rules)
+        return self._new_match(actor, game, forecast, timer)
+
+    def _new_match(self, actor: Actor, game: Game, forecast: Forecast, timer: int) -> Match:
+        assert actor.interaction_id is not None
+        can_post = actor.can_post is not False
+        return Match(
+            id=actor.interaction_id,
+            place=actor.place,
+            game=game,
+            forecast=forecast,
+            clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
+        )
+
+
+def _is_rematch(lobby: Match, old: Match) -> bool:
+    alike = (lobby.board_name, lobby.game.rules) == (old.board_name, old.game.rules)
+    alike = alike and not lobby.final_of
+    return alike and not lobby.started and lobby.seats.users.get(0) in old.seats.played.values()
+
+
+def _may_pick(actor: Actor, settings: ServerSettings, timer: int) -> bool:
+    return actor.moderator or timer <= settings.longest_timer or timer == settings.timer

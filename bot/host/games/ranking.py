@@ -1,0 +1,67 @@
+"""What counts on the leaderboard."""
+
+from storage.league.results import Scoring
+from storage.model.league import Page, Result, Standing
+from storage.model.match import Match
+
+GAMES_FOR_A_RATE = 5
+FEWEST_HUMANS = 2
+FEWEST_EXPECTED_ROLLS = 15
+TURNS_BEFORE_A_FORFEIT_COUNTS = 5
+MOST_POINTS_FROM_ONE = 3  # In a week, from any one opponent.
+
+
+def is_long_enough(match: Match) -> bool:
+    return round(match.forecast.expected_rolls, 6) >= FEWEST_EXPECTED_ROLLS
+
+
+def would_be_ranked(match: Match) -> bool:
+    return is_long_enough(match) and len(match.humans) >= FEWEST_HUMANS
+
+
+def counts(match: Match) -> bool:
+    """For a game that is over."""
+    game = match.game
+    if not match.ranked or game.winner is None:
+        return False
+    winner = game.player(game.winner)
+    return winner.square == game.board.size or winner.turns >= TURNS_BEFORE_A_FORFEIT_COUNTS
+
+
+def early_leavers(match: Match) -> list[int]:
+    """The seats that take a loss though the forfeit came too early to count."""
+    if match.counted or not match.ranked or match.winner is None:
+        return []
+    return [seat for seat in match.seats.played if match.seats[seat].walked_out]
+
+
+def results(match: Match) -> list[Result]:
+    """Of a game that has a winner, without their points."""
+    if not match.counted:
+        return [Result(match.seats.users[seat], won=False) for seat in early_leavers(match)]
+    winner = match.game.current
+    # A win by forfeit is no race time.
+    turns = winner.turns if winner.square == match.game.board.size else None
+    return [
+        Result(user, True, turns) if seat == match.winner else Result(user, False)
+        for seat, user in match.seats.played.items()
+    ]
+
+
+def add(standing: Standing, result: Result) -> Standing:
+    games, wins, fastest = standing.games + 1, standing.wins + result.won, standing.fastest
+    streak = standing.streak + 1 if result.won else 0
+    if result.turns:
+        fastest = min(result.turns, fastest or result.turns)
+    rate = wins / games if games >= GAMES_FOR_A_RATE else None
+    best_streak, points = max(standing.best_streak, streak), standing.points + result.points
+    return Standing(standing.user_id, games, wins, streak, best_streak, rate, fastest, points)
+
+
+def champions(page: Page) -> list[int]:
+    """The first by points, then by rate. Those level on both share the title."""
+    scores = {standing.user_id: (standing.points, standing.share) for _, standing in page.lines}
+    return [user for user, score in scores.items() if score == max(scores.values())]
+
+
+SCORING = Scoring(results, add, MOST_POINTS_FROM_ONE)

@@ -1,0 +1,206 @@
+"""What time does to a match. Every deadline follows from the stored match alone."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.host.games.draft import Draft
+from bot.host.runtime.bot_time import DAY, HOUR, MINUTE
+from engine import End, Pause, Phase, Resume
+from engine.events import EndCause, LeaveCause, PauseCause
+from engine.rules import MIN_PLAYERS
+from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
+from storage.model.match import Match
+
+PING_AFTER = 15
+# From this timer on, players are not taken to be watching the channel.
+SLOW_FROM = 10 * MINUTE
+AFTER_A_MISS = 10
+MISSES_TO_SLEEP = 2
+MISSES_TO_FORFEIT = 3
+UNTIMED_IDLE = HOUR
+UNTIMED_LATE = 10 * MINUTE
+LOBBY_IDLE = 15 * MINUTE
+LOBBY_LIFE = HOUR
+SLOW_LOBBY_LIFE = DAY
+FINAL_LOBBY = 2 * MINUTE
+# No command shows a final's lobby, so the bot checks after this long that it was posted.
+FINAL_POSTED = 10
+HOST_PAUSE = 10 * MINUTE
+REPLACEABLE_AFTER = 15 * MINUTE
+SLEEP_LIFE = 7 * DAY
+# After an outage, overdue games come back to life this many seconds apart.
+STAGGER = 1
+
+
+class Alarm(NamedTuple):
+    at: float
+    ring: Callable[[Draft], None]
+
+
+def turn_seconds(match: Match) -> int:
+    """0 for no timer. Nobody is timed where the bot cannot warn them."""
+    timer = match.clock.timer if match.clock.can_post else 0
+    absent = match.started and match.seats[match.game.current.id].missed
+    return min(timer, AFTER_A_MISS) if absent and not is_slow(match) else timer
+
+
+def is_slow(match: Match) -> bool:
+    return match.clock.timer >= SLOW_FROM
+
+
+def is_last_chance(match: Match) -> bool:
+    """Whether the player on turn is out if their time runs out."""
+    seat = int(match.game.current.id)
+    others = [each for each in match.humans if each != seat]
+    present = any(match.seats[each].missed < MISSES_TO_SLEEP for each in others)
+    return (
+        bool(turn_seconds(match)) and present and match.seats[seat].missed + 1 >= MISSES_TO_FORFEIT
+    )
+
+
+def auto_roll_at(match: Match) -> float | None:
+    turn, seconds = match.clock.running, turn_seconds(match)
+    return turn.began_at + seconds if seconds and isinstance(turn, TurnClock) else None
+
+
+def others_may_roll(match: Match, now: float) -> bool:
+    turn = match.clock.running
+    late = isinstance(turn, TurnClock) and now >= turn.began_at + UNTIMED_LATE
+    return late and not turn_seconds(match)
+
+
+def pause_lapses_at(match: Match) -> float:
+    """When anyone may resume a host's pause, or replace a sleeping game."""
+    assert isinstance(match.clock.running, PauseClock)
+    asleep = match.game.pause_cause is PauseCause.SLEEP
+    return match.clock.running.paused_at + (REPLACEABLE_AFTER if asleep else HOST_PAUSE)
+
+
+def is_replaceable(match: Match, now: float) -> bool:
+    return match.game.pause_cause is PauseCause.SLEEP and now >= pause_lapses_at(match)
+
+
+def final_starts_at(match: Match) -> float:
+    lobby = match.clock.running
+    assert isinstance(lobby, LobbyClock)
+    return lobby.active_at + FINAL_LOBBY - lobby.age_then
+
+
+def next_alarm(match: Match) -> Alarm | None:
+    timer = turn_seconds(match)
+    match match.clock.running if match.live else None:
+        case LobbyClock(active_at) if match.final_of and match.clock.pinged_step is None:
+            return Alarm(active_at + FINAL_POSTED, _check_posted)
+        case LobbyClock() if match.final_of:
+            return Alarm(final_starts_at(match), _start_final)
+        case LobbyClock(active_at, age) if is_slow(match):
+            return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)
+        case LobbyClock(active_at, age):
+            return Alarm(active_at + min(LOBBY_IDLE, LOBBY_LIFE - age), close)
+        case TurnClock(began_at) if match.clock.can_post and match.clock.pinged_step is None:
+            late = 0 if timer >= SLOW_FROM else min(PING_AFTER, timer / 2 or PING_AFTER)
+            return Alarm(began_at + late, _ping)
+        case TurnClock(began_at):
+            return Alarm(began_at + (timer or UNTIMED_IDLE), _time_out if timer else _sleep)
+        case PauseClock(paused_at) if match.game.pause_cause is PauseCause.HOST:
+            return Alarm(paused_at + HOST_PAUSE, _sleep)
+        case PauseClock(paused_at) if match.game.pause_cause is PauseCause.SLEEP:
+            return Alarm(paused_at + SLEEP_LIFE, close)
+    return None
+
+
+def ring(draft: Draft) -> None:
+    """Do what is due, if anything still is: a click may have come first."""
+    alarm, due_at = next_alarm(draft.match), draft.clock.due_at
+    if alarm and due_at is not None and due_at <= draft.now:
+        alarm.ring(draft)
+
+
+def close(draft: Draft) -> None:
+    draft.play(End(EndCause.IDLE))
+
+
+def start_turn_afresh(draft: Draft) -> None:
+    if draft.game.phase is Phase.PLAYING:
+        draft.clock = replace(draft.clock, running=TurnClock(draft.now))
+
+
+def set_can_post(draft: Draft, can_post: bool) -> None:
+    if can_post != draft.clock.can_post:
+        draft.clock = replace(draft.clock, can_post=can_post)
+        if can_post:
+            start_turn_afresh(draft)
+
+
+def finish_bonus_rolls(draft: Draft) -> None:
+    """A player who is away is not waited for twice in one turn."""
+    while draft.game.phase is Phase.PLAYING and draft.game.on_bonus:
+        draft.roll_for_late_player()
+
+
+def give_time_back(clocks: Iterable[Deadline], lost: float, now: float) -> list[Deadline]:
+    """Deadlines after the bot was away for `lost` seconds.
+
+    A running turn or lobby gets that time back, and an overdue one starts afresh. Whatever is
+    overdue is spread out, so that it cannot all post at once.
+    """
+    moved = []
+    overdue = 0
+    for clock in clocks:
+        running = clock.phase != Phase.PAUSED
+        start, due_at = clock.counted_from, clock.due_at
+        if clock.saved_at > now:  # The wall clock was set back between two runs.
+            start, due_at = start + now - clock.saved_at, due_at + now - clock.saved_at
+        if due_at <= now:
+            back = now + overdue * STAGGER
+            overdue += 1
+            start, due_at = (back, back + max(0, due_at - start)) if running else (start, back)
+        elif running:
+            owed = max(0, min(lost, now - start))
+            start, due_at = start + owed, due_at + owed
+        if due_at != clock.due_at:
+            clock = clock._replace(
+                version=clock.version + 1, counted_from=start, due_at=due_at, saved_at=now
+            )
+        moved.append(clock)
+    return moved
+
+
+def _ping(draft: Draft) -> None:
+    draft.clock = replace(draft.clock, pinged_step=draft.game.step)
+
+
+def _check_posted(draft: Draft) -> None:
+    """The finalists' time runs only once they have been called."""
+    if draft.match.messages.lobby_id or not draft.clock.can_post:
+        _ping(draft)
+    else:
+        draft.clock = replace(draft.clock, running=LobbyClock(draft.now))
+
+
+def _start_final(draft: Draft) -> None:
+    draft.start() if len(draft.present) >= MIN_PLAYERS else close(draft)
+
+
+def _sleep(draft: Draft) -> None:
+    if draft.game.phase is Phase.PAUSED:
+        draft.play(Resume())
+    draft.play(Pause(PauseCause.SLEEP))
+
+
+def _time_out(draft: Draft) -> None:
+    seat = int(draft.game.current.id)
+    out = is_last_chance(draft.match)
+    draft.set_seat(seat, replace(draft.seats[seat], missed=draft.seats[seat].missed + 1))
+    if out:
+        draft.unseat(seat, LeaveCause.TIMED_OUT)
+        return
+    draft.roll_for_late_player()
+    finish_bonus_rolls(draft)
+    if draft.match.live and _all_away(draft.match):
+        _sleep(draft)
+
+
+def _all_away(match: Match) -> bool:
+    return all(match.seats[seat].missed >= MISSES_TO_SLEEP for seat in match.humans)

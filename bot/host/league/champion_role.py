@@ -1,0 +1,40 @@
+"""Passes a server's champion's role on, once a week."""
+
+from typing import Protocol
+
+from bot.host.games import ranking
+from bot.host.league.table import Records
+from bot.host.servers.settings_cache import SettingsCache
+from storage.league.champions import Champions
+from storage.model.settings import Holder
+
+
+class Roles(Protocol):
+    """One server's, in Discord. Each says whether it worked, and reports why not."""
+
+    async def may_grant(self, role_id: int, chooser: int | None) -> bool: ...
+    async def give(self, holder: Holder) -> bool: ...
+    async def take(self, holder: Holder) -> bool: ...
+
+
+class ChampionRole:
+    def __init__(self, stored: Champions, records: Records, settings: SettingsCache) -> None:
+        self._stored = stored
+        self._records = records
+        self._settings = settings
+
+    async def pass_on(self, guild_id: int, week: int, roles: Roles) -> None:
+        """Safe to repeat after a crash. The last champion's week is up even if nobody follows."""
+        role_id, new = (await self._settings.get(guild_id)).champion_role, []
+        old = await self._stored.holders(guild_id)
+        if role_id:
+            champions = ranking.champions(await self._records.of_week(guild_id, week))
+            if champions and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
+                new = [Holder(user_id, role_id) for user_id in champions]
+        for holder in new:
+            # Noted first: a grant that landed unseen must still be taken back next week.
+            await self._stored.add(guild_id, holder, week)
+            await roles.give(holder)
+        for holder in old:
+            if holder not in new and await roles.take(holder):
+                await self._stored.remove(guild_id, holder)

@@ -1,0 +1,1 @@
+"""What reaches across games, races and the league: bans, voiding and erasure."""

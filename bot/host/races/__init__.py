@@ -1,0 +1,1 @@
+"""Races, their runs and their finals."""

@@ -1,0 +1,62 @@
+"""Opens a race's final: an ordinary game, with its seats kept for the best six finishers."""
+
+import logging
+
+from bot.host.denial import Denied, Why
+from bot.host.games.matches import Matches
+from bot.host.races.races import Races
+from bot.host.runtime.bot_time import BotTime
+from bot.host.servers.access import Access
+from engine.rules import MAX_PLAYERS
+from storage.model.clock import Clock, LobbyClock
+from storage.model.match import Match
+from storage.model.race import Race
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+
+# A crowd is watching, so the turns are short.
+FINAL_TIMER = 20
+
+
+class Finals:
+    def __init__(
+        self, store: Store, races: Races, matches: Matches, access: Access, time: BotTime
+    ) -> None:
+        self._store = store
+        self._races = races
+        self._matches = matches
+        self._access = access
+        self._now = time.now
+
+    async def open(self, race: Race) -> None:
+        """The race lets go of its channel in the transaction that opens the game."""
+        finalists = {}
+        for placing in (await self._store.runs.field(race, MAX_PLAYERS)).leaders:
+            user_id, name = placing.runner
+            if (
+                placing.finished
+                and user_id
+                and not await self._access.is_banned(race.place.guild_id, user_id)
+            ):
+                finalists[user_id] = name
+        try:
+            if finalists:
+                await self._matches.open_final(await self._match(race), finalists)
+                return
+        except Denied as refusal:
+            if refusal.why is Why.BANNED:
+                raise  # In the last moment. The next try leaves them out.
+            log.warning("Race %s can have no final: %s", race.id, refusal.why.name)
+        await self._store.races.release_channel(race.id)
+
+    async def _match(self, race: Race) -> Match:
+        course = await self._races.course(race)
+        return Match(
+            id=race.id,
+            place=race.place,
+            game=course.lobby,
+            forecast=course.forecast,
+            clock=Clock(LobbyClock(self._now()), FINAL_TIMER),
+            final_of=race.number,
+        )

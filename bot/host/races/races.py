@@ -1,0 +1,270 @@
+"""Opens, pauses and closes races. What a runner does is in `runs`."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.games.matches import MOST_HOSTED, Matches
+from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
+from bot.host.servers.access import Access
+from bot.host.servers.boards import Boards
+from bot.host.servers.game_choices import GameChoices
+from bot.host.servers.log_entries import Act, LogEntry
+from engine import Board, Rules
+from engine.analysis.best_play import BestPlay
+from engine.observers import Observers
+from engine.run import MAX_PAR, race_rules
+from storage.codec import Undecodable
+from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.model.match import PauseNote, Place
+from storage.model.race import NO_CHANNEL, Course, Race, Runner
+from storage.races.races import RaceStore
+
+USUAL_MINUTES, MOST_MINUTES = 3, 60
+_CACHED_RACES, _CACHED_COURSES = 2000, 200
+
+
+class Races:
+    """`changes` hears of each race that was saved, or whose clock is to be armed again."""
+
+    def __init__(
+        self,
+        stored: RaceStore,
+        matches: Matches,
+        boards: Boards,
+        access: Access,
+        time: BotTime,
+        log: Observers[LogEntry],
+    ) -> None:
+        self.changes = Observers[Race]()
+        self.opened = Observers[Race]()
+        self.ended = Observers[Race]()
+        self._stored = stored
+        self._matches = matches
+        self._boards = boards
+        self._access = access
+        self._time = time
+        self._log = log
+        self._races = LRUCache[int, Race](_CACHED_RACES)
+        self._courses = LRUCache[int, Course](_CACHED_COURSES)
+        self._locks = WeakValueDictionary[int, asyncio.Lock]()
+
+    async def open(self, actor: Actor, choices: GameChoices, minutes: int, final: bool) -> Race:
+        chosen = choices.over(await self._access.settings_if_allowed(actor))
+        if await self.here(actor):
+            raise Denied(Why.RACE_HERE)
+        await self._matches.require_may_host(actor)
+        board = await self._boards.find(actor, chosen.board)
+        race, course = await self._prepare(actor, board, chosen.rules)
+        if final:
+            await self._matches.make_way(actor)
+        race = replace(
+            race,
+            place=actor.place,
+            closes_at=self._time.now() + minutes * MINUTE,
+            host=Runner(actor.user_id, actor.name),
+            final=final,
+            holds=final,
+        )
+        try:
+            return await self._store(race, course)
+        except Outdated:
+            raise Denied(Why.RACE_HERE) from None
+        except ChannelHeld:
+            raise Denied(Why.NO_ROOM_FOR_A_FINAL) from None
+        except HostingTooMany:
+            raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
+        except Banned:
+            raise Denied(Why.BANNED) from None
+
+    async def daily(self, actor: Actor) -> Race:
+        """The server's race of the day, opened by whoever asks first."""
+        await self._access.settings_if_allowed(actor, daily=True)
+        day = self._time.today()
+        if not (race := await self._stored.of_day(actor.guild_id, day)):
+            board = await self._boards.of_day(actor.guild_id, day)
+            race, course = await self._prepare(actor, board, Rules())
+            race = replace(race, day=day, closes_at=(day + 1) * DAY - self._time.skew)
+            with suppress(Outdated, Repeated):
+                await self._store(race, course)
+            race = await self._stored.of_day(actor.guild_id, day)
+        assert race
+        return race
+
+    async def get(self, race_id: int) -> Race | None:
+        if race := self._races.get(race_id):
+            return race
+        async with self._lock(race_id):
+            return await self._load(race_id)
+
+    async def here(self, actor: Actor) -> Race | None:
+        return await self._stored.in_channel(actor.channel_id)
+
+    async def live_on(self, guild_id: int) -> list[Race]:
+        return await self._stored.live(guild_id)
+
+    async def meant(self, actor: Actor, user_id: int | None = None) -> Race | None:
+        """The channel's race, unless a command is for its game: any, or one with this user."""
+        match = await self._matches.latest(actor.channel_id)
+        for_game = match and match.live and (user_id is None or match.is_seated(user_id))
+        return None if for_game else await self.here(actor)
+
+    async def require_meant(self, actor: Actor, race: Race) -> None:
+        """An event heard again after a restart may have been for a game or an older race."""
+        await self._matches.require_no_move_by(actor)
+        if actor.asked_before(race.id):
+            raise Denied(Why.NO_RACE)
+
+    async def course(self, race: Race) -> Course:
+        if not (course := self._courses.get(race.id)):
+            try:
+                course = self._courses[race.id] = await self._stored.course(race.id)
+            except Undecodable:
+                raise Denied(Why.DAMAGED) from None
+        return course
+
+    async def best_play(self, guild_id: int, course: Course) -> BestPlay:
+        prepared = await self._matches.odds.get(guild_id, course.lobby)
+        assert prepared and prepared.best_play
+        return prepared.best_play
+
+    async def pause(self, actor: Actor) -> Race:
+        race_id = (await self._live_here(actor)).id
+        actor.require_moderator()
+        note = PauseNote(actor.user_id, actor.name, actor.reason)
+        async with self._lock(race_id):
+            race = await self._load_live(race_id)
+            if race.paused_at is not None:
+                raise Denied(Why.RACE_PAUSED)
+            race = await self._save_clock(replace(race, paused_at=self._time.now(), pause=note))
+        return self._logged(actor, Act.RACE_PAUSED, race)
+
+    async def resume(self, actor: Actor) -> Race:
+        race_id = (await self._live_here(actor)).id
+        actor.require_moderator()
+        async with self._lock(race_id):
+            race = await self._load_live(race_id)
+            if race.paused_at is None:
+                raise Denied(Why.RACE_NOT_PAUSED)
+            race = await self._save_clock(self._restarted(race, race.paused_at))
+        return self._logged(actor, Act.RACE_RESUMED, race)
+
+    async def end(self, actor: Actor) -> Race:
+        """With no result."""
+        race = await self._live_here(actor)
+        if race.host.user_id != actor.user_id:
+            actor.require_moderator()
+        if not (ended := await self._stop(race, if_empty=not actor.moderator)):
+            raise Denied(Why.NO_RACE if actor.moderator else Why.RACE_ENTERED)
+        return self._logged(actor, Act.RACE_ENDED, ended)
+
+    async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        for race in await self._stored.live(guild_id):
+            if channel_id in (race.place.channel_id, race.place.parent_id):
+                await self._stop(race)
+
+    async def give_time_back(self, race_id: int, since: float) -> None:
+        async with self._lock(race_id):
+            race = await self._load(race_id)
+            if race and race.live and race.paused_at is None:
+                await self._save_clock(self._restarted(race, since))
+
+    async def close_if_due(self, race_id: int) -> Race | None:
+        async with self._lock(race_id):
+            self._races.pop(race_id, None)
+            race = await self._load(race_id)
+            if not race or not race.live or race.paused_at is not None:
+                return race
+            if self._time.now() < race.closes_at:
+                return await self._save_clock(race)
+            # A day's result belongs to that day's week, however late it is written.
+            date = (race.day + 1) * DAY - 1 if race.day else self._time.calendar()
+            return await self._write(race_id, self._stored.end(race, date))
+
+    async def note_card(self, race_id: int, message_id: int) -> None:
+        async with self._lock(race_id):
+            self._races.pop(race_id, None)
+            await self._stored.note_card(race_id, message_id)
+
+    def forget(self) -> None:
+        """After a change made around the races."""
+        self._races.clear()
+
+    async def _prepare(self, actor: Actor, board: Board, usual: Rules) -> tuple[Race, Course]:
+        assert actor.interaction_id is not None
+        course = Course(*await self._boards.set_up(actor.guild_id, board, race_rules(usual)))
+        if (par := (await self.best_play(actor.guild_id, course)).par) > MAX_PAR:
+            raise Denied(Why.PAR_TOO_HIGH, par=f"{par:.1f}", most=MAX_PAR)
+        race = Race(
+            id=actor.interaction_id,
+            place=Place(actor.guild_id, NO_CHANNEL),
+            board_name=board.name,
+            par=par,
+            seed=self._matches.chance.new_seed(),
+            closes_at=0,
+        )
+        return race, course
+
+    async def _store(self, race: Race, course: Course) -> Race:
+        try:
+            race = await self._stored.open(race, course, self._time.now(), MOST_HOSTED)
+        finally:
+            # Even a failed commit can land, and the race must then close.
+            self.changes.tell(race)
+        self._courses[race.id] = course
+        self.opened.tell(race)
+        return race
+
+    async def _stop(self, race: Race, if_empty: bool = False) -> Race | None:
+        ending = self._stored.end(race, self._time.calendar(), stopped=True, if_empty=if_empty)
+        async with self._lock(race.id):
+            ended = await self._write(race.id, ending)
+        return ended if ended and ended.stopped else None
+
+    def _restarted(self, race: Race, since: float) -> Race:
+        """With the time that it had left at `since`."""
+        closes_at = self._time.now() + max(0, race.closes_at - since)
+        return replace(race, closes_at=closes_at, paused_at=None, pause=None)
+
+    async def _save_clock(self, race: Race) -> Race:
+        return await self._write(race.id, self._stored.save_clock(race, self._time.now())) or race
+
+    async def _write(self, race_id: int, writing: Awaitable[bool]) -> Race | None:
+        """The database decides, so the race is read back from it."""
+        self._races.pop(race_id, None)
+        written = await writing
+        if race := await self._load(race_id):
+            self.changes.tell(race)
+            if written and not race.live:
+                self.ended.tell(race)
+        return race
+
+    async def _live_here(self, actor: Actor) -> Race:
+        if not (race := await self.here(actor)):
+            raise Denied(Why.NO_RACE)
+        await self.require_meant(actor, race)
+        return race
+
+    async def _load_live(self, race_id: int) -> Race:
+        if not (race := await self._load(race_id)) or not race.live:
+            raise Denied(Why.NO_RACE)
+        return race
+
+    async def _load(self, race_id: int) -> Race | None:
+        race = self._races.get(race_id) or await self._stored.by_id(race_id)
+        if race and race.live:
+            self._races[race_id] = race
+        return race
+
+    def _logged(self, actor: Actor, act: Act, race: Race) -> Race:
+        self._log.tell(LogEntry(actor, act, number=race.number))
+        return race
+
+    def _lock(self, race_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(race_id, asyncio.Lock())

@@ -1,0 +1,239 @@
+"""What a runner does. Each run has a lock of its own, so nobody waits for anybody."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.games import review
+from bot.host.games.matches import Chance
+from bot.host.races.races import Races
+from bot.host.runtime.bot_time import BotTime
+from bot.host.servers.access import Access
+from bot.host.servers.log_entries import Act, LogEntry
+from engine import Game, Roll, Roller
+from engine.analysis.best_play import BestPlay
+from engine.observers import Observers
+from engine.run import RUNNER, first_throws, game_after, play_turn
+from storage.errors import Banned, Outdated, RaceFull
+from storage.model.race import Field, Placing, Race, Run, RunState
+from storage.races.entries import Entry
+from storage.store import Store
+
+MOST_RUNNERS = 1000
+LISTED = 10
+_CACHED_RUNS = 2 * MOST_RUNNERS
+
+
+class Progress(NamedTuple):
+    """A run as its runner sees it. Once over it has a `placing`, and a day's has the last two."""
+
+    race: Race
+    lobby: Game
+    run: Run
+    placing: Placing | None = None
+    field: Field = Field()
+    streak: int = 0
+
+
+class Runs:
+    """`moved` hears of each race whose standings may have changed."""
+
+    def __init__(
+        self,
+        store: Store,
+        races: Races,
+        access: Access,
+        chance: Chance,
+        time: BotTime,
+        log: Observers[LogEntry],
+    ) -> None:
+        self.moved = Observers[Race]()
+        self._store = store
+        self._races = races
+        self._access = access
+        self._chance = chance
+        self._time = time
+        self._log = log
+        self._runs = LRUCache[tuple[int, int], Run](_CACHED_RUNS)
+        self._locks = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
+
+    async def play(self, actor: Actor, race_id: int, total: int | None = None) -> Progress:
+        """The member's run, begun now if they have none. A throw of that `total` is kept."""
+        race = await self._race(actor, race_id)
+        if not self._is_open(race):
+            self.moved.tell(race)  # Its card may still be offering Play.
+        lobby = (await self._races.course(race)).lobby
+        async with self._own(race, actor.user_id, afresh=True) as run:
+            if run and actor.name:
+                await self._store.records.rename(actor.guild_id, actor.user_id, actor.name)
+            run = run or await self._enter(actor, race, lobby)
+        if total in (totals := [sum(faces) for faces in run.throws]):
+            return await self.pick(actor, race_id, len(run.turns), totals.index(total))
+        return await self._progress(actor, race, lobby, run)
+
+    async def pick(self, actor: Actor, race_id: int, turn: int, keep: int) -> Progress:
+        """A pick from an earlier turn, or after the close, changes nothing and shows the run."""
+        race = await self._race(actor, race_id)
+        course = await self._races.course(race)
+        best_play = await self._races.best_play(actor.guild_id, course)
+        async with self._own(race, actor.user_id, afresh=not race.live) as run:
+            if run is None:
+                raise Denied(Why.NO_RUN)
+            if self._is_open(race) and run.state is RunState.RUNNING and turn == len(run.turns):
+                self._require_unpaused(race)
+                moved = _after_pick(
+                    run, keep, course.lobby, self._roller(race, run.start_id), best_play
+                )
+                run = await self._save(race, actor.user_id, moved)
+        return await self._progress(actor, race, course.lobby, run)
+
+    async def result(self, actor: Actor, race_id: int) -> Progress:
+        race = await self._race(actor, race_id)
+        run = await self._stored(race, actor.user_id, Why.NO_RUN)
+        return await self._progress(actor, race, (await self._races.course(race)).lobby, run)
+
+    @asynccontextmanager
+    async def sharing(self, actor: Actor, race_id: int) -> AsyncIterator[Progress]:
+        """Each run is shared once. If the block fails, it was not."""
+        await self._access.settings_if_allowed(actor, daily=True)
+        progress = await self.result(actor, race_id)
+        if not progress.placing or not await self._store.runs.set_shared(progress.run, True):
+            raise Denied(Why.ALREADY_SHARED)
+        try:
+            yield progress._replace(run=replace(progress.run, shared=True))
+        except Exception:
+            await self._store.runs.set_shared(progress.run, False)
+            raise
+
+    async def field(self, race: Race, most: int = LISTED) -> Field:
+        return await self._store.runs.field(race, most)
+
+    async def unseat(self, actor: Actor, user_id: int) -> Race:
+        """From the channel's race, or where it has none, from the day's."""
+        actor.require_moderator()
+        today = self._time.today()
+        race = await self._races.here(actor) or await self._store.races.of_day(
+            actor.guild_id, today
+        )
+        if race:
+            await self._races.require_meant(actor, race)
+        if not race or not await self._take_out(actor, race, user_id):
+            raise Denied(Why.TARGET_NOT_RUNNING)
+        return race
+
+    async def remove_banned(self, actor: Actor, user_id: int) -> None:
+        for race in await self._store.races.running_in(user_id):
+            if race.place.guild_id == actor.guild_id:
+                await self._take_out(actor, race, user_id)
+
+    def forget(self) -> None:
+        self._runs.clear()
+
+    async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
+        own = actor.user_id != user_id and await self._store.runs.own(race.id, actor.user_id)
+        unrank = bool(own and own.state is not RunState.OUT)
+        async with self._lock(race, user_id):
+            self._runs.pop((race.id, user_id), None)
+            if taken := await self._store.runs.take_out(race, user_id, unrank=unrank):
+                self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
+                self.moved.tell(race)
+        return taken
+
+    async def _enter(self, actor: Actor, race: Race, lobby: Game) -> Run:
+        if not self._is_open(race):
+            raise Denied(Why.RACE_OVER)
+        self._require_unpaused(race)
+        assert actor.interaction_id is not None
+        throws = first_throws(lobby, self._roller(race, actor.interaction_id))
+        run = Run(race_id=race.id, start_id=actor.interaction_id, throws=throws)
+        now, date = self._time.now(), self._time.calendar()
+        entry = Entry(race, run, actor.user_id, actor.name, now, date, MOST_RUNNERS)
+        try:
+            run = replace(run, number=await self._store.entries.enter(entry))
+        except RaceFull:
+            return await self._stored(race, actor.user_id, Why.RACE_FULL)
+        except Banned:
+            raise Denied(Why.BANNED) from None
+        except Outdated:
+            return await self._stored(race, actor.user_id, Why.RACE_OVER)
+        self._runs[race.id, actor.user_id] = run
+        self.moved.tell(race)
+        return run
+
+    async def _save(self, race: Race, user_id: int, run: Run) -> Run:
+        # Even a cancelled commit can land, so only the database knows until this has returned.
+        self._runs.pop((race.id, user_id), None)
+        try:
+            await self._store.runs.save(run, self._time.now())
+        except Outdated:
+            return await self._stored(race, user_id, Why.NO_RUN)
+        if run.state is RunState.RUNNING:
+            self._runs[race.id, user_id] = run
+        self.moved.tell(race)
+        return run
+
+    async def _stored(self, race: Race, user_id: int, otherwise: Why) -> Run:
+        """Another process may have got there first."""
+        if not (run := await self._store.runs.own(race.id, user_id)):
+            raise Denied(otherwise, most=MOST_RUNNERS)
+        return run
+
+    async def _progress(self, actor: Actor, race: Race, lobby: Game, run: Run) -> Progress:
+        if run.state is RunState.OUT:
+            raise Denied(Why.OUT_OF_THE_RACE)
+        if run.state is RunState.RUNNING and self._is_open(race):
+            return Progress(race, lobby, run)
+        race = await self._races.get(race.id) or race
+        placing = await self._store.runs.placing(race, run)
+        if not race.day:
+            return Progress(race, lobby, run, placing)
+        record = await self._store.records.racing(actor.guild_id, actor.user_id, race.day)
+        return Progress(race, lobby, run, placing, await self.field(race), record.streak)
+
+    async def _race(self, actor: Actor, race_id: int) -> Race:
+        race = await self._races.get(race_id)
+        if not race or race.place.guild_id != actor.guild_id:
+            raise Denied(Why.RACE_OVER)
+        return race
+
+    def _roller(self, race: Race, start_id: int) -> Roller:
+        return self._chance.roller(race.seed, str(start_id))
+
+    def _is_open(self, race: Race) -> bool:
+        """A day ends at midnight, though its result is written a little later."""
+        return race.live and (race.day is None or race.day >= self._time.today())
+
+    def _require_unpaused(self, race: Race) -> None:
+        if race.paused_at is not None:
+            raise Denied(Why.RACE_PAUSED)
+
+    def _lock(self, race: Race, user_id: int) -> asyncio.Lock:
+        return self._locks.setdefault((race.id, user_id), asyncio.Lock())
+
+    @asynccontextmanager
+    async def _own(
+        self, race: Race, user_id: int, afresh: bool = False
+    ) -> AsyncIterator[Run | None]:
+        async with self._lock(race, user_id):
+            known = None if afresh else self._runs.get((race.id, user_id))
+            yield known or await self._store.runs.own(race.id, user_id)
+
+
+def _after_pick(run: Run, keep: int, lobby: Game, roller: Roller, best_play: BestPlay) -> Run:
+    game = game_after(lobby, run.turns, run.throws)
+    turn, throws = play_turn(game, keep, roller)
+    over = RunState.FINISHED if turn.end == lobby.board.size else RunState.UNFINISHED
+    return replace(
+        run,
+        state=RunState.RUNNING if throws else over,
+        turns=(*run.turns, turn),
+        throws=throws,
+        review=review.with_pick(run.review, game, Roll(RUNNER, keep=keep), best_play, own=True),
+    )

@@ -1,0 +1,1 @@
+"""What every service runs on: the time, the scheduler, admission and the workers."""

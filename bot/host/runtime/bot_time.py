@@ -1,0 +1,66 @@
+"""The bot's own clock, which never steps, and how far Discord's differs from it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from storage.model.league import DAY as DAY
+from storage.model.match import Match
+from storage.model.race import Race
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+
+# Less than this is the time that an interaction took to arrive.
+_TOLERANCE = 3
+_APART = 5
+
+
+class BotTime:
+    def __init__(self, wall: Callable[[], float], monotonic: Callable[[], float]) -> None:
+        self._wall = wall
+        self._monotonic = monotonic
+        self._start: float | None = None
+        self._skew: float | None = None
+        self._doubted: tuple[float, float] | None = None
+
+    def now(self) -> float:
+        """For deadlines and waits: the wall clock's first reading, counted on steadily."""
+        if self._start is None:
+            self._start = self._wall() - self._monotonic()
+        return self._start + self._monotonic()
+
+    def calendar(self) -> float:
+        """For dates: the time at Discord, which is what players' clocks show too."""
+        return self.now() + self.skew
+
+    def today(self) -> int:
+        """In UTC, counted from 1970."""
+        return int(self.calendar() // DAY)
+
+    def deadline(self, race: Race) -> float:
+        """In Discord's time, for countdowns."""
+        return (race.day + 1) * DAY if race.day else race.closes_at + self.skew
+
+    @property
+    def skew(self) -> float:
+        return self._skew if self._skew and abs(self._skew) > _TOLERANCE else 0
+
+    def heard(self, sent_at: float) -> None:
+        """An event can be late, as after a reconnect, but never early. So a lower skew is believed
+        only when two events, some seconds apart, agree on it."""
+        now = self.now()
+        skew = sent_at - now
+        if self._skew is None or skew > self._skew - 1:
+            self._skew, self._doubted = skew, None
+        elif not self._doubted or abs(skew - self._doubted[0]) > 1:
+            self._doubted = skew, now
+        elif now > self._doubted[1] + _APART:
+            self._skew, self._doubted = skew, None
+
+    def as_shown(self, match: Match) -> Match:
+        """With its running clock in Discord's time, for countdowns."""
+        if not self.skew:
+            return match
+        running = match.clock.running
+        shifted = type(running)(running[0] + self.skew, *running[1:])
+        return replace(match, clock=replace(match.clock, running=shifted))

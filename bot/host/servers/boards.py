@@ -1,0 +1,143 @@
+"""The boards that a server can play: the presets and its own."""
+
+import unicodedata
+import zlib
+from dataclasses import replace
+
+from cachetools import LRUCache
+
+from bot.boardfile import write_board
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.runtime.shares import give_way
+from bot.host.runtime.workers import Lane
+from bot.host.servers import board_jobs
+from bot.host.servers.board_jobs import Preview as Preview
+from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.settings_cache import SettingsCache
+from engine import PRESET_NAMES, Board, Game, Rules, preset
+from engine.observers import Observers
+from engine.presets import RANDOM, daily_board
+from storage.model.match import Forecast
+from storage.model.settings import ServerSettings
+from storage.servers.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
+
+MAX_NAME = 32
+_CACHED_SET_UPS = 128
+
+
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def checked_name(name: str) -> str:
+    name = tidy(name)
+    plain = all(unicodedata.category(c)[0] in "LMN" or c in " -_'" for c in name)
+    if not (plain and 1 <= len(name) <= MAX_NAME):
+        raise Denied(Why.BOARD_NAME, most=MAX_NAME)
+    if name.casefold() in PRESET_NAMES:
+        raise Denied(Why.BOARD_NAME_TAKEN)
+    return name
+
+
+def fingerprint(board: Board) -> str:
+    return f"{zlib.crc32(write_board(board)):x}"
+
+
+class Boards:
+    def __init__(
+        self, boards: BoardStore, settings: SettingsCache, lane: Lane, log: Observers[LogEntry]
+    ) -> None:
+        self._log = log
+        self._boards = boards
+        self._settings = settings
+        self._lane = lane
+        self._daily: dict[int, Board] = {}
+        self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
+
+    async def own(self, guild_id: int) -> list[Board]:
+        await give_way()
+        return await self._boards.all(guild_id)
+
+    async def own_names(self, guild_id: int) -> list[str]:
+        return await self._boards.names(guild_id)
+
+    async def find(self, actor: Actor, name: str) -> Board:
+        name = tidy(name).casefold()
+        if name == RANDOM:
+            return await self._lane.run(actor.guild_id, preset, name, actor.interaction_id)
+        if name in PRESET_NAMES:
+            return preset(name)
+        if name.isprintable() and (board := await self._boards.get(actor.guild_id, name)):
+            return board
+        raise Denied(Why.NO_SUCH_BOARD)
+
+    async def of_day(self, guild_id: int, day: int) -> Board:
+        if not (board := self._daily.get(day)):
+            async with self._lane.first_of_its_kind(guild_id, day):
+                board = self._daily.get(day) or await self._lane.run(guild_id, daily_board, day)
+                self._daily = {day: board}
+        return board
+
+    async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
+        await give_way()
+        self._lane.require_room(actor.guild_id)
+        board = await self.find(actor, name)
+        return await self._lane.run(actor.guild_id, board_jobs.preview, board, rules, board=board)
+
+    async def set_up(self, guild_id: int, board: Board, rules: Rules) -> tuple[Game, Forecast]:
+        """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
+        key = (board, rules)
+        if not (ready := self._set_up.get(key)):
+            async with self._lane.first_of_its_kind(guild_id, (board_jobs.set_up, key)):
+                ready = self._set_up.get(key) or await self._lane.run(
+                    guild_id, board_jobs.set_up, *key, board=board
+                )
+                self._set_up[key] = ready
+        return ready
+
+    async def require_may_add(self, actor: Actor, name: str) -> None:
+        """Refuse early, before anyone types a whole board."""
+        actor.require_moderator()
+        names = await self._boards.names(actor.guild_id)
+        if checked_name(name).casefold() in names:
+            raise Denied(Why.BOARD_NAME_TAKEN)
+        if len(names) >= MAX_BOARDS:
+            raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS)
+
+    async def add(self, actor: Actor, name: str, source: bytes, replacing: str = "") -> Preview:
+        """`replacing` is the `fingerprint` of the board being edited. No other is replaced."""
+        actor.require_moderator()
+        # All the work comes before the save, so that "busy" means that nothing was added.
+        preview = await self._lane.run(
+            actor.guild_id, board_jobs.preview_file, source, checked_name(name)
+        )
+        stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
+        overwrite = stored is not None and fingerprint(stored) == replacing
+        try:
+            await self._boards.add(actor.guild_id, preview.board, overwrite)
+        except NameTaken:
+            raise Denied(Why.BOARD_NAME_TAKEN) from None
+        except TooManyBoards:
+            raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
+        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
+        self._log.tell(LogEntry(actor, act, board=preview.board.name))
+        return preview
+
+    async def require_may_remove(self, actor: Actor, name: str) -> bool:
+        """Returns whether it is the server's default."""
+        actor.require_moderator()
+        name = tidy(name).casefold()
+        if name not in await self._boards.names(actor.guild_id):
+            raise Denied(Why.NO_SUCH_BOARD)
+        return (await self._settings.get(actor.guild_id)).board.casefold() == name
+
+    async def remove(self, actor: Actor, name: str) -> bool:
+        """Returns whether it was the server's default."""
+        was_default = await self.require_may_remove(actor, name)
+        await self._boards.remove(actor.guild_id, tidy(name))
+        if was_default:
+            usual = ServerSettings().board
+            await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))
+        self._log.tell(LogEntry(actor, Act.BOARD_REMOVED, board=tidy(name)))
+        return was_default

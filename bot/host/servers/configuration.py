@@ -1,0 +1,92 @@
+"""Checks and makes a manager's changes to a server's settings."""
+
+from dataclasses import replace
+from typing import Any
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.servers.boards import Boards
+from bot.host.servers.game_choices import GameChoices
+from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.settings_cache import SettingsCache
+from engine.observers import Observers
+from storage.league.champions import Champions
+from storage.model.settings import ServerSettings
+
+MAX_CHANNELS = 40
+_CLEARED_TOGETHER = {
+    "rules": ("rules", "board", "timer"),
+    "channels": ("channels", "blocked_channels"),
+}
+
+
+class Configuration:
+    def __init__(
+        self,
+        settings: SettingsCache,
+        boards: Boards,
+        champions: Champions,
+        log: Observers[LogEntry],
+    ) -> None:
+        self._champions = champions
+        self._log = log
+        self._settings = settings
+        self._boards = boards
+
+    async def change(
+        self,
+        actor: Actor,
+        game: GameChoices,
+        values: dict[str, Any],
+        *,
+        allow: int | None = None,
+        disallow: int | None = None,
+        clear: str | None = None,
+        objection: Denied | None = None,
+    ) -> ServerSettings:
+        """`values` are new values for fields of `ServerSettings`. An `objection` is what Discord's
+        permissions have against them, which only a manager is told."""
+        actor.require_manager()
+        if objection:
+            raise objection
+        if game.board:
+            game = replace(game, board=(await self._boards.find(actor, game.board)).name)
+
+        def change(old: ServerSettings) -> ServerSettings:
+            return replace(
+                _with_channels(game.over(_cleared(old, clear)), allow, disallow), **values
+            )
+
+        new = change(old := await self._settings.get(actor.guild_id))
+        if game.rules or game.board:
+            board = await self._boards.find(actor, new.board)
+            await self._boards.set_up(actor.guild_id, board, new.rules)
+        held = [holder.role_id for holder in await self._champions.holders(actor.guild_id)]
+        if new.moderator_role and new.moderator_role in (new.champion_role, *held):
+            raise Denied(Why.ROLE_MODERATES)
+        if "champion_role" in values or clear == "champion_role":
+            await self._champions.note_chooser(actor.guild_id, new.champion_role and actor.user_id)
+        if new == old and not (clear and old.damaged):
+            return old
+        new = await self._settings.change(actor.guild_id, change)
+        self._log.tell(LogEntry(actor, Act.SETTINGS, settings=(old, new)))
+        return new
+
+
+def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:
+    allowed, blocked = set(old.channels), set(old.blocked_channels)
+    if allow:
+        # Where all channels are allowed, unblocking one must not make it the only one.
+        allowed |= {allow} if allowed or allow not in blocked else set()
+        blocked -= {allow}
+    if disallow:
+        allowed -= {disallow}
+        blocked |= {disallow}
+    if max(len(allowed), len(blocked)) > MAX_CHANNELS:
+        raise Denied(Why.TOO_MANY_CHANNELS, most=MAX_CHANNELS)
+    return replace(old, channels=tuple(sorted(allowed)), blocked_channels=tuple(sorted(blocked)))
+
+
+def _cleared(old: ServerSettings, name: str | None) -> ServerSettings:
+    names = _CLEARED_TOGETHER.get(name, (name,)) if name else ()
+    return replace(old, **{name: getattr(ServerSettings(), name) for name in names})

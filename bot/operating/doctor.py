@@ -1,0 +1,100 @@
+"""Checks an installation without changing it, even while the bot runs."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.chat.gateway import connection
+from bot.operating.backups import daily_backups
+from bot.operating.settings import Settings, SettingsError, load_settings
+from storage.db.address import Address, StorageError
+from storage.db.migrate import explaining, is_current
+from storage.store import Store
+
+_LEAST_FREE = 100 * 2**20
+
+
+class Finding(NamedTuple):
+    subject: str
+    sound: bool
+    words: str
+
+
+async def examine() -> list[Finding]:
+    try:
+        settings = load_settings()
+    except SettingsError as error:
+        return [Finding("settings", False, str(error))]
+    findings = [Finding("settings", True, "all can be read")]
+    if settings.database_notice:
+        findings.append(Finding("volume", True, settings.database_notice))
+    for subject, check in (("database", _database), ("token", _token)):
+        try:
+            findings.append(Finding(subject, True, await check(settings)))
+        except (StorageError, SettingsError, connection.CannotConnect) as error:
+            findings.append(Finding(subject, False, str(error)))
+    if settings.backup_dir:
+        findings.append(_backups(settings))
+    return findings
+
+
+def _backups(settings: Settings) -> Finding:
+    try:
+        backups = daily_backups(settings)
+        _check_room(backups.folder / "*.db")
+        taken = backups.taken()
+    except (StorageError, OSError) as error:
+        return Finding("backups", False, str(error))
+    if not taken:
+        return Finding("backups", True, f"the first goes to {backups.folder} when the bot starts")
+    return Finding("backups", True, f"{len(taken)} kept; the newest is {taken[-1]}")
+
+
+async def _token(settings: Settings) -> str:
+    connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
+    return await connection.check_token(settings.token)
+
+
+async def _database(settings: Settings) -> str:
+    address = settings.address
+    if address.path:
+        _check_room(address.path)
+        if not address.path.exists():
+            return f"{address} will be created when the bot starts"
+    store = Store(address)
+    try:
+        with explaining(address):
+            await _check_pages(store, address)
+            if not await is_current(store.database):
+                return f"{address} will be migrated when the bot starts"
+            damaged = await store.games.set_aside_ids()
+            servers = await store.servers.with_damaged_settings()
+            servers += await store.boards.with_damaged_boards()
+    finally:
+        await store.database.close()
+    if servers:
+        raise StorageError(
+            f"These servers have damaged settings or boards: {', '.join(map(str, servers[:10]))}. "
+            "They play on; a manager there mends it with /settings or /boards remove."
+        )
+    if damaged:
+        ids = ", ".join(map(str, damaged[:10]))
+        return f"{address} works; {len(damaged)} damaged game(s) were set aside: {ids}"
+    return f"{address} is up to date"
+
+
+def _check_room(path: Path) -> None:
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not folder.is_dir() or not all(os.access(p, os.W_OK) for p in (folder, path) if p.exists()):
+        raise StorageError(f"{path} cannot be written. Check who owns {folder}.")
+    if shutil.disk_usage(folder).free < _LEAST_FREE:
+        raise StorageError(f"The disk of {folder} has under 100 MB free. Make room.")
+
+
+async def _check_pages(store: Store, address: Address) -> None:
+    if address.path:
+        async with store.database.read() as reader:
+            verdict = (await reader.exec_driver_sql("PRAGMA quick_check(1)")).scalar()
+        if verdict != "ok":
+            raise StorageError(f"{address} is damaged ({verdict}). Restore a backup.")

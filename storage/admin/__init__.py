@@ -1,0 +1,1 @@
+"""Work on the data as a whole: backups, restoring, copying, erasing and counting."""

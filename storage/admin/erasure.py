@@ -1,0 +1,163 @@
+"""Everything that deletes a person's or a server's data."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import schema
+from storage.db.database import Database, lock_people, within
+from storage.games.games import LIVE
+from storage.model.race import RunState
+from storage.model.scope import Scope
+from storage.races.races import NO_PAUSE_NOTE
+from storage.races.runs import erased_mark
+from storage.schema import games, moves, races, results, rivals, runs, seats, servers
+from storage.servers.servers import lock_server
+
+_BATCH, _RACE_BATCH = 500, 20
+
+
+class StillSeated(Exception):
+    pass
+
+
+class TakenSeat(NamedTuple):
+    game_id: int
+    guild_id: int
+    channel_id: int
+    bot_removed: bool
+
+
+class Erasure:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def seats_taken(self, user_id: int) -> list[TakenSeat]:
+        return [TakenSeat(*row) for row in await self._database.rows(_seated(user_id))]
+
+    async def forget(self, user_id: int) -> None:
+        """Erase a user on every server. Their seats stay, nameless, and so do their bans."""
+        paused = games.c.paused_by == user_id
+        theirs = sa.select(seats.c.game_id).where(seats.c.user_id == user_id)
+        async with self._database.write() as connection:
+            await lock_people(connection, erasing=True)
+            # A new version stops any process from saving a copy that still names them.
+            await connection.execute(
+                games.update()
+                .where(games.c.id.in_(theirs) | paused, LIVE)
+                .values(version=games.c.version + 1)
+            )
+            if (await connection.execute(_seated(user_id))).first():
+                raise StillSeated
+            await connection.execute(games.update().where(paused, LIVE).values(NO_PAUSE_NOTE))
+            await _erase_from_races(connection, user_id)
+            chose = servers.update().filter_by(role_set_by=user_id)
+            await connection.execute(chose.values(role_set_by=None))
+            for table in (seats, schema.names):
+                await connection.execute(table.delete().where(table.c.user_id == user_id))
+            await _erase_results(connection, user_id)
+
+    async def remove_results(self, guild_id: int, user_id: int) -> None:
+        async with self._database.write() as connection:
+            await lock_people(connection, erasing=True)
+            await lock_server(connection, guild_id)
+            await _erase_results(connection, user_id, guild_id)
+            for table, its_id in ((games, seats.c.game_id), (races, runs.c.race_id)):
+                over = sa.exists().where(
+                    table.c.id == its_id,
+                    table.c.guild_id == guild_id,
+                    table.c.ended_at.is_not(None),
+                )
+                theirs = its_id.table.update().filter_by(user_id=user_id)
+                await connection.execute(theirs.where(over).values(cleared=True))
+
+    async def reconcile_servers(
+        self, scope: Scope, application_id: int, present: Collection[int], now: float
+    ) -> None:
+        """Note which servers in `scope` have the bot. Only this bot's own can go missing."""
+        query = sa.select(servers.c.guild_id, servers.c.application_id, servers.c.removed_at)
+        changes: list[dict[str, object]] = []
+        for row in await self._database.rows(query.where(within(servers.c.guild_id, scope))):
+            ours = row.application_id == application_id
+            if row.guild_id in present and (row.removed_at or not ours):
+                changes.append({"guild": row.guild_id, "removed_at": None})
+            elif row.guild_id not in present and ours and not row.removed_at:
+                changes.append({"guild": row.guild_id, "removed_at": now})
+        if changes:
+            update = servers.update().where(servers.c.guild_id == sa.bindparam("guild"))
+            async with self._database.write() as connection:
+                await connection.execute(update.values(application_id=application_id), changes)
+
+    async def removed(self, scope: Scope, application_id: int) -> dict[int, float]:
+        """Server to when this bot saw that it had been removed."""
+        query = sa.select(servers.c.guild_id, servers.c.removed_at).where(
+            within(servers.c.guild_id, scope),
+            servers.c.application_id == application_id,
+            servers.c.removed_at.is_not(None),
+        )
+        return {row.guild_id: row.removed_at for row in await self._database.rows(query)}
+
+    async def purge(self, guild_id: int, removed_at: float) -> None:
+        """In batches, so that moves get their turn. Stops if the bot is taken back."""
+        gone = (servers.c.guild_id == guild_id) & (servers.c.removed_at == removed_at)
+        batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
+        some_races = sa.select(races.c.id).where(races.c.guild_id == guild_id).limit(_RACE_BATCH)
+        while True:
+            async with self._database.write() as connection:
+                await lock_people(connection, erasing=True)
+                claim = servers.update().where(gone).values(removed_at=removed_at)
+                if not (await connection.execute(claim)).rowcount:
+                    return
+                if ids := (await connection.scalars(batch)).all():
+                    for table in (moves, seats, results):
+                        await connection.execute(table.delete().where(table.c.game_id.in_(ids)))
+                    await connection.execute(games.delete().where(games.c.id.in_(ids)))
+                    continue
+                if ids := (await connection.scalars(some_races)).all():
+                    await connection.execute(runs.delete().where(runs.c.race_id.in_(ids)))
+                    await connection.execute(races.delete().where(races.c.id.in_(ids)))
+                    continue
+                for table in schema.metadata.sorted_tables:
+                    if "guild_id" in table.c and table is not results:
+                        await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+
+
+def _seated(user_id: int) -> sa.Executable:
+    return (
+        sa.select(
+            seats.c.game_id, games.c.guild_id, games.c.channel_id, servers.c.removed_at.is_not(None)
+        )
+        .join(games, games.c.id == seats.c.game_id)
+        .join(servers, servers.c.guild_id == games.c.guild_id)
+        .where(seats.c.user_id == user_id, seats.c.seated, LIVE)
+    )
+
+
+async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
+    """Their runs stay, nameless. One in a live race is out of it."""
+    theirs = runs.update().where(runs.c.user_id == user_id)
+    live = sa.select(runs.c.race_id).filter_by(user_id=user_id)
+    live = live.join(races, races.c.id == runs.c.race_id).where(races.c.ended_at.is_(None))
+    for race_id in (await connection.scalars(live)).all():
+        out = {"state": RunState.OUT, "user_id": erased_mark(race_id, user_id)}
+        await connection.execute(theirs.filter_by(race_id=race_id).values(out))
+    for update in (
+        theirs.values(user_id=None),
+        races.update().where(races.c.host_id == user_id).values(host_id=None, host_name=None),
+        races.update().where(races.c.paused_by == user_id).values(NO_PAUSE_NOTE),
+    ):
+        await connection.execute(update)
+
+
+async def _erase_results(
+    connection: AsyncConnection, user_id: int, guild_id: int | None = None
+) -> None:
+    tables = (results, schema.beaten, schema.standings, schema.luck, rivals)
+    columns = [table.c.user_id for table in tables]
+    for column in (*columns, rivals.c.loser_id):
+        delete = column.table.delete().where(column == user_id)
+        if guild_id is not None:
+            delete = delete.where(column.table.c.guild_id == guild_id)
+        await connection.execute(delete)

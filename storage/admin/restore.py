@@ -1,0 +1,103 @@
+"""Puts a backup in the place of a SQLite database. The backup is only read, and nothing is lost."""
+
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alembic.script import ScriptDirectory
+
+from storage.db.address import Address, StorageError
+from storage.db.lock import sole_user
+from storage.db.migrate import MIGRATIONS
+
+# SQLite applies a log to whatever file has its name, so a database and its logs move together.
+_PARTS = ("-wal", "-journal", "")
+_IN_EVERY_RELEASE = {"alembic_version", "servers", "games", "moves"}
+
+
+def restore(backup: Path, database: Path) -> list[Path]:
+    """Returns the files that now hold what was replaced."""
+    try:
+        if not backup.is_file():
+            raise StorageError(f"There is no file at {backup}.")
+        if database.exists() and backup.samefile(database):
+            raise StorageError(f"{backup} is the database itself. Name a backup of it.")
+        new_folders = [folder for folder in database.parents if not folder.exists()]
+        with (
+            sole_user(Address.of_file(database)),
+            TemporaryDirectory(prefix="restoring-", dir=database.parent) as folder,
+        ):
+            copy = Path(folder, "copy.db")
+            for source, target in _parts(backup.resolve(), copy):
+                shutil.copyfile(source, target)
+            _check(copy, backup)
+            _hand_over(copy, database, new_folders)
+            return _swap(copy, database)
+    except OSError as error:
+        raise StorageError(
+            f"Nothing was restored. {error.filename or database}: {error.strerror}."
+        ) from None
+
+
+def _parts(source: Path, target: Path) -> list[tuple[Path, Path]]:
+    pairs = [(Path(f"{source}{part}"), Path(f"{target}{part}")) for part in _PARTS]
+    return [pair for pair in pairs if pair[0].exists()]
+
+
+def _check(copy: Path, backup: Path) -> None:
+    """Also folds the copy's log into it."""
+    try:
+        with closing(sqlite3.connect(copy)) as connection:
+            connection.execute("PRAGMA journal_mode=DELETE")
+            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+            if verdict != "ok":
+                raise sqlite3.DatabaseError(" ".join(verdict.split()))
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            if not tables >= _IN_EVERY_RELEASE:
+                raise StorageError(f"{backup} is not a backup of this bot. Nothing was restored.")
+            (revision,) = connection.execute(
+                "SELECT max(version_num) FROM alembic_version"
+            ).fetchone()
+    except sqlite3.Error as error:
+        raise StorageError(f"{backup} cannot be used ({error}). Nothing was restored.") from None
+    if revision is None:
+        raise StorageError(f"{backup} is not a backup of this bot. Nothing was restored.")
+    if revision not in {each.revision for each in ScriptDirectory(MIGRATIONS).walk_revisions()}:
+        raise StorageError(
+            f"{backup} comes from a newer release (schema {revision}). Upgrade the bot first."
+        )
+
+
+def _hand_over(copy: Path, database: Path, new_folders: list[Path]) -> None:
+    """Private and on the disk, and still the bot's own if root is restoring it."""
+    with copy.open("r+b") as file:
+        os.fsync(file.fileno())
+    copy.chmod(0o600)
+    if database.exists():
+        shutil.copymode(database, copy)
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = (database if database.exists() else database.parents[len(new_folders)]).stat()
+        for made in filter(Path.exists, (copy, Path(f"{database}.lock"), *new_folders)):
+            os.chown(made, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def _swap(copy: Path, database: Path) -> list[Path]:
+    """The old files are moved, not backed up, as they may be too damaged to read."""
+    names = (Path(f"{database}.replaced-{number}") for number in count(1))
+    kept = next(name for name in names if not _parts(name, name))
+    moved = []
+    try:
+        Path(f"{database}-shm").unlink(missing_ok=True)
+        for old, new in _parts(database, kept):
+            moved.append((old.rename(new), old))
+        copy.rename(database)
+    except BaseException:
+        for new, old in moved:
+            new.rename(old)
+        raise
+    return sorted(new for new, _ in moved)

@@ -1,0 +1,1 @@
+"""The database itself: addresses, connections, group commit, locking and migrating."""

@@ -1,0 +1,1 @@
+"""Results, points and the totals that the leaderboard reads."""

@@ -1,0 +1,71 @@
+"""Counts how often a winner has beaten each opponent in a week, for the cap on points.
+
+An opponent is stored as a hash, salted afresh for each server and week. So `/forgetme` neither
+takes a winner's points nor lifts the cap, and once the salt is gone the hash names nobody.
+"""
+
+import hashlib
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.schema import beaten, results, servers
+
+
+async def earn(
+    connection: AsyncConnection,
+    server: Any,
+    game_id: int,
+    week: int,
+    winner: int,
+    losers: Sequence[int],
+    cap: int,
+) -> int:
+    """`server` is its row, locked. Returns the points of this win."""
+    if not losers:
+        return 0
+    salt = server.salt if server.salt_week == week else await _new_salt(connection, server, week)
+    opponents = [_opponent(salt, loser) for loser in losers]
+    theirs = {"guild_id": server.guild_id, "user_id": winner, "week": week}
+    earlier = sa.select(beaten.c.opponent).filter_by(**theirs)
+    met = Counter(await connection.scalars(earlier.where(beaten.c.opponent.in_(opponents))))
+    rows = [theirs | {"game_id": game_id, "opponent": opponent} for opponent in opponents]
+    await connection.execute(beaten.insert(), rows)
+    return sum(met[opponent] < cap for opponent in opponents)
+
+
+async def take_back(
+    connection: AsyncConnection, guild_id: int, game_id: int, week: int, winner: int, cap: int
+) -> None:
+    """Later wins of that week may now earn what the cap held back."""
+    theirs = {"guild_id": guild_id, "user_id": winner, "week": week}
+    await connection.execute(beaten.delete().filter_by(**theirs, game_id=game_id))
+    same = (results.c.game_id == beaten.c.game_id) & (results.c.user_id == winner)
+    query = sa.select(*beaten.c["game_id", "opponent"]).filter_by(**theirs).join(results, same)
+    query = query.add_columns(results.c.points).order_by(results.c.ended_at, results.c.game_id)
+    met, earned, stored = Counter[int](), Counter[int](), {}
+    for game, opponent, points in await connection.execute(query):
+        met[opponent] += 1
+        earned[game] += met[opponent] <= cap
+        stored[game] = points
+    for game in (game for game, points in stored.items() if points != earned[game]):
+        win = results.update().filter_by(game_id=game, user_id=winner)
+        await connection.execute(win.values(points=earned[game]))
+
+
+async def _new_salt(connection: AsyncConnection, server: Any, week: int) -> bytes:
+    salt = secrets.token_bytes(16)
+    # A win from just before midnight must not undo the new week's salt.
+    if server.salt_week is None or week > server.salt_week:
+        update = servers.update().filter_by(guild_id=server.guild_id)
+        await connection.execute(update.values(salt=salt, salt_week=week))
+    return salt
+
+
+def _opponent(salt: bytes, user_id: int) -> int:
+    digest = hashlib.blake2b(str(user_id).encode(), key=salt, digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

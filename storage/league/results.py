@@ -1,0 +1,148 @@
+"""Writes a won game into the records, inside the transaction of its winning move."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.db.database import upsert
+from storage.league import points
+from storage.model.league import Period, Result, Standing, week_of
+from storage.model.match import Match
+from storage.model.seats import Review
+from storage.schema import luck, results, rivals, runs, standings
+from storage.servers.owed import owe_week
+from storage.servers.servers import lock_server
+
+
+class Scoring(NamedTuple):
+    """The rules of the leaderboard. `cap` is the most points in a week from one opponent."""
+
+    results: Callable[[Match], list[Result]]
+    add: Callable[[Standing, Result], Standing]
+    cap: int
+
+
+def standing_of(row: Any) -> Standing:
+    return Standing(*(getattr(row, name) for name in Standing._fields))
+
+
+def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, Any]:
+    return {"guild_id": guild_id, "period": period, "share": standing.share, **standing._asdict()}
+
+
+async def record_result(connection: AsyncConnection, match: Match, scoring: Scoring) -> None:
+    now, guild_id = match.clock.ended_at, match.place.guild_id
+    await crown(connection, match, True)
+    if now is None or match.winner is None or not match.seats.played:
+        return
+    server = await lock_server(connection, guild_id)
+    scored = scoring.results(match)
+    await add_counts(connection, match, scored, match.seats.played.values(), 1)
+    if not scored:
+        return
+    losers = [result.user_id for result in scored if not result.won]
+    for place, result in enumerate(scored):
+        if result.won:
+            earned = await points.earn(
+                connection, server, match.id, week_of(now), result.user_id, losers, scoring.cap
+            )
+            scored[place] = result._replace(points=earned)
+            await owe_week(connection, guild_id, week_of(now))
+    game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "ended_at": now}
+    await connection.execute(results.insert(), [game | result._asdict() for result in scored])
+    await _add_standings(connection, guild_id, scored, scoring, Period.keys(now, server.season))
+
+
+async def crown(connection: AsyncConnection, match: Match, crowned: bool) -> None:
+    if match.champion is not None and (user := match.seats.users.get(int(match.champion))):
+        theirs = runs.update().filter_by(race_id=match.id, user_id=user)
+        await connection.execute(theirs.values(champion=crowned))
+
+
+async def add_counts(
+    connection: AsyncConnection,
+    match: Match,
+    scored: Sequence[Result],
+    users: Collection[int],
+    sign: int,
+) -> None:
+    """Add what these users met in the game to their statistics, or with -1 take it out."""
+    counts = [*_practice(match), *(_luck(match) if match.counted else ())]
+    signed = [row | {"times": sign * row["times"]} for row in counts if row["user_id"] in users]
+    await _add(connection, luck.c.times, signed)
+    pairs = [
+        {
+            "guild_id": match.place.guild_id,
+            "user_id": a.user_id,
+            "loser_id": b.user_id,
+            "wins": sign,
+        }
+        for a in scored
+        for b in scored
+        if a.won and not b.won
+    ]
+    await _add(connection, rivals.c.wins, pairs)
+
+
+async def _add_standings(
+    connection: AsyncConnection,
+    guild_id: int,
+    scored: Sequence[Result],
+    scoring: Scoring,
+    periods: list[str],
+) -> None:
+    theirs = sa.and_(
+        standings.c.guild_id == guild_id,
+        standings.c.period.in_(periods),
+        standings.c.user_id.in_([result.user_id for result in scored]),
+    )
+    stored = await connection.execute(standings.select().where(theirs))
+    before = {(row.period, row.user_id): standing_of(row) for row in stored}
+    rows = []
+    for period in periods:
+        for result in scored:
+            old = before.get((period, result.user_id), Standing(result.user_id))
+            rows.append(standing_row(guild_id, period, scoring.add(old, result)))
+    await connection.execute(standings.delete().where(theirs))
+    await connection.execute(standings.insert(), rows)
+
+
+def _practice(match: Match) -> list[dict[str, Any]]:
+    """What is kept apart from the ranked record."""
+    against = not match.counted and any(seat.computer and seat.played for seat in match.seats.all)
+    rows = []
+    for seat, user in match.seats.played.items():
+        review = match.seats[seat].review or Review()
+        counts = {"picks": review.picks, "best picks": review.best_picks}
+        counts |= {"computer games": against, "computer wins": against and seat == match.winner}
+        rows += [
+            {"guild_id": match.place.guild_id, "user_id": user, "what": what, "times": int(times)}
+            for what, times in counts.items()
+            if times
+        ]
+    return rows
+
+
+def _luck(match: Match) -> list[dict[str, Any]]:
+    rows = []
+    for seat, user in match.seats.played.items():
+        met = match.seats[seat].luck
+        counts = {f"d{len(met.faces)}:{face}": times for face, times in enumerate(met.faces, 1)}
+        rows += [
+            {"guild_id": match.place.guild_id, "user_id": user, "what": what, "times": times}
+            for what, times in {"snakes": met.snakes, "ladders": met.ladders, **counts}.items()
+        ]
+    return rows
+
+
+async def _add(
+    connection: AsyncConnection, total: sa.Column[int], rows: list[dict[str, Any]]
+) -> None:
+    if rows:
+        insert = upsert(connection, total.table)
+        add = {total.name: total + insert.excluded[total.name]}
+        await connection.execute(
+            insert.on_conflict_do_update(index_elements=total.table.primary_key, set_=add), rows
+        )

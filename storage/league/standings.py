@@ -1,0 +1,78 @@
+"""Leaderboards and players' statistics, read from the running totals."""
+
+from collections import Counter
+from typing import Any
+
+import sqlalchemy as sa
+
+from storage.db.database import Database, lock_people
+from storage.league.leaderboard import Leaderboard
+from storage.league.race_results import race_record
+from storage.league.results import standing_of
+from storage.model.league import RACES, Page, Period, Ranking, Standing, Stats
+from storage.model.race import RaceRecord
+from storage.schema import luck, names, rivals, standings
+from storage.servers.names import save_names
+
+
+class RecordStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def page(
+        self, guild_id: int, period: str, by: Ranking, number: int, reader: int, now: float = 0
+    ) -> Page:
+        async with self._database.read() as connection:
+            return await Leaderboard(connection, guild_id, period, by, now).page(number, reader)
+
+    async def rename(self, guild_id: int, user_id: int, name: str) -> None:
+        """Only a member who is on the leaderboard has their name kept by this."""
+        listed = standings.select().where(
+            standings.c.guild_id == guild_id,
+            standings.c.period.in_([Period.ALL.value, RACES + Period.ALL]),
+            standings.c.user_id == user_id,
+        )
+        known = names.select().where(
+            names.c.guild_id == guild_id, names.c.user_id == user_id, names.c.name == name
+        )
+        outdated = sa.select(listed.exists() & ~known.exists())
+        if (await self._database.rows(outdated))[0][0]:
+            async with self._database.write() as connection:
+                await lock_people(connection)
+                if await connection.scalar(outdated):
+                    await save_names(connection, guild_id, {user_id: name})
+
+    async def racing(self, guild_id: int, user_id: int, today: int) -> RaceRecord:
+        async with self._database.read() as connection:
+            return await race_record(connection, guild_id, user_id, today)
+
+    async def stats(self, guild_id: int, user_id: int, reader: int, today: int = 0) -> Stats | None:
+        def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:
+            return table.select().where(table.c.guild_id == guild_id, table.c.user_id == user)
+
+        async def wins(winner: int, loser: int) -> int:
+            rows = await self._database.rows(
+                theirs(rivals, winner).where(rivals.c.loser_id == loser)
+            )
+            return sum(row.wins for row in rows)
+
+        ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
+        counts = await self._database.rows(theirs(luck).where(luck.c.times > 0))
+        met = Counter({row.what: row.times for row in counts})
+        racing = await self.racing(guild_id, user_id, today)
+        if not ever and not met and not any(racing):
+            return None
+        dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
+        return Stats(
+            standing_of(ever[0]) if ever else Standing(user_id),
+            met.get("snakes", 0),
+            met.get("ladders", 0),
+            {sides: [met[f"d{sides}:{face}"] for face in range(1, sides + 1)] for sides in dice},
+            beat_reader=await wins(user_id, reader),
+            lost_to_reader=await wins(reader, user_id),
+            picks=met.get("picks", 0),
+            best_picks=met.get("best picks", 0),
+            computer_games=met.get("computer games", 0),
+            computer_wins=met.get("computer wins", 0),
+            racing=racing,
+        )

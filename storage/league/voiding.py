@@ -1,0 +1,99 @@
+"""Takes one game or race out of the records, as if it had never been played."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, reduce
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.db.database import Database, lock_people
+from storage.league import points
+from storage.league.race_results import tally_race
+from storage.league.results import Scoring, add_counts, crown, standing_row
+from storage.model.league import DAY, RACES, Period, Result, Standing, week_of
+from storage.model.match import Match
+from storage.model.race import Race
+from storage.schema import games, races, results, seats, standings
+from storage.servers.servers import lock_server
+
+
+class Voiding:
+    """Each method returns False if it had been voided already."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def game(self, match: Match, scoring: Scoring) -> bool:
+        guild_id, its = match.place.guild_id, results.c.game_id == match.id
+        async with self._database.write() as connection:
+            if not await _mark(connection, games, guild_id, match.id):
+                return False
+            rows = (await connection.execute(results.select().where(its))).all()
+            scored = [Result(row.user_id, row.won) for row in rows]
+            # Whoever was erased or reset since has nothing of this game left to take out.
+            kept = sa.select(seats.c.user_id).filter_by(game_id=match.id, cleared=False)
+            users = {*await connection.scalars(kept)}
+            users &= {row.user_id for row in rows} if match.counted else users
+            await add_counts(connection, match, scored, users, -1)
+            await crown(connection, match, False)
+            await connection.execute(results.delete().where(its))
+            for row in rows:
+                if row.won:
+                    week = week_of(row.ended_at)
+                    await points.take_back(
+                        connection, guild_id, match.id, week, row.user_id, scoring.cap
+                    )
+                await _add_up_again(connection, guild_id, row, scoring)
+        return True
+
+    async def race(self, race: Race) -> bool:
+        guild_id = race.place.guild_id
+        async with self._database.write() as connection:
+            if not await _mark(connection, races, guild_id, race.id):
+                return False
+            query = sa.select(*races.c["winner", "ended_at", "season"]).filter_by(id=race.id)
+            winner, ended_at, season = (await connection.execute(query)).one()
+            if race.counted:
+                periods = Period.keys(ended_at, season)
+                await tally_race(connection, race, winner, periods, -1)
+                empty = standings.delete().filter_by(guild_id=guild_id, wins=0, games=0)
+                await connection.execute(
+                    empty.where(standings.c.period.in_([RACES + each for each in periods]))
+                )
+        return True
+
+
+async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its_id: int) -> bool:
+    await lock_people(connection)
+    await lock_server(connection, guild_id)
+    marking = table.update().filter_by(id=its_id, voided=False).values(voided=True)
+    return bool((await connection.execute(marking)).rowcount)
+
+
+async def _add_up_again(
+    connection: AsyncConnection, guild_id: int, voided: Any, scoring: Scoring
+) -> None:
+    """A streak or a fastest win cannot be undone by subtracting."""
+    theirs = {"guild_id": guild_id, "user_id": voided.user_id}
+    query = sa.select(*results.c["ended_at", "season", "user_id", "won", "turns", "points"])
+    query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
+    totals = await asyncio.to_thread(_totals, (await connection.execute(query)).all(), scoring)
+    periods = standings.c.period.in_({*totals, *Period.keys(voided.ended_at, voided.season)})
+    await connection.execute(standings.delete().filter_by(**theirs).where(periods))
+    if rows := [standing_row(guild_id, *each) for each in totals.items()]:
+        await connection.execute(standings.insert(), rows)
+
+
+def _totals(rows: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
+    in_period = defaultdict[str, list[Result]](list)
+    periods = cache(lambda day, season: Period.keys(day * DAY, season))
+    for ended_at, season, *rest in rows:
+        result = Result(*rest)
+        for period in periods(ended_at // DAY, season):
+            in_period[period].append(result)
+    # Periods often hold the same results, such as all time and a first season.
+    total = cache(lambda some: reduce(scoring.add, some, Standing(some[0].user_id)))
+    return {period: total(tuple(some)) for period, some in in_period.items()}

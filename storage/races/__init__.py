@@ -1,0 +1,1 @@
+"""Stored races and runs."""

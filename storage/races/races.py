@@ -1,0 +1,169 @@
+"""Stored races. Closing one works in SQL alone, so a thousand runs cost the event loop nothing."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
+
+from storage import codec
+from storage.db.database import Database, lock_people, within
+from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.model.match import PauseNote, Place
+from storage.model.race import Course, Race, Runner, RunState
+from storage.model.scope import Scope
+from storage.races.closing import record_race
+from storage.schema import games, names, races, runs
+from storage.servers.opening import hosted, is_held, next_number
+from storage.servers.servers import lock_server, require_not_banned
+
+LIVE = races.c.ended_at.is_(None)
+NO_PAUSE_NOTE = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
+
+_AS_THEY_ARE = (
+    *("id", "number", "board_name", "par", "seed", "closes_at", "day", "final", "holds"),
+    *("paused_at", "card_id", "entered", "ended_at", "stopped", "counted", "voided"),
+)
+_RACES = sa.select(
+    *(column for column in races.c if column is not races.c.course), runs.c.user_id, names.c.name
+).select_from(
+    races.outerjoin(
+        runs, (runs.c.race_id == races.c.id) & (runs.c.number == races.c.winner)
+    ).outerjoin(names, (names.c.guild_id == races.c.guild_id) & (names.c.user_id == runs.c.user_id))
+)
+
+
+class RaceStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def open(self, race: Race, course: Course, now: float, most_hosted: int) -> Race:
+        """Returns it with its number. Raises `Outdated` if its channel or its day has a race."""
+        place, host = race.place, race.host.user_id
+        playing = (games.c.channel_id == place.channel_id) & games.c.ended_at.is_(None)
+        try:
+            async with self._database.write() as connection:
+                await lock_people(connection)
+                race = replace(race, number=await next_number(connection, place.guild_id))
+                if host:
+                    await require_not_banned(connection, place.guild_id, host)
+                    if await hosted(connection, place.guild_id, host, race.id) >= most_hosted:
+                        raise HostingTooMany
+                taken = await is_held(connection, place.channel_id)
+                row = {name: getattr(race, name) for name in _AS_THEY_ARE} | asdict(place)
+                row |= {
+                    "host_id": host,
+                    "host_name": race.host.name,
+                    "course": codec.encode(course),
+                }
+                await connection.execute(races.insert(), row | {"saved_at": now})
+                if race.final and (
+                    taken or await connection.scalar(sa.select(sa.exists().where(playing)))
+                ):
+                    raise ChannelHeld
+        except IntegrityError:
+            raise (Repeated if await self.by_id(race.id) else Outdated)() from None
+        return race
+
+    async def by_id(self, race_id: int) -> Race | None:
+        return await self._one(races.c.id == race_id)
+
+    async def by_number(self, guild_id: int, number: int) -> Race | None:
+        return await self._one(races.c.guild_id == guild_id, races.c.number == number)
+
+    async def of_day(self, guild_id: int, day: int) -> Race | None:
+        return await self._one(races.c.guild_id == guild_id, races.c.day == day)
+
+    async def in_channel(self, channel_id: int) -> Race | None:
+        return await self._one(races.c.channel_id == channel_id, LIVE, races.c.day.is_(None))
+
+    async def live(self, guild_id: int) -> list[Race]:
+        return await self._all(races.c.guild_id == guild_id, LIVE)
+
+    async def running_in(self, user_id: int) -> list[Race]:
+        """The live races, on any server, that the user has entered."""
+        return await self._all(LIVE, _entered_by(user_id))
+
+    async def finished(
+        self, guild_id: int, limit: int, channel: int | None = None, player: int | None = None
+    ) -> list[Race]:
+        """The newest that somebody entered, on the server or in one channel."""
+        where = [races.c.guild_id == guild_id, ~LIVE, races.c.entered > 0]
+        where += [] if channel is None else [races.c.channel_id == channel]
+        where += [] if player is None else [_entered_by(player)]
+        return await self._all(*where, limit=limit)
+
+    async def unsettled(self, scope: Scope) -> list[tuple[Race, float]]:
+        """Those that are live or owe a final, each with the time of its last save or pick."""
+        picks = runs.alias()
+        picked = sa.select(sa.func.max(picks.c.saved_at)).where(picks.c.race_id == races.c.id)
+        query = _RACES.add_columns(picked.scalar_subquery().label("picked_at"))
+        rows = await self._database.rows(
+            query.where(within(races.c.guild_id, scope), LIVE | races.c.holds)
+        )
+        return [(_race(row), max(row.saved_at, row.picked_at or 0)) for row in rows]
+
+    async def course(self, race_id: int) -> Course:
+        rows = await self._database.rows(sa.select(races.c.course).where(races.c.id == race_id))
+        return codec.decode(Course, rows[0].course)
+
+    async def save_clock(self, race: Race, now: float) -> bool:
+        """False if the race has ended meanwhile."""
+        note = race.pause
+        row = {"closes_at": race.closes_at, "paused_at": race.paused_at, "saved_at": now}
+        said = dict(zip(NO_PAUSE_NOTE, asdict(note).values(), strict=True)) if note else {}
+        update = races.update().where(races.c.id == race.id, LIVE)
+        return bool(await self._database.change(update.values(row | NO_PAUSE_NOTE | said)))
+
+    async def note_card(self, race_id: int, message_id: int) -> None:
+        await self._set(race_id, card_id=message_id)
+
+    async def release_channel(self, race_id: int) -> None:
+        await self._set(race_id, holds=False)
+
+    async def end(
+        self, race: Race, date: float, *, stopped: bool = False, if_empty: bool = False
+    ) -> bool:
+        """False if it had ended already, or had to be empty and is not."""
+        ending = races.update().where(races.c.id == race.id, LIVE)
+        ending = ending.where(races.c.entered == 0) if if_empty else ending
+        running = (runs.c.race_id == race.id) & (runs.c.state == RunState.RUNNING)
+        async with self._database.write() as connection:
+            await lock_people(connection)
+            season = (await lock_server(connection, race.place.guild_id)).season
+            ended = {"ended_at": date, "stopped": stopped, "season": season, "holds": False}
+            ending = ending.values(ended | NO_PAUSE_NOTE | {"paused_at": None})
+            if not (await connection.execute(ending)).rowcount:
+                return False
+            # A pick still on its way now finds no running run, and changes nothing.
+            await connection.execute(runs.update().where(running).values(state=RunState.UNFINISHED))
+            marks = runs.update().where(runs.c.race_id == race.id, runs.c.user_id < 0)
+            await connection.execute(marks.values(user_id=None))
+            if not stopped:
+                await record_race(connection, race, date, season)
+        return True
+
+    async def _set(self, race_id: int, **values: object) -> None:
+        await self._database.change(races.update().where(races.c.id == race_id).values(values))
+
+    async def _one(self, *where: sa.ColumnElement[bool]) -> Race | None:
+        return next(iter(await self._all(*where)), None)
+
+    async def _all(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Race]:
+        query = _RACES.where(*where).order_by(races.c.number.desc()).limit(limit)
+        return list(map(_race, await self._database.rows(query)))
+
+
+def _entered_by(user_id: int) -> sa.ColumnElement[bool]:
+    theirs = runs.alias()
+    return races.c.id.in_(sa.select(theirs.c.race_id).where(theirs.c.user_id == user_id))
+
+
+def _race(row: Any) -> Race:
+    return Race(
+        **{name: getattr(row, name) for name in _AS_THEY_ARE},
+        place=Place(row.guild_id, row.channel_id, row.parent_id, row.private),
+        host=Runner(row.host_id, row.host_name),
+        pause=row.paused_by and PauseNote(row.paused_by, row.paused_by_name, row.pause_reason),
+        winner=None if row.winner is None else Runner(row.user_id, row.name),
+    )

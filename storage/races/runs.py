@@ -1,0 +1,141 @@
+"""Stored runs, and their order. A pick is saved only onto the turn that it was made in."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from storage import codec
+from storage.db.batches import Batches
+from storage.db.database import Database
+from storage.errors import Outdated
+from storage.model.race import Field, Placing, Race, Run, Runner, RunState
+from storage.schema import IN_THE_RACE, names, races, runs
+from storage.servers.servers import lock_server
+
+# Every finisher is on the last square, so the first of these puts them ahead of the rest.
+BEST_FIRST = (runs.c.square.desc(), runs.c.turns, runs.c.turns_lost, runs.c.saved_at, runs.c.number)
+
+_SAVE = runs.update().where(
+    runs.c.race_id == sa.bindparam("race"),
+    runs.c.number == sa.bindparam("run"),
+    runs.c.turns == sa.bindparam("was"),
+    runs.c.state == RunState.RUNNING.value,
+)
+_OWN = runs.select().where(
+    runs.c.race_id == sa.bindparam("race"),
+    runs.c.user_id.in_([sa.bindparam("user"), sa.bindparam("mark")]),
+)
+_IN_THIS_RACE = (runs.c.race_id == sa.bindparam("race")) & IN_THE_RACE
+_PLACES = (
+    sa.select(
+        sa.func.row_number().over(order_by=BEST_FIRST).label("place"),
+        sa.func.count().over().label("runs"),
+        *runs.c["number", "user_id", "state", "square", "turns", "turns_lost"],
+    )
+    .where(_IN_THIS_RACE)
+    .subquery()
+)
+_PLACINGS = sa.select(_PLACES, names.c.name).outerjoin(
+    names, (names.c.guild_id == sa.bindparam("guild")) & (names.c.user_id == _PLACES.c.user_id)
+)
+_LEADERS = _PLACINGS.where(_PLACES.c.place <= sa.bindparam("most")).order_by(_PLACES.c.place)
+_PLACING = _PLACINGS.where(_PLACES.c.number == sa.bindparam("run"))
+_COUNTS = sa.select(runs.c.state, sa.func.count()).where(_IN_THIS_RACE).group_by(runs.c.state)
+
+
+class RunStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._batches = Batches(self._write, clashes=(Outdated,))
+
+    async def save(self, run: Run, now: float) -> None:
+        row = {
+            "race": run.race_id,
+            "run": run.number,
+            "was": len(run.turns) - 1,
+            **run_row(run, now),
+        }
+        # PostgreSQL writes side by side, and its driver does not count the rows of a batch.
+        await (self._batches.submit(row) if self._database.address.path else self._write([row]))
+
+    async def own(self, race_id: int, user_id: int) -> Run | None:
+        mark = erased_mark(race_id, user_id)
+        rows = await self._database.rows(_OWN, race=race_id, user=user_id, mark=mark)
+        return _run(rows[0]) if rows else None
+
+    async def field(self, race: Race, most: int) -> Field:
+        which = {"race": race.id, "guild": race.place.guild_id}
+        leaders = await self._database.rows(_LEADERS, most=most, **which)
+        counts = dict(tuple(row) for row in await self._database.rows(_COUNTS, race=race.id))
+        running, finished = (counts.get(each, 0) for each in (RunState.RUNNING, RunState.FINISHED))
+        return Field(tuple(map(_placing, leaders)), sum(counts.values()), running, finished)
+
+    async def placing(self, race: Race, run: Run) -> Placing | None:
+        which = {"race": race.id, "guild": race.place.guild_id, "run": run.number}
+        return next(map(_placing, await self._database.rows(_PLACING, **which)), None)
+
+    async def plays(self, race_id: int, most: int | None = None) -> list[tuple[int, bytes]]:
+        """Start ids and turns, best first. Still encoded, as a crowd's are work for the lane."""
+        query = sa.select(runs.c.start_id, runs.c.play).where(_IN_THIS_RACE)
+        rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
+        return [(row.start_id, row.play) for row in rows]
+
+    async def take_out(self, race: Race, user_id: int, *, unrank: bool) -> bool:
+        live = sa.exists().where(races.c.id == race.id, races.c.ended_at.is_(None))
+        theirs = runs.update().where(runs.c.race_id == race.id, runs.c.user_id == user_id)
+        async with self._database.write() as connection:
+            await lock_server(connection, race.place.guild_id)
+            out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT)
+            taken = bool((await connection.execute(out)).rowcount)
+            if taken and unrank:
+                await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
+        return taken
+
+    async def set_shared(self, run: Run, shared: bool) -> bool:
+        """False if it was so already."""
+        this = (runs.c.race_id == run.race_id) & (runs.c.number == run.number)
+        update = runs.update().where(this, runs.c.shared != shared).values(shared=shared)
+        return bool(await self._database.change(update))
+
+    async def _write(self, rows: Sequence[dict[str, Any]]) -> None:
+        async with self._database.write() as connection:
+            if (await connection.execute(_SAVE, rows)).rowcount != len(rows):
+                raise Outdated
+
+
+def erased_mark(race_id: int, user_id: int) -> int:
+    """Stands for an erased runner until the race closes, so that they cannot enter it again."""
+    return -int.from_bytes(hashlib.sha256(f"{race_id}:{user_id}".encode()).digest()[:7])
+
+
+def run_row(run: Run, now: float) -> dict[str, Any]:
+    return {
+        "state": run.state.value,
+        "square": run.turns[-1].end if run.turns else 0,
+        "turns": len(run.turns),
+        # The same slips in another order must tie, whatever the last digits of their sum.
+        "turns_lost": round(run.review.turns_lost, 6),
+        "saved_at": now,
+        "play": codec.encode(codec.Play(run.turns, run.throws, run.review)),
+    }
+
+
+def _run(row: Any) -> Run:
+    play = codec.decode_play(row.play)
+    return Run(
+        race_id=row.race_id,
+        number=row.number,
+        start_id=row.start_id,
+        state=RunState(row.state),
+        turns=play.turns,
+        throws=play.throws,
+        review=play.review,
+        shared=row.shared,
+    )
+
+
+def _placing(row: Any) -> Placing:
+    runner, finished = Runner(row.user_id, row.name), row.state == RunState.FINISHED
+    return Placing(row.place, row.runs, runner, finished, row.square, row.turns, row.turns_lost)

@@ -1,0 +1,118 @@
+"""Each server's settings, season and bans."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import codec
+from storage.db.database import Database, upsert
+from storage.errors import Banned
+from storage.model.owed import Item, Kind
+from storage.model.settings import Ban, ServerSettings
+from storage.schema import bans, names, servers
+from storage.servers.owed import owe
+
+
+async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
+    """The server's row, made if need be, and this transaction's alone until it ends."""
+    fresh = {"guild_id": guild_id, "season": 1, "games_opened": 0, "settings": b"{}", **values}
+    insert = (
+        upsert(connection, servers)
+        .values(fresh)
+        .on_conflict_do_update(
+            index_elements=servers.primary_key, set_=values or {"season": servers.c.season}
+        )
+    )
+    await connection.execute(insert)
+    return (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).one()
+
+
+async def require_not_banned(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
+    """Under the server's lock, which a ban takes too: it is seen here, or it sees this seat."""
+    if (await connection.execute(bans.select().where(_ban(guild_id, user_id)))).first():
+        raise Banned
+
+
+def banned_on(guild_id: int, date: float) -> sa.Select[Any]:
+    """The users whose bans are in force."""
+    in_force = bans.c.until.is_(None) | (bans.c.until > date)
+    return sa.select(bans.c.user_id).where(bans.c.guild_id == guild_id, in_force)
+
+
+class ServerStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def settings(self, guild_id: int, application_id: int | None = None) -> ServerSettings:
+        """With `application_id`, also note that this bot is serving the server."""
+        row = await self._row(guild_id)
+        if application_id and (not row or row.application_id != application_id or row.removed_at):
+            async with self._database.write() as connection:
+                row = await lock_server(
+                    connection, guild_id, application_id=application_id, removed_at=None
+                )
+        return codec.decode_settings(row.settings) if row else ServerSettings()
+
+    async def change(
+        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+    ) -> ServerSettings:
+        async with self._database.write() as connection:
+            row = await lock_server(connection, guild_id)
+            settings = replace(change(codec.decode_settings(row.settings)), damaged=())
+            await lock_server(connection, guild_id, settings=codec.encode_settings(settings))
+        return settings
+
+    async def with_damaged_settings(self) -> list[int]:
+        rows = await self._database.rows(servers.select().where(servers.c.settings != b"{}"))
+        return [row.guild_id for row in rows if codec.decode_settings(row.settings).damaged]
+
+    async def season(self, guild_id: int) -> int:
+        row = await self._row(guild_id)
+        return int(row.season) if row else 1
+
+    async def end_season(self, guild_id: int, season: int) -> bool:
+        """False if that season is over already."""
+        async with self._database.write() as connection:
+            running: bool = (await lock_server(connection, guild_id)).season == season
+            if running:
+                await lock_server(connection, guild_id, season=season + 1)
+                await owe(connection, Item(guild_id, Kind.SEASON, season), 0)
+        return running
+
+    async def is_banned(self, guild_id: int, user_id: int, now: float) -> bool:
+        return bool(await self._bans(_ban(guild_id, user_id), now))
+
+    async def bans(self, guild_id: int, now: float) -> list[Ban]:
+        return await self._bans(bans.c.guild_id == guild_id, now)
+
+    async def _bans(self, which: sa.ColumnElement[bool], now: float) -> list[Ban]:
+        """Those that have run out are deleted on the way."""
+        named = (names.c.guild_id == bans.c.guild_id) & (names.c.user_id == bans.c.user_id)
+        query = sa.select(bans.c.user_id, names.c.name, bans.c.until).outerjoin(names, named)
+        rows = await self._database.rows(query.where(which).order_by(bans.c.user_id))
+        running = [Ban(*row) for row in rows if row.until is None or row.until > now]
+        if len(running) < len(rows):
+            await self._database.change(bans.delete().where(which, bans.c.until <= now))
+        return running
+
+    async def ban(self, guild_id: int, user_id: int, until: float | None = None) -> None:
+        async with self._database.write() as connection:
+            await lock_server(connection, guild_id)
+            insert = upsert(connection, bans).on_conflict_do_nothing()
+            await connection.execute(
+                insert, {"guild_id": guild_id, "user_id": user_id, "until": until}
+            )
+
+    async def unban(self, guild_id: int, user_id: int) -> bool:
+        return bool(await self._database.change(bans.delete().where(_ban(guild_id, user_id))))
+
+    async def _row(self, guild_id: int) -> Any:
+        rows = await self._database.rows(servers.select().where(servers.c.guild_id == guild_id))
+        return rows[0] if rows else None
+
+
+def _ban(guild_id: int, user_id: int) -> sa.ColumnElement[bool]:
+    return (bans.c.guild_id == guild_id) & (bans.c.user_id == user_id)
