@@ -17,11 +17,11 @@ from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.posts.moderation_log import ModerationLog
-from bot.chat.posts.newsroom import Newsroom
+from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.sending.channels import Channels
-from bot.host.games.matches import Chance
-from bot.host.runtime.admission import REQUESTS_A_SECOND, Pace
+from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
+from bot.host.games.chance import Chance
 from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
 from bot.operating.play_log import PlayLog
@@ -49,7 +49,7 @@ class Bot:
 
     async def finish(self) -> None:
         """Take nothing new, and see through what is in flight."""
-        self.dispatcher.closing = self.services.shares.closing = True
+        self.services.admission.closed = True
         self.services.tasks.spawn(self._stop_clocks())
         await self.services.tasks.finish(_WORK_PATIENCE)
 
@@ -78,15 +78,16 @@ async def opened(address: Address) -> AsyncIterator[Store]:
 def build(store: Store, placement: Placement, chance: Chance | None = None) -> Bot:
     # Looked up at each call, because a simulation replaces the monotonic clock.
     clock = BotTime(discord_time, lambda: time.monotonic())
-    services = Services(store, clock, chance or Chance(), placement.share)
+    services = Services(store, clock, chance or Chance())
     client = Client(placement, services.processes)
-    channels = Channels(client, Pace(clock.now, int(REQUESTS_A_SECOND * placement.share)))
+    pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
+    channels = Channels(client, pace)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     ModerationLog(services, channels)
-    Newsroom(services, channels)
+    Newsroom(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
     PlayLog(services)
     Door(client, dispatcher, services)
-    availability = Availability(client, services)
+    availability = Availability(client, services, pace)
     tree = Tree(client, placement, dispatcher, services.boards, services.processes)
     client.tree = tree  # type: ignore[attr-defined]
     events.listen(client, tree, dispatcher, availability, services)

@@ -54,6 +54,11 @@ def preset(name: str, seed: int | str | None = None) -> Board:
     return _BY_NAME[name]
 
 
+def is_fixed_preset(board: Board) -> bool:
+    """True for every preset but `random`."""
+    return _BY_NAME.get(board.name) == board
+
+
 def daily_board(day: int) -> Board:
     """A random board with its jumps spread out, the same everywhere on one day."""
     return replace(_random_board(Random(f"{DAILY}:{day}"), _are_spread), name=DAILY)

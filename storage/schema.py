@@ -163,7 +163,7 @@ standings = sa.Table(
     sa.Column("rate", sa.Double),
     sa.Column("fastest", sa.Integer),
     sa.Column("points", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("share", sa.Double, nullable=False, server_default="0"),
+    sa.Column("share", sa.Double, nullable=False, server_default="0"),  # `Standing.win_ratio`
     sa.Index("standings_by_user", "user_id", "guild_id"),
 )
 # Each holds a ranking in its order, read backwards.

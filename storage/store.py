@@ -4,16 +4,16 @@ from storage.admin.erasure import Erasure
 from storage.db.address import Address
 from storage.db.database import Database
 from storage.db.notes import Notes
-from storage.games.deadlines import Clocks
+from storage.games.deadlines import DeadlineStore
 from storage.games.games import GameStore
 from storage.league.champions import Champions
-from storage.league.standings import RecordStore
+from storage.league.standings import StandingStore
 from storage.league.voiding import Voiding
 from storage.races.entries import Entries
 from storage.races.races import RaceStore
 from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
-from storage.servers.owed import NewsStore
+from storage.servers.owed import OwedStore
 from storage.servers.servers import ServerStore
 
 
@@ -24,11 +24,11 @@ class Store:
         self.races = RaceStore(database)
         self.runs = RunStore(database)
         self.entries = Entries(database)
-        self.news = NewsStore(database)
-        self.clocks = Clocks(database)
+        self.owed = OwedStore(database)
+        self.deadlines = DeadlineStore(database)
         self.servers = ServerStore(database)
         self.boards = BoardStore(database)
-        self.records = RecordStore(database)
+        self.standings = StandingStore(database)
         self.voiding = Voiding(database)
         self.champions = Champions(database)
         self.erasure = Erasure(database)

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.app import opened
+from bot.host.runtime.worker_processes import WorkerProcesses
 from storage.db.address import Address
 from tests.postgres import Postgres
 
@@ -20,6 +22,18 @@ def pytest_collection_finish():
     # What was imported lives for ever, and walking it again and again slows every test.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def inline_workers(request, monkeypatch):
+    """Starting a worker takes longer than most tests. Jobs are still pickled, as a worker's are."""
+
+    async def call(_processes, function, /, *args):
+        function, args = pickle.loads(pickle.dumps((function, args)))
+        return pickle.loads(pickle.dumps(await asyncio.to_thread(function, *args)))
+
+    if not request.node.get_closest_marker("real_workers"):
+        monkeypatch.setattr(WorkerProcesses, "call", call)
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from bot.host.games.matches import Chance
+from bot.host.games.chance import Chance
 from engine import SeededRoller
 
 # From square 0 on the classic board, with one d6.

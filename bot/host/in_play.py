@@ -1,22 +1,100 @@
 """A channel can hold a game and a race at once. This decides which of them a command means."""
 
+from functools import partial
+
 from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
+from bot.host.games import actions
+from bot.host.games.change import Change
 from bot.host.games.live_games import Games
 from bot.host.races.races import Races
+from bot.host.races.runs import Progress, Runs
 from bot.host.reader import Reader, reader
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
+from storage.model.match import Match
+from storage.model.race import Race
 
 
 class InPlay:
-    def __init__(self, games: Games, races: Races, access: Access, time: BotTime) -> None:
+    """A command means the game if there is one, unless it asks `for_race`."""
+
+    def __init__(
+        self, games: Games, races: Races, runs: Runs, access: Access, time: BotTime
+    ) -> None:
         self._games = games
         self._races = races
+        self._runs = runs
         self._access = access
         self._now = time.now
+
+    async def to_show(self, actor: Actor) -> Match | Race:
+        return await self._race_if_no_game(actor) or await self._games.live_here(actor)
+
+    async def roll(self, actor: Actor, double: bool, total: int | None) -> Change | Progress:
+        if race := await self._race_meant(actor, False, actor.user_id):
+            return await self._runs.play(actor, race.id, total)
+        return await self._games.act(actor, partial(actions.roll, double=double, total=total))
+
+    async def pause(self, actor: Actor, for_race: bool) -> Change | Race:
+        if race := await self._race_meant(actor, for_race):
+            return await self._races.pause(actor, race.id)
+        return await self._games.act(actor, actions.pause)
+
+    async def resume(self, actor: Actor, for_race: bool) -> Change | Race:
+        if race := await self._race_meant(actor, for_race):
+            return await self._races.resume(actor, race.id)
+        return await self._games.act(actor, actions.resume)
+
+    async def end(self, actor: Actor, for_race: bool) -> Change | Race:
+        if race := await self._race_meant(actor, for_race):
+            return await self._races.end(actor, race)
+        return await self._games.act(actor, actions.end)
+
+    async def unseat(self, actor: Actor, for_race: bool, user_id: int | None) -> Change | Race:
+        """With no user, it takes out a computer. In a channel with no race, `for_race` means the
+        daily race."""
+        if for_race and not await self._races.here(actor):
+            if daily := await self._races.of_today(actor.guild_id):
+                await self._require_fresh(actor, daily)
+            return await self._runs.unseat(actor, daily, user_id or 0)
+        if race := await self._race_meant(actor, for_race, user_id):
+            return await self._runs.unseat(actor, race, user_id or 0)
+        return await self._games.act(actor, partial(actions.unseat, user_id=user_id))
+
+    async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        await self._games.channel_deleted(guild_id, channel_id)
+        await self._races.channel_deleted(guild_id, channel_id)
 
     async def reader(self, actor: Actor) -> Reader:
         banned = await self._access.is_banned(actor.guild_id, actor.user_id)
         allowed = await self._access.is_allowed_here(actor)
         match, race = await self._games.find(actor), await self._races.here(actor)
         return reader(actor, match, race, self._now(), banned, allowed)
+
+    async def _race_meant(
+        self, actor: Actor, for_race: bool, user_id: int | None = None
+    ) -> Race | None:
+        """Returns None if the command is for the game."""
+        race = await (
+            self._races.here(actor) if for_race else self._race_if_no_game(actor, user_id)
+        )
+        if race:
+            await self._require_fresh(actor, race)
+        elif for_race:
+            raise Denied(Why.NO_RACE)
+        return race
+
+    async def _race_if_no_game(self, actor: Actor, user_id: int | None = None) -> Race | None:
+        """With `user_id`, a game counts only if that user has a seat in it."""
+        match = await self._games.find(actor)
+        if match and match.live and (user_id is None or match.is_seated(user_id)):
+            return None
+        return await self._races.here(actor)
+
+    async def _require_fresh(self, actor: Actor, race: Race) -> None:
+        """Discord can repeat an event after a restart. One that has acted on a game already, or
+        that is older than the race, must not act on the race."""
+        await self._games.require_no_move_by(actor)
+        if actor.asked_before(race.id):
+            raise Denied(Why.NO_RACE)

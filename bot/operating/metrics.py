@@ -38,13 +38,13 @@ class Metrics:
         )
         for name, meaning, read in (
             ("in_hand", "Interactions being worked on", lambda: services.admission.total),
-            ("deadlines", "Games with a deadline armed", lambda: services.timers.armed),
+            ("deadlines", "Games with a deadline armed", lambda: services.game_deadlines.count),
             ("servers", "Servers on this process's shards", lambda: availability.servers),
             ("connected", "1 while every shard is connected", lambda: availability.connected),
         ):
             prometheus.Gauge(f"snakes_{name}", meaning, registry=registry).set_function(read)
         dispatcher.served.subscribe(self._count_answer)
-        services.matches.changes.subscribe(self._count_events)
+        services.games.changes.subscribe(self._count_events)
 
     @asynccontextmanager
     async def serving(self, host: str, port: int) -> AsyncIterator[None]:

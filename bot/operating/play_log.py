@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 class PlayLog:
     def __init__(self, services: Services) -> None:
-        services.matches.changes.subscribe(self._hear_game)
+        services.games.changes.subscribe(self._hear_game)
         services.races.opened.subscribe(lambda race: _tell("Race", race.id, "started", race.place))
         services.races.ended.subscribe(lambda race: _tell("Race", race.id, "ended", race.place))
 

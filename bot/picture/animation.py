@@ -45,8 +45,8 @@ def _frames(
             stamps = token_stamps(grid, others | {token: hop.end})
         else:
             line = way(background, hop, token)
-            point, share = divmod(travelled * (len(line) - 1), 1)
-            at = line[int(point)] * (1 - share) + line[int(point) + 1] * share
+            point, fraction = divmod(travelled * (len(line) - 1), 1)
+            at = line[int(point)] * (1 - fraction) + line[int(point) + 1] * fraction
             mover = Stamp.around(at, token_sprite(token, token_size(grid)))
             stamps = [*token_stamps(grid, others), mover]
         yield stamped(board, throw.stamps(game.rules.dice.sides) + stamps), time

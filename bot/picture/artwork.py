@@ -38,7 +38,7 @@ def paint_board(
     Less `detail` turns more of the jumps into signposts, which have no route.
     """
     grid = grid_for(board.size)
-    drawn, signposted, unit = _share_out(board, grid, _TANGLE * detail)
+    drawn, signposted, unit = _split_up(board, grid, _TANGLE * detail)
     routes = plan_routes(board, grid, drawn, [square for square, _ in power_ups])
     supply = {kind: cycle(hues) for kind, hues in _HUES.items()}
     hues = {jump.start: next(supply[jump.kind]) for jump in sorted(drawn)}
@@ -48,7 +48,7 @@ def paint_board(
     image = Image.new("RGB", (WIDTH * _ZOOM, HEIGHT * _ZOOM), colours.NIGHT)
     pen = Pen.on(image, _ZOOM)
     scenery.draw_jungle(pen, grid)
-    scenery.draw_lane(pen, grid)
+    scenery.draw_workers(pen, grid)
     scenery.draw_road(pen, grid, tints)
     for jump in drawn:
         pen.disc(routes[jump.start][-1], grid.unit * 0.29, hues[jump.start].pale)
@@ -71,7 +71,7 @@ def paint_board(
     return image, routes
 
 
-def _share_out(board: Board, grid: Grid, room: float) -> tuple[list[Jump], list[Jump], float]:
+def _split_up(board: Board, grid: Grid, room: float) -> tuple[list[Jump], list[Jump], float]:
     """The jumps to draw, the jumps to signpost, and the measure to draw by: slimmer in a crowd."""
     spans = {jump: abs(grid.spot(jump.end) - grid.spot(jump.start)) for jump in board.jumps}
     drawn, signposted, used = [], [], 0.0

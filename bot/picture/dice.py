@@ -1,4 +1,4 @@
-"""The last throw, in the roller's colour, above the lane: no board has a square there."""
+"""The last throw, in the roller's colour, above the workers: no board has a square there."""
 
 from functools import lru_cache
 from math import ceil

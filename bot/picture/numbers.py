@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 _ZOOM = 4
 _HALO = 2
 # The height of the built-in font's digits, as a share of its size.
-_DIGIT_SHARE = 0.7
+_DIGIT_HEIGHT = 0.7
 
 
 def write_number(
@@ -28,7 +28,7 @@ def digit_width(height: int) -> int:
 def _glyph(digit: str, height: int, halo: bool) -> Image.Image:
     # The built-in font has no bold, so a stroke thickens it.
     weight = height * 0.042
-    font = ImageFont.load_default((height - 2 * weight) / _DIGIT_SHARE * _ZOOM)
+    font = ImageFont.load_default((height - 2 * weight) / _DIGIT_HEIGHT * _ZOOM)
     width = digit_width(height) + 2 * _HALO
     mask = Image.new("L", (width * _ZOOM, (height + 2 * _HALO) * _ZOOM))
     baseline = (width / 2 * _ZOOM, (_HALO + height - weight) * _ZOOM)

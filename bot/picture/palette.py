@@ -20,8 +20,10 @@ OPACITIES = 9
 def palette() -> Pixels:
     """The flat colours, then those blends of them that antialiased edges would miss most."""
     chosen = list(_flat_colours())
-    shares = np.linspace(0, 1, 9)[1:-1, None]
-    blends = np.concatenate([_rgb(a) * shares + _rgb(b) * (1 - shares) for a, b in _neighbours()])
+    fractions = np.linspace(0, 1, 9)[1:-1, None]
+    blends = np.concatenate(
+        [_rgb(a) * fractions + _rgb(b) * (1 - fractions) for a, b in _neighbours()]
+    )
     gaps = ((blends[:, None] - np.array(chosen)) ** 2).sum(axis=2).min(axis=1)
     while len(chosen) < CLEAR:
         chosen.append(blends[gaps.argmax()])
@@ -39,8 +41,10 @@ def blend_table() -> Pixels:
     """Indexed by opacity, the colour laid on and the colour beneath, flattened."""
     rgb = palette().astype(np.float32)
     table = np.empty((OPACITIES, 256, 256), np.uint8)
-    for level, share in enumerate(np.linspace(0, 1, OPACITIES)):
-        table[level] = nearest((rgb[:, None] * share + rgb * (1 - share)).round().astype(np.uint8))
+    for level, fraction in enumerate(np.linspace(0, 1, OPACITIES)):
+        table[level] = nearest(
+            (rgb[:, None] * fraction + rgb * (1 - fraction)).round().astype(np.uint8)
+        )
     table[0] = np.arange(256)
     table[-1] = np.arange(256)[:, None]
     return table.ravel()

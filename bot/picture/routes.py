@@ -68,7 +68,7 @@ def _choices(jump: Jump, start: complex, end: complex, grid: Grid, shared: bool)
     elif jump.kind == JumpKind.LADDER:
         # The foot stands well inside its square, whichever way the ladder leans.
         back = (start - end) / abs(start - end) * grid.unit * 0.14
-        shifts = [grid.width * share for share in (0, 0.1, -0.1, -0.2)]
+        shifts = [grid.width * fraction for fraction in (0, 0.1, -0.1, -0.2)]
         for foot, top in product(shifts, shifts[:1] if shared else shifts[:3]):
             yield arc(
                 start + back + foot,

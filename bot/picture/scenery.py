@@ -29,7 +29,7 @@ def draw_jungle(pen: Pen, grid: Grid) -> None:
             _fern(pen, root, complex(min(tip.real, WIDTH), tip.imag), grid.height * 0.12, colour)
 
 
-def draw_lane(pen: Pen, grid: Grid) -> None:
+def draw_workers(pen: Pen, grid: Grid) -> None:
     top = complex(MARGIN, grid.lane_spot(0).imag - LANE_WIDTH / 2 - 2)
     bottom = min(grid.origin.imag + grid.height, HEIGHT)
     radius = LANE_WIDTH / 2

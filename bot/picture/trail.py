@@ -45,8 +45,8 @@ def trail_stamps(
         token = tokens.get(hop.player)
         if isinstance(hop, PlayerMoved | Bounced):
             leaps = _leaps(grid, hop, token or 0, grid.unit * 0.12)
-            shares = (2, 4, 6) if grid.width > 6 * small else (4,)
-            points = [leap[share] for leap in leaps for share in shares]
+            steps = (2, 4, 6) if grid.width > 6 * small else (4,)
+            points = [leap[step] for leap in leaps for step in steps]
             large = dot_sprite(token, 2 * round(small * 0.75))
             marks += [Stamp.around(leap[-1], large) for leap in leaps]
             if isinstance(hop, PlayerMoved) and hop.start:

@@ -11,7 +11,7 @@ from storage.model.scope import Scope
 from storage.schema import games
 
 
-class Clocks:
+class DeadlineStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,11 +1,13 @@
 """Adds a race to its runners' totals, and reads those totals back."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.db.database import upsert
 from storage.model.league import RACES, Period
-from storage.model.race import Race, RaceRecord
+from storage.model.race import DaysRun, Race, RaceRecord
 from storage.schema import FINISHED, IN_THE_RACE, races, runs, standings
 
 
@@ -29,39 +31,35 @@ async def tally_race(
         )
         insert = upsert(connection, standings).from_select(rows.selected_columns.keys(), rows)
         add = {name: standings.c[name] + insert.excluded[name] for name in ("games", "wins")}
-        share = sa.cast(add["wins"], sa.Double) / sa.func.nullif(add["games"], 0)
-        add["share"] = sa.func.coalesce(share, 0)
+        ratio = sa.cast(add["wins"], sa.Double) / sa.func.nullif(add["games"], 0)
+        add["share"] = sa.func.coalesce(ratio, 0)
         await connection.execute(
             insert.on_conflict_do_update(index_elements=standings.primary_key, set_=add)
         )
 
 
-async def race_record(
-    connection: AsyncConnection, guild_id: int, user_id: int, today: int
-) -> RaceRecord:
-    ever = sa.select(standings.c.games, standings.c.wins).where(
-        standings.c.guild_id == guild_id,
-        standings.c.period == RACES + Period.ALL,
-        standings.c.user_id == user_id,
+async def race_record(connection: AsyncConnection, guild_id: int, user_id: int) -> RaceRecord:
+    ever = sa.select(standings.c.games, standings.c.wins).filter_by(
+        guild_id=guild_id, period=RACES + Period.ALL, user_id=user_id
     )
-    finished = (
-        sa.select(races.c.day, runs.c.finalist, runs.c.champion)
-        .join(races, races.c.id == runs.c.race_id)
+    ran, won = (await connection.execute(ever)).first() or (0, 0)
+    finals = _finished(guild_id, user_id, runs.c.champion).where(runs.c.finalist)
+    titles = (await connection.scalars(finals)).all()
+    return RaceRecord(ran, won, finals=len(titles), titles=sum(titles))
+
+
+async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> DaysRun:
+    daily = races.c.day.is_not(None)
+    finished = await connection.scalars(_finished(guild_id, user_id, races.c.day).where(daily))
+    voided = sa.select(races.c.day).where(races.c.guild_id == guild_id, races.c.voided, daily)
+    return DaysRun(frozenset(finished), frozenset(await connection.scalars(voided)))
+
+
+def _finished(guild_id: int, user_id: int, column: sa.ColumnElement[Any]) -> sa.Select[Any]:
+    """One column of each run that the member finished, and that still counts."""
+    return (
+        sa.select(column)
+        .select_from(runs.join(races, races.c.id == runs.c.race_id))
         .where(runs.c.user_id == user_id, races.c.guild_id == guild_id, FINISHED)
         .where(~runs.c.cleared, ~races.c.voided)
-    )
-    voided = sa.select(races.c.day).where(races.c.guild_id == guild_id, races.c.voided)
-    theirs = (await connection.execute(finished)).all()
-    days = {row.day for row in theirs}
-    # Today is still open, and a voided day is nobody's fault, so neither breaks a streak.
-    excused, first = {today, *await connection.scalars(voided)}, today
-    while first in days or first in excused:
-        first -= 1
-    run, won = (await connection.execute(ever)).first() or (0, 0)
-    return RaceRecord(
-        run,
-        won,
-        finals=sum(row.finalist for row in theirs),
-        titles=sum(row.champion for row in theirs),
-        streak=len(days & {*range(first + 1, today + 1)}),
     )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.events import PlayerId
 from storage.db.database import upsert
 from storage.league import points
 from storage.model.league import Period, Result, Standing, week_of
@@ -21,6 +22,7 @@ class Scoring(NamedTuple):
 
     results: Callable[[Match], list[Result]]
     add: Callable[[Standing, Result], Standing]
+    champion: Callable[[Match], PlayerId | None]
     cap: int
 
 
@@ -29,12 +31,17 @@ def standing_of(row: Any) -> Standing:
 
 
 def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, Any]:
-    return {"guild_id": guild_id, "period": period, "share": standing.share, **standing._asdict()}
+    return {
+        "guild_id": guild_id,
+        "period": period,
+        "share": standing.win_ratio,
+        **standing._asdict(),
+    }
 
 
 async def record_result(connection: AsyncConnection, match: Match, scoring: Scoring) -> None:
     now, guild_id = match.clock.ended_at, match.place.guild_id
-    await crown(connection, match, True)
+    await crown(connection, match, scoring, True)
     if now is None or match.winner is None or not match.seats.played:
         return
     server = await lock_server(connection, guild_id)
@@ -55,8 +62,9 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
     await _add_standings(connection, guild_id, scored, scoring, Period.keys(now, server.season))
 
 
-async def crown(connection: AsyncConnection, match: Match, crowned: bool) -> None:
-    if match.champion is not None and (user := match.seats.users.get(int(match.champion))):
+async def crown(connection: AsyncConnection, match: Match, scoring: Scoring, crowned: bool) -> None:
+    seat = scoring.champion(match)
+    if seat is not None and (user := match.seats.users.get(int(seat))):
         theirs = runs.update().filter_by(race_id=match.id, user_id=user)
         await connection.execute(theirs.values(champion=crowned))
 

@@ -7,15 +7,15 @@ import sqlalchemy as sa
 
 from storage.db.database import Database, lock_people
 from storage.league.leaderboard import Leaderboard
-from storage.league.race_results import race_record
+from storage.league.race_results import days_run, race_record
 from storage.league.results import standing_of
 from storage.model.league import RACES, Page, Period, Ranking, Standing, Stats
-from storage.model.race import RaceRecord
+from storage.model.race import DaysRun
 from storage.schema import luck, names, rivals, standings
 from storage.servers.names import save_names
 
 
-class RecordStore:
+class StandingStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -42,11 +42,11 @@ class RecordStore:
                 if await connection.scalar(outdated):
                     await save_names(connection, guild_id, {user_id: name})
 
-    async def racing(self, guild_id: int, user_id: int, today: int) -> RaceRecord:
+    async def days_run(self, guild_id: int, user_id: int) -> DaysRun:
         async with self._database.read() as connection:
-            return await race_record(connection, guild_id, user_id, today)
+            return await days_run(connection, guild_id, user_id)
 
-    async def stats(self, guild_id: int, user_id: int, reader: int, today: int = 0) -> Stats | None:
+    async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats:
         def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:
             return table.select().where(table.c.guild_id == guild_id, table.c.user_id == user)
 
@@ -59,9 +59,8 @@ class RecordStore:
         ever = await self._database.rows(theirs(standings).where(standings.c.period == Period.ALL))
         counts = await self._database.rows(theirs(luck).where(luck.c.times > 0))
         met = Counter({row.what: row.times for row in counts})
-        racing = await self.racing(guild_id, user_id, today)
-        if not ever and not met and not any(racing):
-            return None
+        async with self._database.read() as connection:
+            racing = await race_record(connection, guild_id, user_id)
         dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
         return Stats(
             standing_of(ever[0]) if ever else Standing(user_id),

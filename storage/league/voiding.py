@@ -38,7 +38,7 @@ class Voiding:
             users = {*await connection.scalars(kept)}
             users &= {row.user_id for row in rows} if match.counted else users
             await add_counts(connection, match, scored, users, -1)
-            await crown(connection, match, False)
+            await crown(connection, match, scoring, False)
             await connection.execute(results.delete().where(its))
             for row in rows:
                 if row.won:

@@ -83,7 +83,7 @@ class Standing(NamedTuple):
     points: int = 0
 
     @property
-    def share(self) -> float:
+    def win_ratio(self) -> float:
         """The rate, however few the games. It orders ties."""
         return self.wins / self.games if self.games else 0
 
@@ -115,3 +115,4 @@ class Stats:
     computer_games: int = 0
     computer_wins: int = 0
     racing: RaceRecord = field(default_factory=RaceRecord)
+    daily_streak: int = 0

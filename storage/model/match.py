@@ -10,7 +10,7 @@ Three counters say how far it has come:
 from dataclasses import dataclass, field
 
 from engine import Game, Phase
-from engine.events import EndCause, PlayerId
+from engine.events import PlayerId
 from storage.model.clock import Clock
 from storage.model.seats import Seats
 from storage.model.story import Story
@@ -88,12 +88,6 @@ class Match:
     @property
     def winner(self) -> PlayerId | None:
         return self.game.winner
-
-    @property
-    def champion(self) -> PlayerId | None:
-        """A final's winner, or the best placed in the race if too few came to play it."""
-        unplayed = not self.started and self.game.end_cause is EndCause.IDLE
-        return None if not self.final_of else min(self.seated) if unplayed else self.winner
 
     @property
     def seated(self) -> list[int]:

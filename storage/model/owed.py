@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class Topic(StrEnum):
     RACE = "race"
     DAY = "day"
     WEEK = "week"
@@ -16,5 +16,5 @@ class Item(NamedTuple):
     """`subject` is a race's id, a week's Monday (for a role too), or a season's number."""
 
     guild_id: int
-    kind: Kind
+    kind: Topic
     subject: int

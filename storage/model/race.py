@@ -101,6 +101,29 @@ class Field(NamedTuple):
     finished: int = 0
 
 
+class Finishers(NamedTuple):
+    """How a race stands as it closes. `first` has the numbers of its best six finished runs."""
+
+    first: tuple[int, ...]
+    moderator_ran: bool  # A moderator who took someone out is running too.
+
+
+class Verdict(NamedTuple):
+    """Runs are named by their numbers. There is a `champion` only if no final is to be played."""
+
+    winner: int | None
+    counted: bool
+    finalists: tuple[int, ...]
+    champion: int | None
+
+
+class DaysRun(NamedTuple):
+    """The days on which one member finished the daily race, and the days that were voided."""
+
+    finished: frozenset[int]
+    voided: frozenset[int]
+
+
 class RaceRecord(NamedTuple):
     """One member's, on one server."""
 
@@ -108,4 +131,3 @@ class RaceRecord(NamedTuple):
     wins: int = 0
     finals: int = 0
     titles: int = 0
-    streak: int = 0

@@ -12,7 +12,7 @@ from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
 from storage.model.match import PauseNote, Place
 from storage.model.race import Course, Race, Runner, RunState
 from storage.model.scope import Scope
-from storage.races.closing import record_race
+from storage.races.closing import Judge, record_race
 from storage.schema import games, names, races, runs
 from storage.servers.opening import hosted, is_held, next_number
 from storage.servers.servers import lock_server, require_not_banned
@@ -121,17 +121,24 @@ class RaceStore:
     async def release_channel(self, race_id: int) -> None:
         await self._set(race_id, holds=False)
 
-    async def end(
-        self, race: Race, date: float, *, stopped: bool = False, if_empty: bool = False
+    async def close(self, race: Race, date: float, judge: Judge) -> bool:
+        """Ends the race with a result. Returns False if it had ended already."""
+        return await self._end(race, date, judge)
+
+    async def stop(self, race: Race, date: float, *, if_empty: bool = False) -> bool:
+        """Ends it with no result. Returns False if it had ended, or had to be empty and is not."""
+        return await self._end(race, date, None, if_empty)
+
+    async def _end(
+        self, race: Race, date: float, judge: Judge | None, if_empty: bool = False
     ) -> bool:
-        """False if it had ended already, or had to be empty and is not."""
         ending = races.update().where(races.c.id == race.id, LIVE)
         ending = ending.where(races.c.entered == 0) if if_empty else ending
         running = (runs.c.race_id == race.id) & (runs.c.state == RunState.RUNNING)
         async with self._database.write() as connection:
             await lock_people(connection)
             season = (await lock_server(connection, race.place.guild_id)).season
-            ended = {"ended_at": date, "stopped": stopped, "season": season, "holds": False}
+            ended = {"ended_at": date, "stopped": not judge, "season": season, "holds": False}
             ending = ending.values(ended | NO_PAUSE_NOTE | {"paused_at": None})
             if not (await connection.execute(ending)).rowcount:
                 return False
@@ -139,8 +146,8 @@ class RaceStore:
             await connection.execute(runs.update().where(running).values(state=RunState.UNFINISHED))
             marks = runs.update().where(runs.c.race_id == race.id, runs.c.user_id < 0)
             await connection.execute(marks.values(user_id=None))
-            if not stopped:
-                await record_race(connection, race, date, season)
+            if judge:
+                await record_race(connection, race, date, season, judge)
         return True
 
     async def _set(self, race_id: int, **values: object) -> None:

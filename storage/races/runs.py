@@ -77,7 +77,7 @@ class RunStore:
         return next(map(_placing, await self._database.rows(_PLACING, **which)), None)
 
     async def plays(self, race_id: int, most: int | None = None) -> list[tuple[int, bytes]]:
-        """Start ids and turns, best first. Still encoded, as a crowd's are work for the lane."""
+        """Start ids and turns, best first. Still encoded, as a crowd's are work for a worker."""
         query = sa.select(runs.c.start_id, runs.c.play).where(_IN_THIS_RACE)
         rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
         return [(row.start_id, row.play) for row in rows]

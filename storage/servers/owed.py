@@ -5,7 +5,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.db.database import Database, upsert, within
 from storage.model.league import DAY
-from storage.model.owed import Item, Kind
+from storage.model.owed import Item, Topic
 from storage.model.scope import Scope
 from storage.schema import news, servers
 
@@ -19,17 +19,17 @@ async def owe(connection: AsyncConnection, item: Item, due_at: float) -> None:
 
 
 async def owe_week(connection: AsyncConnection, guild_id: int, week: int) -> None:
-    for kind in (Kind.WEEK, Kind.ROLE):
+    for kind in (Topic.WEEK, Topic.ROLE):
         await owe(connection, Item(guild_id, kind, week), (week + 7) * DAY + _GRACE)
 
 
-class NewsStore:
+class OwedStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def owed(self, scope: Scope) -> list[tuple[Item, float]]:
         rows = await self._database.rows(news.select().where(within(news.c.guild_id, scope)))
-        return [(Item(row.guild_id, Kind(row.kind), row.subject), row.due_at) for row in rows]
+        return [(Item(row.guild_id, Topic(row.kind), row.subject), row.due_at) for row in rows]
 
     async def claim(self, item: Item, now: float, until: float) -> float | None:
         """Keeps other processes off it for a while. Returns when it was first claimed, or None if
@@ -45,7 +45,7 @@ class NewsStore:
 
     async def done(self, item: Item) -> None:
         async with self._database.write() as connection:
-            if item.kind is Kind.WEEK:
+            if item.kind is Topic.WEEK:
                 await _drop_salt(connection, item.guild_id, item.subject)
             await connection.execute(news.delete().where(_is(item)))
 

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import codec
 from storage.db.database import Database, upsert
 from storage.errors import Banned
-from storage.model.owed import Item, Kind
+from storage.model.owed import Item, Topic
 from storage.model.settings import Ban, ServerSettings
 from storage.schema import bans, names, servers
 from storage.servers.owed import owe
@@ -79,7 +79,7 @@ class ServerStore:
             running: bool = (await lock_server(connection, guild_id)).season == season
             if running:
                 await lock_server(connection, guild_id, season=season + 1)
-                await owe(connection, Item(guild_id, Kind.SEASON, season), 0)
+                await owe(connection, Item(guild_id, Topic.SEASON, season), 0)
         return running
 
     async def is_banned(self, guild_id: int, user_id: int, now: float) -> bool:

@@ -62,7 +62,7 @@ async def main(path):
         fill(path)
         points = migration("0006_points").work_out_points
         print(f"working out the points: {await slowest([rerun(store, points)])}")
-        records, readers = store.records, (1, 500, 50_001, 99_999)
+        records, readers = store.standings, (1, 500, 50_001, 99_999)
         for name, page in (("first", 1), ("middle", PLAYERS // 21), ("last", PLAYERS)):
             pages = (
                 records.page(1, key, by, page, reader, NOW)

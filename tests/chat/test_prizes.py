@@ -217,4 +217,4 @@ async def test_the_champions_role_passes_on(world, prize):
     await world.private(world.manager, "settings", clear="champion_role")
     assert "cannot also be" in await world.private(world.admin, "settings", moderator_role=prize)
     await until_monday(world)
-    assert not holders(world, prize) and await world.store.news.owed(world.guild.id) == []
+    assert not holders(world, prize) and await world.store.owed.owed(world.guild.id) == []

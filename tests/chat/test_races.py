@@ -6,10 +6,10 @@ import re
 import pytest
 
 from bot.host.archive import game_record
-from bot.host.games.matches import Chance
+from bot.host.games.chance import Chance
 from engine import Board
 from storage import schema
-from storage.model.owed import Item, Kind
+from storage.model.owed import Item, Topic
 from storage.servers.owed import owe
 from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
 from tests.chat.world import labels, private, text
@@ -260,7 +260,7 @@ async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
     world.env.inject_error("POST", "/channels/*", status=503, times=None)
     faults = world.env.backend.faults
     fault = faults.pop()  # Until the final opens.
-    stop = world.bot.services.matches.changes.subscribe(lambda _change: faults.append(fault))
+    stop = world.bot.services.games.changes.subscribe(lambda _change: faults.append(fault))
     await world.wait(300)
     stop()
     world.env.backend.faults.clear()
@@ -272,11 +272,11 @@ async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
     await run_race(world, world.guest)
     async with world.store.database.write() as connection:
         race = await world.store.races.by_number(world.guild.id, 1)
-        await owe(connection, item := Item(world.guild.id, Kind.RACE, race.id), 0)
-    await world.store.news.claim(item, race.ended_at, 0)
+        await owe(connection, item := Item(world.guild.id, Topic.RACE, race.id), 0)
+    await world.store.owed.claim(item, race.ended_at, 0)
     await world.restart(downtime=600)
     await world.wait(20)
-    assert len(world.posts()) == 2 and await world.store.news.owed(world.guild.id) == []
+    assert len(world.posts()) == 2 and await world.store.owed.owed(world.guild.id) == []
 
 
 async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):

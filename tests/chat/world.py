@@ -131,7 +131,7 @@ class World:
         if cleanly:
             with self.env._bot_scope():
                 await old.finish()
-        old.services.timers.stop()
+        old.services.scheduler.stop()
         await self.wait(downtime)
         self.bot = new_bot(self.store, self.dice)
         await self.env.restart_bot(self.bot.client)

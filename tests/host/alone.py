@@ -21,13 +21,13 @@ async def main(folder):
     await migrate(store.database)
     room = Room(store)
     services, changes = room.services, asyncio.Queue()
-    services.timers.start()
+    services.scheduler.start()
     await services.lobbies.open(room.actor(1), GameChoices("gentle", timer=10))
     for user in (2, 3):
         await services.lobbies.join(room.actor(user))
     await room.act(1, actions.start)
 
-    services.matches.changes.subscribe(changes.put_nowait)
+    services.games.changes.subscribe(changes.put_nowait)
     loop = asyncio.get_running_loop()
     room.now += 10
     loop.time = lambda real=loop.time: real() + 10

@@ -35,7 +35,7 @@ def commands(room):
 
     async def wait(actor):
         room.now += time_limits.HOST_PAUSE
-        await services.matches.apply(actor.channel_id, time_limits.ring)
+        await services.games.apply(actor.channel_id, time_limits.ring)
 
     acts = {"addbot": actions.add_computer, "endgame": actions.end}
     acts |= {name: getattr(actions, name) for name in ("leave", "start", "roll", "pause", "resume")}

@@ -37,7 +37,7 @@ async def test_a_win_counts_once(store):
     await store.games.save(match, won(match), (), None, NOW, SCORING)
     with pytest.raises(Outdated):
         await store.games.save(match, won(match), (), None, NOW, SCORING)
-    assert (await store.records.stats(1, 1, 2)).standing.wins == 1
+    assert (await store.standings.stats(1, 1, 2)).standing.wins == 1
 
 
 async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
@@ -85,4 +85,4 @@ async def test_one_clash_does_not_spoil_the_moves_that_are_saved_with_it(store):
     ]
     outcomes = await asyncio.gather(*saves, return_exceptions=True)
     assert [type(each) for each in outcomes] == [NoneType, Outdated, NoneType, Repeated, NoneType]
-    assert (await store.records.stats(1, 99, 1)).standing.games == 3
+    assert (await store.standings.stats(1, 99, 1)).standing.games == 3

@@ -33,7 +33,7 @@ async def played(store):
 )
 async def test_rankings_and_ties(played, by, ranks):
     for reader in (1, 2, 3, 4):
-        page = await played.records.page(1, "all", by, 99, reader)
+        page = await played.standings.page(1, "all", by, 99, reader)
         assert {standing.user_id: rank for rank, standing in page.lines} == ranks
         assert (page.own and page.own[0]) == ranks.get(reader)
 
@@ -42,7 +42,7 @@ async def test_rankings_and_ties(played, by, ranks):
 async def test_ties_are_listed_by_the_better_rate(store, by):
     for winner, loser in ((1, 3), (2, 3), (3, 1)):
         await store_win(store, winner, loser)
-    page = await store.records.page(1, "all", by, 1, 1)
+    page = await store.standings.page(1, "all", by, 1, 1)
     assert [(rank, standing.user_id) for rank, standing in page.lines] == [(1, 2), (1, 1), (1, 3)]
 
 
@@ -52,19 +52,19 @@ async def test_every_page_follows_the_last_without_the_banned(store, by):
         await store_win(store, user, 99, turns=40 - user // 4)
     for user, until in ((5, None), (20, NOW + 1), (21, NOW)):
         await store.servers.ban(1, user, until)
-    pages = [await store.records.page(1, "all", by, number, 1, NOW) for number in (1, 2, 3)]
+    pages = [await store.standings.page(1, "all", by, number, 1, NOW) for number in (1, 2, 3)]
     lines = [line for page in pages for line in page.lines]
     assert [each.user_id for _, each in lines] == [u for u in range(26, 0, -1) if u not in (5, 20)]
     assert pages[0].own == lines[-1] and lines[-1][0] == (1 if by is Ranking.WINS else 22)
 
 
 async def test_stats(played):
-    stats = await played.records.stats(1, 1, reader=2)
+    stats = await played.standings.stats(1, 1, reader=2)
     standing = stats.standing
     assert (standing.games, standing.wins, standing.streak, standing.best_streak) == (5, 3, 1, 2)
     assert (stats.snakes, stats.ladders, stats.faces) == (5, 10, {6: [5, 0, 0, 0, 0, 15]})
     assert (stats.beat_reader, stats.lost_to_reader, standing.fastest) == (2, 1, 9)
-    assert await played.records.stats(2, 1, reader=2) is None
+    assert await played.standings.stats(2, 1, reader=2) is None
 
 
 def test_weeks_start_on_monday_in_utc():
@@ -78,13 +78,13 @@ def test_weeks_start_on_monday_in_utc():
 
 async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):
     await store_win(played, 1, 2, guild_id=2)
-    before = (await played.records.stats(1, 2, reader=4)).standing
+    before = (await played.standings.stats(1, 2, reader=4)).standing
     await played.games.open(new_match(3, 4), (), 3)
     with pytest.raises(StillSeated):
         await played.erasure.forget(3)
     await played.erasure.forget(1)
-    assert [await played.records.stats(guild, 1, 2) for guild in (1, 2)] == [None, None]
-    assert (await played.records.stats(1, 2, reader=4)).standing == before
+    assert [await played.standings.stats(guild, 1, 2) for guild in (1, 2)] == [None, None]
+    assert (await played.standings.stats(1, 2, reader=4)).standing == before
     assert (await played.games.by_number(1, 1)).seats.users == {1: 2}
 
 

@@ -11,7 +11,7 @@ from bot.app import opened
 from bot.host.actor import Actor
 from bot.host.archive import game_record
 from bot.host.games import actions
-from bot.host.games.matches import Chance
+from bot.host.games.chance import Chance
 from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
 from engine import Phase, events
@@ -45,7 +45,7 @@ async def test_settings_boards_bans_and_results_open(first_release):
     assert await store.servers.is_banned(1, 9, NOW) and await store.servers.season(1) == 2
     totals = await store.database.rows(schema.standings.select().filter_by(period="season-1"))
     assert sorted((s.games, s.wins, s.points) for s in totals) == [(1, 0, 0), (1, 0, 0), (1, 1, 2)]
-    ((_, winner),) = (await store.records.page(1, "season-1", Ranking.WINS, 1, 1)).lines
+    ((_, winner),) = (await store.standings.page(1, "season-1", Ranking.WINS, 1, 1)).lines
     results = await store.database.rows(schema.results.select().filter_by(won=True))
     assert [row.turns for row in results] == [winner.fastest]
 

@@ -7,13 +7,13 @@ import pytest
 from bot.app import opened
 from bot.host.archive import game_record
 from bot.host.games import actions
-from bot.host.games.matches import Chance
+from bot.host.games.chance import Chance
 from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
 from engine.strategy import Level
 from storage.admin.transfer import copy_database
 from storage.model.league import DAY, Ranking
-from storage.model.owed import Kind
+from storage.model.owed import Topic
 from tests.host.room import GUILD, Room
 from tests.storage.test_released import restore
 
@@ -38,12 +38,12 @@ async def test_settings_a_ban_points_a_void_and_the_champion_open(room):
     assert (settings.news_channel, settings.blocked_channels, settings.damaged) == (20, (19,), ())
     ((_, until),) = [(b.user_id, b.until) for b in await store.servers.bans(GUILD, STORED_AT)]
     assert until == STORED_AT + 3 * DAY
-    (_, best), *_ = (await store.records.page(GUILD, "all", Ranking.POINTS, 1, 1)).lines
+    (_, best), *_ = (await store.standings.page(GUILD, "all", Ranking.POINTS, 1, 1)).lines
     assert (best.user_id, best.points) == (1, 2)
     listed = await room.services.history.recent(room.actor(1))
     assert [each.number for each in listed if each.voided] == [2] and len(listed) == 4
     assert await store.champions.holders(GUILD) == [(1, 21)]
-    assert Kind.RACE in {item.kind for item, *_ in await store.news.owed(GUILD)}
+    assert Topic.RACE in {item.kind for item, *_ in await store.owed.owed(GUILD)}
 
 
 async def test_a_paused_game_of_choice_and_a_final_play_on_and_verify(room):

@@ -124,5 +124,5 @@ async def test_a_second_account_is_worth_three_a_week_even_if_it_erases_itself(s
         await store_win(store, 1, 2, now=NOW + game)
         await store.erasure.forget(2)
     await store_win(store, 1, 2, 3, now=NOW + 7 * DAY)
-    (_, standing), *_ = (await store.records.page(1, "all", Ranking.POINTS, 1, 1)).lines
+    (_, standing), *_ = (await store.standings.page(1, "all", Ranking.POINTS, 1, 1)).lines
     assert (standing.wins, standing.points) == (7, 3 + 2)

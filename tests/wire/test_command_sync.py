@@ -59,9 +59,8 @@ async def test_a_copy_from_another_database_is_removed_when_it_is_used(tmp_path)
     discord, one, _ = two_servers()
     await start_and_stop(tmp_path / "laptop", discord, one)
     async with running(tmp_path / "host", discord):
-        used = await discord.command(discord.guilds[one][0], 11111, "help")
-        used.payload["data"]["guild_id"] = str(one)
-        await discord.deliver(used)
+        discord.vary = lambda sent: sent | {"data": sent["data"] | {"guild_id": str(one)}}
+        await discord.command(discord.guilds[one][0], 11111, "help")
         await asyncio.sleep(5)
     assert listed(discord) == [1, 1]
 

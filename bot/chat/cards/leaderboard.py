@@ -6,7 +6,7 @@ from bot.chat import markup
 from bot.chat.cards.card import GOLD, Card, Menu, embed
 from bot.chat.cards.pages import paged
 from bot.chat.cards.race import MEDALS
-from bot.host.games import ranking
+from bot.host.league import table
 from bot.text import tallies
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import turns_taken
@@ -64,7 +64,7 @@ def leaderboard_card(listing: Listing, page: Page, reader: str) -> Card:
 
 
 def week_card(page: Page, monday: int) -> Card:
-    champions = [markup.name(user, page.names.get(user)) for user in ranking.champions(page)]
+    champions = [markup.name(user, page.names.get(user)) for user in table.champions(page)]
     crowned = ngettext(
         "{players} is the champion of the week!",
         "{players} are the champions of the week!",

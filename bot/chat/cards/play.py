@@ -62,7 +62,7 @@ def play_card(change: Change, picture: Upload) -> Card:
 
 def closed_lobby_card(change: Change) -> Card:
     match = change.match
-    if match.champion is not None:
+    if ranking.champion(match) is not None:
         lines = [*_champion(match), _("Too few came to the final, so the race decides.")]
         return Card(embed=embed(f"🏆 {names.game_title(match)}", lines, colour=GOLD))
     closed = {
@@ -146,8 +146,8 @@ def _wishes(match: Match) -> Iterator[str]:
 
 
 def _champion(match: Match) -> Iterator[str]:
-    if match.final_of and match.champion is not None:
-        yield names.champion(names.who(match, match.champion), match.final_of)
+    if match.final_of and (seat := ranking.champion(match)) is not None:
+        yield names.champion(names.who(match, seat), match.final_of)
 
 
 def _result(match: Match) -> str:

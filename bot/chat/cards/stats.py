@@ -14,27 +14,27 @@ from storage.model.race import RaceRecord
 _BAR = 10
 
 
-def _racing(record: RaceRecord) -> Iterator[str]:
+def _racing(record: RaceRecord, streak: int) -> Iterator[str]:
     if record.races:
         yield f"{tally(record.wins, record.races)[0]} · {tallies.races(record.races)}"
     if record.finals:
         yield "👑 " + _(
             "Finals: {reached} reached, {won} won", reached=record.finals, won=record.titles
         )
-    if record.streak:
-        yield days_in_a_row(record.streak)
+    if streak:
+        yield days_in_a_row(streak)
 
 
 def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
     """`reader` is None where players look at their own."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
-    fields.append(("🏃 " + _("Races"), list(_racing(stats.racing))))
+    fields.append(("🏃 " + _("Races"), list(_racing(stats.racing, stats.daily_streak))))
     if stats.computer_games:
         against = tally(stats.computer_wins, stats.computer_games)
         fields.append(("🤖 " + _("Against computers"), [" · ".join(against)]))
     if stats.picks:
-        share = f"{stats.best_picks / stats.picks:.0%} ({stats.best_picks}/{stats.picks})"
-        fields.append(("🎯 " + _("Best picks"), [share]))
+        best = f"{stats.best_picks / stats.picks:.0%} ({stats.best_picks}/{stats.picks})"
+        fields.append(("🎯 " + _("Best picks"), [best]))
     footer = _("On this server, in all seasons")
     title = "📊 " + _("Player record")
     return Card(

@@ -15,9 +15,22 @@ from bot.chat.commands import (
     privacy,
     races,
     settings,
+    stopping,
 )
 
-_SUBJECTS = (lobby, play, races, moderation, settings, boards, leaderboard, history, privacy, guide)
+_SUBJECTS = (
+    lobby,
+    play,
+    stopping,
+    races,
+    moderation,
+    settings,
+    boards,
+    leaderboard,
+    history,
+    privacy,
+    guide,
+)
 ALL: list[Command[Any, ..., Any] | Group] = [
     command
     for subject in _SUBJECTS

@@ -55,8 +55,8 @@ async def pick_period(request: Request, by: str, season: str, period: str) -> An
 
 
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
-    actor, records = request.actor, request.services.records
-    listing, found = await records.leaderboard(actor, Ranking(by), Period(period), season, page)
+    actor, league = request.actor, request.services.league
+    listing, found = await league.leaderboard(actor, Ranking(by), Period(period), season, page)
     return leaderboard_card(listing, found, markup.name(actor.user_id, actor.name))
 
 
@@ -65,7 +65,7 @@ async def _page(request: Request, by: str, period: str, season: int | None, page
 @served()
 async def stats(request: Request, player: discord.User | None = None) -> Answer:
     user_id = (player or request.member).id
-    found = await request.services.records.stats(request.actor, user_id)
+    found = await request.services.league.stats(request.actor, user_id)
     if found is None:
         with request.privately():
             return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))

@@ -1,9 +1,8 @@
-"""Playing, pausing and ending a game."""
+"""Starting a game, rolling, and showing the board again."""
 
 from dataclasses import replace
 from functools import partial
 
-import discord
 from discord import app_commands
 
 from bot.chat import markup
@@ -11,11 +10,10 @@ from bot.chat.cards import names
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
 from bot.chat.cards.rolls import PING, PRIVATE, roll_buttons
-from bot.chat.commands import options, race_moderation, races
+from bot.chat.commands import races
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
-from bot.host.actor import Actor
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Action
@@ -23,27 +21,16 @@ from bot.host.reader import Reader
 from bot.text import position, refusals
 from bot.text.language import N_, _
 from engine import Reason, Refusal
-
-_RACE = N_("Act on the channel's race, not its game")
-_describe_place = app_commands.describe(
-    channel=N_("The game's channel, if it is not this one"), reason=options.REASON, race=_RACE
-)
+from storage.model.race import Race
 
 
 async def act(request: Request, *, action: Action) -> Answer:
     return await request.services.games.act(request.actor, action, request.game_id)
 
 
-async def command(
-    request: Request, name: str, action: Action, actor: Actor | None = None
-) -> Answer:
-    actor = actor or request.actor
-    request.cool_down(name, actor)
-    change = await request.services.games.act(actor, action)
-    if actor.channel_id == request.actor.channel_id:
-        return change
-    with request.privately():
-        return _("Done in {channel}.", channel=markup.channel(actor.channel_id))
+async def command(request: Request, name: str, action: Action) -> Answer:
+    request.cool_down(name)
+    return await request.services.games.act(request.actor, action)
 
 
 async def roll_click(
@@ -85,11 +72,9 @@ async def start(request: Request) -> Answer:
 async def roll(
     request: Request, double: bool = False, keep: app_commands.Range[int, 1, 100] | None = None
 ) -> Answer:
-    if race := await request.services.races.meant(request.actor, request.member.id):
-        await request.services.races.require_meant(request.actor, race)
-        return await races.play(request, str(race.id), total=keep)
     try:
-        return await act(request, action=partial(actions.roll, double=double, total=keep))
+        played = await request.services.in_play.roll(request.actor, double, keep)
+        return played if isinstance(played, Change) else await races.run_answer(request, played)
     except Refusal as refusal:
         if refusal.reason not in (Reason.KEEP_ONE, Reason.NOT_ON_OFFER):
             raise
@@ -102,9 +87,9 @@ async def roll(
 @app_commands.command(description=N_("Show the live board again"))
 @served()
 async def status(request: Request) -> Answer:
-    if race := await request.services.races.meant(request.actor):
-        return await races.standing(request, race)
-    match = await request.services.games.live_here(request.actor)
+    match = await request.services.in_play.to_show(request.actor)
+    if isinstance(match, Race):
+        return await races.standing(request, match)
     seat = match.seats.seat_of(request.member.id)
     if seat is not None and seat in match.seated:
         request.cool_down("status")
@@ -117,67 +102,3 @@ async def status(request: Request) -> Answer:
     match = request.services.time.as_shown(match)
     with request.privately():
         return replace(board_card(Change(match, match), picture), buttons=(), private=True)
-
-
-@app_commands.command(description=N_("Pause the game (host or moderator)"))
-@_describe_place
-@served()
-async def pause(
-    request: Request,
-    channel: options.Channel | None = None,
-    reason: options.Reason | None = None,
-    race: bool = False,
-) -> Answer:
-    actor = request.actor_in(channel, reason)
-    if race or await request.services.races.meant(actor):
-        return await race_moderation.pause(request, actor)
-    return await command(request, "pause", actions.pause, actor)
-
-
-@app_commands.command(description=N_("Carry on with a paused or sleeping game"))
-@_describe_place
-@served()
-async def resume(
-    request: Request,
-    channel: options.Channel | None = None,
-    reason: options.Reason | None = None,
-    race: bool = False,
-) -> Answer:
-    actor = request.actor_in(channel, reason)
-    if race or await request.services.races.meant(actor):
-        return await race_moderation.resume(request, actor)
-    return await command(request, "resume", actions.resume, actor)
-
-
-@app_commands.command(description=N_("End the game with no result, or ask the others to"))
-@_describe_place
-@served()
-async def endgame(
-    request: Request,
-    channel: options.Channel | None = None,
-    reason: options.Reason | None = None,
-    race: bool = False,
-) -> Answer:
-    actor = request.actor_in(channel, reason)
-    if race or await request.services.races.meant(actor):
-        return await race_moderation.end(request, actor)
-    return await command(request, "endgame", actions.end, actor)
-
-
-@app_commands.command(
-    description=N_("Take a player out of the game (moderator, or host in the lobby)")
-)
-@app_commands.describe(
-    player=N_("Who to take out; pick this bot for a computer player"),
-    reason=options.REASON,
-    race=_RACE,
-)
-@served()
-async def unseat(
-    request: Request, player: discord.User, reason: options.Reason | None = None, race: bool = False
-) -> Answer:
-    actor = request.actor_in(None, reason)
-    user_id = None if player == request.interaction.client.user else player.id
-    if race or await request.services.races.meant(actor, user_id):
-        return await race_moderation.unseat(request, actor, player)
-    return await command(request, "unseat", partial(actions.unseat, user_id=user_id), actor)

@@ -60,19 +60,21 @@ async def play_daily(request: Request) -> Answer:
     return await play(request, str((await request.services.races.daily(request.actor)).id))
 
 
-async def play(request: Request, race_id: str, *, total: int | None = None) -> Answer:
-    progress = await request.services.runs.play(request.actor, int(race_id), total)
-    return await _card(request, progress)
+async def play(request: Request, race_id: str) -> Answer:
+    progress = await request.services.runs.play(request.actor, int(race_id))
+    return await run_answer(request, progress)
 
 
 async def pick(request: Request, race_id: str, turn: str, keep: str) -> Answer:
     runs = request.services.runs
     progress = await runs.pick(request.actor, int(race_id), int(turn), int(keep))
-    return InPlace(await _card(request, progress))
+    return InPlace(await run_answer(request, progress))
 
 
 async def own_result(request: Request, race_id: str) -> Answer:
-    return await _card(request, await request.services.runs.result(request.actor, int(race_id)))
+    return await run_answer(
+        request, await request.services.runs.result(request.actor, int(race_id))
+    )
 
 
 async def standing(request: Request, race: Race) -> Answer:
@@ -96,10 +98,10 @@ async def share(request: Request, race_id: str) -> Answer:
             await request.live.post(actor.channel_id, line, f"share:{progress.run.start_id}")
         except TROUBLE as trouble:
             raise Denied(Why.BUSY if is_transient(trouble) else Why.NOT_SHARED) from None
-    return InPlace(await _card(request, progress))
+    return InPlace(await run_answer(request, progress))
 
 
-async def _card(request: Request, progress: Progress) -> Card:
+async def run_answer(request: Request, progress: Progress) -> Card:
     race, lobby, run, placing, *_rest = progress
     game = game_after(lobby, run.turns, () if placing else run.throws)
     move, services = last_move(lobby, run.turns), request.services

@@ -1,4 +1,4 @@
-"""Which servers can hear the bot. Clocks run only for those, and only a removal counts as one."""
+"""Which servers the bot can hear. Timers run only for those, and an outage is not a removal."""
 
 import asyncio
 import logging
@@ -8,7 +8,8 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.chat.gateway.client import Client
-from bot.host.runtime.alarms import RETRY_AFTER, Reach
+from bot.chat.sending.pace import Pace
+from bot.host.runtime.scheduler import RETRY_AFTER, Reach
 from bot.host.services import Services
 from storage.model.scope import Scope, Shard, covers
 
@@ -16,7 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class Availability:
-    def __init__(self, client: Client, services: Services) -> None:
+    def __init__(self, client: Client, services: Services, pace: Pace) -> None:
+        self._pace = pace
         self._client = client
         self._services = services
         self._up: set[int] = set()
@@ -33,11 +35,11 @@ class Availability:
         return len(self._client.guilds)
 
     def start(self) -> None:
-        self._services.timers.start(self._reachable)
+        self._services.scheduler.start(self._reachable)
 
     async def stop(self) -> None:
         """Note the time, so that the next run knows exactly how much to give back."""
-        self._services.timers.stop()
+        self._services.scheduler.stop()
         for shard_id in sorted(self._up):
             await self._services.processes.note_stop(self._shard(shard_id))
 
@@ -47,7 +49,7 @@ class Availability:
         async def resume_timers() -> None:
             heard_at = self._shard_heard_at.get(shard_id)
             heard_at = heard_at or await self._services.processes.stopped_at(shard)
-            await self._services.timers.resume(shard, heard_at)
+            await self._services.scheduler.resume(shard, heard_at)
 
         await _until_stored(resume_timers)
         if drops != self._drops[shard_id]:
@@ -65,7 +67,6 @@ class Availability:
         if shard_id in self._up:
             self._up.remove(shard_id)
             self._shard_heard_at[shard_id] = self._services.time.now()
-            self._services.departures.suspend(self._shard(shard_id))
 
     async def guild_away(self, guild: discord.Guild) -> None:
         self._guild_heard_at.setdefault(guild.id, self._services.time.now())
@@ -76,14 +77,16 @@ class Availability:
         await _until_stored(lambda: self._reconcile_servers(guild.id))
 
     async def guild_back(self, guild: discord.Guild) -> None:
-        """Before its shard is up, this is left to `shard_up`, which takes all servers at once."""
+        """Does nothing while the shard is down, as `shard_up` then resumes all its servers."""
         if self._is_up(guild.id):
             heard_at = self._guild_heard_at.setdefault(guild.id, 0)
             await _until_stored(lambda: self._reconcile_servers(guild.id))
-            await _until_stored(lambda: self._services.timers.resume(guild.id, heard_at))
+            await _until_stored(lambda: self._services.scheduler.resume(guild.id, heard_at))
             self._guild_heard_at.pop(guild.id, None)
 
     async def _reachable(self, guild_id: int) -> Reach:
+        # A turn is not timed out while its ping still waits for the rate limit.
+        await self._pace.caught_up()
         if self._shard_of(guild_id) in self._up and not self._client.get_guild(guild_id):
             return Reach.NO_BOT_MEMBER
         if self._is_up(guild_id) and not await self._client.answers(self._shard_of(guild_id)):
@@ -110,7 +113,7 @@ class Availability:
 
 
 async def _until_stored(work: Callable[[], Awaitable[None]]) -> None:
-    """Discord will not say it again, so a database that is away must be waited for."""
+    """Discord sends each of these events only once, so this retries until the database answers."""
     while True:
         try:
             return await work()

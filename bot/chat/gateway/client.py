@@ -23,7 +23,8 @@ class Placement:
     dev_guild_id: int | None = None
 
     @property
-    def share(self) -> float:
+    def fraction(self) -> float:
+        """This process's part of the bot's shards, and so of its request limit."""
         return len(self.shard_ids) / self.shard_count if self.shard_ids and self.shard_count else 1
 
 

@@ -1,7 +1,7 @@
-"""Turns interactions away under overload, before the library has built anything of them.
+"""Admits or refuses each interaction from its raw event, before the library builds any object.
 
-An ordinary refusal costs a third of a roll, most of it in objects for the member, the clicked
-message and the answer. A crowd's refusals would then leave no time for the moves that got in.
+A refusal made after that costs a third of a roll. In a rush, the refusals would then leave no time
+for the moves that were admitted.
 """
 
 import asyncio
@@ -11,18 +11,20 @@ from contextlib import suppress
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord.http import Route
 from discord.webhook.async_ import async_context
 
+from bot.chat.gateway.client import Client
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.sending.trouble import TROUBLE, explain
-from bot.host.runtime.admission import MOST_IN_HAND
 from bot.host.services import Services
 
 log = logging.getLogger(__name__)
 
-# Each needs a connection, and the more there are, the less time is left for admitted work.
+# Each refusal needs a connection, and takes time from the work that was admitted.
 MOST_REFUSING = 128
+_REMEMBERED = 10_000
 _DISCORD_WAITS = 3
 _AUTOCOMPLETE = discord.InteractionType.autocomplete.value
 _MESSAGE = discord.InteractionResponseType.channel_message.value
@@ -32,35 +34,35 @@ _PRIVATE = discord.MessageFlags(ephemeral=True).value
 class Door:
     """Uses parts that are private to the library, which is pinned."""
 
-    def __init__(self, client: discord.Client, dispatcher: Dispatcher, services: Services) -> None:
+    def __init__(self, client: Client, dispatcher: Dispatcher, services: Services) -> None:
         self._client = client
         self._dispatcher = dispatcher
         self._services = services
         self._refusing = asyncio.Semaphore(MOST_REFUSING)
-        # A burst is read in one go, before any of it has reached the dispatcher to be counted.
-        self._entering: set[str] = set()
+        self._seen = LRUCache[int, bool](_REMEMBERED)
         parsers = client._connection.parsers
         self._let_in, parsers["INTERACTION_CREATE"] = parsers["INTERACTION_CREATE"], self._arrive
 
     def _arrive(self, data: dict[str, Any]) -> None:
-        full = self._services.admission.total + len(self._entering) >= MOST_IN_HAND
-        if data["type"] == _AUTOCOMPLETE or "guild_id" not in data:
+        if data["type"] == _AUTOCOMPLETE:
             self._let_in(data)
-        elif not full:
-            self._entering.add(data["id"])
-            try:
-                self._let_in(data)
-            finally:
-                asyncio.get_running_loop().call_soon(self._entering.discard, data["id"])
-        elif data["id"] not in self._entering and (
-            words := self._dispatcher.turn_away(
-                int(data["id"]), int(data["guild_id"]), data.get("locale", "")
-            )
-        ):
+            return
+        # A repeated event gets no answer, as that could be shown in place of the true one.
+        if (interaction_id := int(data["id"])) in self._seen:
+            return
+        self._seen[interaction_id] = True
+        user_id = int(data.get("member", data)["user"]["id"])
+        guild_id = int(data["guild_id"]) if "guild_id" in data else None
+        if self._services.admission.enter(interaction_id, user_id, guild_id):
+            self._let_in(data)
+        else:
+            words = self._dispatcher.turn_away(guild_id, data.get("locale", ""))
             late_at = time.monotonic() + _DISCORD_WAITS
-            self._services.tasks.spawn(self._refuse(data["id"], data["token"], words, late_at))
+            self._client.until_closed(self._refuse(data["id"], data["token"], words, late_at))
 
-    async def _refuse(self, interaction_id: str, token: str, words: str, late_at: float) -> None:
+    async def _refuse(
+        self, interaction_id: str, token: str, words: str | None, late_at: float
+    ) -> None:
         route = Route(
             "POST",
             "/interactions/{webhook_id}/{webhook_token}/callback",

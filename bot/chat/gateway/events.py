@@ -35,17 +35,13 @@ def listen(
         if form or interaction.type is discord.InteractionType.component:
             await dispatcher.serve(interaction, buttons.route, private=form)
 
-    async def channel_deleted(guild_id: int, channel_id: int) -> None:
-        await services.games.channel_deleted(guild_id, channel_id)
-        await services.races.channel_deleted(guild_id, channel_id)
-
     @client.event
     async def on_guild_channel_delete(channel: discord.abc.GuildChannel) -> None:
-        await channel_deleted(channel.guild.id, channel.id)
+        await services.in_play.channel_deleted(channel.guild.id, channel.id)
 
     @client.event
     async def on_raw_thread_delete(thread: discord.RawThreadDeleteEvent) -> None:
-        await channel_deleted(thread.guild_id, thread.thread_id)
+        await services.in_play.channel_deleted(thread.guild_id, thread.thread_id)
 
     async def guild_back(guild: discord.Guild) -> None:
         tree.syncing.server_seen(guild.id)

@@ -28,7 +28,7 @@ class LiveBoards:
         self._loops: dict[int, Loop] = {}
         self.races = RaceCards(services, channels)
         self.post = channels.post
-        services.matches.changes.subscribe(self._hear)
+        services.games.changes.subscribe(self._hear)
 
     async def answer(self, update: Update, origin: Origin) -> None:
         await self.add_above(update).answer(origin)
@@ -83,7 +83,7 @@ class LiveBoards:
             private = await self._channels.is_private(place.channel_id)
         except TROUBLE as trouble:
             if code_of(trouble) == UNKNOWN_CHANNEL:
-                await games.channel_deleted(place.guild_id, place.channel_id)
+                await self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
             elif is_transient(trouble):
                 return
         if place.private is None:
@@ -113,7 +113,7 @@ class LiveBoards:
         guild_id = loop.match.place.guild_id
         try:
             with speaking((await self._services.settings.get(guild_id)).language):
-                await self._services.shares.run(guild_id, loop.run)
+                await loop.run()
         finally:
             del self._loops[loop.match.id]
         match, lobby_id = loop.match, loop.state.messages.lobby_id

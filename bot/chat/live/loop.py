@@ -20,7 +20,6 @@ from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, n
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, code_of, explain, is_transient
 from bot.host.games.change import Change
-from bot.host.runtime.shares import give_way, is_large
 from bot.host.services import Services
 from storage.model.match import Match
 
@@ -96,20 +95,18 @@ class Loop:
 
     def answer(self, origin: Origin, in_place: bool = False) -> asyncio.Task[None]:
         """Show the board as the interaction's answer, which is the first and cheapest step."""
-        work = self._services.shares.run(self.match.place.guild_id, self._answer, origin, in_place)
-        task = self._services.tasks.spawn(work)
+        task = self._services.tasks.spawn(self._answer(origin, in_place))
         self._answers.add(task)
         task.add_done_callback(self._answers.discard)
         return task
 
     async def run(self) -> None:
-        await self._give_way_if_large()
         while True:
             if self._answers:
                 await asyncio.wait(self._answers)
             elif self.state.messages != self._noted:
                 self._noted = self.state.messages
-                await self._save(self._services.matches.note_messages(self.match, self._noted))
+                await self._save(self._services.games.note_messages(self.match, self._noted))
             elif step := next_step(self.match, self.state, self._age):
                 try:
                     await self._take(step)
@@ -123,12 +120,7 @@ class Loop:
             else:
                 return
 
-    async def _give_way_if_large(self) -> None:
-        if is_large(self.match.game.board):
-            await give_way()
-
     async def _answer(self, origin: Origin, in_place: bool) -> None:
-        await self._give_way_if_large()
         state, clicked = self.state, origin.clicked
         state.can_clear = origin.can_view
 
@@ -228,11 +220,12 @@ class Loop:
                 state.given_up.add(subject(step))
         else:
             log.warning("Could not post in channel %s: %s", place.channel_id, explain(trouble))
-            games = self._services.games
             if code == UNKNOWN_CHANNEL:
-                await self._save(games.channel_deleted(place.guild_id, place.channel_id))
+                await self._save(
+                    self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
+                )
             elif isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
-                await self._save(games.cannot_post(self.match))
+                await self._save(self._services.games.cannot_post(self.match))
             state.given_up.add(subject(step))
 
     async def _try_again_later(self, trouble: Exception, step: Step) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from bot.host.games import ranking
 from bot.host.games.change import Change
 from engine import Phase, events
 from engine.events import EndCause
@@ -107,7 +108,9 @@ def _board_step(match: Match, state: ChannelState, age: Callable[[int], float]) 
     live_id, behind = state.messages.live_id, state.messages.shown < match.edition
     edit = Edit(live_id) if behind and live_id and not state.keeps(match, live_id) else None
     # A game that nobody came back to does not call for attention.
-    if state.edit_only or (match.game.end_cause is EndCause.IDLE and match.champion is None):
+    if state.edit_only or (
+        match.game.end_cause is EndCause.IDLE and ranking.champion(match) is None
+    ):
         return edit
     if edit and not state.needs_new_message and age(edit.message_id) < EDITABLE_FOR:
         return edit

@@ -105,7 +105,7 @@ class RaceCards:
             state.refused = not is_transient(trouble)
             if race and code_of(trouble) == UNKNOWN_CHANNEL:
                 place = race.place
-                await self._services.races.channel_deleted(place.guild_id, place.channel_id)
+                await self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
         finally:
             rest = REST * 2 ** (state.failures % _MOST_FAILURES)
             state.busy, state.rested_at = False, self._services.time.now() + rest

@@ -41,7 +41,7 @@ class ModerationLog:
     def __init__(self, services: Services, channels: Channels) -> None:
         self._services = services
         self._channels = channels
-        services.matches.changes.subscribe(self._follow)
+        services.games.changes.subscribe(self._follow)
         services.log.subscribe(self._enter)
 
     def _enter(self, entry: LogEntry) -> None:

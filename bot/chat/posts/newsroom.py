@@ -8,26 +8,36 @@ from bot.chat.cards.leaderboard import season_card, week_card
 from bot.chat.cards.race import result_card
 from bot.chat.posts.roles import ServerRoles
 from bot.chat.sending.channels import Channels
+from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
 from bot.chat.sending.trouble import TROUBLE, explain, is_transient
 from bot.host.services import Services
 from bot.text.language import speaking
-from storage.model.owed import Item, Kind
+from storage.model.owed import Item, Topic
 from storage.model.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 
 
+# A quarter of the bot's requests, so that midnight's posts leave the rest for games.
+NEWS_A_SECOND = REQUESTS_A_SECOND // 4
+
+
 class Newsroom:
-    def __init__(self, services: Services, channels: Channels) -> None:
+    """`pace` holds back every post but a race's result, for which people are waiting."""
+
+    def __init__(self, services: Services, channels: Channels, pace: Pace) -> None:
+        self._pace = pace
         self._services = services
         self._channels = channels
-        services.news.post = self._post
+        services.owed.deliver = self._post
 
     async def _post(self, item: Item, unsure_since: float | None) -> bool:
         settings = await self._services.settings.get(item.guild_id)
         with speaking(settings.language):
             if not (written := await self._write(item, settings)):
                 return True
+        if item.kind is not Topic.RACE:
+            await self._pace.turn()
         try:
             if not unsure_since or await self._channels.surely_lacks(*written, unsure_since):
                 await self._channels.post(*written, occasion=":".join(map(str, item)))
@@ -35,23 +45,21 @@ class Newsroom:
                 log.warning("Left out a post that may have landed already: %s", item)
         except TROUBLE as trouble:
             log.warning("Could not post in channel %s: %s", written[0], explain(trouble))
-            return item.kind is Kind.ROLE or not is_transient(trouble)
+            return item.kind is Topic.ROLE or not is_transient(trouble)
         return True
 
     async def _write(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
         """The channel and its post, if there is any."""
         guild_id, kind, subject = item
-        records, news = self._services.records, settings.news_channel
-        if kind in (Kind.RACE, Kind.DAY):
+        league, news = self._services.league, settings.news_channel
+        if kind in (Topic.RACE, Topic.DAY):
             return await self._race(item, settings)
-        if kind is Kind.ROLE:
+        if kind is Topic.ROLE:
             return await self._pass_role_on(item, settings)
         if not news:
             return None
-        page = await (records.of_week if kind is Kind.WEEK else records.of_season)(
-            guild_id, subject
-        )
-        card = week_card if kind is Kind.WEEK else season_card
+        page = await (league.of_week if kind is Topic.WEEK else league.of_season)(guild_id, subject)
+        card = week_card if kind is Topic.WEEK else season_card
         return (news, card(page, subject)) if page.lines else None
 
     async def _pass_role_on(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:

@@ -1,4 +1,4 @@
-"""Every interaction comes through here, so that each is served once and none goes unanswered."""
+"""Every interaction that was admitted comes through here, so that none goes unanswered."""
 
 import asyncio
 import functools
@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any, Concatenate, NamedTuple
 
 import discord
-from cachetools import LRUCache
 
 from bot.chat import markup
 from bot.chat.cards.card import Card
@@ -33,7 +32,6 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Awaitable[Answer]]
 Callback = Callable[Concatenate[discord.Interaction[Any], ...], Coroutine[Any, Any, None]]
-_REMEMBERED_INTERACTIONS = 10_000
 
 
 class Served(NamedTuple):
@@ -43,25 +41,20 @@ class Served(NamedTuple):
 
 class Dispatcher:
     def __init__(self, services: Services, live: LiveBoards) -> None:
-        self.closing = False
         self.served = Observers[Served]()
         self._services = services
         self._live = live
-        self._seen = LRUCache[int, bool](_REMEMBERED_INTERACTIONS)
 
     async def serve(
         self, interaction: discord.Interaction[Any], handler: Handler, private: bool = False
     ) -> None:
-        # A repeat must stay silent: its refusal could be shown in place of the true answer.
-        if interaction.id in self._seen:
-            return
-        self._seen[interaction.id] = True
-        began = time.perf_counter()
-        if (task := asyncio.current_task()) and not self.closing:
-            self._services.tasks.adopt(task)
-        self._services.time.heard(interaction.created_at.timestamp())
+        services, began = self._services, time.perf_counter()
+        if task := asyncio.current_task():
+            services.tasks.adopt(task)
+        services.time.heard(interaction.created_at.timestamp())
         with speaking(self._own_language(interaction)):
-            reply = Reply(interaction, self._services.tasks, private)
+            reply = Reply(interaction, services.tasks, private)
+        reply.answering = functools.partial(services.admission.leave, interaction.id)
         try:
             outcome = await self._handle(interaction, reply, handler)
         finally:
@@ -69,11 +62,8 @@ class Dispatcher:
             reply.close()
         self.served.tell(Served(outcome, time.perf_counter() - began))
 
-    def turn_away(self, interaction_id: int, guild_id: int, locale: str) -> str | None:
-        """Count an interaction as refused, and give the words for it. None for a repeat."""
-        if interaction_id in self._seen:
-            return None
-        self._seen[interaction_id] = True
+    def turn_away(self, guild_id: int | None, locale: str) -> str | None:
+        """Counts an interaction that was not admitted, and returns the words of its refusal."""
         self.served.tell(Served("busy", 0))
         with speaking(self._language(guild_id, locale)):
             return refusal_card(Denied(Why.BUSY)).content
@@ -83,10 +73,8 @@ class Dispatcher:
     ) -> str:
         request = None
         try:
-            request = await self._admit(interaction, reply)
-            await self._services.shares.run(
-                request.actor.guild_id, self._answer, request, reply, handler
-            )
+            request = await self._request(interaction)
+            await self._answer(request, reply, handler)
             return "done"
         except Exception as error:
             if request:
@@ -101,19 +89,16 @@ class Dispatcher:
             await self._deliver(await handler(request), request, reply)
 
     def _own_language(self, interaction: discord.Interaction[Any]) -> str:
-        """For an answer that cannot wait for the database."""
+        """The member's language, as far as it is known without asking the database."""
         return self._language(interaction.guild_id, interaction.locale.value)
 
     def _language(self, guild_id: int | None, locale: str) -> str:
         return LOCALES.get(locale, self._services.settings.known_language(guild_id) or ENGLISH)
 
-    async def _admit(self, interaction: discord.Interaction[Any], reply: Reply) -> Request:
+    async def _request(self, interaction: discord.Interaction[Any]) -> Request:
         if interaction.guild_id is None or not isinstance(interaction.user, discord.Member):
             raise Denied(Why.SERVERS_ONLY)
-        if self.closing:
-            raise Denied(Why.BUSY)
         services = self._services
-        reply.answering = services.admission.enter(interaction.user.id, interaction.guild_id)
         settings = await services.settings.get(interaction.guild_id, interaction.application_id)
         request = Request(interaction, interaction.user, settings, services, self._live)
         if request.bot_is_absent:
@@ -159,7 +144,7 @@ class Dispatcher:
         reader = await self._reader(request) if request and is_advised(error) else None
         card = refusal_card(error, reader, request.can_view if request else None)
         if request and request.elsewhere and reader:
-            # Its advice is about that channel, not this one.
+            # The command named another channel, so say which one the advice is about.
             card = replace(
                 card, content=f"{markup.channel(request.elsewhere.channel_id)} ▸ {card.content}"
             )
@@ -177,7 +162,7 @@ class Dispatcher:
         try:
             return await what_is_lost(request)
         except Exception:
-            return None  # The check of the board meets the same trouble, and reports it.
+            return None  # `_check_board` meets the same error next, and logs it.
 
     async def _own_up(self, lost: Lost, request: Request, reply: Reply) -> None:
         message = request.interaction.message
@@ -228,7 +213,7 @@ async def _send(card: Card, request: Request, reply: Reply) -> None:
 
 
 def _is_still_offered(interaction: discord.Interaction[Any]) -> bool:
-    """If not, the click was merely late, and the board has moved on as it should."""
+    """Whether the clicked button is still on its message. If it is not, the click was only late."""
     rows = interaction.message.components if interaction.message else ()
     offered = [
         getattr(each, "custom_id", "") for row in rows for each in getattr(row, "children", ())
@@ -243,7 +228,7 @@ def _origin(request: Request, reply: Reply) -> Origin:
 
 
 def served(*, private: bool = False) -> Callable[[Handler], Callback]:
-    """Make a slash command's callback of a handler. `private` is its answers' audience."""
+    """Make a slash command's callback of a handler. `private` is for private answers."""
 
     def decorate(handler: Handler) -> Callback:
         @functools.wraps(handler)

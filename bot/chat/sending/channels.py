@@ -7,8 +7,8 @@ from typing import Any
 import discord
 
 from bot.chat.cards.card import Card
+from bot.chat.sending.pace import Pace
 from bot.chat.sending.trouble import in_time
-from bot.host.runtime.admission import Pace
 from storage.model.settings import Holder
 
 # An old message is left standing, rather than queued behind a longer backlog.

@@ -6,8 +6,7 @@ from bot.host.actor import Actor
 from bot.host.archive import game_record, replay
 from bot.host.denial import Denied, Why
 from bot.host.races.races import Races
-from bot.host.runtime.shares import give_way
-from bot.host.runtime.workers import Lane
+from bot.host.runtime.workers import Workers
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Race
@@ -21,15 +20,14 @@ Sees = Callable[[Match | Summary | Race], bool]
 
 
 class History:
-    def __init__(self, store: Store, races: Races, lane: Lane) -> None:
+    def __init__(self, store: Store, races: Races, workers: Workers) -> None:
         self._store = store
         self._games = store.games
         self._races = races
-        self._lane = lane
+        self._workers = workers
 
     async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
         """More than are listed, as the member may not be able to see them all."""
-        await give_way()
         found = await self._newest(actor.guild_id, _SEARCHED, player=player)
         # Someone who left the lobby has a seat too.
         return [
@@ -42,7 +40,6 @@ class History:
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
     ) -> Match | Race:
         """By its number or a game's id, or else the last in the actor's channel."""
-        await give_way()
         guild_id = actor.guild_id
         if not number and not game_id:
             if not (last := await self._newest(guild_id, 1, actor.channel_id)):
@@ -71,22 +68,22 @@ class History:
             lobby = (await self._races.course(played)).lobby
             if not (plays := await self._store.runs.plays(played.id, MAX_PLAYERS)):
                 raise Denied(Why.NO_SUCH_GAME)
-            async with self._lane.turn(played.place.guild_id, long=True) as workers:
-                return await workers.call(replay.render_race, lobby, [play for _, play in plays])
-        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+            async with self._workers.turn(played.place.guild_id) as call:
+                return await call(replay.render_race, lobby, [play for _, play in plays])
+        async with self._workers.turn(played.place.guild_id) as call:
             moves = await self._games.events(played.id)
-            return await workers.call(replay.render, played.game, moves)
+            return await call(replay.render, played.game, moves)
 
     async def verify(
         self, played: Match | Race
     ) -> tuple[bytes, game_record.Verified | game_record.Unverified]:
-        async with self._lane.turn(played.place.guild_id, long=True) as workers:
+        async with self._workers.turn(played.place.guild_id) as call:
             if isinstance(played, Race):
                 lobby = (await self._races.course(played)).lobby
                 plays = await self._store.runs.plays(played.id)
-                return await workers.call(game_record.write_and_verify_race, played, lobby, plays)
+                return await call(game_record.write_and_verify_race, played, lobby, plays)
             moves = await self._games.events(played.id)
-            return await workers.call(game_record.write_and_verify, played, moves)
+            return await call(game_record.write_and_verify, played, moves)
 
     async def _newest(
         self, guild_id: int, most: int, channel: int | None = None, player: int | None = None

@@ -1,93 +1,89 @@
-"""Wakes matches at their stored deadlines. The key of an alarm is its channel."""
-
-from collections.abc import Callable
+"""Wakes each match at its stored deadline, and gives it back the time that the bot was away."""
 
 from bot.host.denial import Denied, Why
 from bot.host.games import time_limits
 from bot.host.games.change import Change
 from bot.host.games.draft import Draft
-from bot.host.games.matches import Matches
-from bot.host.runtime.admission import REQUESTS_A_SECOND
-from bot.host.runtime.alarms import Alarm, Alarms, Lapsed, Reach
-from bot.host.runtime.shares import Shares
-from bot.host.runtime.tasks import Tasks
+from bot.host.games.live_games import Games
+from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, ServerAway, Timer
 from storage.errors import NewerFormat
-from storage.games.deadlines import Clocks
+from storage.games.deadlines import DeadlineStore
+from storage.model.match import Place
 from storage.model.scope import Scope
 
-# Each costs up to three requests.
-ALARMS_A_SECOND = REQUESTS_A_SECOND // 3
 
+class GameDeadlines:
+    """A timer's key is its channel."""
 
-class GameTimers(Alarms[int]):
     def __init__(
-        self,
-        matches: Matches,
-        clocks: Clocks,
-        tasks: Tasks,
-        shares: Shares,
-        now: Callable[[], float],
-        share: float,
+        self, games: Games, stored: DeadlineStore, scheduler: Scheduler, time: BotTime
     ) -> None:
-        super().__init__(tasks, now, ALARMS_A_SECOND, 1 / share)
-        self._matches = matches
-        self._clocks = clocks
-        self._shares = shares
-        self._troubled: set[int] = set()
-        matches.changes.subscribe(self._follow)
-        matches.stalls.subscribe(lambda place: self._retry(place.guild_id, place.channel_id))
+        self._games = games
+        self._stored = stored
+        self._scheduler = scheduler
+        self._now = time.now
+        self._kind = Kind("channel", Priority.PEOPLE_WAIT, self._do_what_is_due)
+        # Channels where the database failed or was slow. Nobody could roll there, so the turn
+        # starts afresh at the next timer.
+        self._stalled: set[int] = set()
+        scheduler.fill_from(self._take_up)
+        games.changes.subscribe(self._follow)
+        games.stalls.subscribe(self._note_stall)
 
-    async def take_up(self, scope: Scope, heard_at: float) -> None:
-        """A crash leaves `heard_at` too early; that run's last save is its last sign of life."""
-        stored = await self._clocks.running(scope)
-        now = self._now()
-        lost = now - max([heard_at, *(c.saved_at for c in stored if c.saved_at <= self._born)])
-        clocks = time_limits.give_time_back(stored, lost, now)
-        moved = [new for old, new in zip(stored, clocks, strict=True) if new is not old]
-        await self._clocks.move(moved)
+    @property
+    def count(self) -> int:
+        return self._scheduler.count(self._kind)
+
+    async def _take_up(self, scope: Scope, heard_at: float) -> None:
+        stored, now = await self._stored.running(scope), self._now()
+        # A crash notes no time of stopping. The last save before it is then the best guess.
+        saves = (each.saved_at for each in stored if each.saved_at <= self._scheduler.started_at)
+        deadlines = time_limits.give_time_back(stored, now - max([heard_at, *saves]), now)
+        moved = [new for old, new in zip(stored, deadlines, strict=True) if new is not old]
+        await self._stored.move(moved)
         for each in moved:
-            self._matches.forget(each.channel_id)
-        for each in clocks:
-            self._arm_unless_armed(
-                Alarm(each.due_at, each.guild_id, each.channel_id, (each.id, each.version))
-            )
+            self._games.cache.forget(each.channel_id)
+        for each in deadlines:
+            timer = Timer(self._kind, each.guild_id, each.channel_id)
+            self._scheduler.set_no_later(timer, each.due_at)
 
     def _follow(self, change: Change) -> None:
-        match, place = change.match, change.match.place
-        self._troubled.discard(place.channel_id)
-        if match.clock.due_at is None:
-            self._armed.pop(place.channel_id, None)
+        place, due_at = change.match.place, change.match.clock.due_at
+        self._stalled.discard(place.channel_id)
+        if due_at is None:
+            self._scheduler.cancel(self._timer(place))
         else:
-            stamp = (match.id, match.version)
-            self._arm_unless_armed(
-                Alarm(match.clock.due_at, place.guild_id, place.channel_id, stamp)
-            )
+            self._scheduler.set(self._timer(place), due_at)
 
-    def _arm_unless_armed(self, alarm: Alarm[int]) -> None:
-        armed = self._armed.get(alarm.key)
-        # A clock moved by `resume` and a move saved meanwhile can share a version.
-        if armed is None or armed.stamp != alarm.stamp or alarm.at < armed.at:
-            self._arm(alarm)
+    def _note_stall(self, place: Place) -> None:
+        self._stalled.add(place.channel_id)
+        self._scheduler.retry(self._timer(place))
 
-    def _retry(self, guild_id: int, key: int) -> None:
-        """While the database fails nobody can roll, so the turn will start afresh."""
-        self._troubled.add(key)
-        super()._retry(guild_id, key)
+    def _timer(self, place: Place) -> Timer:
+        return Timer(self._kind, place.guild_id, place.channel_id)
 
-    async def _do_what_is_due(self, alarm: Alarm[int], reach: Reach) -> None:
+    async def _do_what_is_due(self, timer: Timer, reach: Reach) -> None:
+        channel_id: int = timer.key
+
         def work(draft: Draft) -> None:
-            """Decided under the match's lock, as a click ahead in the queue may yet fail."""
+            """This runs under the match's lock, after any click that came first."""
             if reach is Reach.NO_BOT_MEMBER and draft.clock.can_post:
-                raise Lapsed  # The bot was removed in mid-game, and may be taken back.
-            if alarm.key in self._troubled:
+                raise ServerAway  # The bot was removed in mid-game, and may be added again.
+            if channel_id in self._stalled:
                 time_limits.start_turn_afresh(draft)
             else:
                 time_limits.ring(draft)
 
         try:
-            await self._shares.run(alarm.guild_id, self._matches.apply, alarm.key, work)
+            await self._games.apply(channel_id, work)
         except (Denied, NewerFormat) as refusal:
             if isinstance(refusal, Denied) and refusal.why is Why.BUSY:
-                self._retry(alarm.guild_id, alarm.key)
+                self._note_stall(Place(timer.guild_id, channel_id))
             else:
-                self._troubled.discard(alarm.key)  # The game is gone.
+                self._stalled.discard(channel_id)  # The game is gone.
+        except ServerAway:
+            raise
+        except Exception:
+            self._stalled.add(channel_id)
+            raise

@@ -1,31 +1,61 @@
-"""Finds a channel's game, and does to it what members ask and what Discord forces."""
+"""The path of a move: lock the channel, change a draft, save it, and only then tell anyone."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import logging
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import time_limits
+from bot.host.games import ranking, time_limits
+from bot.host.games.chance import Chance
 from bot.host.games.change import Change
-from bot.host.games.draft import Draft
-from bot.host.games.matches import Matches
+from bot.host.games.draft import Draft, OddsNeeded
+from bot.host.games.odds_cache import OddsCache
+from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.locked_cache import LockedCache
 from engine import End
+from engine.analysis.prepared import needs_preparing
 from engine.events import EndCause
-from storage.games.games import GameStore
-from storage.model.match import Match
+from engine.observers import Observers
+from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
+from storage.games.games import Damaged, GameStore
+from storage.model.match import Match, Messages, Place
+from storage.model.seats import Seat
 from storage.model.summary import Summary
 
+log = logging.getLogger(__name__)
+
+MOST_HOSTED = 3
+_CACHED_MATCHES = 2000
+_ATTEMPTS = 3
+_SLOW_SAVE = 3
+
+Work = Callable[[Draft], None]
 Action = Callable[[Draft, Actor], None]
 
 
 class Games:
-    def __init__(self, matches: Matches, stored: GameStore) -> None:
-        self._matches = matches
+    """Each channel's match. `changes` is told of every save. `stalls` is told of each channel where
+    the database failed or was slow."""
+
+    def __init__(self, stored: GameStore, time: BotTime, chance: Chance, odds: OddsCache) -> None:
+        self.changes = Observers[Change]()
+        self.stalls = Observers[Place]()
         self._stored = stored
+        self._now = time.now
+        self._date = time.calendar
+        self._chance = chance
+        self._odds = odds
+        self.cache = LockedCache(self._read, lambda match: match.live, _CACHED_MATCHES)
+
+    async def latest(self, channel_id: int) -> Match | None:
+        """The channel's live game, or else the one that it played last."""
+        return await self.cache.get(channel_id)
 
     async def act(self, actor: Actor, action: Action, game_id: int | None = None) -> Change:
-        """With `game_id`, only if that game is still the one in the channel."""
+        """With `game_id`, it acts only if that game is still the one in the channel."""
 
         def work(draft: Draft) -> None:
             is_for_another = game_id is None and actor.asked_before(draft.match.id)
@@ -36,11 +66,11 @@ class Games:
             if actor.can_post is not None:
                 time_limits.set_can_post(draft, actor.can_post)
 
-        return await self._matches.apply(actor.channel_id, work, game_id, actor)
+        return await self.apply(actor.channel_id, work, game_id, actor)
 
     async def find(self, actor: Actor, game_id: int | None = None) -> Match | None:
         """That game, or else the channel's latest."""
-        match = await self._matches.latest(actor.channel_id)
+        match = await self.latest(actor.channel_id)
         if game_id is None or (match and match.id == game_id):
             return match
         return await self._stored.by_id(actor.guild_id, game_id)
@@ -59,7 +89,7 @@ class Games:
     async def cannot_post(self, match: Match) -> None:
         with suppress(Denied):  # The game is over already.
             mute = partial(time_limits.set_can_post, can_post=False)
-            await self._matches.apply(match.place.channel_id, mute, match.id)
+            await self.apply(match.place.channel_id, mute, match.id)
 
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
         """End the games in it, and in its threads."""
@@ -70,4 +100,188 @@ class Games:
 
         for each in await self._stored.live_channels(guild_id, channel_id):
             with suppress(Denied):
-                await self._matches.apply(each, end)
+                await self.apply(each, end)
+
+    async def require_may_host(self, actor: Actor, besides: int = 0) -> None:
+        """Refuses before any work is done. The save checks again, in its transaction."""
+        if await self._stored.hosted(actor.guild_id, actor.user_id, besides) >= MOST_HOSTED:
+            raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED)
+
+    async def require_no_move_by(self, actor: Actor) -> None:
+        if await self._stored.has_move_by(actor.interaction_id):
+            raise Repeated
+
+    async def open(self, match: Match, actor: Actor, computers: Sequence[Seat] = ()) -> Change:
+        """Seat the actor at a new match. A game that has slept long enough makes way."""
+
+        def seat(draft: Draft) -> None:
+            draft.seat(actor.user_id)
+            draft.name(actor.user_id, actor.name)
+            for computer in computers:
+                draft.seat(None, computer.level)
+
+        return await self._open(match, seat, actor)
+
+    async def open_final(self, match: Match, finalists: Mapping[int, str | None]) -> None:
+        """`finalists` are users with their names, best first."""
+
+        def seat(draft: Draft) -> None:
+            for number, (user_id, name) in enumerate(finalists.items()):
+                draft.seat(user_id)
+                draft.name(user_id, name)
+                draft.set_seat(number, Seat(awaited=True))
+
+        await self._open(match, seat, None)
+
+    async def make_way(self, actor: Actor) -> None:
+        """Close the channel's game if it has slept long enough."""
+        async with self.cache.lock(actor.channel_id):
+            with suppress(Denied):
+                await self._make_way(actor.channel_id, actor)
+
+    async def _open(self, match: Match, seat: Work, actor: Actor | None) -> Change:
+        match = replace(match, seed=self._chance.new_seed())
+        seat(draft := Draft(match, self._now(), self._chance.roller(match.seed, "")))
+        async with self.cache.lock(match.place.channel_id):
+            old = await self._make_way(match.place.channel_id, actor)
+            opened = _finished(match, draft, self._date())
+            try:
+                async with self._saving(opened):
+                    opened = await self._stored.open(opened, draft.events, MOST_HOSTED)
+            except Outdated:
+                await self.cache.load(match.place.channel_id)
+                raise Denied(Why.GAME_HERE) from None
+            except ChannelHeld:
+                raise Denied(Why.FINAL_TO_COME) from None
+            except HostingTooMany:
+                raise Denied(Why.HOSTING_TOO_MANY, most=MOST_HOSTED) from None
+            self.cache.keep(match.place.channel_id, opened)
+        change = Change(match, opened, tuple(draft.events), actor, follows=old)
+        self.changes.tell(change)
+        return change
+
+    async def _make_way(self, channel_id: int, actor: Actor | None) -> Match | None:
+        """Returns the channel's last game."""
+
+        def close(draft: Draft) -> None:
+            if not time_limits.is_replaceable(draft.match, draft.now):
+                raise Denied(Why.GAME_HERE)
+            time_limits.close(draft)
+
+        old = None
+        # A damaged game has just been set aside, so the channel is free. If a newer release saved a
+        # live game here, opening ours fails on the unique index, and the member is told.
+        with suppress(Denied, NewerFormat):
+            old = await self.cache.load(channel_id)
+        if not old or not old.live:
+            return old
+        # Try everything that could refuse the new game first, so the old one is not closed in vain.
+        close(Draft(old, self._now(), self._chance.roller(old.seed, "")))
+        if actor:
+            await self.require_may_host(actor, besides=old.id)
+        self.changes.tell(closed := await self._apply(channel_id, close))
+        return closed.match
+
+    async def apply(
+        self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
+    ) -> Change:
+        async with self.cache.lock(channel_id):
+            began = self._now()
+            change = await self._apply(channel_id, work, game_id, actor)
+        self.changes.tell(change)
+        if self._now() - began > _SLOW_SAVE and change.match.clock.due_at:
+            self.stalls.tell(change.match.place)
+        return change
+
+    async def note_messages(self, match: Match, messages: Messages) -> None:
+        async with self.cache.lock(match.place.channel_id):
+            latest = await self.cache.load(match.place.channel_id)
+            if latest and latest.id == match.id and latest.live:
+                self.cache.keep(match.place.channel_id, replace(latest, messages=messages))
+                # If only the shown edition changed, it is not worth a write. The next save has it.
+                if replace(latest.messages, shown=messages.shown) == messages:
+                    return
+            await self._stored.save_messages(match.id, messages)
+
+    async def _apply(
+        self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
+    ) -> Change:
+        interaction_id = actor.interaction_id if actor else None
+        for _ in range(_ATTEMPTS):
+            before = await self._load_for(actor, channel_id)
+            if not before or not before.live or game_id not in (None, before.id):
+                raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
+            # The start id must be one that Discord chose after the seed was fixed. A final that
+            # starts by its timer has no interaction, so it uses its lobby message's id.
+            start_id = before.start_id or interaction_id or before.messages.lobby_id or before.id
+            draft = await self._draft(before, start_id, work)
+            if draft.match is before:
+                return Change(before, before)
+            while draft.move_computer():
+                pass
+            match = _finished(before, draft, self._date())
+            try:
+                async with self._saving(match):
+                    await self._stored.save(
+                        before, match, draft.events, interaction_id, draft.now, ranking.SCORING
+                    )
+                    if match.counted:
+                        match = replace(match, points=await self._stored.points(match.id))
+            except Outdated:
+                continue
+            self.cache.keep(channel_id, match)
+            return Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
+        raise Denied(Why.BUSY)
+
+    async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
+        """Waits for the odds only if the work turns out to need them, as a roll does."""
+        roller, known = self._chance.roller(match.seed, str(start_id)), self._odds.known(match.game)
+        draft = Draft(match, self._now(), roller, known, start_id)
+        draft.lacks_odds = not known and needs_preparing(match.game.rules)
+        try:
+            work(draft)
+        except OddsNeeded:
+            odds = await self._odds.get(match.place.guild_id, match.game)
+            work(draft := Draft(match, self._now(), roller, odds, start_id))
+        return draft
+
+    @asynccontextmanager
+    async def _saving(self, match: Match) -> AsyncIterator[None]:
+        self.cache.forget(match.place.channel_id)
+        try:
+            yield
+        except BaseException as error:
+            if isinstance(error, Banned):
+                raise Denied(Why.BANNED) from None
+            if not isinstance(error, Outdated | Repeated | HostingTooMany | ChannelHeld):
+                self.stalls.tell(match.place)
+            raise
+
+    async def _load_for(self, actor: Actor | None, channel_id: int) -> Match | None:
+        try:
+            return await self.cache.load(channel_id)
+        except Exception as error:
+            if actor and not isinstance(error, Denied | NewerFormat):
+                self.stalls.tell(Place(actor.guild_id, channel_id))
+            raise
+
+    async def _read(self, channel_id: int) -> Match | None:
+        try:
+            return await self._stored.latest(channel_id)
+        except Damaged as damage:
+            await self._stored.set_aside(damage.game_id, self._now())
+            log.error("Set aside, with its bytes kept: %s", damage)
+            raise Denied(Why.DAMAGED) from None
+
+
+def _finished(before: Match, draft: Draft, date: float) -> Match:
+    draft.finish(date)
+    match = draft.match
+    alarm = time_limits.next_alarm(match)
+    countdown = time_limits.auto_roll_at(match) not in (None, time_limits.auto_roll_at(before))
+    return replace(
+        match,
+        version=before.version + 1,
+        edition=before.edition + bool(draft.events or match.seats != before.seats or countdown),
+        clock=replace(match.clock, due_at=alarm.at if alarm else None),
+    )

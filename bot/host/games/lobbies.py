@@ -9,7 +9,6 @@ from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Games
-from bot.host.games.matches import Matches
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
@@ -27,13 +26,11 @@ OpenThread = Callable[[], Awaitable[int]]
 class Lobbies:
     def __init__(
         self,
-        matches: Matches,
         games: Games,
         boards: Boards,
         access: Access,
         time: BotTime,
     ) -> None:
-        self._matches = matches
         self._games = games
         self._boards = boards
         self._access = access
@@ -42,7 +39,7 @@ class Lobbies:
     async def open(
         self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
     ) -> Change:
-        """A game in a thread of its own holds up no shared channel, so any timer will do."""
+        """A game in its own thread blocks no channel, so the limit on timers does not apply."""
         settings = await self._access.settings_if_allowed(actor)
         chosen = choices.over(settings)
         if not open_thread and not _may_pick(actor, settings, chosen.timer):
@@ -51,14 +48,14 @@ class Lobbies:
         actor = replace(actor, can_post=True) if open_thread else actor
         match = await self._prepare(actor, board, chosen.rules, chosen.timer)
         if open_thread:
-            await self._matches.require_may_host(actor)
+            await self._games.require_may_host(actor)
             match = replace(
                 match, place=Place(actor.guild_id, await open_thread(), actor.channel_id, False)
             )
-        return await self._matches.open(match, actor)
+        return await self._games.open(match, actor)
 
     async def rematch(self, actor: Actor, game_id: int) -> tuple[Change, tuple[int, ...]]:
-        """Opens the lobby, or joins it if another player has. Also gives the users to ping."""
+        """Opens the lobby, or joins it if another player has. Returns whom to ping, too."""
         if not (old := await self._games.find(actor, game_id)):
             raise Denied(Why.OLD_BUTTON)
         players = old.seats.played.values()
@@ -71,7 +68,7 @@ class Lobbies:
             if not lobby or not _is_rematch(lobby, old):
                 raise
             return await self.join(actor, lobby.id), ()
-        # Once any game has followed it, this one has had its one ping.
+        # Players are pinged only if this is the first game in the channel since theirs.
         first = change.follows is not None and change.follows.id == old.id
         others = [user for user in players if first and user != actor.user_id]
         banned = partial(self._access.is_banned, actor.guild_id)
@@ -85,7 +82,7 @@ class Lobbies:
             timer = settings.timer
         computers = [seat for seat in old.seats.all if seat.computer and seat.played]
         match = await self._prepare(actor, board, old.game.rules, timer)
-        return await self._matches.open(match, actor, computers)
+        return await self._games.open(match, actor, computers)
 
     async def join(self, actor: Actor, game_id: int | None = None) -> Change:
         await self._access.require_not_banned(actor)

@@ -2,7 +2,7 @@
 
 from cachetools import LRUCache
 
-from bot.host.runtime.workers import Lane
+from bot.host.runtime.workers import Workers
 from engine import Board, Game, Rules
 from engine.analysis.prepared import Prepared, needs_preparing
 
@@ -10,8 +10,8 @@ CAPACITY = 16 * 2**20
 
 
 class OddsCache:
-    def __init__(self, lane: Lane) -> None:
-        self._lane = lane
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         self._prepared = LRUCache[tuple[Board, Rules], Prepared](CAPACITY, lambda odds: odds.nbytes)
 
     def known(self, game: Game) -> Prepared | None:
@@ -20,13 +20,9 @@ class OddsCache:
     async def get(self, guild_id: int, game: Game) -> Prepared | None:
         if not needs_preparing(game.rules):
             return None
-        if odds := self.known(game):
-            return odds
-        key = (game.board, game.rules)
-        async with self._lane.first_of_its_kind(guild_id, key):
-            if odds := self.known(game):
-                return odds
-            async with self._lane.turn(guild_id, owed=True, board=game.board) as workers:
-                # Another server may have gone first.
-                odds = self._prepared[key] = self.known(game) or await workers.call(Prepared, *key)
+        if not (odds := self.known(game)):
+            async with self._workers.turn_for_game(guild_id, game.board) as call:
+                # An earlier job may have done it while this one waited.
+                odds = self.known(game) or await call(Prepared, game.board, game.rules)
+                self._prepared[game.board, game.rules] = odds
         return odds

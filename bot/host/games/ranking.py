@@ -1,7 +1,8 @@
 """What counts on the leaderboard."""
 
+from engine.events import EndCause, PlayerId
 from storage.league.results import Scoring
-from storage.model.league import Page, Result, Standing
+from storage.model.league import Result, Standing
 from storage.model.match import Match
 
 GAMES_FOR_A_RATE = 5
@@ -20,7 +21,7 @@ def would_be_ranked(match: Match) -> bool:
 
 
 def counts(match: Match) -> bool:
-    """For a game that is over."""
+    """Whether a game that is over counts on the leaderboard."""
     game = match.game
     if not match.ranked or game.winner is None:
         return False
@@ -36,16 +37,24 @@ def early_leavers(match: Match) -> list[int]:
 
 
 def results(match: Match) -> list[Result]:
-    """Of a game that has a winner, without their points."""
+    """Each person's result in a game that has a winner. Storage adds the points."""
     if not match.counted:
         return [Result(match.seats.users[seat], won=False) for seat in early_leavers(match)]
     winner = match.game.current
-    # A win by forfeit is no race time.
+    # A win by forfeit is not listed among the fastest wins.
     turns = winner.turns if winner.square == match.game.board.size else None
     return [
         Result(user, True, turns) if seat == match.winner else Result(user, False)
         for seat, user in match.seats.played.items()
     ]
+
+
+def champion(match: Match) -> PlayerId | None:
+    """A final's winner. If too few came to play it, the finalist placed best in the race."""
+    if not match.final_of:
+        return None
+    unplayed = not match.started and match.game.end_cause is EndCause.IDLE
+    return min(match.seated) if unplayed else match.winner
 
 
 def add(standing: Standing, result: Result) -> Standing:
@@ -58,10 +67,4 @@ def add(standing: Standing, result: Result) -> Standing:
     return Standing(standing.user_id, games, wins, streak, best_streak, rate, fastest, points)
 
 
-def champions(page: Page) -> list[int]:
-    """The first by points, then by rate. Those level on both share the title."""
-    scores = {standing.user_id: (standing.points, standing.share) for _, standing in page.lines}
-    return [user for user, score in scores.items() if score == max(scores.values())]
-
-
-SCORING = Scoring(results, add, MOST_POINTS_FROM_ONE)
+SCORING = Scoring(results, add, champion, MOST_POINTS_FROM_ONE)

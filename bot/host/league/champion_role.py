@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from bot.host.games import ranking
-from bot.host.league.table import Records
+from bot.host.league import table
+from bot.host.league.table import League
 from bot.host.servers.settings_cache import SettingsCache
 from storage.league.champions import Champions
 from storage.model.settings import Holder
@@ -18,9 +18,9 @@ class Roles(Protocol):
 
 
 class ChampionRole:
-    def __init__(self, stored: Champions, records: Records, settings: SettingsCache) -> None:
+    def __init__(self, stored: Champions, league: League, settings: SettingsCache) -> None:
         self._stored = stored
-        self._records = records
+        self._league = league
         self._settings = settings
 
     async def pass_on(self, guild_id: int, week: int, roles: Roles) -> None:
@@ -28,7 +28,7 @@ class ChampionRole:
         role_id, new = (await self._settings.get(guild_id)).champion_role, []
         old = await self._stored.holders(guild_id)
         if role_id:
-            champions = ranking.champions(await self._records.of_week(guild_id, week))
+            champions = table.champions(await self._league.of_week(guild_id, week))
             if champions and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
                 new = [Holder(user_id, role_id) for user_id in champions]
         for holder in new:

@@ -14,7 +14,7 @@ from bot.host.games.ranking import SCORING
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.runtime.bot_time import DAY
-from bot.host.runtime.owed import News
+from bot.host.runtime.owed import Owed
 from bot.host.servers.log_entries import Act, LogEntry
 from engine.observers import Observers
 from storage.errors import NewerFormat
@@ -32,7 +32,7 @@ class Moderation:
         races: Races,
         runs: Runs,
         history: History,
-        news: News,
+        owed: Owed,
         store: Store,
         log: Observers[LogEntry],
         date: Callable[[], float],
@@ -43,7 +43,7 @@ class Moderation:
         self._races = races
         self._runs = runs
         self._history = history
-        self._news = news
+        self._owed = owed
         self._servers = store.servers
         self._erasure = store.erasure
         self._stored_runs = store.runs
@@ -69,7 +69,7 @@ class Moderation:
         if not already:
             await self._servers.ban(actor.guild_id, user_id, until)
             self._log.tell(LogEntry(actor, Act.BAN, user_id, until=until))
-        # Even for a repeated ban, in case the first was cut short.
+        # This is done for a repeated ban too, in case the first one was cut short.
         elsewhere = replace(actor, interaction_id=None, can_post=None)
         remove = partial(actions.remove_banned, user_id=user_id)
         for seat in await self._erasure.seats_taken(user_id):
@@ -96,7 +96,7 @@ class Moderation:
 
     async def to_void(self, actor: Actor, sees: Sees, number: int) -> Match | Race:
         actor.require_server_moderator()
-        # Points from a private thread or a deleted channel count too, so someone must reach them.
+        # A game in a private thread or a deleted channel counts too, so a manager can void it.
         played = await self._history.find(actor, lambda each: actor.manager or sees(each), number)
         if not actor.manager and await self._took_part(actor.user_id, played):
             raise Denied(Why.OWN_GAME)
@@ -137,4 +137,4 @@ class Moderation:
         if not await self._servers.end_season(actor.guild_id, season):
             raise Denied(Why.OLD_BUTTON)
         self._log.tell(LogEntry(actor, Act.NEW_SEASON, season=season + 1))
-        await self._news.look_at(actor.guild_id)
+        await self._owed.look_at(actor.guild_id)

@@ -6,7 +6,6 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.live_games import Games
-from bot.host.games.matches import Matches
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.servers.settings_cache import SettingsCache
@@ -19,7 +18,6 @@ class Privacy:
     def __init__(
         self,
         erasure: Erasure,
-        matches: Matches,
         games: Games,
         races: Races,
         runs: Runs,
@@ -29,7 +27,6 @@ class Privacy:
         self._runs = runs
         self._games = games
         self._erasure = erasure
-        self._matches = matches
         self._settings = settings
 
     async def require_may_forget(self, actor: Actor) -> list[TakenSeat]:
@@ -58,6 +55,6 @@ class Privacy:
         self._drop_copies()
 
     def _drop_copies(self) -> None:
-        self._matches.forget()
-        self._races.forget()
-        self._runs.forget()
+        self._games.cache.forget_all()
+        self._races.cache.forget_all()
+        self._runs.cache.forget_all()

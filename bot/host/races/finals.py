@@ -3,7 +3,7 @@
 import logging
 
 from bot.host.denial import Denied, Why
-from bot.host.games.matches import Matches
+from bot.host.games.live_games import Games
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
@@ -21,16 +21,16 @@ FINAL_TIMER = 20
 
 class Finals:
     def __init__(
-        self, store: Store, races: Races, matches: Matches, access: Access, time: BotTime
+        self, store: Store, races: Races, games: Games, access: Access, time: BotTime
     ) -> None:
         self._store = store
         self._races = races
-        self._matches = matches
+        self._games = games
         self._access = access
         self._now = time.now
 
     async def open(self, race: Race) -> None:
-        """The race lets go of its channel in the transaction that opens the game."""
+        """The race keeps other games out of its channel until the transaction that opens this."""
         finalists = {}
         for placing in (await self._store.runs.field(race, MAX_PLAYERS)).leaders:
             user_id, name = placing.runner
@@ -42,11 +42,11 @@ class Finals:
                 finalists[user_id] = name
         try:
             if finalists:
-                await self._matches.open_final(await self._match(race), finalists)
+                await self._games.open_final(await self._match(race), finalists)
                 return
         except Denied as refusal:
             if refusal.why is Why.BANNED:
-                raise  # In the last moment. The next try leaves them out.
+                raise  # A finalist was banned just now. The next try leaves them out.
             log.warning("Race %s can have no final: %s", race.id, refusal.why.name)
         await self._store.races.release_channel(race.id)
 

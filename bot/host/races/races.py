@@ -1,17 +1,19 @@
 """Opens, pauses and closes races. What a runner does is in `runs`."""
 
-import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games.matches import MOST_HOSTED, Matches
+from bot.host.games.chance import Chance
+from bot.host.games.live_games import MOST_HOSTED, Games
+from bot.host.games.odds_cache import OddsCache
+from bot.host.races.judging import judge
 from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
+from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
@@ -31,12 +33,14 @@ _CACHED_RACES, _CACHED_COURSES = 2000, 200
 
 
 class Races:
-    """`changes` hears of each race that was saved, or whose clock is to be armed again."""
+    """`changes` is told of each race that was saved, or that may have been."""
 
     def __init__(
         self,
         stored: RaceStore,
-        matches: Matches,
+        games: Games,
+        odds: OddsCache,
+        chance: Chance,
         boards: Boards,
         access: Access,
         time: BotTime,
@@ -46,24 +50,25 @@ class Races:
         self.opened = Observers[Race]()
         self.ended = Observers[Race]()
         self._stored = stored
-        self._matches = matches
+        self._games = games
+        self._odds = odds
+        self._chance = chance
         self._boards = boards
         self._access = access
         self._time = time
         self._log = log
-        self._races = LRUCache[int, Race](_CACHED_RACES)
+        self.cache = LockedCache(stored.by_id, lambda race: race.live, _CACHED_RACES)
         self._courses = LRUCache[int, Course](_CACHED_COURSES)
-        self._locks = WeakValueDictionary[int, asyncio.Lock]()
 
     async def open(self, actor: Actor, choices: GameChoices, minutes: int, final: bool) -> Race:
         chosen = choices.over(await self._access.settings_if_allowed(actor))
         if await self.here(actor):
             raise Denied(Why.RACE_HERE)
-        await self._matches.require_may_host(actor)
+        await self._games.require_may_host(actor)
         board = await self._boards.find(actor, chosen.board)
         race, course = await self._prepare(actor, board, chosen.rules)
         if final:
-            await self._matches.make_way(actor)
+            await self._games.make_way(actor)
         race = replace(
             race,
             place=actor.place,
@@ -98,28 +103,16 @@ class Races:
         return race
 
     async def get(self, race_id: int) -> Race | None:
-        if race := self._races.get(race_id):
-            return race
-        async with self._lock(race_id):
-            return await self._load(race_id)
+        return await self.cache.get(race_id)
 
     async def here(self, actor: Actor) -> Race | None:
         return await self._stored.in_channel(actor.channel_id)
 
+    async def of_today(self, guild_id: int) -> Race | None:
+        return await self._stored.of_day(guild_id, self._time.today())
+
     async def live_on(self, guild_id: int) -> list[Race]:
         return await self._stored.live(guild_id)
-
-    async def meant(self, actor: Actor, user_id: int | None = None) -> Race | None:
-        """The channel's race, unless a command is for its game: any, or one with this user."""
-        match = await self._matches.latest(actor.channel_id)
-        for_game = match and match.live and (user_id is None or match.is_seated(user_id))
-        return None if for_game else await self.here(actor)
-
-    async def require_meant(self, actor: Actor, race: Race) -> None:
-        """An event heard again after a restart may have been for a game or an older race."""
-        await self._matches.require_no_move_by(actor)
-        if actor.asked_before(race.id):
-            raise Denied(Why.NO_RACE)
 
     async def course(self, race: Race) -> Course:
         if not (course := self._courses.get(race.id)):
@@ -130,34 +123,31 @@ class Races:
         return course
 
     async def best_play(self, guild_id: int, course: Course) -> BestPlay:
-        prepared = await self._matches.odds.get(guild_id, course.lobby)
+        prepared = await self._odds.get(guild_id, course.lobby)
         assert prepared and prepared.best_play
         return prepared.best_play
 
-    async def pause(self, actor: Actor) -> Race:
-        race_id = (await self._live_here(actor)).id
+    async def pause(self, actor: Actor, race_id: int) -> Race:
         actor.require_moderator()
         note = PauseNote(actor.user_id, actor.name, actor.reason)
-        async with self._lock(race_id):
+        async with self.cache.lock(race_id):
             race = await self._load_live(race_id)
             if race.paused_at is not None:
                 raise Denied(Why.RACE_PAUSED)
             race = await self._save_clock(replace(race, paused_at=self._time.now(), pause=note))
         return self._logged(actor, Act.RACE_PAUSED, race)
 
-    async def resume(self, actor: Actor) -> Race:
-        race_id = (await self._live_here(actor)).id
+    async def resume(self, actor: Actor, race_id: int) -> Race:
         actor.require_moderator()
-        async with self._lock(race_id):
+        async with self.cache.lock(race_id):
             race = await self._load_live(race_id)
             if race.paused_at is None:
                 raise Denied(Why.RACE_NOT_PAUSED)
             race = await self._save_clock(self._restarted(race, race.paused_at))
         return self._logged(actor, Act.RACE_RESUMED, race)
 
-    async def end(self, actor: Actor) -> Race:
-        """With no result."""
-        race = await self._live_here(actor)
+    async def end(self, actor: Actor, race: Race) -> Race:
+        """Ends it with no result. Its host may do that only while nobody has entered."""
         if race.host.user_id != actor.user_id:
             actor.require_moderator()
         if not (ended := await self._stop(race, if_empty=not actor.moderator)):
@@ -170,31 +160,25 @@ class Races:
                 await self._stop(race)
 
     async def give_time_back(self, race_id: int, since: float) -> None:
-        async with self._lock(race_id):
-            race = await self._load(race_id)
+        async with self.cache.lock(race_id):
+            race = await self.cache.load(race_id)
             if race and race.live and race.paused_at is None:
                 await self._save_clock(self._restarted(race, since))
 
     async def close_if_due(self, race_id: int) -> Race | None:
-        async with self._lock(race_id):
-            self._races.pop(race_id, None)
-            race = await self._load(race_id)
+        async with self.cache.lock(race_id):
+            race = await self.cache.reload(race_id)
             if not race or not race.live or race.paused_at is not None:
                 return race
             if self._time.now() < race.closes_at:
                 return await self._save_clock(race)
             # A day's result belongs to that day's week, however late it is written.
             date = (race.day + 1) * DAY - 1 if race.day else self._time.calendar()
-            return await self._write(race_id, self._stored.end(race, date))
+            return await self._write(race_id, self._stored.close(race, date, judge))
 
     async def note_card(self, race_id: int, message_id: int) -> None:
-        async with self._lock(race_id):
-            self._races.pop(race_id, None)
+        async with self.cache.writing(race_id):
             await self._stored.note_card(race_id, message_id)
-
-    def forget(self) -> None:
-        """After a change made around the races."""
-        self._races.clear()
 
     async def _prepare(self, actor: Actor, board: Board, usual: Rules) -> tuple[Race, Course]:
         assert actor.interaction_id is not None
@@ -206,7 +190,7 @@ class Races:
             place=Place(actor.guild_id, NO_CHANNEL),
             board_name=board.name,
             par=par,
-            seed=self._matches.chance.new_seed(),
+            seed=self._chance.new_seed(),
             closes_at=0,
         )
         return race, course
@@ -215,20 +199,20 @@ class Races:
         try:
             race = await self._stored.open(race, course, self._time.now(), MOST_HOSTED)
         finally:
-            # Even a failed commit can land, and the race must then close.
+            # A commit that reports a failure may still have landed, so the race needs its timer.
             self.changes.tell(race)
         self._courses[race.id] = course
         self.opened.tell(race)
         return race
 
     async def _stop(self, race: Race, if_empty: bool = False) -> Race | None:
-        ending = self._stored.end(race, self._time.calendar(), stopped=True, if_empty=if_empty)
-        async with self._lock(race.id):
+        ending = self._stored.stop(race, self._time.calendar(), if_empty=if_empty)
+        async with self.cache.lock(race.id):
             ended = await self._write(race.id, ending)
         return ended if ended and ended.stopped else None
 
     def _restarted(self, race: Race, since: float) -> Race:
-        """With the time that it had left at `since`."""
+        """The race, running again with the time that it had left at `since`."""
         closes_at = self._time.now() + max(0, race.closes_at - since)
         return replace(race, closes_at=closes_at, paused_at=None, pause=None)
 
@@ -237,34 +221,19 @@ class Races:
 
     async def _write(self, race_id: int, writing: Awaitable[bool]) -> Race | None:
         """The database decides, so the race is read back from it."""
-        self._races.pop(race_id, None)
+        self.cache.forget(race_id)
         written = await writing
-        if race := await self._load(race_id):
+        if race := await self.cache.load(race_id):
             self.changes.tell(race)
             if written and not race.live:
                 self.ended.tell(race)
         return race
 
-    async def _live_here(self, actor: Actor) -> Race:
-        if not (race := await self.here(actor)):
-            raise Denied(Why.NO_RACE)
-        await self.require_meant(actor, race)
-        return race
-
     async def _load_live(self, race_id: int) -> Race:
-        if not (race := await self._load(race_id)) or not race.live:
+        if not (race := await self.cache.load(race_id)) or not race.live:
             raise Denied(Why.NO_RACE)
-        return race
-
-    async def _load(self, race_id: int) -> Race | None:
-        race = self._races.get(race_id) or await self._stored.by_id(race_id)
-        if race and race.live:
-            self._races[race_id] = race
         return race
 
     def _logged(self, actor: Actor, act: Act, race: Race) -> Race:
         self._log.tell(LogEntry(actor, act, number=race.number))
         return race
-
-    def _lock(self, race_id: int) -> asyncio.Lock:
-        return self._locks.setdefault(race_id, asyncio.Lock())

@@ -1,20 +1,18 @@
 """What a runner does. Each run has a lock of its own, so nobody waits for anybody."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import NamedTuple
-from weakref import WeakValueDictionary
-
-from cachetools import LRUCache
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import review
-from bot.host.games.matches import Chance
+from bot.host.games.chance import Chance
 from bot.host.races.races import Races
+from bot.host.races.streaks import daily_streak
 from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
 from bot.host.servers.log_entries import Act, LogEntry
 from engine import Game, Roll, Roller
@@ -32,7 +30,8 @@ _CACHED_RUNS = 2 * MOST_RUNNERS
 
 
 class Progress(NamedTuple):
-    """A run as its runner sees it. Once over it has a `placing`, and a day's has the last two."""
+    """A run as its runner sees it. It has a `placing` once it is over. A finished daily also has
+    the `field` and the `streak`."""
 
     race: Race
     lobby: Game
@@ -43,7 +42,7 @@ class Progress(NamedTuple):
 
 
 class Runs:
-    """`moved` hears of each race whose standings may have changed."""
+    """`moved` is told of each race whose standings may have changed."""
 
     def __init__(
         self,
@@ -61,8 +60,12 @@ class Runs:
         self._chance = chance
         self._time = time
         self._log = log
-        self._runs = LRUCache[tuple[int, int], Run](_CACHED_RUNS)
-        self._locks = WeakValueDictionary[tuple[int, int], asyncio.Lock]()
+        # The key is a race's id and a user's.
+        self.cache = LockedCache[tuple[int, int], Run](
+            lambda key: store.runs.own(*key),
+            lambda run: run.state is RunState.RUNNING,
+            _CACHED_RUNS,
+        )
 
     async def play(self, actor: Actor, race_id: int, total: int | None = None) -> Progress:
         """The member's run, begun now if they have none. A throw of that `total` is kept."""
@@ -70,9 +73,10 @@ class Runs:
         if not self._is_open(race):
             self.moved.tell(race)  # Its card may still be offering Play.
         lobby = (await self._races.course(race)).lobby
-        async with self._own(race, actor.user_id, afresh=True) as run:
+        async with self.cache.lock(key := (race.id, actor.user_id)):
+            run = await self.cache.reload(key)
             if run and actor.name:
-                await self._store.records.rename(actor.guild_id, actor.user_id, actor.name)
+                await self._store.standings.rename(actor.guild_id, actor.user_id, actor.name)
             run = run or await self._enter(actor, race, lobby)
         if total in (totals := [sum(faces) for faces in run.throws]):
             return await self.pick(actor, race_id, len(run.turns), totals.index(total))
@@ -83,7 +87,9 @@ class Runs:
         race = await self._race(actor, race_id)
         course = await self._races.course(race)
         best_play = await self._races.best_play(actor.guild_id, course)
-        async with self._own(race, actor.user_id, afresh=not race.live) as run:
+        async with self.cache.lock(key := (race.id, actor.user_id)):
+            # Closing a race changes its runs in the database alone.
+            run = await (self.cache.load(key) if race.live else self.cache.reload(key))
             if run is None:
                 raise Denied(Why.NO_RUN)
             if self._is_open(race) and run.state is RunState.RUNNING and turn == len(run.turns):
@@ -115,15 +121,8 @@ class Runs:
     async def field(self, race: Race, most: int = LISTED) -> Field:
         return await self._store.runs.field(race, most)
 
-    async def unseat(self, actor: Actor, user_id: int) -> Race:
-        """From the channel's race, or where it has none, from the day's."""
+    async def unseat(self, actor: Actor, race: Race | None, user_id: int) -> Race:
         actor.require_moderator()
-        today = self._time.today()
-        race = await self._races.here(actor) or await self._store.races.of_day(
-            actor.guild_id, today
-        )
-        if race:
-            await self._races.require_meant(actor, race)
         if not race or not await self._take_out(actor, race, user_id):
             raise Denied(Why.TARGET_NOT_RUNNING)
         return race
@@ -133,14 +132,10 @@ class Runs:
             if race.place.guild_id == actor.guild_id:
                 await self._take_out(actor, race, user_id)
 
-    def forget(self) -> None:
-        self._runs.clear()
-
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
         own = actor.user_id != user_id and await self._store.runs.own(race.id, actor.user_id)
         unrank = bool(own and own.state is not RunState.OUT)
-        async with self._lock(race, user_id):
-            self._runs.pop((race.id, user_id), None)
+        async with self.cache.writing((race.id, user_id)):
             if taken := await self._store.runs.take_out(race, user_id, unrank=unrank):
                 self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
                 self.moved.tell(race)
@@ -163,24 +158,22 @@ class Runs:
             raise Denied(Why.BANNED) from None
         except Outdated:
             return await self._stored(race, actor.user_id, Why.RACE_OVER)
-        self._runs[race.id, actor.user_id] = run
+        self.cache.keep((race.id, actor.user_id), run)
         self.moved.tell(race)
         return run
 
     async def _save(self, race: Race, user_id: int, run: Run) -> Run:
-        # Even a cancelled commit can land, so only the database knows until this has returned.
-        self._runs.pop((race.id, user_id), None)
+        self.cache.forget((race.id, user_id))
         try:
             await self._store.runs.save(run, self._time.now())
         except Outdated:
             return await self._stored(race, user_id, Why.NO_RUN)
-        if run.state is RunState.RUNNING:
-            self._runs[race.id, user_id] = run
+        self.cache.keep((race.id, user_id), run)
         self.moved.tell(race)
         return run
 
     async def _stored(self, race: Race, user_id: int, otherwise: Why) -> Run:
-        """Another process may have got there first."""
+        """The run as the database has it. Raises `Denied` for `otherwise` if there is none."""
         if not (run := await self._store.runs.own(race.id, user_id)):
             raise Denied(otherwise, most=MOST_RUNNERS)
         return run
@@ -194,8 +187,9 @@ class Runs:
         placing = await self._store.runs.placing(race, run)
         if not race.day:
             return Progress(race, lobby, run, placing)
-        record = await self._store.records.racing(actor.guild_id, actor.user_id, race.day)
-        return Progress(race, lobby, run, placing, await self.field(race), record.streak)
+        days = await self._store.standings.days_run(actor.guild_id, actor.user_id)
+        streak = daily_streak(days, race.day)
+        return Progress(race, lobby, run, placing, await self.field(race), streak)
 
     async def _race(self, actor: Actor, race_id: int) -> Race:
         race = await self._races.get(race_id)
@@ -213,17 +207,6 @@ class Runs:
     def _require_unpaused(self, race: Race) -> None:
         if race.paused_at is not None:
             raise Denied(Why.RACE_PAUSED)
-
-    def _lock(self, race: Race, user_id: int) -> asyncio.Lock:
-        return self._locks.setdefault((race.id, user_id), asyncio.Lock())
-
-    @asynccontextmanager
-    async def _own(
-        self, race: Race, user_id: int, afresh: bool = False
-    ) -> AsyncIterator[Run | None]:
-        async with self._lock(race, user_id):
-            known = None if afresh else self._runs.get((race.id, user_id))
-            yield known or await self._store.runs.own(race.id, user_id)
 
 
 def _after_pick(run: Run, keep: int, lobby: Game, roller: Roller, best_play: BestPlay) -> Run:

@@ -1,6 +1,6 @@
 """A worker's own side: reads a pickled call, writes the pickled outcome, and ends with its input.
 
-It is apart from `bot.worker` so that a worker does not load asyncio, which takes 8 MB.
+It is apart from `worker_processes` so that a worker does not load asyncio, which takes 8 MB.
 """
 
 import os

@@ -10,20 +10,21 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
-from weakref import WeakSet
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-UNUSED_AFTER = 2
+# A lower priority than the bot's own, so that moves go first where cores are short.
+NICENESS = 5
+# The seconds for which an idle worker is kept. It takes about 60 MB.
+LINGER = 60
 
 
 class _Worker:
-    def __init__(self, niceness: int) -> None:
+    def __init__(self) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-m", "bot.host.runtime.worker_main"],
             stdin=subprocess.PIPE,
@@ -31,11 +32,10 @@ class _Worker:
             cwd=Path(__file__).parents[3],
             env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
         )
-        _lower_priority(self.process.pid, niceness)
-        self.used_at = time.monotonic()
+        _lower_priority(self.process.pid)
 
     def call(self, function: Callable[..., Any], args: tuple[object, ...]) -> Any:
-        """Blocks until it has the result and the error, of which one is None."""
+        """Blocks until the job is done. Returns its result and its error; one of them is None."""
         assert self.process.stdin and self.process.stdout
         try:
             pickle.dump((function, args), self.process.stdin)
@@ -46,32 +46,24 @@ class _Worker:
 
     def stop(self) -> None:
         self.process.kill()
-        # It needs a core to die, and may have a low priority, so nothing waits for that.
+        # On a busy machine a killed process can take a while to end, so a thread waits for it.
         threading.Thread(target=self._clear_away, daemon=True).start()
 
     def _clear_away(self) -> None:
-        # Leaving closes the pipes, which may hold what can no longer be sent.
+        # Closing the pipes can fail, if they still hold data for the dead process.
         with suppress(OSError), self.process:
             pass
 
 
-class Workers:
-    """Starts a worker when none is idle, and stops one that has been idle for `linger` seconds.
+class WorkerProcesses:
+    """Starts a worker when none is idle, and stops one that has been idle for `linger` seconds."""
 
-    A new worker also takes the place of any other pool's that stand unused, for a small host's
-    memory.
-    """
-
-    _pools: ClassVar[WeakSet["Workers"]] = WeakSet()
-
-    def __init__(self, niceness: int, linger: float) -> None:
-        self._niceness = niceness
+    def __init__(self, linger: float = LINGER) -> None:
         self._linger = linger
         self._idle: dict[_Worker, threading.Timer] = {}
         self._lock = threading.Lock()
-        self._pools.add(self)
 
-    async def call(self, function: Callable[..., T], *args: object) -> T:
+    async def call(self, function: Callable[..., T], /, *args: object) -> T:
         """If this is cancelled, the worker is killed."""
         worker = self._take()
         result: T
@@ -93,20 +85,12 @@ class Workers:
                 if worker.process.poll() is None:
                     return worker
                 worker.stop()
-        for pool in self._pools:
-            pool._retire_unused()
-        return _Worker(self._niceness)
-
-    def _retire_unused(self) -> None:
-        with self._lock:
-            unused = [w for w in self._idle if time.monotonic() - w.used_at >= UNUSED_AFTER]
-        for worker in unused:
-            self._retire(worker)
+        return _Worker()
 
     def _put_back(self, worker: _Worker) -> None:
         # Not the event loop's timer: workers belong to the process, and may outlast a loop.
         timer = threading.Timer(self._linger, self._retire, [worker])
-        timer.daemon, worker.used_at = True, time.monotonic()
+        timer.daemon = True
         with self._lock:
             self._idle[worker] = timer
         timer.start()
@@ -119,8 +103,8 @@ class Workers:
             worker.stop()
 
 
-def _lower_priority(pid: int, niceness: int) -> None:
-    """From outside, so that it holds while the worker loads. Some sandboxes forbid it."""
+def _lower_priority(pid: int) -> None:
+    """Set from outside, so that it applies while the worker loads. Some sandboxes forbid it."""
     with suppress(OSError):
         if sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + niceness)
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)

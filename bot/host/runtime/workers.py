@@ -1,134 +1,86 @@
-"""The one lane for heavy work: bounded, in other processes, and taken in turn by server.
+"""The one queue for heavy work: analysis, painting new boards, replays and records.
 
-A job is a module's own function, with arguments and a result that pickle. Quick jobs (a fraction of
-a second) and long ones (replays, records) have a track each, so that neither waits for the other.
-A server fills one of a track's two places at most, which leaves the other for everyone else. Jobs
-that give way have two places of their own, as on a busy core they hold them for long.
+Jobs run in worker processes, so they hold up no move and can be killed. A job is a function of a
+module, whose arguments and result can be pickled.
+
+Two jobs run at once. Each server runs one job at a time, so a busy server always leaves a place for
+the others, and servers take that place in turn.
 """
 
 import asyncio
-import importlib
-import math
-import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
-from typing import TypeVar
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
-
 from bot.host.denial import Denied, Why
-from bot.host.runtime.shares import give_way, goes_last, is_large
-from bot.host.runtime.worker_processes import Workers
+from bot.host.runtime.worker_processes import WorkerProcesses
 from engine import Board
+from engine.presets import is_fixed_preset
 
 T = TypeVar("T")
 
 TIME_LIMIT = 60
-QUICK_SHARE, LONG_SHARE = 6, 2
-_PLACES = 2
-# A track holds this many shares in all.
-_SHARES = 5
-
-# Where cores are short, long jobs and a server's backlog give way to everything else.
-_BACKLOG = 3
-# So does a server that has filled its share, for this many seconds.
-_GREEDY_FOR = 20
-_REST, _LONGEST_REST = 2, 5
-_EAGER = Workers(niceness=2, linger=120)
-# Beside a busy process this still gets a tenth of the core. At 19 a small job would time out.
-_PATIENT = Workers(niceness=10, linger=20)
+MOST_QUEUED, MOST_FOR_ONE_SERVER = 30, 6
+_AT_ONCE = 2
 
 
-class _Track:
-    def __init__(self, share: int) -> None:
-        self._share = share
-        self._jobs = Counter[int]()
-        self._rests: dict[int, float] = {}
-        # Looked up at each call, because a simulation replaces the monotonic clock.
-        self._greedy = TTLCache[int, bool, float](math.inf, _GREEDY_FOR, lambda: time.monotonic())
-        self._places = {gives_way: asyncio.Semaphore(_PLACES) for gives_way in (False, True)}
-        self._servers = WeakValueDictionary[int, asyncio.Lock]()
+class Call(Protocol):
+    async def __call__(self, function: Callable[..., T], /, *args: object) -> T: ...
+
+
+class Workers:
+    """A turn gives the way to call a job. Turns do not nest."""
+
+    def __init__(self, time_limit: float = TIME_LIMIT) -> None:
+        self._time_limit = time_limit
+        self._processes = WorkerProcesses()
+        self._queued = Counter[int]()
+        self._places = asyncio.Semaphore(_AT_ONCE)
+        self._one_each = WeakValueDictionary[int, asyncio.Lock]()
+        self._thread = asyncio.Lock()
 
     def require_room(self, guild_id: int) -> None:
-        """The last half of the room is kept for servers that have no job in it."""
-        theirs, room = self._jobs[guild_id], self._share * _SHARES
-        if theirs >= self._share or self._jobs.total() >= (room / 2 if theirs else room):
+        """Once the queue is half full, only servers with no queued job may add one."""
+        theirs = self._queued[guild_id]
+        room = MOST_QUEUED / 2 if theirs else MOST_QUEUED
+        if theirs >= MOST_FOR_ONE_SERVER or self._queued.total() >= room:
             raise Denied(Why.BUSY)
 
+    async def run(self, guild_id: int, function: Callable[..., T], *args: object) -> T:
+        async with self.turn(guild_id) as call:
+            return await call(function, *args)
+
     @asynccontextmanager
-    async def place(self, guild_id: int, is_heavy: bool) -> AsyncIterator[bool]:
-        """Gives whether the job should give way to others."""
-        self._jobs[guild_id] += 1
-        if self._jobs[guild_id] >= self._share:
-            self._greedy[guild_id] = True
+    async def turn(self, guild_id: int) -> AsyncIterator[Call]:
+        """For what a member asks to look at. Raises `Denied` at once if there is no room."""
+        self.require_room(guild_id)
+        self._queued[guild_id] += 1
         try:
-            # Only a server's first job queues for a place, so its next goes behind the others'.
-            async with self._servers.setdefault(guild_id, asyncio.Lock()):
-                await asyncio.sleep(self._rests.pop(guild_id, 0))
-                has_backlog = self._jobs[guild_id] >= _BACKLOG or guild_id in self._greedy
-                if gives_way := is_heavy or has_backlog or goes_last():
-                    await give_way()
-                async with self._places[gives_way]:
-                    began = time.monotonic()
-                    yield gives_way
-                # A low priority does not help where cores are shared, so a full share also rests.
-                if self._jobs[guild_id] >= self._share:
-                    self._rests[guild_id] = min(_REST * (time.monotonic() - began), _LONGEST_REST)
+            async with self._place(guild_id), asyncio.timeout(self._time_limit):
+                yield self._processes.call
+        except TimeoutError:
+            raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
         finally:
-            self._jobs -= Counter([guild_id])
-
-
-class Lane:
-    """Each job that gives way runs inside `charge` of its server."""
-
-    def __init__(
-        self,
-        time_limit: float = TIME_LIMIT,
-        charge: Callable[[int], AbstractContextManager[object]] = nullcontext,
-    ) -> None:
-        self._charge = charge
-        self._time_limit = time_limit
-        self._quick = _Track(QUICK_SHARE)
-        self._long = _Track(LONG_SHARE)
-        self._kinds = WeakValueDictionary[Hashable, asyncio.Lock]()
-
-    def first_of_its_kind(self, guild_id: int, kind: Hashable) -> asyncio.Lock:
-        """Games that need the same thing wait here, so that they do not count as a backlog."""
-        return self._kinds.setdefault((guild_id, kind), asyncio.Lock())
-
-    def require_room(self, guild_id: int) -> None:
-        """Refuse early, before loading what a quick job would need."""
-        self._quick.require_room(guild_id)
-
-    async def run(
-        self, guild_id: int, function: Callable[..., T], *args: object, board: Board | None = None
-    ) -> T:
-        """A quick job. Raises `Denied` at once if the server has had its share."""
-        async with self.turn(guild_id, board=board) as workers:
-            return await workers.call(function, *args)
+            self._queued -= Counter([guild_id])
 
     @asynccontextmanager
-    async def turn(
-        self, guild_id: int, *, long: bool = False, owed: bool = False, board: Board | None = None
-    ) -> AsyncIterator[Workers]:
-        """For a job that loads its input, or looks in a cache, once its turn has come.
+    async def turn_for_game(self, guild_id: int, board: Board | None = None) -> AsyncIterator[Call]:
+        """For what a game cannot do without. It is never refused, as admission bounds it already.
 
-        What is `owed` to a game is never refused; past the time limit it raises `TimeoutError`,
-        as only a fault takes so long. Turns do not nest.
+        The work for a fixed preset is small and is cached for every server. So it is done in a
+        thread, and waits for no worker.
         """
-        # Results are unpickled in threads, and two of them loading NumPy at once can deadlock.
-        importlib.import_module("numpy")
-        track = self._long if long else self._quick
-        if not owed:
-            track.require_room(guild_id)
-        async with track.place(guild_id, long or bool(board and is_large(board))) as patient:
-            try:
-                with self._charge(guild_id) if patient else nullcontext():
-                    async with asyncio.timeout(self._time_limit) as limit:
-                        yield _PATIENT if patient else _EAGER
-            except TimeoutError:
-                if owed or not limit.expired():
-                    raise
-                raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
+        if board and is_fixed_preset(board):
+            async with self._thread:
+                yield asyncio.to_thread
+        else:
+            async with self._place(guild_id), asyncio.timeout(self._time_limit):
+                yield self._processes.call
+
+    @asynccontextmanager
+    async def _place(self, guild_id: int) -> AsyncIterator[None]:
+        # Only a server's first job waits for a place, so its next one goes behind other servers'.
+        async with self._one_each.setdefault(guild_id, asyncio.Lock()), self._places:
+            yield

@@ -1,4 +1,4 @@
-"""What the lane's workers do with boards. Every worker imports this, so it imports no database."""
+"""The workers' jobs on boards. Each worker imports this, so it must not import the database."""
 
 from dataclasses import replace
 from typing import NamedTuple

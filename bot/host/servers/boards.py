@@ -9,8 +9,7 @@ from cachetools import LRUCache
 from bot.boardfile import write_board
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.runtime.shares import give_way
-from bot.host.runtime.workers import Lane
+from bot.host.runtime.workers import Workers
 from bot.host.servers import board_jobs
 from bot.host.servers.board_jobs import Preview as Preview
 from bot.host.servers.log_entries import Act, LogEntry
@@ -46,17 +45,20 @@ def fingerprint(board: Board) -> str:
 
 class Boards:
     def __init__(
-        self, boards: BoardStore, settings: SettingsCache, lane: Lane, log: Observers[LogEntry]
+        self,
+        boards: BoardStore,
+        settings: SettingsCache,
+        workers: Workers,
+        log: Observers[LogEntry],
     ) -> None:
         self._log = log
         self._boards = boards
         self._settings = settings
-        self._lane = lane
+        self._workers = workers
         self._daily: dict[int, Board] = {}
         self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
 
     async def own(self, guild_id: int) -> list[Board]:
-        await give_way()
         return await self._boards.all(guild_id)
 
     async def own_names(self, guild_id: int) -> list[str]:
@@ -65,7 +67,8 @@ class Boards:
     async def find(self, actor: Actor, name: str) -> Board:
         name = tidy(name).casefold()
         if name == RANDOM:
-            return await self._lane.run(actor.guild_id, preset, name, actor.interaction_id)
+            async with self._workers.turn_for_game(actor.guild_id) as call:
+                return await call(preset, name, actor.interaction_id)
         if name in PRESET_NAMES:
             return preset(name)
         if name.isprintable() and (board := await self._boards.get(actor.guild_id, name)):
@@ -74,25 +77,23 @@ class Boards:
 
     async def of_day(self, guild_id: int, day: int) -> Board:
         if not (board := self._daily.get(day)):
-            async with self._lane.first_of_its_kind(guild_id, day):
-                board = self._daily.get(day) or await self._lane.run(guild_id, daily_board, day)
+            async with self._workers.turn_for_game(guild_id) as call:
+                board = self._daily.get(day) or await call(daily_board, day)
                 self._daily = {day: board}
         return board
 
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
-        await give_way()
-        self._lane.require_room(actor.guild_id)
+        self._workers.require_room(actor.guild_id)
         board = await self.find(actor, name)
-        return await self._lane.run(actor.guild_id, board_jobs.preview, board, rules, board=board)
+        return await self._workers.run(actor.guild_id, board_jobs.preview, board, rules)
 
     async def set_up(self, guild_id: int, board: Board, rules: Rules) -> tuple[Game, Forecast]:
         """An empty lobby. Raises `BoardError` if the board cannot be played by these rules."""
         key = (board, rules)
         if not (ready := self._set_up.get(key)):
-            async with self._lane.first_of_its_kind(guild_id, (board_jobs.set_up, key)):
-                ready = self._set_up.get(key) or await self._lane.run(
-                    guild_id, board_jobs.set_up, *key, board=board
-                )
+            async with self._workers.turn_for_game(guild_id, board) as call:
+                # An earlier job may have done it while this one waited.
+                ready = self._set_up.get(key) or await call(board_jobs.set_up, board, rules)
                 self._set_up[key] = ready
         return ready
 
@@ -109,7 +110,7 @@ class Boards:
         """`replacing` is the `fingerprint` of the board being edited. No other is replaced."""
         actor.require_moderator()
         # All the work comes before the save, so that "busy" means that nothing was added.
-        preview = await self._lane.run(
+        preview = await self._workers.run(
             actor.guild_id, board_jobs.preview_file, source, checked_name(name)
         )
         stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())

@@ -80,7 +80,7 @@ def _load():
     for board in (preset("kids"), daily_board(int(time.time() // 86_400))):
         game = new_game(board)
         picture.keep(game, picture.paint(game))
-    worker_processes.Workers.call = staticmethod(asyncio.to_thread)
+    worker_processes.WorkerProcesses.call = staticmethod(asyncio.to_thread)
     make = discord.Client.__init__
     discord.Client.__init__ = lambda *args, **options: make(
         *args, **options, guild_ready_timeout=_QUIET_FOR

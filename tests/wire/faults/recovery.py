@@ -6,7 +6,7 @@ from functools import partial
 from itertools import cycle
 
 from engine import Phase
-from storage.model.owed import Kind
+from storage.model.owed import Topic
 from storage.model.scope import Shard
 from tests.wire.players import buttons, game_of, new_user, squares, words
 
@@ -21,8 +21,8 @@ async def recover(store, tables, tracks):
 
 
 async def _unsettled(store):
-    posts = [item for item, _ in await store.news.owed(_EVERYWHERE)]
-    results = [item for item in posts if item.kind in (Kind.RACE, Kind.DAY)]
+    posts = [item for item, _ in await store.owed.owed(_EVERYWHERE)]
+    results = [item for item in posts if item.kind in (Topic.RACE, Topic.DAY)]
     return await store.races.unsettled(_EVERYWHERE) + results
 
 

@@ -13,7 +13,7 @@ from storage import schema
 from storage.admin.transfer import copy_database
 from storage.db.address import Address
 from storage.model.league import Period, Ranking
-from storage.model.owed import Item, Kind
+from storage.model.owed import Item, Topic
 from storage.model.race import RunState
 from tests.host.room import GUILD, Room
 
@@ -40,7 +40,7 @@ async def close(room, race):
 
 
 async def race_totals(room):
-    _, page = await room.services.records.leaderboard(
+    _, page = await room.services.league.leaderboard(
         room.actor(1), Ranking.RACES, Period.ALL, None, 1
     )
     return {standing.user_id: (standing.games, standing.wins) for _, standing in page.lines}
@@ -101,10 +101,10 @@ async def test_two_processes_write_one_result_and_post_it_once(room):
         await asyncio.sleep(0)
         return True
 
-    room.services.news.post = other.services.news.post = post
-    item = Item(GUILD, Kind.RACE, race.id)
-    await asyncio.gather(*(r.services.news.post_now(item) for r in (room, other)))
-    assert posts == [item] and await room.store.news.owed(GUILD) == []
+    room.services.owed.deliver = other.services.owed.deliver = post
+    item = Item(GUILD, Topic.RACE, race.id)
+    await asyncio.gather(*(r.services.owed.do_now(item) for r in (room, other)))
+    assert posts == [item] and await room.store.owed.owed(GUILD) == []
 
 
 async def test_a_final_and_a_game_never_both_get_the_channel(room):
@@ -132,9 +132,9 @@ async def test_a_reset_and_a_purge_cover_races(room):
     for user in (1, 2):
         await run_through(room, race, user, (6, 6))
     await close(room, race)
-    assert (await room.services.records.stats(room.actor(1), 1)).racing == (1, 1, 1, 0, 0)
+    assert (await room.services.league.stats(room.actor(1), 1)).racing == (1, 1, 1, 0)
     await room.services.moderation.reset(room.actor(9, manager=True), 1)
-    assert await room.services.records.stats(room.actor(1), 1) is None
+    assert await room.services.league.stats(room.actor(1), 1) is None
     await room.store.servers.settings(GUILD, 5)
     await room.store.erasure.reconcile_servers(GUILD, 5, (), room.now)
     await room.store.erasure.purge(GUILD, room.now)

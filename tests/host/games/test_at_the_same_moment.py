@@ -4,13 +4,6 @@ import pytest
 
 from bot.host.denial import Denied, Why
 from bot.host.games import actions, time_limits
-from bot.host.runtime.admission import (
-    MOST_FOR_ONE_SERVER,
-    MOST_FOR_ONE_USER,
-    MOST_IN_HAND,
-    Admission,
-    Pace,
-)
 from storage.errors import Repeated
 from tests.host.room import CHANNEL, Room
 
@@ -46,10 +39,10 @@ async def test_simultaneous_new_games_cannot_pass_the_hosting_limit(rooms):
 async def test_a_timer_racing_a_click_makes_one_move(room, click_first):
     step = (await room.game()).game.step
     room.now += 60
-    await room.services.matches.apply(CHANNEL, time_limits.ring)  # The ping.
+    await room.services.games.apply(CHANNEL, time_limits.ring)  # The ping.
     race = [
         room.act(1, actions.roll, step=step),
-        room.services.matches.apply(CHANNEL, time_limits.ring),
+        room.services.games.apply(CHANNEL, time_limits.ring),
     ]
     found = await outcomes(*(race if click_first else reversed(race)))
     match = await room.match()
@@ -79,57 +72,15 @@ async def test_after_a_cancelled_save_the_host_agrees_with_the_database(room):
         await asyncio.gather(move, return_exceptions=True)
         await room.store.notes.put("after", "any commit that was under way")
         stored = await room.match()
-        assert (await room.services.matches.latest(CHANNEL)).game == stored.game
+        assert (await room.services.games.latest(CHANNEL)).game == stored.game
         assert len(await room.store.games.events(stored.id)) == stored.version
 
 
 async def test_observers_hear_only_what_is_saved_and_cannot_undo_it(room):
     heard = []
-    room.services.matches.changes.subscribe(lambda change: 1 / 0)
-    room.services.matches.changes.subscribe(heard.append)
+    room.services.games.changes.subscribe(lambda change: 1 / 0)
+    room.services.games.changes.subscribe(heard.append)
     await room.game()
     await outcomes(room.act(2, actions.roll))
     assert [change.match.version for change in heard] == [1, 2, 3]
     assert heard[-1].match == await room.match()
-
-
-def test_one_user_cannot_fill_the_queue_and_a_crowd_cannot_overfill_it():
-    admission = Admission(lambda: 0)
-    ways_out = [admission.enter(0) for _ in range(MOST_FOR_ONE_USER)]
-    with pytest.raises(Denied):
-        admission.enter(0)
-    ways_out += [admission.enter(n) for n in range(MOST_FOR_ONE_USER, MOST_IN_HAND)]
-    with pytest.raises(Denied):
-        admission.enter(-1)
-    for leave in ways_out * 2:
-        leave()
-    assert admission.total == 0
-
-
-def test_one_server_leaves_room_for_the_others():
-    admission = Admission(lambda: 0)
-    for user in range(MOST_FOR_ONE_SERVER):
-        admission.enter(user, guild_id=1)
-    with pytest.raises(Denied):
-        admission.enter(-1, guild_id=1)
-    admission.enter(-2, guild_id=2)
-
-
-async def test_requests_past_the_pace_wait_or_are_given_up():
-    now = 0
-    pace = Pace(lambda: now, 3)
-    assert [await pace.turn(patience=0.5) for _ in range(4)] == [True, True, True, False]
-    now = 1
-    assert await pace.turn(patience=0)
-
-
-async def test_a_user_who_pesters_gives_way_to_others_until_they_make_a_move(room):
-    admission = room.services.admission
-    for _ in range(20):
-        admission.enter(1)()
-    admission.enter(2)
-    with pytest.raises(Denied):
-        admission.enter(1)
-    await room.open(1)
-    admission.enter(1)
-    assert admission.total == 2

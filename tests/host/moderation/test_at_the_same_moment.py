@@ -72,5 +72,5 @@ async def test_the_game_ends_when_the_only_player_who_did_not_ask_times_out(room
             await room.act(user, actions.roll)
         room.now += 60
         for _ in ("ping", "time out"):
-            await room.services.matches.apply(CHANNEL, time_limits.ring)
+            await room.services.games.apply(CHANNEL, time_limits.ring)
     assert (await room.match()).game.end_cause is EndCause.AGREED

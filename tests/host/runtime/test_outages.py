@@ -1,14 +1,6 @@
-import asyncio
 from collections import Counter
-from dataclasses import replace
 
-from bot.host.games import odds_cache, time_limits
-from bot.host.games.game_deadlines import ALARMS_A_SECOND
-from bot.host.games.odds_cache import OddsCache
-from bot.host.moderation.departures import Departures
-from bot.host.runtime.alarms import Reach
-from bot.host.runtime.workers import Lane
-from engine import new_game, preset
+from bot.host.games import time_limits
 from storage.model.clock import Deadline
 from storage.model.scope import Shard
 from tests.storage.matches import NOW, new_match
@@ -46,29 +38,10 @@ def test_a_late_event_is_not_taken_for_a_wrong_clock(room):
         assert time.skew == skew
 
 
-async def test_alarms_that_are_due_together_ring_at_a_steady_pace(room):
-    for user in range(40):
-        await room.store.games.open(new_match(user, due_at=NOW + 1), (), 3)
-    asked = []
-
-    async def reachable(guild_id):
-        asked.append(guild_id)
-        return Reach.NOT_NOW
-
-    timers = room.services.timers
-    timers.start(reachable)
-    await timers.resume(Shard(), NOW)
-    room.now += 1
-    while not asked:
-        await asyncio.sleep(0.05)
-    timers.stop()
-    assert (len(asked), timers.armed) == (ALARMS_A_SECOND, 40 - ALARMS_A_SECOND)
-
-
 async def test_a_shard_takes_up_only_its_own_servers_games(room):
     for guild in range(8):
         await room.store.games.open(new_match(1, guild_id=(2**40 + guild) << 22, due_at=NOW), (), 3)
-    running = await room.store.clocks.running(Shard(1, 4))
+    running = await room.store.deadlines.running(Shard(1, 4))
     assert {(each.guild_id >> 22) - 2**40 for each in running} == {1, 5}
 
 
@@ -76,21 +49,10 @@ async def test_another_shard_or_another_bots_token_never_looks_like_removal(room
     ours, other_shards, mine, other_bot = 0 << 22, 1 << 22, 100, 200
     for guild in (ours, other_shards):
         await room.store.servers.settings(guild, mine)
-    departures = Departures(room.store.erasure, room.services.tasks, lambda: NOW, print)
+    departures = room.services.departures
     await departures.reconcile_servers(Shard(), other_bot, present=set())
     await departures.reconcile_servers(Shard(0, 2), mine, present={ours})
     assert await room.store.erasure.removed(Shard(), mine) == {}
     await departures.reconcile_servers(Shard(0, 2), mine, present=set())
     assert await room.store.erasure.removed(Shard(), mine) == {ours: NOW}
     assert await room.store.erasure.removed(Shard(), other_bot) == {}
-
-
-async def test_the_cache_of_odds_keeps_to_its_weight(monkeypatch):
-    a, b, c = (new_game(replace(preset("kids"), name=name)) for name in "abc")
-    monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * (await OddsCache(Lane()).get(1, a)).nbytes)
-    cache, first = OddsCache(Lane()), []
-    for game in (a, b, c):
-        first.append(await cache.get(1, game))
-        await cache.get(1, a)
-    kept = [await cache.get(1, game) is first[n] for n, game in ((0, a), (2, c), (1, b))]
-    assert kept == [True, True, False]
