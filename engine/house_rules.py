@@ -112,7 +112,8 @@ def rolls_for(rules: Rules, player: PlayerId, held: tuple[PowerUp, ...]) -> tupl
 
 
 def distinct_throws(rules: Rules, dice: Dice) -> tuple[tuple[Faces, float], ...]:
-    """Merging the throws that no rule tells apart keeps many dice from multiplying the work."""
-    # These two count even when off: a coarser merge would change the figures' last digits.
-    pieces = (HOUSE_RULES["bonus"], HOUSE_RULES["six_to_start"], *house_rules(rules))
-    return throws(dice, *(piece.tells_apart for piece in pieces))
+    """The possible throws and their chances. Throws that the rules treat alike count as one.
+
+    Without that merging, every added die would multiply the work of analysing a board.
+    """
+    return throws(dice, *(piece.tells_apart for piece in house_rules(rules)))

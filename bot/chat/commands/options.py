@@ -64,20 +64,21 @@ REASON = N_("Why, for the players and the log channel")
 BOARD = N_("The board to play on")
 DICE = N_("The dice to roll")
 FINISH = N_("Past the last square: bounce back, stay put (exact), or win (any)")
-_SWITCHES = {name: (bool, words) for name, words in HOUSE_RULE_WORDS.items()}
 _GAME: dict[str, tuple[Any, str]] = {
     "board": (BoardName, BOARD),
     "dice": (DiceName, DICE),
     "finish": (FinishName, FINISH),
-    "bonus": _SWITCHES["bonus"],  # Named here only to keep its place in the list.
+    **{name: (bool, words) for name, words in HOUSE_RULE_WORDS.items()},
     "max_players": (Players, N_("How many seats there are")),
-    **_SWITCHES,
     "timer": (Seconds, N_("Seconds for each turn, from 10 to 86,400, or 0 for no timer")),
 }
 
 
 def game_options(handler: Handler) -> Handler:
-    """Offers a game's options in the place of the handler's `game`, which then receives them."""
+    """Replace the handler's `game` parameter with one slash option for each of a game's settings.
+
+    What the member chooses is gathered into a `GameChoices`, and passed to the handler as `game`.
+    """
 
     @functools.wraps(handler)
     async def gathering(request: Request, **given: Any) -> Answer:
@@ -114,7 +115,7 @@ async def own_boards(
             interaction.extras[Boards].own_names(interaction.guild_id), DEFER_AFTER
         )
     except Exception:
-        # Raised on, it would leave the interaction unanswered.
+        # Letting the error through would leave the interaction unanswered.
         log.exception("Could not list the boards of server %s", interaction.guild_id)
         names = []
     return _matching(names, typed)

@@ -1,8 +1,8 @@
 """A finished game as a file to check: replayed from its seed, it must come out the same.
 
-Format 1 lists every event. Format 2, for a game too large for that, gives a chain one line.
-Format 3 is either with `choice`, which earlier releases would report as cheating. Format 4 is a
-race, in `race_record`.
+A game is written in format 3, where a chain of jumps takes one line. Earlier releases also wrote
+formats 1 and 2, which are still read: neither has the `choice` rule, and format 1 lists every
+jump. Format 4 is a race, and is in `race_record`.
 """
 
 import json
@@ -46,11 +46,11 @@ from storage.errors import NewerFormat
 from storage.model.match import Match
 from storage.model.race import Race
 
-FORMATS = (1, 2, 3, race_record.FORMAT)
-# Twice the longest game in format 1: every roll through a chain that fills the largest board.
+FORMAT = 3
+_READABLE_FORMATS = (1, 2, FORMAT, race_record.FORMAT)
+# Twice the largest possible record. That one is in format 1, and each of its rolls passes through
+# a chain of jumps that fills the largest board.
 MAX_BYTES = 320 * 2**20
-# Stored events of this size stay, written out, under the 8 MiB that every release reads.
-_MOST_IN_FORMAT_1 = 6 * 2**20
 _JUMP_NAMES = {kind.__name__ for kind in JUMP_EVENTS.values()}
 
 _Data = dict[str, Any]
@@ -95,7 +95,7 @@ class Verified:
     rolls: int
     board: Board
     rules: Rules
-    runs: int | None = None  # For a race, where each has its own start id.
+    runs: int | None = None  # Set for a race, which has no `start_id` of its own.
 
 
 def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
@@ -111,13 +111,10 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
         game.rules,
         game.power_ups,
     )
-    fold = sum(map(len, moves)) > _MOST_IN_FORMAT_1
     happened = (event for move in moves for event in json.loads(move))
-    parts = {"format": 3 if game.rules.choice else 2 if fold else 1, **codec.to_data(head)}
-    if not game.rules.choice:  # Formats 1 and 2 do not know the rule.
-        del parts["rules"]["choice"]
+    parts = {"format": FORMAT, **codec.to_data(head)}
     fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
-    lines = ",\n".join(map(json.dumps, _folded(happened, game.board) if fold else happened))
+    lines = ",\n".join(map(json.dumps, _folded(happened, game.board)))
     return f'{{\n{fields}"events": [\n{lines}\n]}}\n'.encode()
 
 
@@ -167,7 +164,7 @@ def _folded(happened: Iterable[_Data], board: Board) -> Iterator[_Data]:
         run = list(group)
         if is_chain and len(run) > 1:
             taken = JumpsTaken(run[0]["player"], run[0]["start"], run[-1]["end"], len(run))
-            # Jumps that are not the board's stay as they are, for the check to find.
+            # Fold only a chain that the board really has, so that the check sees a wrong jump.
             if run == spelled_out(taken):
                 run = codec.events_to_data([taken])
         yield from run
@@ -181,7 +178,7 @@ def _unfolded(data: Iterable[_Data], board: Board) -> Iterator[Event]:
         elif (chains := chains + 1) > MAX_ROLLS:
             raise ValueError("it has more chains than a game has rolls")
         else:
-            # One that the board lacks stays as it is, and fails its roll.
+            # A chain that the board does not have is left folded, so its roll fails the check.
             taken = codec.from_data(JumpsTaken, item)
             yield from spelled_out(taken) or [taken]
 
@@ -192,7 +189,7 @@ def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
             if len(record) > MAX_BYTES:
                 raise ValueError(f"it is over {MAX_BYTES >> 20} MB")
             data = json.loads(record)
-            if data["format"] not in FORMATS:
+            if data["format"] not in _READABLE_FORMATS:
                 raise ValueError(f"format {data['format']} is from a newer release")
             is_race = data["format"] == race_record.FORMAT
             head = codec.from_data(RaceFile, data) if is_race else codec.from_data(_Head, data)

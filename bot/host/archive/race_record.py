@@ -1,4 +1,4 @@
-"""A closed race as a file to check: every run, best first, by its start id alone."""
+"""A closed race as a file to check: its runs, best first, each named only by its start id."""
 
 import json
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from storage import codec
 from storage.model.race import Race
 
 FORMAT = 4
-# Stored turns lost are rounded, and another machine's sums may differ in their last digits.
+# Tied runs are placed by the turns that their picks lost. The check allows this much difference,
+# because the stored figure is rounded and another machine may compute other last digits.
 _ROUNDING = 1e-5
 
 
