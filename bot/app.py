@@ -24,19 +24,21 @@ from bot.host.games.matches import Chance
 from bot.host.runtime.admission import REQUESTS_A_SECOND, Pace
 from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
+from bot.operating.backups import back_up_daily
+from bot.operating.metrics import Metrics
 from bot.operating.play_log import PlayLog
 from bot.operating.settings import Settings
 from bot.operating.stopping import exit_within
 from storage.db.address import Address
 from storage.db.lock import sole_user
-from storage.db.newest import is_surely_newest
+from storage.db.migrate import migrate
 from storage.store import Store
 
 log = logging.getLogger(__name__)
 
-# Inside the ten seconds that Docker waits before it kills.
+# Docker kills a container ten seconds after asking it to stop, so we must be gone before that.
 STOP_PATIENCE = 7
-# The part of that for moves in flight. The rest is for closing.
+# How much of that time the moves in flight may take. The rest is for closing connections.
 _WORK_PATIENCE = 5
 
 
@@ -66,10 +68,7 @@ async def opened(address: Address) -> AsyncIterator[Store]:
     with sole_user(address):
         store = Store(address)
         try:
-            if not await is_surely_newest(store.database):
-                from storage.db.migrate import migrate
-
-                await migrate(store.database)
+            await migrate(store.database)
             yield store
         finally:
             await store.database.close()
@@ -91,14 +90,6 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     client.tree = tree  # type: ignore[attr-defined]
     events.listen(client, tree, dispatcher, availability, services)
     return Bot(client, services, dispatcher, availability)
-
-
-def new_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()
 
 
 async def run(settings: Settings) -> None:
@@ -123,14 +114,10 @@ async def _serve(settings: Settings) -> None:
         bot = build(store, placement)
         client = await stack.enter_async_context(bot.client)
         if settings.metrics_port:
-            from bot.operating.metrics import Metrics  # 3 MB that a small host can keep.
-
             metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
             serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)
         if settings.backup_dir:
-            from bot.operating.backups import back_up_daily
-
             backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
             stack.callback(backing_up.cancel)
         _favour_quick_answers()
@@ -167,10 +154,12 @@ def stop_signal(at_once: Callable[[], None] = lambda: None) -> Iterator[asyncio.
 
 
 def _favour_quick_answers() -> None:
-    # A thread that unpickles a worker's result would hold each step of a move up for 5 ms.
+    # By default a busy thread, such as one that unpickles a worker's result, keeps the
+    # interpreter for 5 ms at a time, and every step of a move would wait that long.
     sys.setswitchinterval(0.001)
     # What was imported lives for ever, so full collections need not walk it.
     gc.collect()
     gc.freeze()
-    # One move down long chains makes thousands of short-lived objects, which need no collection.
+    # A move through a long chain of jumps makes thousands of objects that are freed right after.
+    # A higher threshold keeps them from setting off a collection.
     gc.set_threshold(5000)

@@ -3,7 +3,7 @@
 import os
 import sys
 
-# Panels offer Pythons back to 2.7, so this file keeps to what they all can read.
+# Panels offer Pythons back to 2.7, so this file uses only syntax that all of them can parse.
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("This bot needs Python 3.11 or later. Choose a newer Docker image in the panel.")
 

@@ -1,8 +1,9 @@
 """Reads boards as people write them. It never guesses, and reports whatever it skips."""
 
+from bs4 import UnicodeDammit
+
 from bot.boardfile.facts import board_of
 from bot.boardfile.formats import facts_in
-from bot.encodings import decoded
 from engine.board import Board, JumpKind
 from engine.problems import BoardError, Problem
 
@@ -15,7 +16,7 @@ def require_small(size: int) -> None:
 
 
 def as_text(source: bytes) -> str:
-    return str(decoded(source, "cp1252", "latin_1"))
+    return UnicodeDammit(source, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:

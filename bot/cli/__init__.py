@@ -1,4 +1,4 @@
-"""The `snakes` command. Each subject imports the bot only when it needs it, to start quickly."""
+"""The `snakes` command."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ cli = typer.Typer(
     help="Snakes and Ladders for Discord.",
     no_args_is_help=True,
     add_completion=False,
-    # The boxed help lists every flag as taking a <bool>.
+    # Rich's boxed help would wrongly show every flag as taking a <bool> value.
     rich_markup_mode=None,
     # A traceback that showed its variables could show the token.
     pretty_exceptions_enable=False,

@@ -7,6 +7,9 @@ from typing import NoReturn
 
 import typer
 
+from bot.operating.environment import SettingsError
+from storage.db.address import StorageError
+
 
 def fail(message: object) -> NoReturn:
     typer.echo(str(message), err=True)
@@ -24,15 +27,12 @@ def plainly(*kinds: type[Exception]) -> Iterator[None]:
 @contextmanager
 def foreseen() -> Iterator[None]:
     """What goes wrong with the settings or the database."""
-    from bot.operating.settings import SettingsError
-    from storage.db.address import StorageError
-
     with plainly(SettingsError, StorageError):
         yield
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
-    """One byte past the limit is enough for the reader to refuse it."""
+    """Reads one byte more than `limit`, so that the caller can tell that a file is too large."""
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)

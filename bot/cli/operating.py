@@ -1,7 +1,6 @@
 """Running the bot and looking after its data."""
 
 import asyncio
-import logging
 import re
 import tempfile
 from pathlib import Path
@@ -9,10 +8,20 @@ from typing import Annotated
 
 import typer
 
+from bot import app
+from bot.chat.gateway.client import Placement
+from bot.chat.gateway.connection import CannotConnect
 from bot.cli.failing import fail, foreseen, plainly
+from bot.operating.doctor import examine
+from bot.operating.environment import SettingsError
+from bot.operating.event_loop import run_async
 from bot.operating.logs import set_up_logging
+from bot.operating.settings import NO_TOKEN, load_settings
+from storage.admin.restore import restore as restore_database
+from storage.admin.transfer import copy_database
+from storage.db.address import Address
+from storage.db.file_copy import back_up
 
-log = logging.getLogger(__name__)
 commands = typer.Typer()
 
 
@@ -23,27 +32,18 @@ def run(
     ] = False,
 ) -> None:
     """Connect to Discord and host games until stopped."""
-    from bot import app
-    from bot.chat.gateway.connection import CannotConnect
-    from bot.operating.settings import NO_TOKEN, load_settings
-
     with foreseen(), plainly(CannotConnect):
         settings = load_settings()
         if or_demo and settings.discord_token is None:
             typer.echo(f"{NO_TOKEN}\n\nUntil then, here is the demo.")
             return demo()
         set_up_logging(settings.log_level, settings.token, *settings.address.passwords)
-        if settings.database_notice:
-            log.warning("%s", settings.database_notice)
-        with asyncio.Runner(loop_factory=app.new_loop) as runner:
-            return runner.run(app.run(settings))
+        return run_async(app.run(settings))
 
 
 @commands.command(hidden=True)
 def wants_demo() -> None:
     """For `make run`: exit with 0 if `run --or-demo` would start the demo."""
-    from bot.operating.settings import SettingsError, load_settings
-
     try:
         has_token = load_settings().discord_token is not None
     except SettingsError:
@@ -58,10 +58,6 @@ def demo(
     ] = None,
 ) -> None:
     """Try the bot in a browser, with no token and no Discord."""
-    from bot import app
-    from bot.chat.gateway.client import Placement
-    from storage.db.address import Address
-
     try:
         from simcord import SetupError
 
@@ -86,9 +82,6 @@ def demo(
 @commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")]) -> None:
     """Copy the SQLite database, even while the bot runs."""
-    from bot.operating.settings import load_settings
-    from storage.db.file_copy import back_up
-
     with foreseen():
         source = load_settings().address.path
         if source is None:
@@ -100,14 +93,11 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
     """Put a backup in the place of a stopped bot's SQLite database."""
-    from bot.operating.settings import load_settings
-    from storage.admin.restore import restore
-
     with foreseen():
         database = load_settings().address.path
         if database is None:
             fail("This restores SQLite. For PostgreSQL, use pg_restore or psql.")
-        kept = restore(file, database)
+        kept = restore_database(file, database)
     typer.echo(f"Restored {database} from {file.resolve()}")
     if kept:
         typer.echo(f"What it replaced is kept as {' with '.join(map(str, kept))}")
@@ -116,9 +106,7 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.
 @commands.command()
 def doctor() -> None:
     """Check the settings, database and token; say what to mend."""
-    from bot.operating.doctor import examine
-
-    findings = asyncio.run(examine())
+    findings = run_async(examine())
     for finding in findings:
         typer.echo(f"{'ok  ' if finding.sound else 'MEND'} {finding.subject}: {finding.words}")
     raise typer.Exit(0 if all(finding.sound for finding in findings) else 1)
@@ -132,15 +120,12 @@ def copy_db(
     target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
 ) -> None:
     """Move from SQLite to an empty PostgreSQL, and check the copy."""
-    from storage.admin.transfer import copy_database
-    from storage.db.address import Address
-
     if context.args:
         fail("copy-db takes two addresses and no options. Put quotes around one that has a space.")
     with foreseen():
         is_address = "://" in source or re.search(r"^\w\w+:|:.*@|password=", source)
         old = Address.parse(source) if is_address else Address.of_file(Path(source))
-        copied = asyncio.run(copy_database(old, Address.parse(target)))
+        copied = run_async(copy_database(old, Address.parse(target)))
     for table, rows in copied.items():
         typer.echo(f"{table}: {rows}")
     typer.echo("Copied and checked. Point DATABASE_URL at the new database.")

@@ -1,11 +1,13 @@
 """`snakes play`: the terminal is one more observer of the engine."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from rich.console import Console
 
 from bot.cli import options
 from bot.cli.failing import fail, plainly
+from bot.cli.text_board import letter, text_board
 from bot.text import picks
 from bot.text.events import POWER_UP_SYMBOLS, describe
 from bot.text.rules import ending, rules_lines, victory
@@ -13,9 +15,6 @@ from engine import Finish, Game, Join, Phase, Referee, Rules, SeededRoller, Star
 from engine.commands import Command, End
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from engine.strategy import sensible_roll
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 commands = typer.Typer()
 MAX_NAME = 32
@@ -48,8 +47,6 @@ def play(
     )
     with plainly(ValueError):
         game = new_game(options.find_board(board, seed), rules)
-    from rich.console import Console  # Not at the top, where a running bot would load it too.
-
     console = Console(markup=False, highlight=False, emoji=False)
     referee = Referee(game, SeededRoller(options.seed_or_new(seed)))
     referee.subscribe(lambda event: _narrate(console, referee.game, event))
@@ -71,7 +68,7 @@ def _checked(names: list[str]) -> list[str]:
     return names
 
 
-def _narrate(console: "Console", game: Game, event: events.Event) -> None:
+def _narrate(console: Console, game: Game, event: events.Event) -> None:
     match event:
         case events.GameWon(player, turns, forfeit):
             _show(console, game)
@@ -82,16 +79,14 @@ def _narrate(console: "Console", game: Game, event: events.Event) -> None:
             console.print(line if isinstance(event, events.DiceRolled) else f"   {line}")
 
 
-def _show(console: "Console", game: Game) -> None:
-    from bot.cli.text_board import letter, text_board
-
+def _show(console: Console, game: Game) -> None:
     console.print(text_board(game))
     for player in game.players:
         held = "".join(POWER_UP_SYMBOLS[power_up] for power_up in player.held)
         console.print(f"{letter(player.token)} {player.id}: {player.square} {held}".strip())
 
 
-def _ask(console: "Console", game: Game) -> Command:
+def _ask(console: Console, game: Game) -> Command:
     _show(console, game)
     answers, hint = _offer_picks(console, game) if game.throws else _offer_rolls(game)
     answers["q"] = End()
@@ -99,7 +94,7 @@ def _ask(console: "Console", game: Game) -> Command:
     while True:
         try:
             answer = console.input(prompt, markup=False, emoji=False)
-        except (EOFError, KeyboardInterrupt, RuntimeError):  # The last is a closed input.
+        except (EOFError, KeyboardInterrupt, RuntimeError):  # RuntimeError: stdin is closed.
             console.print()
             return End()
         if command := answers.get(answer.strip().lower()):
@@ -113,7 +108,7 @@ def _offer_rolls(game: Game) -> tuple[dict[str, Command], str]:
     return answers, "Enter rolls, d doubles" if "d" in answers else "Enter rolls"
 
 
-def _offer_picks(console: "Console", game: Game) -> tuple[dict[str, Command], str]:
+def _offer_picks(console: Console, game: Game) -> tuple[dict[str, Command], str]:
     rolls = {str(number): roll for number, roll in enumerate(game.allowed_rolls, 1)}
     for number, roll in rolls.items():
         console.print(f"[{number}] {picks.label(game, roll)}")

@@ -1,16 +1,19 @@
 """`snakes stats`. It only reads, and takes no lock, so it works while the bot runs."""
 
-import asyncio
 import json
 import time
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from bot.cli.failing import fail, foreseen
-
-if TYPE_CHECKING:
-    from storage.db.address import Address
+from bot.operating.event_loop import run_async
+from bot.operating.settings import load_settings
+from storage.admin.usage import present, usage
+from storage.db.address import Address, StorageError
+from storage.db.database import Database
+from storage.db.migrate import explaining, is_current
+from storage.model.league import DAY, date_of, week_of
 
 commands = typer.Typer()
 
@@ -22,23 +25,15 @@ def stats(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Count servers, players, games and races, by day and by week."""
-    from bot.operating.settings import load_settings
-
     with foreseen():
         address = load_settings().address
         if address.path and not address.path.is_file():
             fail(f"There is no database at {address}.")
-        counts = asyncio.run(_count(address, days, weeks))
+        counts = run_async(_count(address, days, weeks))
     typer.echo(json.dumps(counts) if as_json else _table(counts))
 
 
-async def _count(address: "Address", days: int, weeks: int) -> dict[str, Any]:
-    from storage.admin.usage import present, usage
-    from storage.db.address import StorageError
-    from storage.db.database import Database
-    from storage.db.migrate import explaining, is_current
-    from storage.model.league import DAY, date_of, week_of
-
+async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
     database, now = Database(address), time.time()
 
     async def periods(newest: int, length: int, number: int) -> list[dict[str, Any]]:

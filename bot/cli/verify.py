@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.failing import plainly, read_at_most
+from bot.host.archive import game_record
 from bot.text.rules import board_line, rules_lines
 
 commands = typer.Typer()
@@ -19,8 +20,6 @@ def verify(
     ] = None,
 ) -> None:
     """Check the dice of a finished game or race, offline."""
-    from bot.host.archive import game_record
-
     with plainly(game_record.Unverified):
         game = game_record.verify(read_at_most(file, game_record.MAX_BYTES), published)
     if game.runs is None:

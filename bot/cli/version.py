@@ -1,5 +1,7 @@
 """`snakes --version`."""
 
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import typer
@@ -12,10 +14,8 @@ def show_version(asked: bool) -> None:
 
 
 def _version() -> str:
-    import tomllib
-    from importlib import metadata
-
-    # A panel runs the checkout without installing it, and a pull outdates what was installed.
+    # Prefer the checkout's own file. A panel runs the checkout without installing it, and after
+    # a `git pull` the installed metadata still has the old version.
     project = Path(__file__).parents[2] / "pyproject.toml"
     if project.is_file():
         found = tomllib.loads(project.read_text(encoding="utf-8")).get("project", {})

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from bot.chat.gateway import connection
 from bot.operating.backups import daily_backups
-from bot.operating.settings import Settings, SettingsError, load_settings
+from bot.operating.environment import SettingsError
+from bot.operating.settings import Settings, load_settings
 from storage.db.address import Address, StorageError
 from storage.db.migrate import explaining, is_current
 from storage.store import Store
@@ -27,8 +28,6 @@ async def examine() -> list[Finding]:
     except SettingsError as error:
         return [Finding("settings", False, str(error))]
     findings = [Finding("settings", True, "all can be read")]
-    if settings.database_notice:
-        findings.append(Finding("volume", True, settings.database_notice))
     for subject, check in (("database", _database), ("token", _token)):
         try:
             findings.append(Finding(subject, True, await check(settings)))

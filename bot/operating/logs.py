@@ -4,8 +4,8 @@ import logging
 import re
 import sys
 
-# These log every query or request, with its values, when they are let.
-_QUIET = ("aiosqlite", "asyncpg", "sqlalchemy", "alembic", "aiohttp", "PIL", "filelock", "asyncio")
+# Below WARNING, these libraries log every query or request, with its values.
+_QUIET = ("aiosqlite", "psycopg", "sqlalchemy", "alembic", "aiohttp", "PIL", "filelock", "asyncio")
 _SEED_OR_CALLBACK = r"\b[0-9a-f]{64}\b|(?<=/interactions/)\d+/[^/\s]+|(?<=/webhooks/)\d+/[^/\s]+"
 
 

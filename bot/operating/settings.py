@@ -1,12 +1,10 @@
 """Settings, from the environment or else from `.env`. No message here quotes a value."""
 
-import io
 import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic.fields import FieldInfo
 from pydantic_settings import (
@@ -17,14 +15,11 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from bot.encodings import decoded
-from bot.operating.environment import Unclear, bare_value
-from bot.operating.volume import database_in_use
+from bot.operating.environment import SettingsError, bare_value, read_env_file
 from storage.db.address import Address, StorageError
 
 MAX_SHARDS = 4096
-_MAX_FILE = 64 * 1024
-# What a slip in a settings file leaves in the name of a SQLite file or a folder.
+# Signs, in the name of a SQLite file or a folder, that the setting was mistyped.
 _SLIPS = {
     r"\s#|#[^/]*$": "a # comment",
     r"[\"“”]|['‘’`]$": "a quote",
@@ -38,10 +33,6 @@ NO_TOKEN = (
     "https://discord.com/developers/applications, copy the token from its Bot page, and put it in "
     ".env as DISCORD_TOKEN=..."
 )
-
-
-class SettingsError(Exception):
-    pass
 
 
 class _Environment(EnvSettingsSource):
@@ -78,15 +69,12 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, _Environment(settings_cls), dotenv_settings
+        # The values of `.env` arrive as arguments, and the environment wins over them.
+        return _Environment(settings_cls), init_settings
 
     @property
     def address(self) -> Address:
-        return database_in_use(Address.parse(self.database_url))[0]
-
-    @property
-    def database_notice(self) -> str | None:
-        return database_in_use(Address.parse(self.database_url))[1]
+        return Address.parse(self.database_url)
 
     @property
     def token(self) -> str:
@@ -116,6 +104,11 @@ class Settings(BaseSettings):
             path = Address.parse(value).path
         except StorageError as error:
             raise ValueError(str(error)) from None
+        if path and (old := _database_left_behind(path)):
+            raise ValueError(
+                f"there is no database at {path}, but there is one at {old}. "
+                f"To keep its games, set DATABASE_URL=sqlite:///{old}"
+            )
         for pattern, slip in _SLIPS.items():
             if path and re.search(pattern, value) and not path.exists():
                 raise ValueError(
@@ -168,15 +161,15 @@ class Settings(BaseSettings):
 
 def load_settings(env_file: Path = Path(".env")) -> Settings:
     try:
-        if not env_file.is_file():
-            return Settings()
-        return Settings(_env_file=env_file, _env_file_encoding=_checked_encoding(env_file))
+        written = read_env_file(env_file) if env_file.is_file() else {}
+        known: dict[str, Any] = {
+            name: value for name, value in written.items() if name in Settings.model_fields
+        }
+        return Settings(**known)
     except OSError as error:
         raise SettingsError(
             f"Cannot read {error.filename or env_file}: {error.strerror}."
         ) from None
-    except Unclear as error:
-        raise SettingsError(str(error)) from None
     except ValidationError as error:
         faults = [
             ": ".join([*(str(name).upper() for name in fault["loc"][:1]), fault["msg"]])
@@ -185,16 +178,11 @@ def load_settings(env_file: Path = Path(".env")) -> Settings:
         raise SettingsError("\n".join(faults).replace("Value error, ", "")) from None
 
 
-def _checked_encoding(env_file: Path) -> str:
-    """dotenv skips a line that it cannot read, which would silently mean another database."""
-    if env_file.stat().st_size > _MAX_FILE:
-        raise SettingsError(f"{env_file} is over 64 kB, so it is not a settings file.")
-    match = decoded(env_file.read_bytes(), "cp1252")
-    if match is None or "\0" in str(match):
-        raise SettingsError(f"{env_file} is not text. Save it as UTF-8.")
-    for entry in parse_stream(io.StringIO(str(match), newline=None)):
-        if entry.error or (entry.key and (entry.value is None or ":" in entry.key)):
-            written = entry.original.string
-            line = entry.original.line + written[: -len(written.lstrip())].count("\n")
-            raise SettingsError(f"Line {line} of {env_file} should look like NAME=value.")
-    return match.encoding
+def _database_left_behind(path: Path) -> Path | None:
+    """In Docker, version 1 used either of two files. Starting empty would look like lost games."""
+    volume = os.environ.get("SNAKES_VOLUME")
+    if not volume or path.exists():
+        return None
+    first, second = (Path(volume, name).resolve() for name in ("snakes.db", "data/snakes.db"))
+    other = {first: second, second: first}.get(path)
+    return other if other and other.is_file() else None

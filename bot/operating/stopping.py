@@ -6,7 +6,7 @@ import threading
 
 log = logging.getLogger(__name__)
 
-# What the log line and the exit itself may take.
+# The seconds allowed for writing the log line, and again for the exit itself.
 _MARGIN = 0.3
 
 
@@ -15,7 +15,7 @@ def exit_within(seconds: float, status: int, reason: str) -> None:
 
     Nothing is lost that a crash would keep: a move is saved before it is shown.
     """
-    # Apart, because writing to the log can hang too.
+    # Two separate timers, so that the exit still happens if writing to the log hangs.
     for timer in (
         threading.Timer(
             seconds - 2 * _MARGIN, log.warning, ["%s Leaving unfinished work.", reason]

@@ -5,9 +5,10 @@ A square's value is the turns that they still need, on average. Bumps and power-
 
 from typing import NamedTuple
 
+import numpy as np
+
 from engine import paths
 from engine.analysis.chain import Matrix, transitions
-from engine.analysis.lazy import np
 from engine.board import Board
 from engine.commands import Roll
 from engine.game import Game, try_pick
@@ -17,7 +18,7 @@ from engine.rules import Rules
 
 # The value of a square that has no way to the end. Only unreachable squares lead to one.
 _TRAP = 1e6
-# Values closer than this are equal, but for rounding.
+# Values closer than this differ only by rounding, and count as equal.
 ALIKE = 1e-9
 _MOST_ROUNDS = 100
 
@@ -64,7 +65,7 @@ class BestPlay:
         return float(self._values[square])
 
     def leaves(self, move: Move) -> float:
-        """A bonus roll counts as no turn."""
+        """The turns still needed after this move. One fewer if the move earns another roll."""
         return self.value(move.square) - move.again
 
     def best(self, game: Game) -> Roll:

@@ -1,24 +1,25 @@
 """One player's progress as a Markov chain. Bumps and power-ups are left out of it."""
 
 import math
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine import paths
-from engine.analysis.lazy import np
 from engine.board import Board
 from engine.rules import Rules
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Matrix: TypeAlias = "NDArray[np.float64]"
+Matrix: TypeAlias = NDArray[np.float64]
 _SMALL = 0.05
 
 
 def transitions(board: Board, rules: Rules) -> tuple[Matrix, Matrix]:
-    """The chance of each move between squares short of the end: turn passes, and turn goes on.
+    """Two matrices of the chance to move from one square to another, without the last square.
 
-    Squares that nobody reaches keep empty rows, so a trap among them cannot spoil a solve.
+    The first has the moves that end the turn, and the second those that earn another roll. The
+    row of a square that nobody can reach stays empty. Otherwise a trap there, though it harms no
+    game, would make the equations unsolvable.
     """
     chances = np.zeros((2, board.size, board.size))
     table = paths.exits(board, rules)

@@ -1,14 +1,16 @@
 """Each player's exact chance to win. It exists only while players cannot affect each other."""
 
+import numpy as np
+
 from engine.analysis.best_play import transitions_in_play
-from engine.analysis.lazy import np
 from engine.board import Board
 from engine.events import PlayerId
 from engine.game import Game
 from engine.house_rules import house_rules
 from engine.rules import MAX_ROLLS, MIN_PLAYERS, Rules
 
-# A game goes on only while two players do, so what is cut off is below this squared.
+# Turns are counted until a player's chance of being unfinished is below this. A game only goes on
+# if at least two players are unfinished, so the error in the odds is below its square.
 _NEGLIGIBLE = 1e-5
 _MOST_TURNS = MAX_ROLLS // MIN_PLAYERS
 
@@ -40,7 +42,8 @@ class Odds:
         order = game.players[game.turn :] + game.players[: game.turn]
         rows = self._unfinished[[player.square for player in order]]
         before, after = rows[:, :-1], rows[:, 1:]
-        # To win in a round: finish in it, after earlier seats failed in it and later ones before.
+        # A player wins in a round if they finish in it, those who roll before them have not
+        # finished by the end of it, and those who roll after them had not by the round before.
         wins = before - after
         wins[1:] *= np.cumprod(after[:-1], axis=0)
         wins[:-1] *= np.cumprod(before[:0:-1], axis=0)[::-1]

@@ -1,21 +1,23 @@
 """Reads a database URL. No message here holds any part of a password."""
 
+import os
 import re
-from dataclasses import dataclass, field
+import ssl
+from collections.abc import Set
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
-
-from storage.db.postgres_options import NAMES, BadOption, read_options
 
 _FORM = (
     "A database address looks like sqlite:///data/snakes.db or "
     "postgresql://user:password@host/database."
 )
-_FIRST_OPTION = re.compile(rf"[?&](?:{'|'.join(NAMES)})=|\Z")
+# Providers put these in their addresses as hints for other clients. libpq would refuse them.
+_IGNORED_OPTIONS = {"pgbouncer", "supa"}
+_PASSWORD_OPTIONS = ("password", "sslpassword")
 
 
 class StorageError(Exception):
@@ -25,7 +27,6 @@ class StorageError(Exception):
 @dataclass(frozen=True, repr=False)
 class Address:
     url: URL
-    driver_arguments: dict[str, Any] = field(default_factory=dict, hash=False)
 
     @classmethod
     def parse(cls, text: str) -> "Address":
@@ -39,19 +40,15 @@ class Address:
 
     @classmethod
     def _of_postgres(cls, text: str) -> "Address":
-        login, rest = _split_login(text.partition("://")[2])
+        names = _option_names()
+        login, rest = _split_login(text.partition("://")[2], names)
         place, _, query = rest.partition("?")
         if "=" in place:
             raise StorageError(
                 "The options of a database address start with ? and are joined by &."
             )
-        url = _url(f"postgresql+asyncpg://{login}{place}")
-        try:
-            kept, arguments = read_options(query)
-        except BadOption as error:
-            raise StorageError(str(error)) from None
-        options = {name: values if values[1:] else values[0] for name, values in kept.items()}
-        return cls(url.set(query=options), arguments)
+        url = _url(f"postgresql+psycopg://{login}{place}")
+        return cls(url.set(query=_options(query, names)))
 
     @classmethod
     def of_file(cls, path: Path) -> "Address":
@@ -65,8 +62,7 @@ class Address:
     @property
     def passwords(self) -> list[str]:
         """The user's, and that of a client certificate's key."""
-        tls = parse_qs(self.driver_arguments.get("dsn", "").partition("?")[2])
-        found = [*self.url.normalized_query.get("password", ()), *tls.get("sslpassword", ())]
+        found = [str(self.url.query.get(name, "")) for name in _PASSWORD_OPTIONS]
         return [password for password in (self.url.password, *found) if password]
 
     def __repr__(self) -> str:
@@ -83,9 +79,9 @@ def _url(text: str) -> URL:
         raise StorageError(_FORM) from None
 
 
-def _split_login(text: str) -> tuple[str, str]:
+def _split_login(text: str, option_names: Set[str]) -> tuple[str, str]:
     """Split after the last @ before the options. SQLAlchemy would end a password at its first."""
-    before_options = _FIRST_OPTION.split(text, maxsplit=1)[0]
+    before_options = re.split(f"[?&](?:{'|'.join(option_names)})=", text, maxsplit=1)[0]
     login, at, _ = before_options.rpartition("@")
     user, colon, password = login.partition(":")
     if re.search("[/?]", user) or re.search("@.*[/?]", password):
@@ -94,3 +90,45 @@ def _split_login(text: str) -> tuple[str, str]:
             "Write every other @ as %40, and a / in the user's name as %2F."
         )
     return f"{user}{colon}{password.replace('@', '%40')}{at}", text[len(login + at) :]
+
+
+def _option_names() -> set[str]:
+    try:
+        from psycopg import pq
+    except ImportError:
+        raise StorageError(
+            'PostgreSQL needs its extra. In the checkout, run: pip install ".[postgres]"'
+        ) from None
+    of_libpq = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+    return {*of_libpq, *_IGNORED_OPTIONS, "ssl"}
+
+
+def _options(query: str, names: Set[str]) -> dict[str, str]:
+    """The options to hand to libpq, which checks their values when it connects."""
+    options: dict[str, str] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        if name not in names:
+            if options.keys() & _PASSWORD_OPTIONS:
+                # Do not quote the name: it may be the rest of a password that holds an &.
+                raise StorageError("An option after the password is unknown. Write & as %26.")
+            raise StorageError(f"The option {name[:40]!r} is unknown. Remove or correct it.")
+        if name == "ssl":
+            name, value = "sslmode", {"true": "require", "false": "disable"}.get(value, value)
+        if name not in _IGNORED_OPTIONS and options.setdefault(name, value) != value:
+            raise StorageError(f"{name} is given twice, with different values. Keep one.")
+    _find_certificates(options)
+    return options
+
+
+def _find_certificates(options: dict[str, str]) -> None:
+    # libpq skips a missing file without a word, and may then trust any server.
+    for name in ("sslrootcert", "sslcert", "sslkey", "sslcrl"):
+        file = options.get(name)
+        if file not in (None, "system") and not os.access(options[name], os.R_OK):
+            raise StorageError(f"The file that {name} names is missing, or may not be read.")
+    # psycopg's wheels bring their own OpenSSL, which may not know where this system keeps its
+    # authorities. Python does know. With a weaker sslmode, libpq itself refuses `system`.
+    authorities = ssl.get_default_verify_paths().cafile
+    verifies = options.get("sslmode", "verify-full") == "verify-full"
+    if options.get("sslrootcert") == "system" and verifies and authorities:
+        options.update(sslmode="verify-full", sslrootcert=authorities)

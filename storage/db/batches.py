@@ -1,7 +1,6 @@
 """Group commit: what arrives while one transaction is being written shares the next.
 
-Under load this spreads a commit, and SQLAlchemy's hops to the driver's thread, over many moves.
-An idle bot waits for nothing.
+Under load, many moves share the cost of one commit. On an idle bot, a move is written at once.
 """
 
 import asyncio
@@ -13,7 +12,10 @@ _Waiting = tuple[T, asyncio.Future[None]]
 
 
 class Batches(Generic[T]):
-    """After one of the `clashes`, which write nothing, each item is tried alone."""
+    """`clashes` are the errors that one item can cause, and that roll its whole batch back.
+
+    After such an error each item is written alone, so that only the item at fault fails.
+    """
 
     def __init__(
         self,

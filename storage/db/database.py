@@ -3,19 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import sqlite
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from storage.db import sqlite_driver
-from storage.db.address import Address, StorageError
+from storage.db.address import Address
 from storage.errors import Busy
 from storage.model.scope import Scope, Shard
-
-if TYPE_CHECKING:
-    from sqlalchemy.dialects import postgresql
 
 PATIENCE = 5.0
 _PEOPLE_LOCK = 0x534E414B
@@ -27,7 +23,8 @@ class Database:
         # The tasks that hold a connection or wait for one. Others queue behind them.
         self.users: list[object] = []
         if address.path:
-            # SQLite has one writer. Queueing here is fairer and cheaper than its polling.
+            # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
+            # them here is fairer and cheaper.
             self._writers = asyncio.Semaphore(1)
             self._writer = _sqlite(address, connections=1)
             self._reader = _sqlite(address, connections=3)
@@ -53,7 +50,8 @@ class Database:
                 yield connection
                 await connection.commit()
             except BaseException:
-                # A failed commit can leave its transaction open for the next writer to land.
+                # A failed commit can leave its transaction open, and the next writer on this
+                # connection would then commit it. So the connection is thrown away.
                 await connection.invalidate()
                 raise
 
@@ -86,22 +84,19 @@ class Database:
     async def close(self) -> None:
         await self._writer.dispose()
         await self._reader.dispose()
-        await sqlite_driver.wait_for_threads()
 
 
-def upsert(connection: AsyncConnection, table: sa.Table) -> "sqlite.Insert | postgresql.Insert":
+def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that has `on_conflict_...`, which both databases spell alike."""
     if connection.dialect.name == "sqlite":
         return sqlite.insert(table)
-    from sqlalchemy.dialects import postgresql  # 2 MB that a small host can keep.
-
     return postgresql.insert(table)
 
 
 async def lock_people(connection: AsyncConnection, *, erasing: bool = False) -> None:
-    """An erasure runs alone among the writes that name people. Take this before any other lock.
+    """Keep an erasure from overlapping any write that stores a person's id or name.
 
-    SQLite needs nothing, as it has one writer.
+    Take this before any other lock. SQLite needs no lock, as it has only one writer.
     """
     if connection.dialect.name == "postgresql":
         lock = sa.func.pg_advisory_xact_lock if erasing else sa.func.pg_advisory_xact_lock_shared
@@ -120,13 +115,10 @@ def _sqlite(address: Address, connections: int) -> AsyncEngine:
         hide_parameters=True,
         pool_size=connections,
         max_overflow=0,
-        # Every transaction is committed or rolled back already; another would cost a thread hop.
+        # A connection is committed or rolled back before it returns to the pool. The pool's own
+        # rollback would only cost one more call to the driver's thread.
         pool_reset_on_return=None,
-        connect_args={
-            "isolation_level": "IMMEDIATE",
-            "timeout": PATIENCE,
-            "async_creator_fn": sqlite_driver.Connection,
-        },
+        connect_args={"isolation_level": "IMMEDIATE", "timeout": PATIENCE},
     )
 
     @sa.event.listens_for(engine.sync_engine, "connect")
@@ -141,24 +133,22 @@ def _sqlite(address: Address, connections: int) -> AsyncEngine:
 
 
 def _postgres(address: Address, connections: int) -> AsyncEngine:
-    try:
-        return create_async_engine(
-            address.url,
-            hide_parameters=True,
-            pool_size=connections,
-            max_overflow=0,
-            pool_pre_ping=True,
-            connect_args={
-                "timeout": PATIENCE,
-                "command_timeout": 120,
-                # A pooler such as PgBouncer gives each transaction any of its connections, where a
-                # named statement is missing or taken. Unnamed ones are sent with each use.
-                "statement_cache_size": 0,
-                "prepared_statement_name_func": lambda: "",
-                **address.driver_arguments,
-            },
-        )
-    except ModuleNotFoundError:
-        raise StorageError(
-            'PostgreSQL needs its extra. In the checkout, run: pip install ".[postgres]"'
-        ) from None
+    defaults = {
+        "connect_timeout": str(int(PATIENCE)),
+        "client_encoding": "utf8",
+        # Give up after about a minute on a server that vanished without closing the connection.
+        "keepalives_idle": "30",
+        "keepalives_interval": "10",
+        "keepalives_count": "3",
+        "tcp_user_timeout": "60000",
+    }
+    return create_async_engine(
+        address.url.set(query={**defaults, **address.url.query}),
+        hide_parameters=True,
+        pool_size=connections,
+        max_overflow=0,
+        pool_pre_ping=True,
+        # No prepared statements. A pooler such as PgBouncer may run each transaction on another
+        # of its connections, where the statement would be missing.
+        connect_args={"prepare_threshold": None},
+    )

@@ -12,7 +12,7 @@ def back_up(source: Path, target: Path) -> None:
     if not source.is_file():
         raise StorageError(f"There is no database at {source}.")
     try:
-        # Exclusive, so nothing is overwritten; private, because it holds live seeds.
+        # Never overwrite a file. Only the owner may read the copy, as it holds live games' seeds.
         os.close(os.open(target, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         raise StorageError(f"{target} already exists. Choose a new name.") from None
@@ -26,7 +26,7 @@ def back_up(source: Path, target: Path) -> None:
 
 
 def back_up_whole(source: Path, target: Path) -> None:
-    """Under another name until it is done, as a forced exit can cut it short."""
+    """Write under a temporary name first, so that a forced exit leaves no half backup."""
     partial = Path(f"{target}.part")
     partial.unlink(missing_ok=True)
     back_up(source, partial)

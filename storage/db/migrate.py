@@ -32,11 +32,7 @@ def explaining(address: Address) -> Iterator[None]:
         raise
     except Exception as error:
         cause = getattr(error, "orig", error)
-        detail = str(cause) or type(cause).__name__
-        if "root certificate file" in detail:
-            detail = (
-                "add sslrootcert=system to its options, or sslrootcert=FILE for your provider's."
-            )
+        detail = " ".join(str(cause).split()) or type(cause).__name__
         raise StorageError(f"Cannot use the database {address}: {detail}") from error
 
 
@@ -56,7 +52,8 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
         if await is_current(database, scripts):
             return
         async with database.write() as connection:
-            # SQLite's driver opens no transaction for DDL; on PostgreSQL, others may be starting.
+            # SQLite's driver does not open a transaction for schema changes, so open one here.
+            # On PostgreSQL, take a lock, because other processes may be starting at this moment.
             await connection.exec_driver_sql(
                 "BEGIN IMMEDIATE" if path else f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"
             )

@@ -1,5 +1,6 @@
 """The ways to install and start the bot."""
 
+import ast
 import asyncio
 import json
 import re
@@ -7,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from packaging.requirements import Requirement
@@ -33,6 +35,22 @@ def test_a_panel_installs_what_the_project_asks_for_at_the_tested_versions():
     for wanted in map(Requirement, listed):
         own = [pin for pin in pins if pin.name == canonicalize_name(wanted.name)]
         assert own and all(str(pin.specifier)[2:] in wanted.specifier for pin in own), wanted
+
+
+def test_every_library_that_is_imported_is_declared():
+    own, imported = {"bot", "engine", "storage"}, set()
+    for file in (file for package in own for file in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module.partition(".")[0])
+    extras = PROJECT["optional-dependencies"]
+    listed = PROJECT["dependencies"] + extras["demo"] + extras["postgres"]
+    declared = {canonicalize_name(Requirement(line).name) for line in listed}
+    providers = packages_distributions()
+    for module in imported - own - sys.stdlib_module_names:
+        assert declared & {*map(canonicalize_name, providers.get(module, [module]))}, module
 
 
 async def test_the_panels_file_runs_the_checkout_that_it_is_in(tmp_path, database, command):

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.operating.settings import Settings, SettingsError, load_settings
+from bot.operating.environment import SettingsError
+from bot.operating.settings import Settings, load_settings
 from tests.needs import ROOT
 from tests.postgres import free_port
 from tests.wire.process import Process, snakes
@@ -70,33 +71,32 @@ def test_an_unclear_address_is_refused_with_its_cause(load, url, why):
     assert "secret" not in str(fault.value)
 
 
-def test_a_database_named_with_its_comment_is_not_lost(load):
+def test_a_database_named_with_its_comment_stops_the_start_until_it_is_quoted(load):
     url = "sqlite:///snakes.db # keep"
-    Path("snakes.db # keep").touch()
-    assert load(DATABASE_URL=url).address.path.name == "snakes.db # keep"
-    Path("snakes.db").touch()
-    with pytest.raises(SettingsError, match="Both exist"):
-        load(DATABASE_URL=url)
-    assert load(DATABASE_URL=f'"{url}"').address.path.name == "snakes.db # keep"
+    for name in ("snakes.db # keep", "snakes.db"):
+        Path(name).touch()
+        with pytest.raises(SettingsError, match="put the whole value in quotes"):
+            load(DATABASE_URL=url)
+        assert load(DATABASE_URL=f'"{url}"').address.path.name == "snakes.db # keep"
 
 
 @pytest.mark.parametrize(
     "places", [("snakes.db", "data/snakes.db"), ("data/snakes.db", "snakes.db")]
 )
-def test_either_database_of_the_volume_is_found(load, tmp_path, monkeypatch, places):
+def test_a_database_in_the_volumes_other_place_stops_the_start(load, tmp_path, monkeypatch, places):
     named, other = (tmp_path / place for place in places)
-    settings = load(DATABASE_URL=f"sqlite:///{places[0]}")
+    url = f"sqlite:///{places[0]}"
     (tmp_path / "data").mkdir()
     other.touch()
-    assert (settings.address.path, settings.database_notice) == (named, None)
+    assert load(DATABASE_URL=url).address.path == named
     monkeypatch.setenv("SNAKES_VOLUME", str(tmp_path))
-    assert settings.address.path == other and f"Using {other}" in settings.database_notice
+    with pytest.raises(SettingsError) as fault:
+        load(DATABASE_URL=url)
+    upgrade_step = str(fault.value).partition("set DATABASE_URL=")[2]
+    assert load(DATABASE_URL=upgrade_step).address.path == other
     assert load(DATABASE_URL="sqlite:///third.db").address.path.name == "third.db"
     named.touch()
-    assert (
-        settings.address.path == named
-        and f"another database at {other}" in settings.database_notice
-    )
+    assert load(DATABASE_URL=url).address.path == named
 
 
 def test_the_example_overrides_nothing_that_the_image_sets():
@@ -105,10 +105,12 @@ def test_the_example_overrides_nothing_that_the_image_sets():
     assert "SNAKES_VOLUME" in image and not [name for name in image if f"\n{name}=" in example]
 
 
-async def test_doctor_says_which_database_is_in_use(tmp_path):
+@pytest.mark.parametrize("name", ["run", "doctor"])
+async def test_the_upgrade_step_is_given_and_no_empty_database_is_made(tmp_path, name):
     (tmp_path / "snakes.db").touch()
-    _, said = await snakes(tmp_path, "doctor", SNAKES_VOLUME=str(tmp_path))
-    assert f"Using {tmp_path / 'snakes.db'}, as there is no database at" in said
+    code, said = await snakes(tmp_path, name, SNAKES_VOLUME=str(tmp_path))
+    assert code == 1 and f"set DATABASE_URL=sqlite:///{tmp_path / 'snakes.db'}" in said
+    assert not (tmp_path / "data").exists()
 
 
 async def test_the_health_check_reads_its_port_as_the_bot_does(tmp_path):

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
+from bot.operating.environment import SettingsError
 from bot.operating.logs import set_up_logging
-from bot.operating.settings import Settings, SettingsError, load_settings
+from bot.operating.settings import Settings, load_settings
 from tests.needs import ROOT
 
 
@@ -34,9 +35,7 @@ def test_a_file_as_windows_and_people_save_it(load, encoding):
     assert settings.shard_ids == (0, 1, 2, 5) and "a.b-c" not in repr(settings)
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("before", ["", "# Grüße\n", "PGCLIENTENCODING=cp1252\n"])
 @pytest.mark.parametrize(
     "url", ["sqlite:///ÄÖÜß.db", "sqlite:///José/a–b.db", "postgresql://me:äb€µ€XX§@host/db"]
@@ -45,9 +44,20 @@ def test_a_value_keeps_its_letters(load, url, before, encoding):
     assert load(f"{before}DATABASE_URL={url}", encoding).database_url == url
 
 
-def test_a_file_that_cannot_be_decoded_is_not_skipped(load):
+@pytest.mark.parametrize("encoding", ["cp850", "utf-16-le", "utf-16-be"])
+def test_a_file_that_cannot_be_decoded_is_not_skipped(load, encoding):
     with pytest.raises(SettingsError, match="Save it as UTF-8"):
-        load("DATABASE_URL=sqlite:///Jürgen.db", "cp850")
+        load("DATABASE_URL=sqlite:///Jürgen.db", encoding)
+
+
+def test_an_empty_file_gives_the_defaults_without_a_warning(load, caplog):
+    assert load("") == Settings() and not caplog.records
+
+
+def test_variables_are_filled_in_and_other_names_are_ignored(load, monkeypatch):
+    monkeypatch.setenv("PLACE", "host")
+    settings = load("WORD=pw\n_env_prefix=x\nDATABASE_URL=postgresql://me:${WORD}@${PLACE}/db")
+    assert settings.database_url == "postgresql://me:pw@host/db"
 
 
 def test_the_environment_wins(load, monkeypatch):

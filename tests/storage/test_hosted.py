@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from bot.app import opened
+from bot.operating.event_loop import windows_loop
 from storage import schema
 from storage.admin.transfer import copy_database
 from storage.db.address import Address, StorageError
@@ -50,7 +51,7 @@ def at(server, options="", login="snakes", host="127.0.0.1"):
     "options",
     [
         "ssl=true",
-        "ssl=require&target_session_attrs=read-write&prepared_statement_cache_size=0",
+        "ssl=require&target_session_attrs=read-write&supa=base-pooler.x",
         "sslmode=require&channel_binding=prefer&connect_timeout=10&pgbouncer=true",
         "sslmode=verify-full&sslrootcert={root}&ssl_min_protocol_version=TLSv1.3",
     ],
@@ -71,16 +72,16 @@ async def test_the_wrong_server_is_refused(tls, monkeypatch):
         at(tls, "sslmode=verify-full&sslrootcert={root}", host="localhost"),
         at(tls, "sslrootcert=system"),
     ):
-        with pytest.raises(StorageError, match="certificate verify failed"):
+        with pytest.raises(StorageError, match=r"certificate verify failed|not match host name"):
             await ask(url)
-    with pytest.raises(StorageError, match="add sslrootcert=system"):
+    with pytest.raises(StorageError, match="sslrootcert=system"):
         await ask(at(tls, "sslmode=verify-full"))
     monkeypatch.setenv("SSL_CERT_FILE", str(tls.files / "server.crt"))
     assert await ask(at(tls, "sslmode=verify-full&sslrootcert=system")) == (True,)
 
 
 async def test_a_server_without_tls_is_refused(postgres):
-    with pytest.raises(StorageError, match="rejected SSL"):
+    with pytest.raises(StorageError, match="does not support SSL"):
         await ask(f"{postgres.new_database()}?sslmode=require")
 
 
@@ -97,12 +98,37 @@ async def test_a_password_with_bare_signs_logs_in(tls):
     assert await ask(at(tls, "sslmode=require", "me@server:a/b?c:d#e@f")) == (True,)
 
 
+async def test_neons_default_options_log_in_and_a_wrong_password_is_not_shown(tls):
+    async with connected(at(tls)) as connection:
+        await connection.exec_driver_sql("CREATE USER neon PASSWORD 'right'")
+    options = "sslmode=require&channel_binding=require"
+    assert await ask(at(tls, options, "neon:right")) == (True,)
+    with pytest.raises(StorageError, match="password authentication failed") as fault:
+        await ask(at(tls, options, "neon:Xq7"))
+    assert "Xq7" not in f"{fault.value} {fault.value.__cause__}"
+
+
+def test_the_loop_for_windows_runs_the_driver(tls):
+    with asyncio.Runner(loop_factory=windows_loop) as runner:
+        assert isinstance(runner.get_loop(), asyncio.SelectorEventLoop)
+        assert runner.run(ask(at(tls))) == (True,)
+
+
+async def test_a_batch_counts_the_rows_that_it_changed(store):
+    notes = schema.notes
+    change = notes.update().where(notes.c.name == sa.bindparam("which")).values(value="new")
+    async with store.database.write() as connection:
+        await connection.execute(notes.insert(), [{"name": name, "value": ""} for name in "ab"])
+        changed = await connection.execute(change, [{"which": name} for name in "abc"])
+    assert changed.rowcount == 2
+
+
 async def test_connect_timeout_is_obeyed(monkeypatch):
     monkeypatch.setattr("storage.db.database.PATIENCE", 600)
     held = []
     async with await asyncio.start_server(lambda _, w: held.append(w), "127.0.0.1") as silent:
         port = silent.sockets[0].getsockname()[1]
-        with pytest.raises(StorageError, match="TimeoutError"):
+        with pytest.raises(StorageError, match="timeout expired"):
             async with asyncio.timeout(30):
                 await ask(f"postgresql://me@127.0.0.1:{port}/db?connect_timeout=1")
         held[0].close()
@@ -111,23 +137,25 @@ async def test_connect_timeout_is_obeyed(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "why"),
     [
-        ("sslmode=require&channel_binding=require", "channel_binding=require .* sslmode=verify"),
-        ("gssencmode=require", "gssencmode"),
-        ("require_auth=scram-sha-256", "'require_auth' is not supported"),
-        ("sslmode:require", "'sslmode:require' is not supported"),
-        ("sslmode=", "sslmode has no value"),
-        ("sslmode=required", "sslmode should be one of"),
+        ("sslmode=require&channel_binding=require", "channel binding required"),
+        ("gssencmode=require", "(?i)gss"),
+        ("require_auth=scram-sha-256", "authentication method requirement"),
+        ("command_timeout=9", "'command_timeout' is unknown"),
+        ("sslmode:require", "'sslmode:require' is unknown"),
+        ("sslmode=", "invalid sslmode"),
+        ("sslmode=required", "invalid sslmode"),
         ("sslmode=require&ssl=disable", "sslmode is given twice"),
-        ("sslrootcert=ca.pem", "sslrootcert needs sslmode"),
+        ("sslrootcert=ca.pem", "sslrootcert names is missing"),
         ("sslmode=require&sslrootcert=missing.pem", "sslrootcert names is missing"),
-        ("sslmode=require&sslrootcert=system", "needs sslmode=verify-full"),
-        ("sslrootcert=system&sslcrl=revoked.pem", "sslcrl needs a file as sslrootcert"),
+        ("sslmode=require&sslrootcert=system", "weak sslmode"),
+        ("sslrootcert=system&sslcrl=revoked.pem", "sslcrl names is missing"),
         ("connect_timeout=soon", "connect_timeout"),
     ],
 )
-def test_what_cannot_be_obeyed_is_refused_by_name(options, why):
+async def test_what_cannot_be_obeyed_is_refused_by_name(tls, options, why):
+    """This user logs in without a password, which channel binding and require_auth forbid."""
     with pytest.raises(StorageError, match=why):
-        Address.parse(f"postgresql://me@host/db?{options}")
+        await ask(at(tls, options))
 
 
 @pytest.mark.parametrize("password", PASSWORDS)
