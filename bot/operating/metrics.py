@@ -12,7 +12,7 @@ from bot.chat.gateway.availability import Availability
 from bot.chat.requests.dispatcher import Dispatcher, Served
 from bot.host.games.change import Change
 from bot.host.services import Services
-from bot.operating.settings import SettingsError
+from bot.operating.environment import SettingsError
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)
 _HEALTH_PATIENCE = 2
