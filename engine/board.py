@@ -27,7 +27,8 @@ class Jump:
     kind: JumpKind
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Several times quicker than a frozen dataclass's own way, and a board can have 400.
+        # Pickles several times faster than a frozen dataclass's default, and a board can have 400
+        # jumps.
         return Jump, (self.start, self.end, self.kind)
 
 
@@ -49,7 +50,11 @@ class Board:
 
     @cached_property
     def layout(self) -> str:
-        """Equal for boards that differ in name alone. A quick key, however many the jumps."""
+        """The size and jumps as a string, without the name.
+
+        It makes a fast cache key however many jumps there are, since a string's hash is computed
+        once.
+        """
         return f"{self.size} {[(jump.start, jump.end, str(jump.kind)) for jump in self.jumps]}"
 
     @classmethod
@@ -87,7 +92,7 @@ class Board:
     def chain_end(self, square: int, before: frozenset[JumpKind] = frozenset()) -> int:
         """Where the chain from `square` ends, or first meets a jump of a kind in `before`.
 
-        Each jump is followed once, however many chains run through it.
+        Answers are cached for every square on the way, so each jump is followed only once.
         """
         ends, passed = self._chain_ends.setdefault(before, {}), []
         for jump in self.chain(square):

@@ -1,4 +1,4 @@
-"""A chain can run through hundreds of jumps. Whoever shows or keeps a move needs only its ends."""
+"""Shortens chains of jumps for showing and storing, since one chain can have hundreds."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -10,7 +10,10 @@ _JUMPS = frozenset(JUMP_EVENTS.values())
 
 
 def shortened(happened: Iterable[Event], most: int) -> tuple[Event, ...]:
-    """Without the middle of any chain of more than `most` jumps. Every event left is true."""
+    """The events, with each chain of jumps cut to at most `most`.
+
+    Jumps are dropped from the middle of the chain, and the events that remain are unchanged.
+    """
     kept: list[Event] = []
     for is_chain, group in groupby(happened, key=lambda event: type(event) in _JUMPS):
         run = list(group)
@@ -19,7 +22,7 @@ def shortened(happened: Iterable[Event], most: int) -> tuple[Event, ...]:
 
 
 def skipped_to(before: Event, event: Event) -> int | None:
-    """The square that left-out jumps led to, if there were any between these two events."""
+    """If `shortened` dropped jumps between these two events, the square that they led to."""
     if isinstance(before, Hop) and isinstance(event, Hop) and type(event) in _JUMPS:
         return event.start if event.start != before.end else None
     return None

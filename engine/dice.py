@@ -14,7 +14,10 @@ Faces = tuple[int, ...]
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """`count` dice of `sides` sides. `weights` gives each face's share; empty means fair."""
+    """`count` dice of `sides` sides.
+
+    `weights` are the faces' relative chances; empty means fair.
+    """
 
     count: int = 1
     sides: int = 6
@@ -58,7 +61,11 @@ class Dice:
 def throws(
     dice: Dice, *marks: Callable[[Dice, Faces], Hashable]
 ) -> tuple[tuple[Faces, float], ...]:
-    """One throw for each total and set of `marks`, with the chance of all that are like it."""
+    """Every kind of throw, as one example of it and the chance of that kind.
+
+    Two throws are of one kind if they have the same total, and each function in `marks` gives the
+    same answer for both.
+    """
     whole = sum(dice.shares)
     die = [(face, share / whole) for face, share in enumerate(dice.shares, 1) if share]
     found: list[tuple[Faces, float]] = [((), 1.0)]

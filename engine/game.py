@@ -61,7 +61,10 @@ class Game:
 
     @property
     def allowed_rolls(self) -> tuple[Roll, ...]:
-        """What the player on turn may do, plain rolls first. Picks that end alike are one."""
+        """What the player on turn may do, plain rolls first.
+
+        Picks that have the same outcome are listed once.
+        """
         if self.phase is not Phase.PLAYING:
             return ()
         rolls = rolls_for(self.rules, self.current.id, self.current.held)
@@ -131,7 +134,11 @@ def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Roll, ...]:
 
 
 def show_throws(game: Game, roller: Roller) -> Game:
-    """Numbered by step, not by roll: throws shown to a player who then left are not used again."""
+    """With `choice`, draw the throws that the player on turn chooses from.
+
+    The draw is numbered by `step` and not by `rolls`. Otherwise, if a player saw their throws and
+    then left, the next player would get the same ones.
+    """
     if (shown := throws_shown(game.rules)) == 1:
         return game
     if game.phase is Phase.FINISHED:

@@ -13,7 +13,7 @@ from engine.rules import Rules
 
 @dataclass(slots=True)
 class Move:
-    """A `trial` is played only for where it ends, so its events may leave out jumps."""
+    """With `trial`, only the outcome is wanted, so `events` may leave out jumps to save time."""
 
     board: Board
     rules: Rules
@@ -39,18 +39,26 @@ class Move:
 
 
 class HouseRule:
-    """Overrides the hooks that it needs. Odds stay exact if only the mover's square matters."""
+    """A house rule overrides the hooks that it needs.
+
+    `switch` names its boolean in `Rules`. `exact_odds` says whether, with this rule, a player's
+    chances still depend on their own square alone.
+    """
 
     switch: str
     exact_odds: bool
-    throws = 1  # How many the player is shown, to keep one.
+    throws = 1  # How many throws the player is shown, of which they keep one.
 
     def __init_subclass__(cls, *, switch: str, exact_odds: bool) -> None:
         cls.switch, cls.exact_odds = switch, exact_odds
 
     def tells_apart(self, dice: Dice, faces: Faces) -> Hashable:
-        """What it sees besides the total. Throws are merged die by die, so part-throws that
-        agree in both must still agree whatever faces follow."""
+        """What this rule needs to know about a throw, besides its total.
+
+        Analysis adds one die at a time, and merges partial throws that have the same total and the
+        same answer here. So two that agree must still agree whatever faces are added: return the
+        count of ones, for example, and not whether there are two.
+        """
         return faces
 
     def extra_rolls(self, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:
@@ -66,11 +74,11 @@ class HouseRule:
         return False
 
     def may_stop(self, move: Move) -> Iterable[JumpKind]:
-        """The kinds of jump that `stops` has to see. A trial skips past the others."""
+        """The kinds of jump that `stops` must be asked about. It is not called for the others."""
         return () if type(self).stops is HouseRule.stops else JumpKind
 
     def landed(self, move: Move) -> None:
-        """The player has moved, and has not won."""
+        """Called when the player has moved, and has not won."""
 
     def finished(self, move: Move) -> None:
-        """The roll is played out, with or without moving, and has not won."""
+        """Called at the end of every roll that does not win, whether or not the player moved."""

@@ -48,7 +48,10 @@ def exits(board: Board, rules: Rules) -> tuple[tuple[Exit, ...], ...]:
 
 
 def quickest_ways(board: Board, rules: Rules) -> dict[int, tuple[int, int]]:
-    """Each square where a move can end, with the square and total that get there soonest."""
+    """For each square where a move can end, the last move of a quickest way there.
+
+    That move is given as the square that it starts from, and the total rolled.
+    """
     table = exits(board, rules)
     ways = {0: (0, 0)}
     queue = deque([0])
@@ -91,7 +94,10 @@ def reach_with_power_ups(board: Board, rules: Rules, power_ups: PowerUpSquares) 
 
 
 def landed_on(board: Board, rules: Rules) -> set[int]:
-    """Squares that some move touches down on, if only to jump from. No chain is cut short."""
+    """Every square that a move can land on, including those that it then jumps from.
+
+    Chains are followed to their ends, as if nothing such as a Shield stopped them.
+    """
     landed = {
         event.end
         for square in quickest_ways(board, rules)

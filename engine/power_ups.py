@@ -18,7 +18,10 @@ PowerUpSquares = tuple[tuple[int, PowerUp], ...]
 
 
 def place_power_ups(board: Board) -> PowerUpSquares:
-    """Spread power-ups over the squares that no jump touches, alike for boards that are alike."""
+    """Spread power-ups over the squares that no jump touches.
+
+    One layout always gets the same ones.
+    """
     touched = {square for jump in board.jumps for square in (jump.start, jump.end)}
     free = [square for square in range(1, board.size) if square not in touched]
     if not free:

@@ -60,7 +60,10 @@ def daily_board(day: int) -> Board:
 
 
 def _are_spread(spans: _Spans) -> bool:
-    """Each quarter of the board, and each two rows, has near its share of the 24 ends."""
+    """Whether the 24 ends of the jumps are spread evenly over the board.
+
+    No quarter may have more than 7, and each band of two rows must have 3 to 6.
+    """
     ends = [square for span in spans for square in span]
     quarters = Counter((square > 50, _column(square) > 4) for square in ends)
     bands = Counter((square - 1) // 20 for square in ends)
@@ -82,7 +85,11 @@ def _random_board(random: Random, suits: Callable[[_Spans], bool] = bool) -> Boa
 
 
 def _random_spans(random: Random, count: int) -> _Spans:
-    """Pairs of squares that share no end, so nothing chains, and that are good to draw."""
+    """Pairs of squares for jumps.
+
+    No square is used twice, so no jumps chain. Each pair is 1 to 4 rows and at most 3 columns
+    apart, which looks good when drawn.
+    """
     free = list(range(2, 100))
     spans: _Spans = []
     while len(spans) < count:

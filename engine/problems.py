@@ -6,7 +6,10 @@ from engine.board import Jump
 
 
 class Problem:
-    """`jumps` are those at fault, and `lines` where a file has them."""
+    """`jumps` are the jumps at fault.
+
+    `lines` are their line numbers, if the board came from a file.
+    """
 
     def __init__(self, template: str, jumps: Iterable[Jump] = (), /, **values: object) -> None:
         self.template = template

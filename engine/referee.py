@@ -1,4 +1,4 @@
-"""Holds the latest game, for programs that would rather not pass values along."""
+"""Holds the current game, so that a program need not keep each new `Game` itself."""
 
 from collections.abc import Callable
 

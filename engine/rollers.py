@@ -1,4 +1,4 @@
-"""Where chance comes from. A roller has no state, so a retry cannot re-roll."""
+"""Rollers throw the dice. They have no state, so retrying a roll gives the same faces."""
 
 import hashlib
 import hmac
@@ -35,7 +35,8 @@ class SeededRoller:
             message = f"{self.salt}:{label}:{attempt}"
             digest = hmac.digest(self.seed.encode(), message.encode(), "sha256")
             number = int.from_bytes(digest[:8], "big")
-            # The incomplete last lap of `limit` would favour low numbers.
+            # Numbers past the last whole multiple of `limit` would favour low results, so draw
+            # again.
             if number < _SPAN - _SPAN % limit:
                 return number % limit
             attempt += 1
@@ -74,5 +75,5 @@ class ScriptedRoller:
 
 
 def seed_hash(seed: str) -> str:
-    """What is published before a game, to bind the host to its seed."""
+    """Published before a game, so that players can later check that the seed was not changed."""
     return hashlib.sha256(seed.encode()).hexdigest()

@@ -37,7 +37,10 @@ class Rules:
             raise ValueError(f"With choice, a throw has up to {MAX_DICE // 2} dice.")
 
     def dice_for(self, squares_left: int) -> Dice:
-        """One die where the full set could never land exactly."""
+        """The dice to roll.
+
+        Under an exact finish that is one die, if the lowest total of the full set would overshoot.
+        """
         if self.finish is Finish.EXACT and squares_left < self.dice.count:
             return Dice(1, self.dice.sides, self.dice.weights)
         return self.dice

@@ -30,7 +30,10 @@ def race_rules(usual: Rules) -> Rules:
 
 
 def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:
-    """`lobby` is an empty game on the race's board, and `throws` are those now on offer."""
+    """The run as a `Game`, after these turns.
+
+    `lobby` is an empty game on the race's board, and `throws` are those now on offer.
+    """
     played, square = len(turns), turns[-1].end if turns else 0
     won = square == lobby.board.size
     over = won or played >= MAX_TURNS
@@ -51,7 +54,7 @@ def first_throws(lobby: Game, roller: Roller) -> Throws:
 
 
 def play_turn(game: Game, keep: int, roller: Roller) -> tuple[Turn, Throws]:
-    """The turn as played, and the next throws, of which there are none once the run is over."""
+    """The turn as played, and the next turn's throws. There are none once the run is over."""
     after = game.play(Roll(RUNNER, keep=keep), roller).game
     turn = Turn(game.throws, keep, after.current.square)
     return turn, after.throws if after.rolls < MAX_TURNS else ()
@@ -66,7 +69,7 @@ def last_move(lobby: Game, turns: Sequence[Turn], runner: int = RUNNER) -> tuple
 
 
 def side_by_side(lobby: Game, squares: Sequence[int]) -> Game:
-    """Up to six runners on one board, best first, to be drawn."""
+    """A game for the picture only, with up to six runners on `squares`, best first."""
     players = tuple(Player(n, n, square) for n, square in enumerate(squares))
     winner = 0 if squares and squares[0] == lobby.board.size else None
     return replace(lobby, phase=Phase.FINISHED, players=players, winner=winner)

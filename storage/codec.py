@@ -133,7 +133,8 @@ def decode_play(stored: bytes) -> Play:
 
 @lru_cache(maxsize=32)
 def _decode_board(stored: bytes) -> Board:
-    """A large one takes milliseconds, and its games can share what it has worked out."""
+    """Cached, because decoding a large board takes milliseconds, and games that use one `Board`
+    object also reuse what it has cached."""
     return _decode(Board, stored)
 
 
@@ -172,7 +173,10 @@ def encode_snapshot(match: Match) -> bytes:
 
 
 def clock_columns(clock: Clock) -> tuple[float, float]:
-    """`since` and `clock_used`, which hold whichever of the three clocks is running."""
+    """The stored `since` and `clock_used`.
+
+    Lobby, turn and pause clocks all use these two fields.
+    """
     match clock.running:
         case LobbyClock(since, used) | PauseClock(since, used):
             return since, used

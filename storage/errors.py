@@ -22,11 +22,11 @@ class RaceFull(Exception):
 
 
 class Busy(Exception):
-    """The write never began, so nothing changed."""
+    """The database was too busy to begin the write, so nothing changed."""
 
 
 class Outdated(Exception):
-    """The stored game is not the one that was changed. Reload and try again."""
+    """The stored game or race has changed since it was loaded. Reload and try again."""
 
 
 class Repeated(Exception):

@@ -1,4 +1,4 @@
-"""The tables as they are now. Times are seconds since 1970, which no database re-zones."""
+"""The current tables. Times are seconds since 1970, so no database can shift their time zone."""
 
 import sqlalchemy as sa
 
@@ -166,7 +166,7 @@ standings = sa.Table(
     sa.Column("share", sa.Double, nullable=False, server_default="0"),
     sa.Index("standings_by_user", "user_id", "guild_id"),
 )
-# Each holds a ranking in its order, read backwards.
+# An index for each ranking. Read backwards, it lists members in the leaderboard's order.
 for _name in ("wins", "rate", "best_streak", "fastest", "points"):
     _score = standings.c[_name].desc() if _name == "fastest" else standings.c[_name]
     sa.Index(

@@ -10,7 +10,8 @@ CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
 EMBED_LIMIT = 6000
 NAME_LIMIT = 24
-DESCRIPTION_LIMIT = 3000  # Of 4,096, so that fields and footer fit in the 6,000 of a whole embed.
+# Discord allows 4,096. This leaves room for fields and a footer within `EMBED_LIMIT`.
+DESCRIPTION_LIMIT = 3000
 
 
 _STEERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -24,7 +25,11 @@ def plain(text: str) -> str:
 
 
 def name(user_id: int, display_name: str | None) -> str:
-    """For an embed, where a mention shows as a bare id to many readers. That is the last resort."""
+    """A member's name, made safe for an embed.
+
+    A mention is used only if the name has nothing readable in it, because many readers see a
+    mention in an embed as a bare id.
+    """
     shown = "".join(c for c in display_name or "" if unicodedata.bidirectional(c) not in _STEERING)
     shown = " ".join(shown.split())
     if not any(unicodedata.category(c)[0] in "LNPS" for c in shown):

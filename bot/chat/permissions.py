@@ -31,7 +31,7 @@ def invite_link(application_id: int) -> str:
 
 
 def lacking(granted: discord.Permissions, needed: Iterable[str]) -> list[str]:
-    """By their names in Discord, not yet translated."""
+    """The needed permissions that are not granted, by their English names in Discord."""
     return [
         _NAMES[name] for name in needed if not (granted.administrator or getattr(granted, name))
     ]
@@ -44,8 +44,11 @@ def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
 def lacking_to_post(
     guild: discord.Guild, channel_id: int, parent_id: int | None, *, embeds: bool
 ) -> list[str]:
-    """An archived thread is not cached, and is judged by its channel. One that is gone or hidden
-    lacks View Channel."""
+    """The permissions that the bot lacks for posting in a channel or thread.
+
+    An archived thread is not cached, so its parent channel is checked instead. A channel that is
+    deleted or hidden is reported as lacking View Channel.
+    """
     place = guild.get_channel_or_thread(channel_id) or guild.get_channel(parent_id or 0)
     if place is None or guild.me is None:
         return [_NAMES["view_channel"]]
@@ -64,7 +67,8 @@ def moderates(
     if granted.manage_messages or manages(granted):
         return True
     role = settings.moderator_role
-    # The public `roles` needs the server to be cached, which it is not where the bot is no member.
+    # `member.roles` works only if the server is cached, and it is not if the server installed the
+    # commands without the bot. So the private `_roles` is read.
     return role is not None and role in (member.guild.id, *member._roles)
 
 
@@ -82,7 +86,7 @@ def is_public(guild: discord.Guild | None, match: Match | Race) -> bool:
 
 
 def _is_public_thread(guild: discord.Guild, place: Place) -> bool:
-    """An archived thread is not cached, but is no less public."""
+    """An archived thread is not cached, so for one of those the stored flag decides."""
     thread = guild.get_thread(place.channel_id)
     return not thread.is_private() if thread else place.private is False
 
@@ -101,7 +105,8 @@ def can_see(
     granted = home.permissions_for(member)
     if match.place.parent_id is None or isinstance(home, discord.ForumChannel):
         return granted.view_channel
-    # Who belongs to a private thread is not sent to the bot.
+    # Discord does not tell the bot who is in a private thread, so only the game's players and
+    # members with Manage Threads are taken to see it.
     public = _is_public_thread(guild, match.place)
     played = not isinstance(match, Race) and match.seats.seat_of(member.id) is not None
     insider = granted.manage_threads or played

@@ -1,4 +1,4 @@
-"""Who is asking, where, and with what standing at that moment."""
+"""Who is asking, where, and with what permissions at that moment."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,10 @@ from storage.model.match import Place
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Actor:
-    """`moderator` holds in this channel, `server_moderator` in all; a `manager` has Manage Server.
+    """`moderator` applies to this channel, and `server_moderator` to the whole server.
 
-    `can_post` says whether the bot may post in the channel unasked; None if not known.
+    A `manager` has Manage Server. `can_post` says whether the bot can post in the channel other
+    than in answer to someone, and is None if that is not known.
     """
 
     user_id: int
@@ -31,7 +32,11 @@ class Actor:
         return Place(self.guild_id, self.channel_id, self.parent_id, self.in_private_thread)
 
     def asked_before(self, opened_id: int) -> bool:
-        """A game or race has the id of the interaction that opened it, and ids follow time."""
+        """Whether this request was made before the game or race with this id was opened.
+
+        A game or race has the id of the interaction that opened it, and Discord's ids rise with
+        time.
+        """
         return self.interaction_id is not None and self.interaction_id < opened_id
 
     def require_moderator(self) -> None:

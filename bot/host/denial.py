@@ -1,4 +1,7 @@
-"""The host's refusals, beside the engine's own. Like them, they change nothing."""
+"""The reasons for which the host refuses a request.
+
+Like the engine's `Refusal`, they change nothing.
+"""
 
 from enum import Enum, auto
 
@@ -81,7 +84,7 @@ class Why(Enum):
 
 
 class Denied(Exception):
-    """`values` fill the gaps in what is said."""
+    """`values` fill the placeholders in the refusal's message."""
 
     def __init__(self, why: Why, **values: object) -> None:
         super().__init__(why)

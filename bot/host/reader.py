@@ -41,7 +41,10 @@ _ACTIONS: dict[Can, Callable[[Draft, Actor], None]] = {
 def reader(
     actor: Actor, match: Match | None, race: Race | None, now: float, banned: bool, allowed: bool
 ) -> Reader:
-    """Each action is tried on a draft that is thrown away, so the rules stay in one place."""
+    """What the actor could do now.
+
+    Each action is tried on a throwaway draft, so that its rules need not be repeated here.
+    """
     live = match if match and match.live else None
     can = set() if banned else {Can.OPEN_ELSEWHERE}
     if race and not banned and race.paused_at is None:

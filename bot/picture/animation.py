@@ -18,7 +18,7 @@ _MOST_BYTES = 4_000_000
 # Milliseconds. Browsers slow down frames under 20.
 _FRAME_TIME = 30
 _FIRST_HOLD, _LAST_HOLD = 600, 3_000
-# The share of a scene for which the token rests where it has landed.
+# The fraction of a scene for which the token rests where it has landed.
 _REST = 0.15
 
 
@@ -26,7 +26,7 @@ def replay(game: Game, events: Sequence[Event]) -> bytes:
     """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow."""
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
-    # Large tokens on a busy board can be too many bytes for the full frame rate.
+    # Large tokens on a busy board can make the file too big. Halve the frame rate until it fits.
     while len(gif := encode_gif(_frames(background, game, scenes, frame_time))) > _MOST_BYTES:
         frame_time *= 2
     return gif

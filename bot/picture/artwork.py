@@ -17,7 +17,7 @@ from engine import Board, Jump, JumpKind, PowerUp
 from engine.power_ups import PowerUpSquares
 
 _ZOOM = 3
-# Beyond this many pixels of jumps, end to end, a board is a tangle that nobody can follow.
+# If a board's jumps add up to more pixels than this, drawing them all makes an unreadable tangle.
 _TANGLE = 7_000
 _HUES = {
     JumpKind.SNAKE: colours.SNAKE_HUES,
@@ -72,10 +72,14 @@ def paint_board(
 
 
 def _share_out(board: Board, grid: Grid, room: float) -> tuple[list[Jump], list[Jump], float]:
-    """The jumps to draw, the jumps to signpost, and the measure to draw by: slimmer in a crowd."""
+    """Choose which jumps to draw in full, and which to show as signposts.
+
+    The shortest are drawn, until their total length reaches `room` pixels. The third value is the
+    unit that sets their thickness, which is smaller on a crowded board.
+    """
     spans = {jump: abs(grid.spot(jump.end) - grid.spot(jump.start)) for jump in board.jumps}
     drawn, signposted, used = [], [], 0.0
-    # Signposts are clutter too, so they take from the room.
+    # Signposts add clutter too, so a board that needs them gets less room for drawn jumps.
     if sum(spans.values()) > room:
         room *= 0.7 * (1 - len(spans) / board.size)
     for jump in sorted(spans, key=spans.__getitem__):

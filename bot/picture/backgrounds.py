@@ -1,4 +1,4 @@
-"""Boards that are painted already. Both stores are bounded, and no lock is held while painting."""
+"""Caches of painted boards. Both have a size limit, and no lock is held while painting."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,7 +24,10 @@ _MOST_BYTES = 87_000
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """Kept deflated, at an eighth of the size, so that some two hundred fit."""
+    """A painted board.
+
+    It is kept compressed, at an eighth of the size, so that about two hundred fit in the cache.
+    """
 
     grid: Grid
     routes: Mapping[int, Curve]
@@ -36,7 +39,8 @@ class Background:
 
     @property
     def weight(self) -> int:
-        """Its bytes in memory, with an allowance for Python's own and for its key."""
+        """Its size in memory, in bytes, with an estimate for Python's overhead and the
+        cache's key."""
         routes = sum(route.nbytes + 200 for route in self.routes.values())
         return self.file_size + routes + 200 * (BANDS + self.grid.size)
 
@@ -56,9 +60,9 @@ class Backgrounds:
         return self.find(game) or self.keep(game, paint(game))
 
     def keep(self, game: Game, background: Background) -> Background:
-        # Built now, so that a prepared board never waits for it.
+        # Build the blend table now, so that the first move on this board does not wait for it.
         blend_table()
-        # The cache refuses what outweighs its whole budget.
+        # `LRUCache` raises ValueError for an item that is larger than the whole cache.
         with self._lock, suppress(ValueError):
             return self._kept.setdefault(_key(game), background)
         return background
@@ -69,7 +73,7 @@ BACKGROUNDS = Backgrounds(budget=18_000_000)
 
 @lru_cache(maxsize=16)
 def pixels_of(background: Background) -> Pixels:
-    """Inflating takes about a millisecond, which the busiest boards are spared."""
+    """The decompressed pixels. That takes about a millisecond, so the latest few are cached."""
     return np.ascontiguousarray(inflate_bands(background.bands))
 
 
@@ -78,8 +82,8 @@ def _key(game: Game) -> _Key:
 
 
 def keep(game: Game, background: Background) -> None:
-    """Take in what another process painted. The first call is slow."""
-    # Boards of one size share a grid, and the copy has its own.
+    """Cache a background that a worker process painted. The first call is slow."""
+    # The background arrives with a copy of its grid. Use the one that all boards of this size use.
     BACKGROUNDS.keep(game, replace(background, grid=grid_for(game.board.size)))
 
 

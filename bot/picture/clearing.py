@@ -11,13 +11,14 @@ from bot.picture.pen import Pen
 from bot.picture.sprites import Sprite, Stamp, make_sprite
 from bot.picture.tokens import HALO_RADIUS, token_outline
 
-# More pixels than any margin reaches beyond the picture.
+# Padding round the mask of numbers, in pixels. It is wider than a token's margin can stick out of
+# the picture.
 _BORDER = 40
 
 
 @lru_cache(maxsize=64)
 def clearing(grid: Grid, at: complex, token: int, size: int, *, haloed: bool) -> Stamp:
-    """It leaves out the squares' numbers, so that it hides none."""
+    """The margin for one token, with holes so that it covers no square's number."""
     return without_numbers(grid, Stamp.around(at, _sprite(token, size, haloed=haloed)))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Hue(NamedTuple):
-    """Outline, body, markings, and the tint of the squares that it joins."""
+    """One colour's shades: for an outline, a body, its markings, and the squares at its ends."""
 
     dark: str
     main: str
@@ -31,12 +31,13 @@ GOLD = Hue("#a8650f", "#ffc531", "#ffe795", "#ffe795")
 OAK = Hue("#7d4720", "#d6933f", "#e8b062", GREEN.pale)
 WALNUT = Hue("#5c3018", "#a9622f", "#d6933f", GREEN.pale)
 HUES = (CORAL, VIOLET, TEAL, PINK, BLUE, GREEN, GOLD, OAK, WALNUT)
-# Neighbours differ, so that the eye can follow each one through a crossing.
+# Jumps take these in turn, so that the eye can follow each one where two cross.
 LADDER_HUES = (OAK, WALNUT)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
 TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
-# For each token, and last for someone who has left: a die's top, its sides and its pips.
+# The colours of a die's top, sides and pips: one set for each token, and a last one for a player
+# who has left.
 DIE_COLOURS = (
     *zip(
         TOKEN_COLOURS,

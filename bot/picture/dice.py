@@ -1,4 +1,4 @@
-"""The last throw, in the roller's colour, above the lane: no board has a square there."""
+"""Draws the last throw in the roller's colour, above the starting lane, where no square ever is."""
 
 from functools import lru_cache
 from math import ceil
@@ -40,7 +40,7 @@ class Throw(NamedTuple):
 
 
 class _Solid(NamedTuple):
-    """A die from above, within about 1 of the middle, with room for its number on `top`."""
+    """A die seen from above, reaching about 1 from its centre. Its number is written on `top`."""
 
     outline: Curve
     top: Curve

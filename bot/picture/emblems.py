@@ -1,4 +1,4 @@
-"""What stands on a single square. Each fills about -1 to 1 of its pen."""
+"""Drawings that stand on a single square. Each spans about -1 to 1 in its pen's coordinates."""
 
 import numpy as np
 

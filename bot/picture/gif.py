@@ -15,7 +15,10 @@ _KEEP_LAST_FRAME = 1
 
 
 def encode_gif(frames: Iterable[tuple[Pixels, int]]) -> bytes:
-    """`frames` are pictures and their milliseconds. Pillow's `save` would hold all at once."""
+    """`frames` are pictures, each with its duration in milliseconds.
+
+    Pillow's `save` is not used, because it would hold every frame in memory at once.
+    """
     screen = struct.pack("<HHBBB", WIDTH, HEIGHT, _GLOBAL_PALETTE_OF_256, 0, 0)
     parts = [b"GIF89a", screen, palette().tobytes(), _LOOP_FOR_EVER]
     shown: Pixels = np.full((HEIGHT, WIDTH), CLEAR, np.uint8)

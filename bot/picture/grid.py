@@ -28,7 +28,7 @@ class Grid:
 
     @property
     def unit(self) -> float:
-        """The measure of all that is drawn on a square."""
+        """The length, in pixels, that everything drawn on a square is scaled by."""
         return min(self.height, self.width / 1.25, 124)
 
     @property
@@ -66,7 +66,7 @@ class Grid:
         return start, start + self.digit_height * complex(0.84 * len(str(square)), 1)
 
     def on_number(self, point: complex, reach: float) -> bool:
-        """Whether something this far around the point would touch its square's number."""
+        """Whether something of radius `reach` at this point would touch the square's number."""
         row = int((self.origin.imag + self.height - point.imag) // (self.height + self.gap))
         column = int((point.real + reach - self.origin.real) // self.width)
         square = row * self.columns + (self.columns - column if row % 2 else column + 1)
@@ -94,11 +94,15 @@ def grid_for(size: int) -> Grid:
 
 @lru_cache(maxsize=2048)
 def _number_box(size: int, square: int) -> tuple[complex, complex]:
-    """Remembered, because every dot of every trail asks."""
+    """Cached, because it is called for every dot of every trail."""
     return grid_for(size).number_box(square)
 
 
 def _merit(size: int, columns: int) -> float:
-    """Large squares, a little wider than high; full rows and rows of ten read more easily."""
+    """Scores a layout with this many columns.
+
+    Large squares, a little wider than high, score best. Full rows and rows of ten get a bonus, as
+    they are easier to read.
+    """
     room = min(_ACROSS / columns / 1.15, _DOWN / ceil(size / columns))
     return room * (1.08 if size % columns == 0 else 1) * (1.09 if columns % 10 == 0 else 1)

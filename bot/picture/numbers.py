@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 _ZOOM = 4
 _HALO = 2
-# The height of the built-in font's digits, as a share of its size.
+# The height of the built-in font's digits, as a fraction of the font's size.
 _DIGIT_SHARE = 0.7
 
 
@@ -34,5 +34,5 @@ def _glyph(digit: str, height: int, halo: bool) -> Image.Image:
     baseline = (width / 2 * _ZOOM, (_HALO + height - weight) * _ZOOM)
     stroke = (weight + halo * min(_HALO, height * 0.13)) * _ZOOM
     ImageDraw.Draw(mask).text(baseline, digit, 255, font, "ms", stroke_width=stroke)
-    # Four levels of cover look as smooth as 256, and take far fewer bytes.
+    # Four levels of opacity look as smooth as 256, and compress far better.
     return mask.reduce(_ZOOM).point(lambda cover: round(cover / 85) * 85)

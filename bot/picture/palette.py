@@ -11,14 +11,17 @@ from bot.picture import colours
 
 Pixels = NDArray[np.uint8]
 
-# The last index is no colour: a GIF frame uses it for "as before".
+# The last palette index is transparent. A GIF frame uses it for pixels that have not changed.
 CLEAR = 255
 OPACITIES = 9
 
 
 @cache
 def palette() -> Pixels:
-    """The flat colours, then those blends of them that antialiased edges would miss most."""
+    """The flat colours, then blends of them for antialiased edges.
+
+    Each blend that is added is the one furthest from every colour chosen so far.
+    """
     chosen = list(_flat_colours())
     shares = np.linspace(0, 1, 9)[1:-1, None]
     blends = np.concatenate([_rgb(a) * shares + _rgb(b) * (1 - shares) for a, b in _neighbours()])
@@ -36,7 +39,10 @@ def nearest(rgb: Pixels) -> Pixels:
 
 @cache
 def blend_table() -> Pixels:
-    """Indexed by opacity, the colour laid on and the colour beneath, flattened."""
+    """The palette index that results from laying one colour over another.
+
+    It is a flattened table, indexed by [opacity, colour on top, colour beneath].
+    """
     rgb = palette().astype(np.float32)
     table = np.empty((OPACITIES, 256, 256), np.uint8)
     for level, share in enumerate(np.linspace(0, 1, OPACITIES)):
@@ -71,7 +77,10 @@ def _flat_colours() -> NDArray[np.float64]:
 
 
 def _cell(rgb: Pixels) -> NDArray[np.uint32]:
-    """Six bits a channel are enough to tell the palette's colours apart."""
+    """Each colour's index in a 64×64×64 table.
+
+    Six bits a channel tell the palette's colours apart.
+    """
     red, green, blue = ((rgb[..., channel] >> 2).astype(np.uint32) for channel in range(3))
     return (red << 12 | green << 6 | blue).astype(np.uint32, copy=False)
 

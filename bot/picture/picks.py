@@ -17,7 +17,7 @@ from engine.game import try_pick
 
 # Any smaller, and a badge cannot be read in a picture of half the size.
 _SMALLEST, _LARGEST = 24, 56
-# The places that a badge may step aside to, nearest first, in quarters of its height.
+# Offsets to try when a badge's place is taken, nearest first, in quarters of its height.
 _STEPS = sorted((complex(x, y) for x in range(-12, 13) for y in range(-12, 13)), key=abs)
 
 
@@ -43,7 +43,10 @@ def picks_of(game: Game) -> list[Pick]:
 
 
 def pick_stamps(grid: Grid, game: Game, squares: Mapping[int, int]) -> list[Stamp]:
-    """A frame round each pick's square, and a badge that points to it if it has no room there."""
+    """A frame round each square where a pick ends, and a badge with the throw's total.
+
+    A badge that has no room on its square stands nearby, with a pointer to it.
+    """
     if not (picks := picks_of(game)):
         return []
     token, (places, _) = game.current.token, arrange(grid, squares)
@@ -83,7 +86,7 @@ def _half_badge(total: int, height: int, *, double: bool) -> complex:
 
 @lru_cache(maxsize=256)
 def _badge_sprite(token: int, total: int, height: int, *, double: bool) -> Sprite:
-    """A Double's is dark, and has a bolt."""
+    """A badge that shows the total. For a pick that uses a Double it is dark, with a bolt."""
     colour, _, ink = DIE_COLOURS[token]
     half = _half_badge(total, height, double=double)
     rim, fill, ink = (colour, INK, WHITE) if double else (INK, colour, ink)
@@ -115,7 +118,7 @@ def _frame_sprite(token: int, extent: complex) -> Sprite:
 
 @lru_cache(maxsize=32)
 def _pointer_sprite(token: int, way: complex, height: int) -> Sprite:
-    """From a badge to its square, with the sprite's middle halfway."""
+    """A pointer from a badge to its square. The sprite's centre is halfway between the two."""
     side = rect(0.22 * height, phase(way)) * 1j
     outline = (-way / 2 + side, way / 2, -way / 2 - side)
     reach = complex(abs(way.real), abs(way.imag)) / 2 + height * (0.3 + 0.3j)

@@ -16,13 +16,13 @@ from bot.picture.tokens import crown_sprite, halo_sprite, token_sprite
 
 _LANE_SIZE = 38
 _SMALLEST = 24
-# How far apart tokens on one square stand, as a share of their size.
+# How far apart tokens on one square stand, as a fraction of their size.
 _PITCH = 0.8
 _BUBBLE_SIZE = 26
 
 
 def token_size(grid: Grid) -> int:
-    """Of a token that has a square to itself."""
+    """The size of a token that has a square to itself."""
     return max(22, 2 * round(grid.unit * 0.33))
 
 
@@ -69,7 +69,10 @@ def arrange(
 
 
 def _fit(grid: Grid, square: int, count: int) -> tuple[list[complex], int] | None:
-    """The largest tokens that fit in a row under the number and a second row beside it."""
+    """Places and a size for `count` tokens on one square, or None if they do not fit.
+
+    They are as large as will fit in one row under the square's number and a second row beside it.
+    """
     largest = token_size(grid)
     corner = grid.corner(square)
     spot, number = grid.spot(square) - corner, grid.number_box(square)[1] - corner

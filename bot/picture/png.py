@@ -1,4 +1,7 @@
-"""A palette PNG whose bands are deflated apart, so that a move pays only for those it changes."""
+"""Writes a palette PNG in horizontal bands that are compressed separately.
+
+After a move, only the bands that changed have to be compressed again.
+"""
 
 import struct
 import zlib
@@ -38,10 +41,10 @@ def deflate(lines: bytes) -> Band:
 
 
 def deflate_quickly(lines: bytes) -> Band:
-    """A quarter more bytes, in a tenth of the time.
+    """Compress in a tenth of `deflate`'s time, to about a quarter more bytes.
 
-    The same lines can give other bytes, as ISA-L's choice of matches depends on where in memory
-    it works. So compare pictures by their pixels, never as files.
+    The same input can give different bytes, because ISA-L's choice of matches depends on memory
+    addresses. So compare pictures by their pixels, never as files.
     """
     deflater = isal_zlib.compressobj(1, zlib.DEFLATED, -15)
     deflated = deflater.compress(lines) + deflater.flush(isal_zlib.Z_SYNC_FLUSH)
@@ -58,7 +61,7 @@ def join_bands(bands: Iterable[Band]) -> bytes:
     parts, low, high = [_ZLIB_HEADER], 1, 0
     for deflated, checksum in bands:
         parts.append(deflated)
-        # Adler-32 is two running sums, so that of the whole follows from those of its parts.
+        # Adler-32 is two running sums, so the whole checksum can be computed from the bands' own.
         high += (checksum >> 16) + _BAND_BYTES * (low - 1)
         low += (checksum & 0xFFFF) - 1
     parts += _LAST_BLOCK, struct.pack(">HH", high % _ADLER_BASE, low % _ADLER_BASE)

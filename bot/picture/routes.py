@@ -12,7 +12,8 @@ from engine import Board, Jump, JumpKind
 
 _POINTS = 48
 _ALONG = np.linspace(0, 1, _POINTS)
-# Jumps that meet on one square end apart: this far from its spot, in squares.
+# When jumps meet on one square, each is moved by one of these offsets so that they do not overlap.
+# They are fractions of the square's width and height.
 _LANDINGS = (0, -0.36 + 0.08j, 0.2 - 0.28j)
 
 
@@ -41,7 +42,7 @@ def plan_routes(
 
 
 def arc(start: complex, end: complex, rise: float, points: int = _POINTS) -> Curve:
-    """A leap that bows upwards, or to the left where it is upright."""
+    """A curve that bows upwards by `rise`, or to the left if it runs straight up or down."""
     along = np.arange(points) / (points - 1)
     sideways = 1j * (end - start) / (abs(end - start) or 1)
     if (sideways.imag, sideways.real) > (0, 0):
@@ -99,7 +100,7 @@ class _Clutter:
             self.add_box(point - reach * (1 + 1j), point + reach * (1 + 1j), 1)
 
     def cheapest(self, curves: Curve, reach: float) -> int:
-        """Which row of `curves` hides least, at this far to either side."""
+        """The index of the curve that hides least, if each is drawn `reach` wide on either side."""
         points = (curves[..., None] + reach * np.array((0, 1, -1, 1j, -1j))) / self._CELL
         cells = points.imag.astype(int), points.real.astype(int)
         places = np.ravel_multi_index(cells, self._map.shape, mode="clip")

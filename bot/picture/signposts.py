@@ -1,4 +1,4 @@
-"""On a board too crowded to draw every snake and ladder, the longest name their last square."""
+"""On a board too crowded to draw every jump, the longest get a signpost that names their end."""
 
 from PIL import Image
 

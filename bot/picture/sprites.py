@@ -13,7 +13,8 @@ from bot.picture.pen import Pen
 
 _ZOOM = 4
 
-# Each pixel is the start of a row of the blend table: its opacity and its colour.
+# Each pixel holds its opacity and colour as an offset into `blend_table`. Adding the colour beneath
+# gives the index of the blended colour.
 Sprite = NDArray[np.uint32]
 
 
@@ -36,7 +37,8 @@ def make_sprite(reach: complex, paint: Callable[[Pen], None]) -> Sprite:
     rgba = np.asarray(image.reduce(_ZOOM))
     opacity = (rgba[..., 3] / 255 * (OPACITIES - 1)).round().astype(np.uint32)
     sprite = np.asarray(opacity << 16 | nearest(rgba).astype(np.uint32) << 8, np.uint32)
-    # Clear rows would have bands of the PNG deflated again for nothing. The middle stays put.
+    # Trim transparent rows, which would make bands of the PNG be compressed again for nothing. As
+    # many go from the top as from the bottom, so the centre does not move.
     spare = int((opacity | opacity[::-1]).any(axis=1).argmax())
     return sprite[spare : len(sprite) - spare]
 

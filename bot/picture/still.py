@@ -12,7 +12,7 @@ from bot.picture.trail import trail_stamps
 from engine import Game, Phase
 from engine.events import DiceRolled, Event
 
-# What the bands may weigh, with the file's 1 kB of palette and headers still to come.
+# The size to aim for, in bytes. The palette and headers add about 1 kB to it.
 _USUAL_BYTES = 79_000
 _MOVE_BYTES = 10_000
 
@@ -26,7 +26,7 @@ def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
     bands = list(background.bands)
     for number, lines in changed.items():
         bands[number] = deflate_quickly(lines)
-    # A move that touches most of a busy board trades some of the speed back for bytes.
+    # If fast compression made the file too big, redo changed bands the slow way until it fits.
     limit = max(_USUAL_BYTES, background.file_size + _MOVE_BYTES)
     while changed and sum(len(band.deflated) for band in bands) > limit:
         number, lines = changed.popitem()
@@ -40,7 +40,7 @@ def is_prepared(game: Game) -> bool:
 
 
 def position_stamps(background: Background, game: Game, last_move: Sequence[Event]) -> list[Stamp]:
-    """All that lies on the background, from the bottom up."""
+    """Everything that is drawn over the background, lowest layer first."""
     tokens = {player.id: player.token for player in game.players}
     squares = {player.token: player.square for player in game.players}
     on_turn = game.current.token if game.phase in (Phase.PLAYING, Phase.PAUSED) else None

@@ -19,7 +19,8 @@ from engine.events import (
 
 # All times are milliseconds.
 _FILM_TIME = 25_500
-# Any faster and the eye loses the tokens. A longer game skims its middle instead.
+# Any faster and the eye loses the tokens. The middle of a longer game is skimmed instead: it shows
+# as a series of still positions.
 _TOP_SPEED = 3.5
 _OPENING_TIME, _ENDING_TIME = 5_000, 10_000
 # A skimmed position shows for this many ordinary frames.
@@ -27,7 +28,7 @@ _SKIM_FRAMES = 6
 
 
 class Scene(NamedTuple):
-    """One hop, the squares of the tokens that watch it, and the throw that caused it."""
+    """One hop, the squares of the other tokens meanwhile, and the throw that caused it."""
 
     hop: Hop
     token: int

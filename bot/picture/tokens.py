@@ -9,13 +9,16 @@ from bot.picture.emblems import draw_crown
 from bot.picture.pen import Curve, Pen, oval
 from bot.picture.sprites import Sprite, make_sprite
 
-# As a share of the token's size.
+# As a fraction of the token's size.
 HALO_RADIUS = 0.7
 
 
 @cache
 def token_outline(token: int) -> Curve:
-    """Within about 1 of the middle, and of about the same weight as the others."""
+    """The token's shape.
+
+    It reaches about 1 from its centre, and all six look about the same size.
+    """
     turn = np.linspace(0, 2 * np.pi, 32, endpoint=False)
     heart_height = (
         13 * np.cos(turn) - 5 * np.cos(2 * turn) - 2 * np.cos(3 * turn) - np.cos(4 * turn)
@@ -34,7 +37,7 @@ def token_outline(token: int) -> Curve:
 @lru_cache(maxsize=128)
 def token_sprite(token: int, size: int) -> Sprite:
     """`size` is the token's width in pixels, with its rim."""
-    # No snake or ladder has an edge as dark or as bold.
+    # The edge is darker and thicker than any snake's or ladder's, so that tokens stand out.
     rim, edge = max(0.9, size * 0.04), max(1.7, size * 0.085)
     radius = size * 0.52 - rim - edge
     shape, colour = token_outline(token) * radius, TOKEN_COLOURS[token]

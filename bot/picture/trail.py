@@ -19,7 +19,7 @@ _LEAP = tuple(n / 8 for n in range(9))
 
 
 def way(background: Background, hop: Hop, token: int) -> Curve:
-    """Its points are about evenly spaced in time."""
+    """The path of one hop. A token takes about the same time between each point and the next."""
     grid = background.grid
     if isinstance(hop, PlayerMoved | Bounced):
         leaps = _leaps(grid, hop, token, grid.unit * 0.32)

@@ -1,4 +1,4 @@
-"""What a refusal advises. Only what this reader can do, or else whom they are waiting for."""
+"""The advice that follows a refusal: something this member can do, or whom they are waiting for."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ _HOW = {
 }
 _GET_GOING = (Can.START, Can.ADD_COMPUTER, Can.JOIN)
 _FIND_A_GAME = (Can.JOIN, Can.RUN, Can.OPEN_HERE, Can.WATCH)
-# The first that the reader can do is advised.
+# For each refusal, the possible advice in order. The first that the member can follow is given.
 _ADVISED: dict[Reason | Why, tuple[Can, ...]] = {
     Reason.NOT_STARTED: _GET_GOING,
     Reason.ALREADY_STARTED: (Can.WATCH,),

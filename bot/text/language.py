@@ -1,4 +1,4 @@
-"""gettext, in the language of whatever is being served. A missing string stays English."""
+"""Translation with gettext, into the language set by `speaking`. A missing string stays English."""
 
 import gettext
 import io
@@ -21,7 +21,7 @@ LANGUAGES = {
     "hi": "हिन्दी",
 }
 
-# By Discord's names for them.
+# Discord's locale codes, and the language that each gets.
 LOCALES = {
     **dict.fromkeys(("en-US", "en-GB"), ENGLISH),
     **dict.fromkeys(("es-ES", "es-419"), "es"),

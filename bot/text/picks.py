@@ -13,7 +13,10 @@ _LEVELS = {Level.EASY: N_("easy"), Level.NORMAL: N_("normal"), Level.HARD: N_("h
 
 
 def label(game: Game, roll: Roll) -> str:
-    """Such as "5 → 🪜 84": the throw, what it meets last, any Shield or bump, and its end."""
+    """A pick's label, such as "5 → 🪜 84".
+
+    It shows the throw, the last jump or bounce on the way, any Shield or bump, and the end square.
+    """
     move = try_pick(game, roll, trial=False)
     met = [e for e in move.events if isinstance(e, events.Hop) and e.player == roll.player][1:]
     also = [e for e in move.events if isinstance(e, events.ShieldSpent | events.PlayerBumped)]

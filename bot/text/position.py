@@ -51,7 +51,7 @@ def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
 
 
 def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
-    """What each total would meet, if it meets anything."""
+    """Lines that say what the player's next roll would meet, for each total that meets anything."""
     on_offer = game.throws if game.current.id == player else ()
     game = replace(game, turn=game.players.index(game.player(player)), throws=on_offer)
     lines: list[str] = []

@@ -179,7 +179,10 @@ def refusal(no: Refusal | Denied, reader: Reader, name: Namer) -> str:
 
 
 def problem(fault: Problem) -> str:
-    """Not safe to format: it may quote a user's file."""
+    """The problem in words.
+
+    It may quote a user's file, so escape it before showing it as markup.
+    """
     words = _(fault.template, **fault.values)
     if not fault.lines:
         return words

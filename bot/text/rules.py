@@ -110,7 +110,7 @@ def ending(cause: EndCause) -> str:
 
 
 def percent(chance: float) -> str:
-    """Never rounds a live chance to none or all."""
+    """A percentage that shows 0% or 100% only if the chance is exactly that."""
     if 0 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

@@ -1,4 +1,4 @@
-"""One backup for each day. The folder is the only record, so a restart forgets nothing."""
+"""One backup for each day. The files themselves say which days are done, so no state is kept."""
 
 import hashlib
 import os
@@ -19,7 +19,8 @@ class DailyBackups:
         self.folder = folder
         self._database = database
         self._keep = keep
-        # No person would choose this name, and nor would another database that shares the folder.
+        # The name includes a hash of the database's path. So we never delete a file that a person
+        # named, or a backup of another database in the same folder.
         mark = hashlib.sha256(os.fsencode(database)).hexdigest()[:6]
         self._prefix = f"{database.stem}-daily-{mark}-"
 
@@ -28,7 +29,10 @@ class DailyBackups:
         return self._own(r"\.db")
 
     def take(self, today: date) -> Path | None:
-        """Returns the new file, or None if the day has one. Old ones go only once it has."""
+        """Make today's backup, and return it, or None if it exists already.
+
+        Old backups are deleted only once today's exists.
+        """
         target = self.folder / f"{self._prefix}{today}.db"
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,10 +41,12 @@ class DailyBackups:
             if due := target not in self.taken():
                 self._require_room()
                 back_up_whole(self._database, target)
-            # Those that a wrong clock dated later must not crowd out the true ones.
+            # Backups dated after today come from a wrong clock. They are not counted, so they
+            # cannot push real ones out.
             earlier = [file for file in reversed(self.taken()) if file < target]
             for old in earlier[self._keep - 1 :]:
-                # A database never shrinks, so a larger backup is of one that has since been lost.
+                # A database never shrinks. A backup larger than today's therefore holds data that
+                # has since been lost, and it is kept.
                 if old.stat().st_size <= target.stat().st_size:
                     old.unlink()
         except FileExistsError:

@@ -38,12 +38,13 @@ class Erasure:
         return [TakenSeat(*row) for row in await self._database.rows(_seated(user_id))]
 
     async def forget(self, user_id: int) -> None:
-        """Erase a user on every server. Their seats stay, nameless, and so do their bans."""
+        """Erase a user on every server. Games keep their seats, with nobody named. Bans stay."""
         paused = games.c.paused_by == user_id
         theirs = sa.select(seats.c.game_id).where(seats.c.user_id == user_id)
         async with self._database.write() as connection:
             await lock_people(connection, erasing=True)
-            # A new version stops any process from saving a copy that still names them.
+            # Raise the version, so that no process can save a cached copy that still names the
+            # user.
             await connection.execute(
                 games.update()
                 .where(games.c.id.in_(theirs) | paused, LIVE)
@@ -76,7 +77,11 @@ class Erasure:
     async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int], now: float
     ) -> None:
-        """Note which servers in `scope` have the bot. Only this bot's own can go missing."""
+        """Record which servers in `scope` have the bot, and which have removed it.
+
+        A server is marked as removed only if it was recorded under this `application_id`, so
+        running another bot on the database cannot mark them all.
+        """
         query = sa.select(servers.c.guild_id, servers.c.application_id, servers.c.removed_at)
         changes: list[dict[str, object]] = []
         for row in await self._database.rows(query.where(within(servers.c.guild_id, scope))):
@@ -91,7 +96,7 @@ class Erasure:
                 await connection.execute(update.values(application_id=application_id), changes)
 
     async def removed(self, scope: Scope, application_id: int) -> dict[int, float]:
-        """Server to when this bot saw that it had been removed."""
+        """The servers that have removed this bot, each with the time when that was noticed."""
         query = sa.select(servers.c.guild_id, servers.c.removed_at).where(
             within(servers.c.guild_id, scope),
             servers.c.application_id == application_id,
@@ -100,7 +105,10 @@ class Erasure:
         return {row.guild_id: row.removed_at for row in await self._database.rows(query)}
 
     async def purge(self, guild_id: int, removed_at: float) -> None:
-        """In batches, so that moves get their turn. Stops if the bot is taken back."""
+        """Delete a removed server's data, in batches so that moves can be saved in between.
+
+        It stops if the server adds the bot again.
+        """
         gone = (servers.c.guild_id == guild_id) & (servers.c.removed_at == removed_at)
         batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
         some_races = sa.select(races.c.id).where(races.c.guild_id == guild_id).limit(_RACE_BATCH)
@@ -136,7 +144,10 @@ def _seated(user_id: int) -> sa.Executable:
 
 
 async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
-    """Their runs stay, nameless. One in a live race is out of it."""
+    """Take the user's id and name off their runs and races.
+
+    Their runs in live races are taken out.
+    """
     theirs = runs.update().where(runs.c.user_id == user_id)
     live = sa.select(runs.c.race_id).filter_by(user_id=user_id)
     live = live.join(races, races.c.id == runs.c.race_id).where(races.c.ended_at.is_(None))

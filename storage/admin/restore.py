@@ -15,7 +15,8 @@ from storage.db.address import Address, StorageError
 from storage.db.lock import sole_user
 from storage.db.migrate import MIGRATIONS
 
-# SQLite applies a log to whatever file has its name, so a database and its logs move together.
+# SQLite applies a WAL or journal file to whichever database has the matching name, so a database
+# and those files must move together.
 _PARTS = ("-wal", "-journal", "")
 _IN_EVERY_RELEASE = {"alembic_version", "servers", "games", "moves"}
 
@@ -50,7 +51,10 @@ def _parts(source: Path, target: Path) -> list[tuple[Path, Path]]:
 
 
 def _check(copy: Path, backup: Path) -> None:
-    """Also folds the copy's log into it."""
+    """Refuse a backup that is damaged, is not this bot's, or comes from a newer release.
+
+    Opening the copy also merges its WAL file into it.
+    """
     try:
         with closing(sqlite3.connect(copy)) as connection:
             connection.execute("PRAGMA journal_mode=DELETE")
@@ -74,7 +78,10 @@ def _check(copy: Path, backup: Path) -> None:
 
 
 def _hand_over(copy: Path, database: Path, new_folders: list[Path]) -> None:
-    """Private and on the disk, and still the bot's own if root is restoring it."""
+    """Flush the copy to disk, and set its permissions.
+
+    If root is restoring, the new files go to the database's owner, so that the bot can open them.
+    """
     with copy.open("r+b") as file:
         os.fsync(file.fileno())
     copy.chmod(0o600)

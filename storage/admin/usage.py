@@ -1,4 +1,7 @@
-"""How much the bot is used. A game or race counts when it was opened, which its id tells."""
+"""How much the bot is used.
+
+A game or race counts on the day it opened, which is read from its id.
+"""
 
 from typing import NamedTuple
 
@@ -8,7 +11,8 @@ from storage.db.database import Database
 from storage.model.league import DAY
 from storage.schema import games, races, runs, seats, servers
 
-_FIRST_ID_AT = 1_420_070_400  # Discord counts milliseconds from 2015, above 22 other bits.
+# A Discord id holds the milliseconds since the start of 2015, shifted left by 22 bits.
+_FIRST_ID_AT = 1_420_070_400
 _PLAYED = games.c.phase.not_in(("waiting", "cancelled"))
 
 
@@ -37,7 +41,7 @@ async def present(database: Database) -> Present:
 
 
 async def usage(database: Database, days: range | None = None) -> Usage:
-    """`days` are counted from 1970, in UTC. Without them, all that is stored."""
+    """Usage on these `days`, counted from 1970 in UTC. With None, usage over all that is stored."""
 
     def opened(column: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
         if days is None:
@@ -50,7 +54,7 @@ async def usage(database: Database, days: range | None = None) -> Usage:
         seats.c.game_id == games.c.id, _PLAYED, opened(games.c.id)
     )
     ran = sa.select(runs.c.user_id).where(opened(runs.c.race_id))
-    # An erased runner leaves no id, or a negative mark.
+    # An erased runner's `user_id` is null, or a negative number from `erased_mark`.
     people = sa.union(seated, ran.where(runs.c.user_id > 0))
     query = sa.select(*map(_count, (sa.union(played, raced), people, played, raced, ran)))
     return Usage(*(await database.rows(query))[0])

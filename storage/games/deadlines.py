@@ -23,7 +23,11 @@ class Clocks:
         return [Deadline(*row) for row in await self._database.rows(query.order_by(games.c.due_at))]
 
     async def move(self, clocks: Sequence[Deadline]) -> None:
-        """Each carries its next version. A game that has moved on meanwhile is left alone."""
+        """Save new deadlines.
+
+        Each holds the game's next version, so a game that has been saved since it was read is left
+        alone.
+        """
         if not clocks:
             return
         update = sa.update(games).where(

@@ -154,7 +154,7 @@ class GameStore:
         return await self._summaries(ids)
 
     async def live_channels(self, guild_id: int, channel_id: int) -> list[int]:
-        """Where games are on in this channel and its threads."""
+        """The ids of this channel and its threads, for those that have a live game."""
         here = (games.c.channel_id == channel_id) | (games.c.parent_id == channel_id)
         query = sa.select(games.c.channel_id).where(games.c.guild_id == guild_id, LIVE, here)
         return [row.channel_id for row in await self._database.rows(query)]
@@ -166,7 +166,8 @@ class GameStore:
         return next((row.points for row in rows), None)
 
     async def events(self, game_id: int) -> list[bytes]:
-        """Still encoded: a long game is better decoded off the event loop."""
+        """The game's events, still encoded, so that a long game can be decoded off the
+        event loop."""
         query = sa.select(moves.c.events).where(moves.c.game_id == game_id)
         return [row.events for row in await self._database.rows(query.order_by(moves.c.version))]
 
@@ -175,7 +176,7 @@ class GameStore:
         await self._database.change(games.update().where(here).values(private=private))
 
     async def set_aside(self, game_id: int, now: float) -> None:
-        """Free the channel of a damaged game. Its bytes stay as they are."""
+        """Mark a damaged game as ended, which frees its channel. Its snapshot is kept untouched."""
         await self._database.change(
             sa.update(games)
             .where(games.c.id == game_id)
@@ -187,7 +188,8 @@ class GameStore:
         return [row.id for row in await self._database.rows(query)]
 
     async def _submit(self, write: _Write) -> None:
-        # PostgreSQL writes side by side, and its driver does not count the rows of a batch.
+        # Only SQLite's writes are batched. PostgreSQL runs writes concurrently, and its driver does
+        # not report how many rows a batch changed, which the version check needs.
         await (self._batches.submit(write) if self._database.address.path else self._write([write]))
 
     async def _write(self, writes: Sequence[_Write]) -> None:
@@ -213,8 +215,9 @@ class GameStore:
         found = []
         for number, (_, group) in enumerate(groupby(rows, key=lambda row: row.id)):
             if number % _SUMMARIES_AT_A_TIME == 0:
-                await asyncio.sleep(0)  # Others go between.
-            # Its own channel reports a damaged game; a list should still open.
+                await asyncio.sleep(0)  # Let other tasks run.
+            # Leave a damaged game out, so that the list still opens. The damage is reported when
+            # the game is used in its channel.
             with suppress(codec.Undecodable):
                 found.append(codec.decode_summary(*_gathered(list(group))))
         return found
@@ -269,8 +272,9 @@ def _match(rows: Sequence[Any]) -> Match | None:
 
 
 def _gathered(rows: Sequence[Any]) -> tuple[Any, dict[int, int], dict[int, str]]:
-    """One game's rows as the game, its seats' users, and their names."""
-    people = [row[-3:] for row in rows]  # Several times quicker than by the columns' names.
+    """Turn one game's joined rows into the game's row, users by seat, and names by seat."""
+    # Reading by position is several times faster than by column name.
+    people = [row[-3:] for row in rows]
     users = {seat: user_id for seat, user_id, _ in people if user_id is not None}
     return rows[0], users, {seat: name for seat, _, name in people if name}
 
@@ -293,10 +297,11 @@ async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: 
 async def _save_people(connection: AsyncConnection, before: Match | None, match: Match) -> None:
     guild_id, users = match.place.guild_id, match.seats.users
     for seat in (users.keys() & match.seated) - set(before.seated if before else ()):
-        if before:  # Opening has taken the lock already.
+        if before:  # For a new game, `open` holds the server's lock already.
             await lock_server(connection, guild_id)
         await require_not_banned(connection, guild_id, users[seat])
-    # Only what changed, as another match may have saved a newer name since this one was loaded.
+    # Save only names that changed in this match. Another match may have saved a newer name since
+    # this one was loaded.
     if named := match.seats.names.items() - (before.seats.names.items() if before else ()):
         await save_names(connection, guild_id, {users[seat]: name for seat, name in named})
     insert = upsert(connection, seats)

@@ -1,4 +1,7 @@
-"""Who holds a server's champion's role, which Discord does not tell the bot, and who chose it."""
+"""Who holds each server's champion's role, and who chose that role.
+
+Holders are stored because the bot does not get members' roles from Discord's gateway.
+"""
 
 import sqlalchemy as sa
 
@@ -18,7 +21,7 @@ class Champions:
         return [Holder(*row) for row in await self._database.rows(query)]
 
     async def add(self, guild_id: int, holder: Holder, week: int) -> None:
-        """The end of the next week is then owed too, to take the role back."""
+        """Record a holder, and schedule the end of the next week, when the role is taken back."""
         async with self._database.write() as connection:
             await owe_week(connection, guild_id, week + 7)
             insert = upsert(connection, role_holders).on_conflict_do_nothing()

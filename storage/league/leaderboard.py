@@ -1,4 +1,8 @@
-"""One page of a ranking. One pass over its index counts each score, which gives every rank."""
+"""Reads one page of a ranking.
+
+One pass over the ranking's index counts the members with each score. Every rank follows from those
+counts.
+"""
 
 from collections import Counter
 from itertools import accumulate
@@ -26,7 +30,10 @@ _SCORES = {
 
 
 class Leaderboard:
-    """Of those with a score who are not banned `now`. Ties are listed by the better rate."""
+    """Lists members who have a score and are not banned `now`.
+
+    Among ties, the better win rate is first.
+    """
 
     def __init__(
         self, connection: AsyncConnection, guild_id: int, period: str, by: Ranking, now: float
@@ -55,7 +62,8 @@ class Leaderboard:
         own = (await self._connection.execute(theirs)).first()
 
         def line(row: Any) -> tuple[int, Standing]:
-            # A score that has changed since the count takes the page's first place.
+            # A score that changed after the counts were read may be missing from `ahead`. It is
+            # ranked as if it were first on the page.
             return 1 + ahead.get(row._mapping[self._score], skipped), standing_of(row)
 
         return Page(
@@ -68,7 +76,10 @@ class Leaderboard:
         )
 
     async def _counts(self) -> tuple[Counter[float], Counter[float]]:
-        """Of everyone, and of the banned: looking up those few beats checking every row."""
+        """How many members have each score: first among everyone, then among the banned.
+
+        Subtracting the few who are banned is faster than checking every row for a ban.
+        """
         score, execute = self._score, self._connection.execute
         scored = sa.select(score, sa.func.count()).where(self._here, score > 0).group_by(score)
         theirs = sa.select(score).where(self._here, standings.c.user_id == bans.c.user_id)

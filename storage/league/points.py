@@ -1,7 +1,8 @@
 """Counts how often a winner has beaten each opponent in a week, for the cap on points.
 
-An opponent is stored as a hash, salted afresh for each server and week. So `/forgetme` neither
-takes a winner's points nor lifts the cap, and once the salt is gone the hash names nobody.
+An opponent is stored as a hash of their id, with a new salt for each server and week. So these rows
+can stay when the opponent uses `/forgetme`: the winner keeps their points, and the cap still holds.
+Once the week's salt is deleted, the hash cannot be traced to anyone.
 """
 
 import hashlib
@@ -25,7 +26,7 @@ async def earn(
     losers: Sequence[int],
     cap: int,
 ) -> int:
-    """`server` is its row, locked. Returns the points of this win."""
+    """Record a win, and return its points. `server` is the server's row, which must be locked."""
     if not losers:
         return 0
     salt = server.salt if server.salt_week == week else await _new_salt(connection, server, week)
@@ -41,7 +42,10 @@ async def earn(
 async def take_back(
     connection: AsyncConnection, guild_id: int, game_id: int, week: int, winner: int, cap: int
 ) -> None:
-    """Later wins of that week may now earn what the cap held back."""
+    """Remove a voided win, and work out the winner's points for that week again.
+
+    Later wins may now earn points that the cap had denied them.
+    """
     theirs = {"guild_id": guild_id, "user_id": winner, "week": week}
     await connection.execute(beaten.delete().filter_by(**theirs, game_id=game_id))
     same = (results.c.game_id == beaten.c.game_id) & (results.c.user_id == winner)
@@ -59,7 +63,7 @@ async def take_back(
 
 async def _new_salt(connection: AsyncConnection, server: Any, week: int) -> bytes:
     salt = secrets.token_bytes(16)
-    # A win from just before midnight must not undo the new week's salt.
+    # A win from the end of last week may be saved late. It must not replace the new week's salt.
     if server.salt_week is None or week > server.salt_week:
         update = servers.update().filter_by(guild_id=server.guild_id)
         await connection.execute(update.values(salt=salt, salt_week=week))

@@ -68,7 +68,10 @@ async def add_counts(
     users: Collection[int],
     sign: int,
 ) -> None:
-    """Add what these users met in the game to their statistics, or with -1 take it out."""
+    """Add the game's rolls, jumps, picks and head-to-head wins to these users' statistics.
+
+    With a `sign` of -1, subtract them.
+    """
     counts = [*_practice(match), *(_luck(match) if match.counted else ())]
     signed = [row | {"times": sign * row["times"]} for row in counts if row["user_id"] in users]
     await _add(connection, luck.c.times, signed)
@@ -110,7 +113,7 @@ async def _add_standings(
 
 
 def _practice(match: Match) -> list[dict[str, Any]]:
-    """What is kept apart from the ranked record."""
+    """Rows for the counts that need no ranked game: picks, and games against computers."""
     against = not match.counted and any(seat.computer and seat.played for seat in match.seats.all)
     rows = []
     for seat, user in match.seats.played.items():

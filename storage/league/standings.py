@@ -26,7 +26,7 @@ class RecordStore:
             return await Leaderboard(connection, guild_id, period, by, now).page(number, reader)
 
     async def rename(self, guild_id: int, user_id: int, name: str) -> None:
-        """Only a member who is on the leaderboard has their name kept by this."""
+        """Update a member's stored name, but only if they are on a leaderboard."""
         listed = standings.select().where(
             standings.c.guild_id == guild_id,
             standings.c.period.in_([Period.ALL.value, RACES + Period.ALL]),

@@ -33,7 +33,8 @@ class Voiding:
                 return False
             rows = (await connection.execute(results.select().where(its))).all()
             scored = [Result(row.user_id, row.won) for row in rows]
-            # Whoever was erased or reset since has nothing of this game left to take out.
+            # Skip members who have been erased or reset since: their counts no longer include this
+            # game.
             kept = sa.select(seats.c.user_id).filter_by(game_id=match.id, cleared=False)
             users = {*await connection.scalars(kept)}
             users &= {row.user_id for row in rows} if match.counted else users
@@ -76,7 +77,10 @@ async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its
 async def _add_up_again(
     connection: AsyncConnection, guild_id: int, voided: Any, scoring: Scoring
 ) -> None:
-    """A streak or a fastest win cannot be undone by subtracting."""
+    """Rebuild a member's standings from their remaining results.
+
+    A streak or a fastest win cannot be undone by subtracting.
+    """
     theirs = {"guild_id": guild_id, "user_id": voided.user_id}
     query = sa.select(*results.c["ended_at", "season", "user_id", "won", "turns", "points"])
     query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)

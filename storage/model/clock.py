@@ -1,4 +1,4 @@
-"""A match's time. One of three clocks runs at once: the lobby's, the turn's or the pause's."""
+"""A match's timing. One of three clocks runs at a time: the lobby's, the turn's or the pause's."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +20,10 @@ class PauseClock(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Clock:
-    """`timer` is the seconds of a turn, 0 for none. It runs only where the bot `can_post`."""
+    """`timer` is the seconds allowed for a turn, or 0 for no limit.
+
+    It applies only while `can_post` says that the bot can post in the channel.
+    """
 
     running: LobbyClock | TurnClock | PauseClock
     timer: int

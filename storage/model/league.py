@@ -35,7 +35,7 @@ class Period(StrEnum):
 
     @classmethod
     def keys(cls, now: float, season: int) -> list[str]:
-        """Of every period that a result at this moment counts in."""
+        """The stored names of all the periods that a result at this moment counts in."""
         return [period.key(now, season) for period in (cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL)]
 
 
@@ -44,7 +44,7 @@ def date_of(day: int) -> str:
 
 
 def week_of(now: float) -> int:
-    """Its Monday, in days from 1970, which began on a Thursday."""
+    """The week's Monday, in days from 1 January 1970. That day was a Thursday, hence the 3."""
     return (int(now // DAY) + 3) // 7 * 7 - 3
 
 
@@ -64,7 +64,7 @@ class Listing(NamedTuple):
 
 
 class Result(NamedTuple):
-    """One player's, in one game. Only a win on the last square has `turns`."""
+    """One player's result in one game. `turns` is set only for a win that was not by forfeit."""
 
     user_id: int
     won: bool
@@ -84,13 +84,16 @@ class Standing(NamedTuple):
 
     @property
     def share(self) -> float:
-        """The rate, however few the games. It orders ties."""
+        """The win rate. Unlike `rate` it needs no minimum of games, so it can order any tie."""
         return self.wins / self.games if self.games else 0
 
 
 @dataclass(frozen=True)
 class Page:
-    """Lines are (rank, standing). `own` is the reader's, on the page or not."""
+    """`lines` are (rank, standing).
+
+    `own` is the line of the member who asked, on this page or not.
+    """
 
     number: int
     pages: int

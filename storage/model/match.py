@@ -21,12 +21,12 @@ class Place:
     guild_id: int
     channel_id: int
     parent_id: int | None = None
-    private: bool | None = None  # Of a thread, where that is known.
+    private: bool | None = None  # Whether it is a private thread. None if that is not known.
 
 
 @dataclass(frozen=True, slots=True)
 class PauseNote:
-    """Kept outside the snapshot, so that it can be erased."""
+    """Who paused, and why. It is stored outside the snapshot, so that `/forgetme` can erase it."""
 
     user_id: int
     name: str | None
@@ -71,7 +71,8 @@ class Match:
     counted: bool = False
     points: int | None = None  # The winner's, as the database worked them out.
     voided: bool = False
-    final_of: int | None = None  # A race's number. A final has its race's id, too.
+    # For a final, its race's number. A final also has the same `id` as its race.
+    final_of: int | None = None
 
     @property
     def live(self) -> bool:

@@ -13,7 +13,8 @@ class Kind(StrEnum):
 
 
 class Item(NamedTuple):
-    """`subject` is a race's id, a week's Monday (for a role too), or a season's number."""
+    """`subject` says which one: a race's id for RACE and DAY, the week's Monday for WEEK and ROLE,
+    and a season's number for SEASON."""
 
     guild_id: int
     kind: Kind

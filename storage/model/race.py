@@ -1,4 +1,4 @@
-"""A race is many runs on one board. It holds only what they share; each run has its own row."""
+"""A race is many runs on one board. It holds what they have in common; each run has its own row."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -29,10 +29,11 @@ class Course:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Race:
-    """A daily race has a `day`, counted from 1970, and `NO_CHANNEL`.
+    """A daily race has a `day`, counted from 1970, and its channel is `NO_CHANNEL`.
 
-    A race with a final `holds` its channel until that has opened. One that was `stopped` has no
-    result. Its number is from the same series as the server's games.
+    `holds` is set while the race keeps its channel free for a final that has not opened yet.
+    `stopped` means that it was ended with no result. Races and games are numbered in one series on
+    each server.
     """
 
     id: int
@@ -102,7 +103,7 @@ class Field(NamedTuple):
 
 
 class RaceRecord(NamedTuple):
-    """One member's, on one server."""
+    """One member's racing statistics on one server."""
 
     races: int = 0
     wins: int = 0

@@ -1,4 +1,8 @@
-"""Everything names seats. Only `users` and `names` say who sits in them, so both can be erased."""
+"""A match's seats. Snapshots and events refer to players by seat number.
+
+Only `Seats.users` and `Seats.names` say who sits where, so erasing a person touches nothing else
+here.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,7 +34,7 @@ class Slip:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """`picks` counts only the rolls whose throws ended differently."""
+    """`picks` counts only rolls where the player had a real choice, between different outcomes."""
 
     picks: int = 0
     best_picks: int = 0

@@ -1,4 +1,4 @@
-"""What the board tells of the game so far."""
+"""The recent moves and the biggest swing in the odds, which the board's text shows."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,10 @@ class Swing:
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """`recent` holds the last few moves, of which the last `fresh` came together."""
+    """`recent` holds the last few moves.
+
+    The last `fresh` of them came from one click or timeout.
+    """
 
     recent: tuple[tuple[Event, ...], ...] = ()
     fresh: int = 0

@@ -1,4 +1,4 @@
-"""Enters runners. A crowd presses Play together, so those of one race share a transaction."""
+"""Adds runners to races. A crowd presses Play at once, so entries are saved in batches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,8 @@ _ADD = runs.insert()
 
 @dataclass
 class Entry:
-    """`outcome` is the run's number, or why it has none."""
+    """Saving sets `outcome` to the run's number, or to the exception that says why it
+    was refused."""
 
     race: Race
     run: Run
@@ -53,7 +54,7 @@ class Entries:
     async def _write(self, entries: Sequence[Entry]) -> None:
         async with self._database.write() as connection:
             await lock_people(connection)
-            # In the order of their servers, so that two processes cannot deadlock.
+            # Lock servers in order of id, so that two processes cannot deadlock.
             for _, race_id in sorted({(e.race.place.guild_id, e.race.id) for e in entries}):
                 await _enter(connection, [each for each in entries if each.race.id == race_id])
 

@@ -94,7 +94,8 @@ class RaceStore:
         return await self._all(*where, limit=limit)
 
     async def unsettled(self, scope: Scope) -> list[tuple[Race, float]]:
-        """Those that are live or owe a final, each with the time of its last save or pick."""
+        """Races that are live or whose final has yet to open, each with the time of its last save
+        or pick."""
         picks = runs.alias()
         picked = sa.select(sa.func.max(picks.c.saved_at)).where(picks.c.race_id == races.c.id)
         query = _RACES.add_columns(picked.scalar_subquery().label("picked_at"))
@@ -124,7 +125,10 @@ class RaceStore:
     async def end(
         self, race: Race, date: float, *, stopped: bool = False, if_empty: bool = False
     ) -> bool:
-        """False if it had ended already, or had to be empty and is not."""
+        """End the race.
+
+        Returns False if it had ended already, or if `if_empty` is set and someone has entered.
+        """
         ending = races.update().where(races.c.id == race.id, LIVE)
         ending = ending.where(races.c.entered == 0) if if_empty else ending
         running = (runs.c.race_id == race.id) & (runs.c.state == RunState.RUNNING)

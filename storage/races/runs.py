@@ -1,4 +1,7 @@
-"""Stored runs, and their order. A pick is saved only onto the turn that it was made in."""
+"""Stored runs, and their ranking.
+
+A pick is saved only if the run is still at the turn it was made in.
+"""
 
 import hashlib
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from storage.model.race import Field, Placing, Race, Run, Runner, RunState
 from storage.schema import IN_THE_RACE, names, races, runs
 from storage.servers.servers import lock_server
 
-# Every finisher is on the last square, so the first of these puts them ahead of the rest.
+# Finishers are all on the last square, so sorting by square first puts them ahead of the rest.
 BEST_FIRST = (runs.c.square.desc(), runs.c.turns, runs.c.turns_lost, runs.c.saved_at, runs.c.number)
 
 _SAVE = runs.update().where(
@@ -57,7 +60,8 @@ class RunStore:
             "was": len(run.turns) - 1,
             **run_row(run, now),
         }
-        # PostgreSQL writes side by side, and its driver does not count the rows of a batch.
+        # Only SQLite's writes are batched. PostgreSQL runs writes concurrently, and its driver does
+        # not report how many rows a batch changed, which `_write` needs.
         await (self._batches.submit(row) if self._database.address.path else self._write([row]))
 
     async def own(self, race_id: int, user_id: int) -> Run | None:
@@ -77,7 +81,10 @@ class RunStore:
         return next(map(_placing, await self._database.rows(_PLACING, **which)), None)
 
     async def plays(self, race_id: int, most: int | None = None) -> list[tuple[int, bytes]]:
-        """Start ids and turns, best first. Still encoded, as a crowd's are work for the lane."""
+        """Each run's start id and play, best first.
+
+        Plays are left encoded, because decoding a crowd's takes long enough to need a worker.
+        """
         query = sa.select(runs.c.start_id, runs.c.play).where(_IN_THIS_RACE)
         rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
         return [(row.start_id, row.play) for row in rows]
@@ -94,7 +101,7 @@ class RunStore:
         return taken
 
     async def set_shared(self, run: Run, shared: bool) -> bool:
-        """False if it was so already."""
+        """Returns False if the run already had that value."""
         this = (runs.c.race_id == run.race_id) & (runs.c.number == run.number)
         update = runs.update().where(this, runs.c.shared != shared).values(shared=shared)
         return bool(await self._database.change(update))
@@ -106,7 +113,8 @@ class RunStore:
 
 
 def erased_mark(race_id: int, user_id: int) -> int:
-    """Stands for an erased runner until the race closes, so that they cannot enter it again."""
+    """A negative number that replaces an erased runner's id until the race closes, so that they
+    cannot enter it again."""
     return -int.from_bytes(hashlib.sha256(f"{race_id}:{user_id}".encode()).digest()[:7])
 
 
@@ -115,7 +123,8 @@ def run_row(run: Run, now: float) -> dict[str, Any]:
         "state": run.state.value,
         "square": run.turns[-1].end if run.turns else 0,
         "turns": len(run.turns),
-        # The same slips in another order must tie, whatever the last digits of their sum.
+        # Rounded, because adding the same floats in another order can change the last digits, and
+        # such runs must tie.
         "turns_lost": round(run.review.turns_lost, 6),
         "saved_at": now,
         "play": codec.encode(codec.Play(run.turns, run.throws, run.review)),

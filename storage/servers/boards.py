@@ -54,7 +54,8 @@ class BoardStore:
         query = boards.select().where(boards.c.guild_id == guild_id).order_by(boards.c.name)
         found = []
         for row in await self._database.rows(query):
-            await asyncio.sleep(0)  # A large one takes milliseconds, so others go between.
+            # Decoding a large board takes milliseconds, so let other tasks run.
+            await asyncio.sleep(0)
             found.append(_board(row))
         return list(filter(None, found))
 

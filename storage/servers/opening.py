@@ -1,4 +1,4 @@
-"""What games and races share when one opens: the host's limit, and the server's numbering."""
+"""Checks that opening a game and opening a race both need, and the server's numbering of them."""
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -31,7 +31,7 @@ async def hosted(connection: AsyncConnection, guild_id: int, user_id: int, besid
 
 
 async def next_number(connection: AsyncConnection, guild_id: int) -> int:
-    """Also takes the server's lock."""
+    """The number for the server's next game or race. This also takes the server's lock."""
     number: int = (await lock_server(connection, guild_id)).games_opened + 1
     await connection.execute(_COUNT, {"guild": guild_id, "games_opened": number})
     return number

@@ -1,4 +1,7 @@
-"""What the bot owes servers. An item is written with its cause, and deleted once it is done."""
+"""Posts and role changes that the bot still owes servers.
+
+An item is saved in the same transaction as its cause, and deleted once it is done.
+"""
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -9,7 +12,7 @@ from storage.model.owed import Item, Kind
 from storage.model.scope import Scope
 from storage.schema import news, servers
 
-# Time for a win from just before midnight to be written.
+# Seconds to wait after a week ends, so that a win from just before midnight is saved first.
 _GRACE = 60
 
 
@@ -32,8 +35,10 @@ class NewsStore:
         return [(Item(row.guild_id, Kind(row.kind), row.subject), row.due_at) for row in rows]
 
     async def claim(self, item: Item, now: float, until: float) -> float | None:
-        """Keeps other processes off it for a while. Returns when it was first claimed, or None if
-        it is done or not due."""
+        """Reserve an item until `until`, so that no other process works on it.
+
+        Returns when it was first claimed, or None if it is done, not due, or reserved already.
+        """
         first = sa.func.coalesce(news.c.first_tried_at, now)
         claim = news.update().where(_is(item), news.c.due_at <= now)
         async with self._database.write() as connection:

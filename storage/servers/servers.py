@@ -17,7 +17,10 @@ from storage.servers.owed import owe
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
-    """The server's row, made if need be, and this transaction's alone until it ends."""
+    """Lock the server's row until the transaction ends, and return it.
+
+    The row is created if it is missing, and any `values` are written to it.
+    """
     fresh = {"guild_id": guild_id, "season": 1, "games_opened": 0, "settings": b"{}", **values}
     insert = (
         upsert(connection, servers)
@@ -31,7 +34,11 @@ async def lock_server(connection: AsyncConnection, guild_id: int, **values: obje
 
 
 async def require_not_banned(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
-    """Under the server's lock, which a ban takes too: it is seen here, or it sees this seat."""
+    """Call this while holding the server's lock.
+
+    Banning takes that lock too. So either this sees the ban, or the ban comes later and finds the
+    player's seat.
+    """
     if (await connection.execute(bans.select().where(_ban(guild_id, user_id)))).first():
         raise Banned
 
@@ -89,7 +96,7 @@ class ServerStore:
         return await self._bans(bans.c.guild_id == guild_id, now)
 
     async def _bans(self, which: sa.ColumnElement[bool], now: float) -> list[Ban]:
-        """Those that have run out are deleted on the way."""
+        """The matching bans that are in force. Any that have run out are deleted."""
         named = (names.c.guild_id == bans.c.guild_id) & (names.c.user_id == bans.c.user_id)
         query = sa.select(bans.c.user_id, names.c.name, bans.c.until).outerjoin(names, named)
         rows = await self._database.rows(query.where(which).order_by(bans.c.user_id))

@@ -13,7 +13,11 @@ from storage.model.match import Match
 
 
 def trail(match: Match) -> tuple[Event, ...]:
-    """The move to trace in the picture: the player's own, unless a later one ended the game."""
+    """The move to trace in the picture.
+
+    One click can bring several moves, as computers play straight after a person. The person's move
+    is traced, unless the game is over: then the last move is.
+    """
     fresh = match.story.recent[-match.story.fresh :] or ((),)
     return fresh[0] if match.live else fresh[-1]
 

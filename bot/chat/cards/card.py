@@ -1,4 +1,8 @@
-"""A message before it is sent. It can be sent any number of times, which a `File` cannot."""
+"""A message that has not been sent yet.
+
+Uploads are kept as bytes, because a `discord.File` can be sent only once and a card may have to be
+sent again.
+"""
 
 import io
 from collections.abc import Iterable, Mapping
@@ -14,7 +18,10 @@ _ALT_LIMIT = 1024
 
 
 class Button(NamedTuple):
-    """`call` is the click's name and its arguments. It is all that a click will know."""
+    """`call` is the name of the click's handler, then its arguments.
+
+    It becomes the button's custom id, so it must hold all that the handler needs.
+    """
 
     label: str
     call: tuple[object, ...]
@@ -45,7 +52,8 @@ class Card:
     upload: Upload | None = None
     pings: tuple[int, ...] = ()
     private: bool = False
-    file: Upload | None = None  # To download, beside an `upload` that the embed shows.
+    # An attachment to download. `upload` is the picture that the embed shows.
+    file: Upload | None = None
     menus: tuple[Menu, ...] = ()
 
     def to_send(self) -> dict[str, Any]:
@@ -91,7 +99,7 @@ class Card:
                 for value, label in options.items()
             ]
             view.add_item(discord.ui.Select(custom_id=custom_id(*call), options=offered))
-        # Clicks are routed by their id, so the library need not remember any view.
+        # Clicks are routed by their custom id. Stopping the view keeps discord.py from storing it.
         view.stop()
         return view
 
@@ -110,7 +118,7 @@ def embed(
     image: Upload | None = None,
     inline: bool = True,
 ) -> discord.Embed:
-    """Every embed is made here, so that every one fits. Empty fields are left out."""
+    """An embed cut down to Discord's size limits. Empty fields are left out."""
     description = markup.fit(lines, markup.DESCRIPTION_LIMIT).strip()
     made = discord.Embed(title=title, description=description or None, colour=colour)
     for name, field_lines in fields:

@@ -1,4 +1,8 @@
-"""A private "are you sure?". It carries its own reason, so nothing waits in memory for it."""
+"""A private "are you sure?" message.
+
+The moderator's reason is kept in its footer and read back when they confirm, so nothing has to be
+remembered in between.
+"""
 
 import discord
 

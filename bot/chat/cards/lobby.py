@@ -1,4 +1,4 @@
-"""The lobby: the board, the rules, who is in, and the hash that binds the dice."""
+"""The lobby's card: the board, the rules, the players, and the hash of the dice's seed."""
 
 from discord import ButtonStyle
 

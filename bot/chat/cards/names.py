@@ -21,7 +21,7 @@ def who(match: Match | Summary, player: PlayerId, *, mention: bool = False) -> s
 
 
 def spoken(match: Match, player: PlayerId) -> str:
-    """For alt text, which has no markup."""
+    """The player's name as plain text, for a picture's alt text."""
     return match.seats.names.get(int(player)) or (
         _("Player {number}", number=int(player) + 1)
         if int(player) in match.seats.users
@@ -35,7 +35,10 @@ def _token(match: Match, player: PlayerId) -> str:
 
 
 def with_level(match: Match, player: PlayerId) -> str:
-    """A computer's level is shown where it matters, or was asked for."""
+    """The player's token and name.
+
+    A computer's level is added if the game has `choice`, or if the level is not the default.
+    """
     seat, name = match.seats[player], with_token(match, player)
     shown = seat.computer and (match.game.rules.choice or seat.level is not Level.NORMAL)
     return f"{name} ({picks.level(seat.level)})" if shown else name

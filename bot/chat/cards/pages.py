@@ -34,7 +34,7 @@ def paged(
     colour: int = BLUE,
     note: str = "",
 ) -> Card:
-    """The buttons make `call`, with the number of their page after it."""
+    """One page of a list. Previous and Next use `call`, with their page's number added."""
     if pages == 1:
         return Card(embed=embed(title, lines, colour=colour, footer=note))
     footer = f"{_('Page {page} of {pages}', page=number, pages=pages)}\n{note}".strip()

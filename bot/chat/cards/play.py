@@ -87,7 +87,7 @@ def ping_card(match: Match) -> Card:
 
 
 def _moves(change: Change) -> tuple[list[str], list[str]]:
-    """The moves from before this change that there is room for, and those that it brought."""
+    """The lines for earlier moves that are still shown, and the lines for this change's moves."""
     match, story = change.match, change.match.story
     fresh = story.fresh if story.recent != change.before.story.recent or not change.events else 0
     # Whole turns, so that with three players your own roll is still there when your turn comes.

@@ -55,13 +55,16 @@ def standings(field: Field, own: Placing | None = None) -> Iterator[str]:
 
 
 def with_tokens(field: Field) -> Iterator[str]:
-    """The leaders as the picture shows them."""
+    """A line for each leader, with the token that stands for them in the picture."""
     for token, placing in zip(TOKEN_SYMBOLS, field.leaders, strict=False):
         yield f"{token} {runner(placing.runner)} · {score(placing)}"
 
 
 def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
-    """Without its picture, which is drawn only if the rest has changed."""
+    """The race's public card, without its picture.
+
+    The caller draws that only if the text has changed.
+    """
     hashed = _("Seed hash: {hash}", hash=seed_hash(race.seed))
     if not race.live:
         made = embed(f"🏁 {race_title(race)}", [outcome(race, field)], colour=GREY, footer=hashed)

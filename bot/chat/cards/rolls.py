@@ -10,7 +10,7 @@ from engine import PowerUp, Roll
 from engine.game import try_pick
 from storage.model.match import Match
 
-# Where a button is, if not on the board.
+# Added to the id of a button that is not on the board, to say which kind of message it is on.
 PING, PRIVATE = "ping", "private"
 
 

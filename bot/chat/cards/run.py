@@ -1,4 +1,4 @@
-"""A runner's private message, and the line that shares it."""
+"""A runner's private message, and the public line that its Share button posts."""
 
 from collections.abc import Iterator
 
@@ -46,7 +46,7 @@ def run_card(
         words = pick if len(buttons) > 1 else N_("Turn {turn}: both throws end alike.")
         turn = _(words, turn=len(run.turns) + 1)
         lines += [f"**{turn}**", f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
-    # Both fix the dice, so they are shown before the first pick.
+    # The seed and the start id decide every throw, so these are shown before the first pick.
     ids = (
         _("Seed hash: {hash}", hash=seed_hash(race.seed)),
         _("Start id: {start}", start=run.start_id),

@@ -26,7 +26,7 @@ def _racing(record: RaceRecord) -> Iterator[str]:
 
 
 def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
-    """`reader` is None where players look at their own."""
+    """`reader` names the member who asked. It is None if they asked about themselves."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
     fields.append(("🏃 " + _("Races"), list(_racing(stats.racing))))
     if stats.computer_games:

@@ -19,7 +19,7 @@ from bot.chat.requests.request import Answer, Request
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
 
-# These names sit in messages that outlive any release, so they never change.
+# Buttons that are already posted carry these names, so no release may change them.
 _ON_THE_BOARD: dict[str, Handler] = {
     "join": lobby.take_seat,
     "leave": partial(play.act, action=actions.leave),

@@ -74,7 +74,7 @@ def _odds() -> list[str]:
     ]
 
 
-# The keys are in buttons' ids.
+# Buttons that are already posted carry these keys, so they must not change.
 _PAGES: dict[str, tuple[str, Callable[[], list[str]]]] = {
     "playing": (N_("How to play"), _playing),
     "rules": (N_("Rules"), _rules),

@@ -78,7 +78,7 @@ async def replay_click(request: Request, game_id: str) -> Answer:
 
 
 async def race_replay_click(request: Request, number: str) -> Answer:
-    """Privately, as a crowd may press it."""
+    """Answers privately, so that a crowd pressing the button does not flood the channel."""
     return await _replay(request, private=True, number=int(number))
 
 

@@ -39,7 +39,8 @@ async def leaderboard(
 async def turn_page(request: Request, by: str, period: str, season: str, page: str) -> Answer:
     message = request.interaction.message
     asked = message and message.interaction_metadata
-    # The page carries its reader's rank, so anyone else gets a private copy of their own.
+    # The page shows the rank of the member who asked for it. Only they can turn it in place; anyone
+    # else gets a private copy with their own rank.
     if message and (message.flags.ephemeral or (asked and asked.user.id == request.member.id)):
         return InPlace(await _page(request, by, period, int(season), int(page)))
     with request.privately():

@@ -1,4 +1,4 @@
-"""`/snakesmod`. Admins can show it to anyone, so every command checks for itself."""
+"""`/snakesmod`. Admins can make it visible to anyone, so each command checks permissions itself."""
 
 import discord
 from discord import app_commands

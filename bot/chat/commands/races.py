@@ -76,7 +76,7 @@ async def own_result(request: Request, race_id: str) -> Answer:
 
 
 async def standing(request: Request, race: Race) -> Answer:
-    """The public card, privately, for whoever has lost sight of it."""
+    """A private copy of the race's public card, which may have scrolled out of sight."""
     services = request.services
     lobby, field = (await services.races.course(race)).lobby, await services.runs.field(race)
     with request.privately():
@@ -84,7 +84,11 @@ async def standing(request: Request, race: Race) -> Answer:
 
 
 async def share(request: Request, race_id: str) -> Answer:
-    """Posted to the channel, as an answer would refer to a message that others cannot see."""
+    """Post the run's result in the channel.
+
+    It is a post of its own, because an answer to the click would show as a reply to the runner's
+    private message, which nobody else can see.
+    """
     actor, in_thread = request.actor, request.actor.parent_id is not None
     may_write = ["send_messages_in_threads" if in_thread else "send_messages"]
     if request.can_post is False or permissions.lacking(request.interaction.permissions, may_write):
@@ -103,7 +107,8 @@ async def _card(request: Request, progress: Progress) -> Card:
     race, lobby, run, placing, *_rest = progress
     game = game_after(lobby, run.turns, () if placing else run.throws)
     move, services = last_move(lobby, run.turns), request.services
-    # Without a trail, which would double the cost of the picture for each click of a crowd.
+    # The move's trail is left out: it would double the cost of a picture that a crowd asks for on
+    # every click.
     picture = await services.pictures.board(race.place.guild_id, game)
     with request.privately():
         return run_card(progress, game, move, picture, services.time.deadline(race))

@@ -1,4 +1,4 @@
-"""Logging in to Discord, or what stands in for it."""
+"""Logging in and connecting to Discord, or to a test server that stands in for it."""
 
 import asyncio
 from json import JSONDecodeError
@@ -21,12 +21,15 @@ from bot.chat.sending.trouble import in_time
 
 __all__ = ["CannotConnect", "check_token", "point_at", "stay_connected"]
 
-# Outlasts the library's own five tries, so that their cause is what gets reported.
+# Longer than discord.py's own five tries take, so that we report their error and not a timeout.
 _LOGIN_DEADLINE = 30
 
 
 def point_at(api_base: str | None, gateway_url: str | None) -> None:
-    """The library has no settings for these, which is why its version is pinned."""
+    """Use other addresses than Discord's.
+
+    discord.py has no settings for these, so its internals are changed, and its version is pinned.
+    """
     if api_base:
         Route.BASE = api_base.rstrip("/")
     if gateway_url:
@@ -34,7 +37,10 @@ def point_at(api_base: str | None, gateway_url: str | None) -> None:
 
 
 async def stay_connected(client: Client, token: str, own_gateway: bool) -> None:
-    """Until the client is closed. Raises `CannotConnect` if the token or shards are refused."""
+    """Run until the client is closed.
+
+    Raises `CannotConnect` if Discord refuses the token or the shards.
+    """
     retries, logged_in = Retries(), False
     while not client.is_closed():
         try:
@@ -52,13 +58,13 @@ async def stay_connected(client: Client, token: str, own_gateway: bool) -> None:
 
 
 async def _log_in(client: discord.Client, token: str) -> None:
-    # Each login opens a session, and would leave that of a failed one open.
+    # Each login opens a new HTTP session, so close any that a failed login left open.
     await client.http.close()
     client.http.connector = discord.utils.MISSING
     try:
         await in_time(client.login(token), _LOGIN_DEADLINE)
     except (TypeError, KeyError, JSONDecodeError) as error:
-        # As from a captive portal: the library takes any 200 for what it asked for.
+        # discord.py reads any 200 response as Discord's answer, even a Wi-Fi login page.
         raise ConnectionError("the answer did not come from Discord's API") from error
 
 

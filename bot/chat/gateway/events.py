@@ -1,4 +1,4 @@
-"""Hands each of the gateway's events to the part whose business it is."""
+"""Passes each event from Discord's gateway to the part of the bot that handles it."""
 
 import logging
 from typing import Any

@@ -31,7 +31,7 @@ class CannotConnect(Exception):
 
 
 def raise_if_refused(error: Exception) -> None:
-    """Only a rejected token and refused shards are beyond trying again."""
+    """Raise `CannotConnect` if trying again cannot help: the token or the shards were refused."""
     cause = _cause(error)
     if isinstance(cause, discord.HTTPException) and cause.status == 401:
         raise CannotConnect(_BAD_TOKEN) from None
@@ -52,7 +52,10 @@ def _cause(error: Exception) -> BaseException:
 
 
 class Retries:
-    """Waits that double, for a run of failures. Each kind of failure is logged once in a run."""
+    """The wait doubles with each failure in a row.
+
+    Each kind of failure is logged once, until `reset`.
+    """
 
     def __init__(self, longest: float = 60) -> None:
         self._longest = longest
@@ -71,5 +74,5 @@ class Retries:
 
     def next_wait(self) -> float:
         self.failures += 1
-        # Uneven, so that shards which fell together do not come back together.
+        # The random factor keeps shards that disconnected together from all reconnecting at once.
         return min(self._longest, 2.0 ** min(self.failures - 3, 20)) * random.uniform(0.5, 1)

@@ -12,13 +12,17 @@ from typing import NoReturn
 import discord
 from discord.gateway import DiscordWebSocket
 
-# Also keeps the extra heartbeats far below the gateway's 120 messages a minute.
+# For this many seconds after any message, the connection is taken to be alive. That also keeps our
+# extra heartbeats far below the gateway's limit of 120 messages a minute.
 TRUSTED_FOR = 3
 PATIENCE = 5
 
 
 class Heartbeat:
-    """Reads one connection. It ends with it, so its verdict never falls on the next one."""
+    """Reads events from one connection, and checks on request that it is still alive.
+
+    Each connection gets its own, so an unanswered heartbeat can never close a later connection.
+    """
 
     def __init__(self, socket: DiscordWebSocket) -> None:
         self._socket = socket
@@ -42,7 +46,8 @@ class Heartbeat:
         if time.monotonic() - self._heard_at < TRUSTED_FOR:
             return True
         if not (verdict := self._verdict):
-            # Private to the library, which is pinned. Without `beat` it would warn of a slow reply.
+            # `_keep_alive` is private to discord.py, whose version is pinned. `beat()` records when
+            # the heartbeat was sent; without that, discord.py would warn of a slow reply.
             heart = self._socket._keep_alive
             beat = heart.beat() if heart else None  # None while the connection is closing.
             loop = asyncio.get_running_loop()

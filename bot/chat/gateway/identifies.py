@@ -1,4 +1,7 @@
-"""Turns to start a session. Discord resets the token of a bot that starts too many in a day."""
+"""Makes shards take turns to identify, which is how a gateway session starts.
+
+Discord resets the token of a bot that starts too many sessions in a day.
+"""
 
 import asyncio
 import logging
@@ -14,7 +17,7 @@ from bot.host.runtime.process_notes import IDENTIFY_GAP
 
 log = logging.getLogger(__name__)
 
-# Left unspent, for other processes that have read the same count.
+# Sessions that we leave unused, because other processes may be counting on the same allowance.
 _RESERVE = 50
 _DEADLINE = 30
 
@@ -27,7 +30,10 @@ class Identifies:
         self._limit: discord.SessionStartLimits | None = None
 
     async def advice(self) -> tuple[int, str]:
-        """How many shards to run, and where. The limit that comes with it serves the next turn."""
+        """Ask Discord how many shards to run, and at which address.
+
+        The answer also says how many sessions are left today. That is kept for the next `turn`.
+        """
         count, address, limit = await in_time(self._client.http.get_bot_gateway(), _DEADLINE)
         self._limit = discord.SessionStartLimits(**limit)
         return count, address
@@ -43,7 +49,10 @@ class Identifies:
                 self._last = time.monotonic()
 
     async def _ration(self) -> None:
-        """Discord's own count covers restarts and other processes. Its second half must last."""
+        """Once half of the day's sessions are used, wait long enough for the rest to last the day.
+
+        The count comes from Discord, so it includes earlier runs and other processes.
+        """
         if not self._limit:
             await self.advice()
         limit, self._limit = self._limit, None

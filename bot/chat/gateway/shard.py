@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 _HELLO_DEADLINE = 20
 _CLOSE_DEADLINE = 0.5
-# A connection that lasts this long ends a run of failures.
+# A connection that lasts this many seconds resets the wait between retries.
 _STEADY = 10
 _TRIES_AT_RESUME_ADDRESS = 4
 _GOODBYE, _RESUMABLE = 1000, 4000
@@ -31,7 +31,11 @@ _SESSION_LOST = (4007, 4009)
 
 class _Socket(DiscordWebSocket):
     async def resume(self) -> None:
-        """With no session the caller identifies, and can close the socket if that fails."""
+        """Do nothing if there is no session to resume.
+
+        The caller then identifies by itself. By then it holds the socket, so it can close it if
+        identifying fails.
+        """
         if self.session_id:
             await super().resume()
 
@@ -49,7 +53,10 @@ class ShardConnection:
         self._heartbeat: Heartbeat | None = None
 
     async def answers(self) -> bool:
-        """If it does not, the shard is down, and will be announced when it is back."""
+        """Whether the gateway is answering.
+
+        If not, the shard reconnects, and the usual ready or resumed event tells when it is back.
+        """
         return self._heartbeat is not None and await self._heartbeat.answers()
 
     async def run(self) -> NoReturn:
@@ -110,7 +117,8 @@ class ShardConnection:
         self._retries.report(error, f"Shard {self._id}: {describe(error, self._gateway)}")
 
     async def _close(self, code: int) -> None:
-        """A dead connection never answers a close."""
+        """Close the socket without waiting long, because a dead connection never
+        confirms a close."""
         if self._socket:
             with suppress(OSError):
                 async with asyncio.timeout(_CLOSE_DEADLINE):

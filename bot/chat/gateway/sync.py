@@ -1,4 +1,8 @@
-"""Keeps Discord's copy of the commands current, and in one place: in two, each is listed twice."""
+"""Keeps the slash commands that are registered with Discord up to date.
+
+They are registered either globally or on the one server in `DEV_GUILD_ID`, never both, because
+members would then see each command twice.
+"""
 
 import asyncio
 import hashlib
@@ -22,7 +26,10 @@ _LONGEST_WAIT = 300
 
 
 class CommandSync:
-    """Works in the background and outlasts failures: what Discord already has still works."""
+    """Syncs in the background and retries failures.
+
+    Meanwhile the commands that Discord already has keep working.
+    """
 
     def __init__(
         self,
@@ -46,7 +53,12 @@ class CommandSync:
             self._worker = self._client.until_closed(self._work())
 
     def server_seen(self, guild_id: int) -> None:
-        """It may be `DEV_GUILD_ID`, which refuses commands until the bot is in, or once was."""
+        """Called when the bot joins a server, or a server becomes available.
+
+        If it is `DEV_GUILD_ID`, a failed sync is retried at once, since Discord refuses commands
+        for a server that the bot is not in. Any other server may have been `DEV_GUILD_ID` earlier,
+        so it is checked for commands left from then.
+        """
         if guild_id == self._dev_guild_id:
             self._invited.set()
         else:
@@ -54,7 +66,11 @@ class CommandSync:
             self.start()
 
     def server_command_used(self, guild_id: int) -> None:
-        """Shows up a copy that this database has no note of."""
+        """Called when someone uses a command that is registered on their server alone.
+
+        Outside `DEV_GUILD_ID` that is a leftover to remove, even if the database has no record of
+        it.
+        """
         if guild_id != self._dev_guild_id:
             self._to_clear.add(guild_id)
             self.start()
@@ -74,7 +90,8 @@ class CommandSync:
                     await self._invited.wait()
 
     async def _catch_up(self) -> None:
-        """The new copy comes first, so that a failure never leaves a server with none."""
+        """Register the commands before removing old copies, so that a failure never leaves a server
+        with none."""
         if self._must_publish:
             await self._publish()
             if self._dev_guild_id:
@@ -100,7 +117,7 @@ class CommandSync:
         ]
         digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
         known = await self._processes.synced_commands(scope) == digest
-        # Another program with the same token may have replaced them.
+        # Check Discord's list too: another program with the same token may have replaced them.
         if not known or await self._names_in(guild) != {each["name"] for each in payload}:
             await in_time(tree.sync(guild=guild), _DEADLINE)
             await self._processes.note_commands(scope, digest)
@@ -116,7 +133,7 @@ class CommandSync:
     async def _clear_server(self, guild_id: int) -> None:
         # A server that has removed the bot has lost its commands too.
         with suppress(discord.Forbidden, discord.NotFound):
-            # The tree has none for this server, so that is what it sends.
+            # The tree has no commands for this server, so syncing sends an empty list.
             await in_time(self._tree.sync(guild=discord.Object(guild_id)), _DEADLINE)
             log.info("Removed the commands that DEV_GUILD_ID left on server %s", guild_id)
         if await self._processes.synced_commands(scope := self._scope(guild_id)):

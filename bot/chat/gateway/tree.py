@@ -23,7 +23,10 @@ _DESCRIPTIONS = (Where.command_description, Where.group_description, Where.param
 
 
 class _Descriptions(app_commands.Translator):
-    """Names stay English, so that help and docs hold in every language."""
+    """Translates descriptions only.
+
+    Names stay English, so that `/help` and the docs are right in every language.
+    """
 
     async def translate(
         self,
@@ -59,7 +62,7 @@ class Tree(app_commands.CommandTree[Any]):
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
         """Commands are plain functions, so what they need travels with the interaction."""
         interaction.extras |= {Dispatcher: self._dispatcher, Boards: self._boards}
-        # Only a command that is registered on one server comes with that server's id.
+        # The data has a `guild_id` only if the command is registered on that one server.
         if guild_id := dict(interaction.data or {}).get("guild_id"):
             self.syncing.server_command_used(int(str(guild_id)))
         return True
@@ -71,7 +74,8 @@ class Tree(app_commands.CommandTree[Any]):
     async def on_error(
         self, interaction: discord.Interaction[Any], error: app_commands.AppCommandError, /
     ) -> None:
-        """Handlers catch their own errors, so this is a command that never reached one."""
+        """Handlers catch their own errors, so this runs only for a command that never reached its
+        handler, such as one whose options have changed."""
         log.warning("Could not run a command: %s", error)
 
         async def outdated(_request: Request) -> Answer:

@@ -1,4 +1,4 @@
-"""Starts a match's loop whenever its channel may have stopped being true."""
+"""Starts a match's loop whenever the messages in its channel may be out of date."""
 
 import asyncio
 from collections.abc import Iterable
@@ -39,12 +39,16 @@ class LiveBoards:
         return loop
 
     def check(self, match: Match) -> None:
-        """Redraw the board if it is not known to be true, as after a restart."""
+        """Redraw the board unless it is known to be up to date. After a restart it may not be."""
         if match.messages.shown < match.edition:
             self._loop(match)
 
     async def check_click(self, match: Match, origin: Origin, was_old: bool) -> None:
-        """A refused click shows what the channel really holds, which may be what misled."""
+        """Repair the channel's messages after a click was refused.
+
+        The click proves that its message is still there. If that message is out of date or was
+        unknown to us, it may be what misled the player, so it is redrawn or removed.
+        """
         loop, clicked = self._loop(match), origin.clicked
         state = loop.state
         if clicked and origin.from_ping:
@@ -54,7 +58,7 @@ class LiveBoards:
         await loop.answer_if_only_way(origin)
 
     def redraw(self, match: Match) -> None:
-        """For a board that is wrong, whatever was noted of it."""
+        """Redraw the board even if it is recorded as up to date."""
         self._loop(match).state.shows(UNKNOWN)
 
     async def take_buttons(self, channel_id: int, message_id: int) -> None:
@@ -62,10 +66,11 @@ class LiveBoards:
             await self._channels.clear(channel_id, message_id, buttons_only=True)
 
     async def look_up(self, matches: Iterable[Summary]) -> bool:
-        """Ask about a few channels that the cache lacks. Returns whether there were any.
+        """Ask Discord about a few uncached channels. Returns whether any needed asking about.
 
-        A moderator's pause has no alarm to notice a channel deleted while the bot was off, and
-        the first release did not store whether a thread is private.
+        Two kinds of game need this. One that a moderator paused has no deadline, so nothing else
+        would notice that its channel was deleted while the bot was off. And for a game in a thread,
+        the first release did not store whether the thread is private.
         """
         unsure = {
             match.place: None
@@ -118,7 +123,8 @@ class LiveBoards:
             del self._loops[loop.match.id]
         match, lobby_id = loop.match, loop.state.messages.lobby_id
         if match.started and lobby_id and lobby_id in loop.state.edited_blindly:
-            # The lobby has to stay, so a late edit could bring its buttons back.
+            # An edit of the lobby got no answer, so it may still arrive and bring the buttons back.
+            # The lobby must not be deleted, so wait and then remove its buttons again.
             await asyncio.sleep(_LATEST_LANDING)
             with suppress(*TROUBLE):
                 await self._channels.clear(match.place.channel_id, lobby_id, buttons_only=True)

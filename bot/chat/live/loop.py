@@ -1,7 +1,7 @@
-"""One loop for a match, which takes the plan's steps until its channel is true, and then ends.
+"""One loop for each match. It takes steps from `plan` until the channel is up to date, then ends.
 
-An interaction's answer cannot wait its turn, so it may overlap another write. The order in which
-they landed is then unknown, and the loop writes once more.
+An interaction must be answered at once, so its answer may overlap another write to the board. We
+then cannot know which of the two Discord applied last, so the loop writes once more.
 """
 
 import asyncio
@@ -89,13 +89,16 @@ class Loop:
             )
 
     async def answer_if_only_way(self, origin: Origin) -> None:
-        """Where the bot cannot post, a click is the only way to reach its message."""
+        """Update an outdated board by answering this click, if the bot cannot post in the channel.
+
+        There, answering a click is the only way to edit the message.
+        """
         clicked, behind = origin.clicked, self.state.messages.shown < self.match.edition
         if behind and clicked and not origin.can_post and self._may_edit(clicked, in_place=True):
             await self.answer(origin, in_place=True)
 
     def answer(self, origin: Origin, in_place: bool = False) -> asyncio.Task[None]:
-        """Show the board as the interaction's answer, which is the first and cheapest step."""
+        """Answer the interaction with the board, which saves a separate request to show it."""
         work = self._services.shares.run(self.match.place.guild_id, self._answer, origin, in_place)
         task = self._services.tasks.spawn(work)
         self._answers.add(task)
@@ -117,7 +120,8 @@ class Loop:
                 except TROUBLE as trouble:
                     await self._learn_from(trouble, step)
             elif (origin := self._acknowledged) and self.state.messages.shown < self.match.edition:
-                # The post that was to answer this click failed, so the click is the only way.
+                # A post was meant to show this click's result, and it failed. Use the click's own
+                # answer instead.
                 self._acknowledged = None
                 self.answer(origin._replace(can_post=False))
             else:
@@ -132,8 +136,10 @@ class Loop:
         state, clicked = self.state, origin.clicked
         state.can_clear = origin.can_view
 
-        # Deleting a message would leave "Original message was deleted" above any reply to it.
-        # A lobby is sure to stay only once its id is stored, as a kill forgets the rest.
+        # An answer to a click shows as a reply to the clicked message, and deleting that message
+        # would leave "Original message was deleted" above it. So if the bot can post, it replies
+        # only to a message that will stay: a started game's lobby. The lobby's id must be in the
+        # database already, or after a crash the bot would not know to keep it.
         stays = self.match.started and clicked == self.match.messages.lobby_id
         may_reply = not clicked or stays or not origin.can_post
         editable = clicked and self._may_edit(clicked, in_place or not origin.can_post)
@@ -150,7 +156,8 @@ class Loop:
             return await origin.reply.send(card)
 
         state.needs_new_message |= not editable
-        # A follow-up has no nonce, so retrying one could make a second board.
+        # After an acknowledgement, a new message would be a follow-up. Those have no nonce, so
+        # retrying one could make a second board. If the bot can post, the loop does that instead.
         if editable or (may_reply and not (origin.can_post and origin.reply.acknowledged)):
             await self._write_board(write)
         else:
@@ -162,7 +169,8 @@ class Loop:
         state.old |= {clicked} if clicked else set()
 
     def _may_edit(self, clicked: int, in_place: bool) -> bool:
-        # A higher id than the live one is a ping, or a post that has not been noted yet.
+        # Never edit a message that is older than the live board. A newer one may be edited: it is a
+        # ping, or a board whose id has not been recorded yet.
         if clicked < (self.state.messages.live_id or 0) or self.state.keeps(self.match, clicked):
             return False
         near = self._age(clicked) <= BURIED_AFTER or self._channels.crowded
@@ -248,7 +256,8 @@ class Loop:
             self._failures += 1
             await asyncio.sleep(_WAITS[self._failures - 1])
         else:
-            # What else is owed gets one try each.
+            # The count of failures is not reset, so the remaining steps get one try each until one
+            # succeeds.
             state.given_up.add(subject(step))
 
     async def _save(self, saving: Awaitable[None]) -> None:

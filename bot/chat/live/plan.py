@@ -37,18 +37,20 @@ Step = Edit | Post | Clear
 
 
 def subject(step: Step) -> str:
-    """Each of the three can be given up without the others."""
+    """What the step is for: the board, the ping or old messages. Each is given up separately."""
     return "old" if isinstance(step, Clear) else "ping" if getattr(step, "ping", 0) else "board"
 
 
 @dataclass
 class ChannelState:
-    """What is known of a match's messages, and what is still owed to the channel."""
+    """What is known of a match's messages, and what still has to be done to them."""
 
     messages: Messages
     needs_new_message: bool = False
     ping: Post | None = None
-    unanswered_post: Post | None = None  # It may have landed, and only repeating it tells where.
+    # A post that Discord did not answer. It may have gone through, and repeating it with the same
+    # nonce is how we learn its message's id.
+    unanswered_post: Post | None = None
     old: set[int] = field(default_factory=set)
     replied_to: set[int] = field(default_factory=set)
     edited_blindly: set[int] = field(default_factory=set)
@@ -66,7 +68,11 @@ class ChannelState:
             self.messages = replace(self.messages, ping_id=None)
 
     def board_is_at(self, message_id: int, edition: int, lobby: bool = False) -> None:
-        """The newest message is the live one, so every process and every run agrees on it."""
+        """Record that a message shows the board.
+
+        Of two boards, the newer message is the live one and the other is to be removed. Every
+        process reaches the same answer by that rule, before and after a restart.
+        """
         live_id = self.messages.live_id or message_id
         self.old.add(min(live_id, message_id))
         if message_id >= live_id:
@@ -81,7 +87,10 @@ class ChannelState:
             self.old.add(message_id)
 
     def may_yet_land(self, message_id: int) -> None:
-        """An edit that got no answer could land at any time, but not on a new message."""
+        """Record an edit that Discord did not answer.
+
+        It could still arrive and overwrite a later edit, so the live board moves to a new message.
+        """
         self.needs_new_message |= message_id == self.messages.live_id
         self.edited_blindly.add(message_id)
 
@@ -94,7 +103,7 @@ class ChannelState:
 
 
 def next_step(match: Match, state: ChannelState, age: Callable[[int], float]) -> Step | None:
-    """The board first, then the ping, then what is left over. None once the channel is true."""
+    """Update the board, then the ping, then remove old messages. None if nothing is left to do."""
     steps: list[Step | None] = []
     if match.clock.can_post:
         steps += [state.unanswered_post, _board_step(match, state, age), state.ping]
@@ -106,7 +115,7 @@ def next_step(match: Match, state: ChannelState, age: Callable[[int], float]) ->
 def _board_step(match: Match, state: ChannelState, age: Callable[[int], float]) -> Step | None:
     live_id, behind = state.messages.live_id, state.messages.shown < match.edition
     edit = Edit(live_id) if behind and live_id and not state.keeps(match, live_id) else None
-    # A game that nobody came back to does not call for attention.
+    # A game that ended because nobody came back is only edited, as a new post would draw attention.
     if state.edit_only or (match.game.end_cause is EndCause.IDLE and match.champion is None):
         return edit
     if edit and not state.needs_new_message and age(edit.message_id) < EDITABLE_FOR:

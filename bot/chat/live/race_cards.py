@@ -1,4 +1,4 @@
-"""Keeps each race's public card true, with one write at a time and a rest after each."""
+"""Keeps each race's public card up to date, with one write at a time and a rest after each."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ from storage.model.race import Race
 log = logging.getLogger(__name__)
 
 REST = 3
-# The rest doubles with each failure in a row, so these see it through an outage of an hour.
+# The rest doubles with each failure in a row, so this many tries outlast an hour's outage.
 _MOST_FAILURES = 11
 _REMEMBERED = 2000
 
@@ -30,7 +30,10 @@ Send = Callable[[Card], Awaitable[int | None]]
 
 @dataclass
 class _State:
-    """`shown` is what the card is known to say. It is `busy` during a write and its rest."""
+    """`shown` is what the card is known to say.
+
+    `busy` is set while a write is waiting or running.
+    """
 
     shown: object = None
     unnoted: int | None = None  # The card's id, until the database has it.
@@ -56,7 +59,8 @@ class RaceCards:
         await self._write(race.id, state, send)
 
     def _hear_change(self, race: Race) -> None:
-        # One without a card is just being opened, unless a crash cut that short.
+        # A live race with no card is normally being opened, and `open` will post the card. In case
+        # a crash interrupted that, it is looked at again a little later.
         if race.card_id or race.id in self._states or not race.live:
             self._state(race.id).refused = False
             self._hear(race)
@@ -98,7 +102,8 @@ class RaceCards:
         except Exception as trouble:
             state.failures += 1
             state.stale |= state.failures < _MOST_FAILURES
-            # Once the card is up, an error would tell its host that no race had opened.
+            # Our own errors are raised, unless the command's answer has already shown the card: the
+            # host would then be told of a failure although the race is open.
             if not isinstance(trouble, TROUBLE) and not (send and state.unnoted):
                 raise
             log.warning("Could not show race %s: %s", race_id, explain(trouble))

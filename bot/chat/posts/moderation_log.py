@@ -58,7 +58,8 @@ class ModerationLog:
             yield from [names.ban_end(entry.until)] if entry.until else ()
             yield from differences(*entry.settings) if entry.settings else ()
 
-        # The old log channel hears that it was replaced, so that nobody can go unlogged quietly.
+        # A change of settings also goes to the old log channel, so that nobody can turn the log off
+        # or move it without leaving a trace.
         old = entry.settings[0].log_channel if entry.settings else None
         self._services.tasks.spawn(self._post(entry.actor, lines(), old))
 
@@ -69,7 +70,7 @@ class ModerationLog:
             )
 
     async def _post(self, actor: Actor, lines: Iterator[str], also_in: int | None = None) -> None:
-        """`lines` are worded only now, in the server's language."""
+        """`lines` is lazy, so its text is translated here, into the server's language."""
         settings = await self._services.settings.get(actor.guild_id)
         with speaking(settings.language):
             reason = (

@@ -1,4 +1,4 @@
-"""Words and posts what the bot owes a server."""
+"""Writes and posts the results and news that the bot owes a server."""
 
 import logging
 
@@ -55,7 +55,10 @@ class Newsroom:
         return (news, card(page, subject)) if page.lines else None
 
     async def _pass_role_on(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
-        """What there is to post is its failures, in the log channel."""
+        """Give the champion's role to the week's champions.
+
+        Returns a post for the log channel only if something failed.
+        """
         if not (guild := self._channels.guild(item.guild_id)):
             return None
         roles = ServerRoles(guild, self._channels)

@@ -1,6 +1,7 @@
-"""Tells when a refused click came from a message that shows more than the database holds.
+"""Detects a click on a message that shows a game or move that the database does not have.
 
-A move is saved before it is shown, so this takes a restored backup, or data that was deleted.
+Moves are saved before they are shown, so this happens only after a backup was restored or data was
+deleted.
 """
 
 from enum import Enum
@@ -14,7 +15,8 @@ from bot.host.reader import Reader
 from bot.text.advice import advice
 from bot.text.language import N_, _
 
-# Buttons, by when they are offered. The first argument of each is its game or race.
+# Buttons' names, grouped by when they are shown. Each one's first argument is a game's or race's
+# id.
 _WITH_A_STEP = ("roll", "keep", "double")
 _AFTER_THE_END = ("rematch", "replay", "review")
 _OF_A_GAME = ("join", "leave", "addbot", "start", "resume", *_WITH_A_STEP, *_AFTER_THE_END)
@@ -31,7 +33,10 @@ class Lost(Enum):
 
 
 async def what_is_lost(request: Request) -> Lost | None:
-    """Where moves are lost, the click counts from here on as one on that game's board."""
+    """What the clicked message shows that the database lacks, if anything.
+
+    If moves are lost, this also sets `request.game_id`, so that the game's board gets redrawn.
+    """
     services, message = request.services, request.interaction.message
     name, *arguments = str(dict(request.interaction.data or {}).get("custom_id", "")).split(":")
     if not message or not arguments:

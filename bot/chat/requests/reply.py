@@ -1,4 +1,8 @@
-"""The answer to one interaction: one callback, deferred only when it would otherwise be late."""
+"""Answers one interaction.
+
+Discord takes one first response (the callback), which is deferred only if it would otherwise be
+late.
+"""
 
 import asyncio
 import logging
@@ -23,10 +27,11 @@ from bot.text.language import _
 
 log = logging.getLogger(__name__)
 
-# Of Discord's three seconds, the rest is for the way here and the way back.
+# Discord allows three seconds. The last of them is left for the network, in both directions.
 DEFER_AFTER = 2.0
 APOLOGISE_AFTER = 8.0
-# Bytes a second. More than a second's worth is not risked inside a callback.
+# A slow connection's bytes a second. An upload larger than this could miss the callback's deadline,
+# so the answer is deferred first.
 _SLOW_LINE = 100_000
 _TOO_LATE = 10062
 _ALREADY_ANSWERED = 40060
@@ -57,7 +62,9 @@ class Reply:
         self._interaction = interaction
         self.private = private
         self._state = _State.OPEN
-        self._placeholder: _State | None = None  # The first asked for, which may be up unseen.
+        # The first "thinking" placeholder that we asked for. It may be showing even if the request
+        # seemed to fail.
+        self._placeholder: _State | None = None
         self._turn = asyncio.Lock()
         later = asyncio.get_running_loop().call_later
         self._watchdog = later(DEFER_AFTER, lambda: tasks.spawn(self.acknowledge()))
@@ -72,7 +79,7 @@ class Reply:
         self._apology.cancel()
 
     async def acknowledge(self) -> None:
-        """A click is put off silently; anything else gets a placeholder."""
+        """Defer the answer: silently for a click, and with a "thinking" placeholder otherwise."""
         async with self._turn:
             if self._state is not _State.OPEN:
                 return
@@ -93,8 +100,12 @@ class Reply:
             await self._look_at_original(self._placeholder)
 
     async def _look_at_original(self, assumed: _State) -> None:
-        """An earlier try or another process came first, with a placeholder or a true answer."""
-        self._state = assumed  # Our own placeholder is likeliest, so it stands if the look fails.
+        """Find out whether the existing answer is a placeholder or a real one.
+
+        Called when an earlier try, or another process, may have answered first.
+        """
+        # If the request below fails, assume our own placeholder, which is the likeliest.
+        self._state = assumed
         try:
             flags = (await in_time(self._interaction.original_response())).flags
             self._state = _thinking(flags.ephemeral) if flags.loading else _State.ANSWERED
@@ -153,7 +164,7 @@ class Reply:
         return interaction.message.id
 
     async def ask(self, form: discord.ui.Modal) -> bool:
-        """False if it is too late for a form, which cannot follow a defer."""
+        """Show a form. Returns False if it is too late: Discord allows none after a defer."""
         self.work_is_done()
         async with self._turn:
             if self._state is not _State.OPEN:
@@ -184,14 +195,16 @@ class Reply:
                 return None if self.acknowledged else await self._send(card, private)
             if private:
                 return None
-        # If still open, an earlier try may have gone through unseen, and an edit learns its id.
+        # If the state is still OPEN, an earlier try may have gone through without our hearing of
+        # it. Editing the original answer fills it in and tells us its id.
         if state in (_State.OPEN, _thinking(private)):
             edited = await once_more_if_dropped(lambda: self._edit(card))
             self._state = _State.ANSWERED
             is_hidden = edited.flags.ephemeral and not private
             return await self._send(card, private) if is_hidden else edited.id
         if state is not _State.ANSWERED:
-            # The placeholder has the wrong audience, and a follow-up would only fill it.
+            # The placeholder is public and the answer private, or the reverse. A follow-up would
+            # replace the placeholder and take on its visibility, so delete it first.
             with suppress(discord.NotFound):
                 await once_more_if_dropped(lambda: in_time(interaction.delete_original_response()))
             self._state = _State.ANSWERED

@@ -34,12 +34,15 @@ class InPlace(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A public answer whose writer is handed the way to send it, and so learns its message."""
+    """A public answer that the handler sends itself, because it needs the message's id.
+
+    `write` is called with the function that sends it.
+    """
 
     write: Callable[[Send], Awaitable[None]]
 
 
-# Bare words are said privately, and a change is shown as the live board.
+# A string is sent privately. A `Change` or an `Update` is shown as the live board.
 Answer = str | Card | InPlace | Change | Update | Written | discord.ui.Modal
 
 
@@ -59,18 +62,25 @@ class Request:
 
     @cached_property
     def missing(self) -> list[str]:
-        """The permissions that the bot lacks for posting here unasked."""
+        """The permissions that the bot lacks for posting here other than in answer to someone."""
         in_thread = isinstance(self.interaction.channel, discord.Thread)
         return permissions.missing(self.interaction.app_permissions, in_thread)
 
     @property
     def bot_is_absent(self) -> bool:
-        """The Developer Portal's own link installs the commands without a bot member."""
+        """Whether the server has the commands but not the bot as a member.
+
+        The Developer Portal's default install link leaves it that way.
+        """
         return self.interaction.client.get_guild(self.member.guild.id) is None
 
     @property
     def can_post(self) -> bool | None:
-        """Permissions do not tell whether the bot belongs to a private thread; only a 403 does."""
+        """Whether the bot can post here, or None if that is not known.
+
+        Permissions do not say whether the bot has joined a private thread. If the thread is not
+        cached, only trying to post will tell.
+        """
         if self.missing or self.bot_is_absent:
             return False
         place = self.interaction.channel
@@ -100,7 +110,7 @@ class Request:
         )
 
     def actor_in(self, place: ChosenChannel | None, reason: str | None = None) -> Actor:
-        """The same member acting in another channel, with their standing there."""
+        """The same member acting on another channel, with the permissions that they have there."""
         actor = replace(self.actor, reason=reason and reason.replace("\0", ""))
         if place is None or place.id == actor.channel_id:
             return actor
@@ -111,7 +121,7 @@ class Request:
         return self.elsewhere
 
     def privately(self) -> AbstractContextManager[None]:
-        """In the member's own language where there is one, and otherwise the server's."""
+        """Switch to the member's own language if the bot has it, and otherwise the server's."""
         return speaking(LOCALES.get(self.interaction.locale.value, self.settings.language))
 
     def can_view(self, channel_id: int) -> bool:
@@ -126,5 +136,9 @@ class Request:
             lift()
 
     def cool_down(self, command: str, actor: Actor | None = None) -> None:
-        """Only what goes through is charged, so that a refusal can be put right at once."""
+        """Start the command's cooldown.
+
+        It is lifted if the command is then refused, so that the member can correct it and try again
+        at once.
+        """
         self._lifts.append(self.services.cooldowns.start(actor or self.actor, command))

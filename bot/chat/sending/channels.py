@@ -1,4 +1,7 @@
-"""The requests that the bot makes unasked, each within its deadline and the global rate limit."""
+"""Requests to Discord other than answers to interactions.
+
+Each has a deadline, and is paced to stay under the global rate limit.
+"""
 
 import hashlib
 from datetime import UTC, datetime
@@ -11,10 +14,11 @@ from bot.chat.sending.trouble import in_time
 from bot.host.runtime.admission import Pace
 from storage.model.settings import Holder
 
-# An old message is left standing, rather than queued behind a longer backlog.
+# If removing an old message would wait more than this many seconds, the message is left.
 _TIDYING_PATIENCE = 10
 _ONE_PAGE = 100
-# Just after a start, the bot may not yet know how far its clock is from Discord's.
+# Seconds of margin when searching by time. Just after a start, the bot may not yet know how far its
+# clock is from Discord's.
 _SKEW = 120
 
 
@@ -28,7 +32,11 @@ class Channels:
         return self._pace.crowded
 
     async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
-        """For a few minutes, Discord answers a second post for one occasion with the first."""
+        """Post a card, and return its message's id.
+
+        `occasion` makes a retry safe. It becomes the nonce, and for a few minutes Discord answers a
+        repeated nonce with the first message instead of posting again.
+        """
         nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
         await self._pace.turn()
         channel = self._client.get_partial_messageable(channel_id)
@@ -44,7 +52,11 @@ class Channels:
             await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
 
     async def surely_lacks(self, channel_id: int, card: Card, since: float) -> bool:
-        """False too where the bot cannot read back that far. Discord then gives no error."""
+        """True only if the bot has certainly not posted this card in the channel since `since`.
+
+        Without Read Message History, Discord returns an empty list and no error, so that permission
+        is checked first.
+        """
         channel, me = self._client.get_channel(channel_id), self._client.user
         if not isinstance(channel, discord.TextChannel | discord.VoiceChannel | discord.Thread):
             return False

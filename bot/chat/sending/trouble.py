@@ -10,7 +10,8 @@ import discord
 T = TypeVar("T")
 
 TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
-# Longer than a rate limit's five seconds, and short enough to mend a board within ten.
+# Seconds. Long enough to wait out a five-second rate limit, and short enough that a retry can still
+# repair a board within ten.
 DEADLINE = 6
 
 
@@ -26,14 +27,17 @@ async def in_time(request: Awaitable[T], seconds: float = DEADLINE) -> T:
     try:
         return task.result()
     except RuntimeError as error:
-        # aiohttp's answer to a request that is made, or retried, as the bot stops.
+        # aiohttp raises this for a request that is made, or retried, while the bot is stopping.
         if str(error) == "Session is closed":
             raise ConnectionError from error
         raise
 
 
 async def once_more_if_dropped(request: Callable[[], Awaitable[T]]) -> T:
-    """The library does not retry a dropped connection. Only for what is safe to do twice."""
+    """Retry once if the connection drops, which discord.py does not always do.
+
+    Use it only for a request that is safe to make twice.
+    """
     try:
         return await request()
     except (aiohttp.ClientError, ConnectionError):
@@ -41,7 +45,7 @@ async def once_more_if_dropped(request: Callable[[], Awaitable[T]]) -> T:
 
 
 def code_of(trouble: Exception) -> int | None:
-    """None where Discord gave no answer, so that the request may yet land."""
+    """Discord's error code. None if Discord did not answer: the request may still take effect."""
     return trouble.code if isinstance(trouble, discord.HTTPException) else None
 
 
@@ -50,5 +54,9 @@ def is_transient(trouble: Exception) -> bool:
 
 
 def explain(trouble: Exception) -> str:
-    """A transport error's own words may hold a URL, and with it an interaction's token."""
+    """Describe the failure for a log.
+
+    A network error is named by its type alone, as its text may hold a URL with an interaction's
+    token in it.
+    """
     return str(trouble) if isinstance(trouble, discord.HTTPException) else type(trouble).__name__

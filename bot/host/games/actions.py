@@ -59,8 +59,11 @@ def roll(
     total: int | None = None,
     step: int | None = None,
 ) -> None:
-    """The throw to keep is named by its index or its `total`. `step` is the game's step when the
-    button was drawn."""
+    """Roll for the actor, or for a late player if others may.
+
+    With `choice`, the throw to keep is named by its index (`keep`) or its `total`. `step` is the
+    game's step when the button was drawn, so that an old button is refused.
+    """
     require_allowed(draft.game.phase, Roll)
     seat = _own_seat(draft, actor)
     if step is not None and step != draft.game.step:
@@ -77,14 +80,18 @@ def roll(
 
 
 def _index_of(total: int, game: Game) -> int | None:
-    """None if both throws have that total: the game then says whether that leaves a pick."""
+    """The index of the throw with this total, or -1, which the game refuses, if there is none.
+
+    If both throws have it, the answer is None. The game accepts that if both have the same outcome,
+    and otherwise asks the player to pick.
+    """
     found = [index for index, faces in enumerate(game.throws) if sum(faces) == total]
     return -1 if not found else found[0] if len(found) == 1 else None
 
 
 def pause(draft: Draft, actor: Actor) -> None:
     if actor.moderator and draft.game.pause_cause in (PauseCause.HOST, PauseCause.SLEEP):
-        resume(draft, actor)  # To make the pause their own.
+        resume(draft, actor)  # So that it can be paused again, this time as a moderator's pause.
     require_allowed(draft.game.phase, Pause)
     _require_host(draft, actor)
     if not actor.moderator:
@@ -111,7 +118,10 @@ def resume(draft: Draft, actor: Actor) -> None:
 
 
 def end(draft: Draft, actor: Actor) -> None:
-    """A moderator ends any game and a host the lobby; a player's wish is counted."""
+    """A moderator can end any game, and the host can cancel a lobby.
+
+    Once play has begun, a player only votes to end it, and it ends when every human has.
+    """
     if actor.moderator or not draft.match.started:
         _require_host(draft, actor)
         draft.play(End(EndCause.STOPPED))
@@ -140,7 +150,7 @@ def unseat(draft: Draft, actor: Actor, *, user_id: int | None) -> None:
 
 
 def remove_banned(draft: Draft, actor: Actor, *, user_id: int) -> None:
-    """The seat is not barred: the ban keeps them out, for as long as it lasts."""
+    """Unseat a banned member. The seat is not barred, so they can rejoin if the ban is lifted."""
     seat = draft.seats.seat_of(user_id)
     if seat is None or seat not in draft.match.seated:
         raise Denied(Why.TARGET_NOT_SEATED)
@@ -149,7 +159,8 @@ def remove_banned(draft: Draft, actor: Actor, *, user_id: int) -> None:
 
 def _take_out(draft: Draft, actor: Actor, seat: int) -> None:
     match = draft.match
-    # Unseating oneself must not be a way out of a loss.
+    # A moderator who is playing and takes out an opponent makes the game unranked. Taking
+    # themselves out does not, or that would be a way to escape a loss.
     if (
         match.started
         and match.is_seated(actor.user_id)

@@ -13,14 +13,19 @@ E = TypeVar("E", bound=Event)
 
 @dataclass(frozen=True)
 class Change:
-    """`actor` is None where the bot itself acted. A new lobby `follows` its channel's last game."""
+    """`actor` is None if the bot itself acted.
+
+    For a new lobby, `follows` is the channel's last game.
+    """
 
     before: Match
     match: Match
     events: tuple[Event, ...] = ()
     actor: Actor | None = None
     follows: Match | None = None
-    unseated: int | None = None  # The last human leaves no event of their own.
+    # The seat that was taken out. The events may not say: taking out the last human ends the game
+    # without a `PlayerLeft`.
+    unseated: int | None = None
 
     def find(self, kind: type[E]) -> E | None:
         """The last event of exactly this kind."""

@@ -28,11 +28,17 @@ from storage.model.seats import Review, Seat, Seats
 
 
 class OddsNeeded(Exception):
-    """The work is to be done again, on a draft that has them."""
+    """The draft lacks the board's odds.
+
+    The caller computes them, and runs the action on a new draft.
+    """
 
 
 class Draft:
-    """`start_id` is what `roller` is salted with, should the game start now."""
+    """`start_id` is the salt of `roller`.
+
+    It is stored in the match if this draft starts the game.
+    """
 
     def __init__(
         self,
@@ -91,7 +97,7 @@ class Draft:
 
     def unseat(self, number: int, cause: LeaveCause) -> None:
         if self.match.humans == [number]:
-            # Not a Leave, which could hand a computer the win.
+            # The last human is going. End the game, since a `Leave` could hand a computer the win.
             self.play(End(EndCause.DESERTED))
             return
         order = self.match.seated
@@ -140,7 +146,7 @@ class Draft:
         before = self.game
         game, happened = before.play(command, self._roller)
         self.events += happened
-        # Like the odds, a review exists only while players cannot affect each other.
+        # Picks are reviewed only when there are exact odds, which `bump` and `power_ups` rule out.
         if isinstance(command, Roll) and self._best_play and self._odds:
             seat = self.seats[command.player]
             judged = review.with_pick(

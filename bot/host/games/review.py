@@ -9,7 +9,11 @@ _SLIPS_KEPT = 3
 
 
 def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: bool) -> Review:
-    """A pick that was not the player's `own` adds only to turns lost and luck."""
+    """The review with one more roll added.
+
+    `own` is False if the bot picked for a late player. That adds to turns lost and luck, but is not
+    counted as a pick.
+    """
     best, lost, luck = best_play.judge(game, roll)
     slips, real = review.costliest, own and len(game.allowed_rolls) > 1
     if own and lost:

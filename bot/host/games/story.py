@@ -1,4 +1,4 @@
-"""Keeps what the board tells up to date: the last moves, luck, chances and the biggest swing."""
+"""Updates the match's recent moves, each player's luck and chance to win, and the biggest swing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,7 +34,7 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
         seats[mover] = replace(seats[mover], luck=luck)
         old, new = match.seats[mover].chance, seats[mover].chance
         most = abs(story.swing.after - story.swing.before) if story.swing else 0
-        # The winning move is no news.
+        # The winning move is never the biggest swing, as the result already tells of it.
         if old is not None and new is not None and match.live and abs(new - old) > most:
             squares = before.current.square, match.game.player(mover).square
             story = replace(story, swing=Swing(mover, old, new, *squares))
@@ -44,7 +44,8 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
 def _add_luck(luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], sides: int) -> Luck:
     kinds = [type(event) for event in happened]
     faces = luck.faces or (0,) * sides
-    # Kept throws alone would make fair dice look loaded.
+    # Count discarded throws too. Players mostly keep the higher one, so kept throws alone would
+    # make fair dice look loaded.
     thrown = sum((e.faces for e in happened if isinstance(e, events.ThrowDiscarded)), roll.faces)
     return Luck(
         luck.snakes + kinds.count(events.SnakeHit),

@@ -1,4 +1,4 @@
-"""What time does to a match. Every deadline follows from the stored match alone."""
+"""A match's deadlines, and what happens at each. All are worked out from the stored match alone."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -13,7 +13,7 @@ from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Match
 
 PING_AFTER = 15
-# From this timer on, players are not taken to be watching the channel.
+# With a timer this long or longer, players are not expected to be watching the channel.
 SLOW_FROM = 10 * MINUTE
 AFTER_A_MISS = 10
 MISSES_TO_SLEEP = 2
@@ -24,7 +24,8 @@ LOBBY_IDLE = 15 * MINUTE
 LOBBY_LIFE = HOUR
 SLOW_LOBBY_LIFE = DAY
 FINAL_LOBBY = 2 * MINUTE
-# No command shows a final's lobby, so the bot checks after this long that it was posted.
+# A final's lobby is not the answer to any command, so after this many seconds the bot checks that
+# it was posted.
 FINAL_POSTED = 10
 HOST_PAUSE = 10 * MINUTE
 REPLACEABLE_AFTER = 15 * MINUTE
@@ -39,7 +40,10 @@ class Alarm(NamedTuple):
 
 
 def turn_seconds(match: Match) -> int:
-    """0 for no timer. Nobody is timed where the bot cannot warn them."""
+    """The time allowed for this turn, or 0 for no limit.
+
+    There is none where the bot cannot post, because it could not warn the player.
+    """
     timer = match.clock.timer if match.clock.can_post else 0
     absent = match.started and match.seats[match.game.current.id].missed
     return min(timer, AFTER_A_MISS) if absent and not is_slow(match) else timer
@@ -134,7 +138,7 @@ def set_can_post(draft: Draft, can_post: bool) -> None:
 
 
 def finish_bonus_rolls(draft: Draft) -> None:
-    """A player who is away is not waited for twice in one turn."""
+    """Play a late player's bonus rolls at once, so that nobody waits for them twice in one turn."""
     while draft.game.phase is Phase.PLAYING and draft.game.on_bonus:
         draft.roll_for_late_player()
 
@@ -172,7 +176,7 @@ def _ping(draft: Draft) -> None:
 
 
 def _check_posted(draft: Draft) -> None:
-    """The finalists' time runs only once they have been called."""
+    """Restart the finalists' time to join if the lobby that calls them has not been posted yet."""
     if draft.match.messages.lobby_id or not draft.clock.can_post:
         _ping(draft)
     else:

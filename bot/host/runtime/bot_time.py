@@ -1,4 +1,4 @@
-"""The bot's own clock, which never steps, and how far Discord's differs from it."""
+"""The bot's own clock, which never jumps, and how far Discord's clock is from it (the skew)."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from storage.model.race import Race
 MINUTE = 60
 HOUR = 60 * MINUTE
 
-# Less than this is the time that an interaction took to arrive.
+# A skew of up to this many seconds is ignored, as it may be only an interaction's travel time.
 _TOLERANCE = 3
 _APART = 5
 
@@ -24,7 +24,8 @@ class BotTime:
         self._doubted: tuple[float, float] | None = None
 
     def now(self) -> float:
-        """For deadlines and waits: the wall clock's first reading, counted on steadily."""
+        """For deadlines and waits: the wall clock at the first call, plus the monotonic
+        time since."""
         if self._start is None:
             self._start = self._wall() - self._monotonic()
         return self._start + self._monotonic()
@@ -34,11 +35,11 @@ class BotTime:
         return self.now() + self.skew
 
     def today(self) -> int:
-        """In UTC, counted from 1970."""
+        """The day in UTC, counted from 1970."""
         return int(self.calendar() // DAY)
 
     def deadline(self, race: Race) -> float:
-        """In Discord's time, for countdowns."""
+        """When the race closes, by Discord's clock, for showing a countdown."""
         return (race.day + 1) * DAY if race.day else race.closes_at + self.skew
 
     @property
@@ -46,8 +47,12 @@ class BotTime:
         return self._skew if self._skew and abs(self._skew) > _TOLERANCE else 0
 
     def heard(self, sent_at: float) -> None:
-        """An event can be late, as after a reconnect, but never early. So a lower skew is believed
-        only when two events, some seconds apart, agree on it."""
+        """Update the skew from an event that Discord sent at `sent_at`.
+
+        An event can arrive late, as after a reconnect, which makes the skew look lower than it is.
+        It cannot arrive early. So a higher skew is believed at once, and a clearly lower one only
+        when two events, some seconds apart, agree on it.
+        """
         now = self.now()
         skew = sent_at - now
         if self._skew is None or skew > self._skew - 1:
@@ -58,7 +63,7 @@ class BotTime:
             self._skew, self._doubted = skew, None
 
     def as_shown(self, match: Match) -> Match:
-        """With its running clock in Discord's time, for countdowns."""
+        """The match with its running clock shifted to Discord's time, for showing countdowns."""
         if not self.skew:
             return match
         running = match.clock.running

@@ -10,7 +10,10 @@ IDENTIFY_GAP = 5.5
 
 
 def _wait(seconds: float) -> float:
-    """A turn further off than any queue was booked before a clock was set back."""
+    """The wait, or 0 if it is negative or implausibly long.
+
+    A wait of 100 turns or more means that the last turn was booked before a clock was set back.
+    """
     return seconds if 0 < seconds < 100 * IDENTIFY_GAP else 0
 
 

@@ -10,7 +10,10 @@ from storage.servers.servers import ServerStore
 
 
 def is_allowed(actor: Actor, settings: ServerSettings) -> bool:
-    """A thread's own entry comes before its channel's."""
+    """Whether games may open here.
+
+    A setting for a thread overrides the one for its parent channel.
+    """
     for place in (actor.channel_id, actor.parent_id):
         if place in (*settings.channels, *settings.blocked_channels):
             return place in settings.channels

@@ -44,8 +44,12 @@ class Configuration:
         clear: str | None = None,
         objection: Denied | None = None,
     ) -> ServerSettings:
-        """`values` are new values for fields of `ServerSettings`. An `objection` is what Discord's
-        permissions have against them, which only a manager is told."""
+        """`values` are new values for fields of `ServerSettings`.
+
+        `objection` is a refusal that the caller found in Discord's permissions, such as a log
+        channel that the bot cannot write in. It is raised only after the check for Manage Server,
+        so that nobody else learns of it.
+        """
         actor.require_manager()
         if objection:
             raise objection
@@ -76,7 +80,8 @@ class Configuration:
 def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:
     allowed, blocked = set(old.channels), set(old.blocked_channels)
     if allow:
-        # Where all channels are allowed, unblocking one must not make it the only one.
+        # An empty `allowed` means all channels. In that case, unblocking a channel must not add it
+        # to `allowed`, where it would become the only one.
         allowed |= {allow} if allowed or allow not in blocked else set()
         blocked -= {allow}
     if disallow:

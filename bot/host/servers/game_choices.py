@@ -1,4 +1,4 @@
-"""What a member chose for a game. What they left out falls to the server's settings."""
+"""The options that a member chose for a game. Any left out come from the server's settings."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

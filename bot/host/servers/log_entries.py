@@ -1,4 +1,7 @@
-"""What moderators and managers did, for the log channel. Acts on a game are told as changes."""
+"""What moderators and managers did, for the log channel.
+
+Pausing, ending or unseating in a game is not listed here: the log reads those from each `Change`.
+"""
 
 from enum import Enum, auto
 from typing import NamedTuple

@@ -26,13 +26,15 @@ class SettingsCache:
             settings = await self._servers.settings(guild_id, application_id)
             if settings.damaged:
                 log.warning("Server %s has damaged settings: %s", guild_id, settings.damaged)
-            # What was read while a change went through may be the old settings.
+            # If any settings changed during the read, it may have returned old ones, so do not
+            # cache it.
             if changes == self._changes:
                 self._known[guild_id] = settings
         return settings
 
     def known_language(self, guild_id: int | None) -> str | None:
-        """For an answer that cannot wait for the database."""
+        """The server's language if it is cached, for an answer that cannot wait for the
+        database."""
         settings = self._known.get(guild_id or 0)
         return settings.language if settings else None
 
