@@ -53,7 +53,8 @@ class Dice:
         return self.count * self.sides
 
     @property
-    def shares(self) -> tuple[int, ...]:
+    def face_weights(self) -> tuple[int, ...]:
+        """`weights`, or a 1 for each face if the dice are fair."""
         return self.weights or (1,) * self.sides
 
 
@@ -66,16 +67,16 @@ def throws(
     Two throws are of one kind if they have the same total, and each function in `marks` gives the
     same answer for both.
     """
-    whole = sum(dice.shares)
-    die = [(face, share / whole) for face, share in enumerate(dice.shares, 1) if share]
+    whole = sum(dice.face_weights)
+    die = [(face, weight / whole) for face, weight in enumerate(dice.face_weights, 1) if weight]
     found: list[tuple[Faces, float]] = [((), 1.0)]
     for _ in range(dice.count):
         kinds: dict[Hashable, tuple[Faces, float]] = {}
         for before, chance in found:
-            for face, share in die:
+            for face, face_chance in die:
                 faces = (*before, face)
                 kind = (sum(faces), *[mark(dice, faces) for mark in marks])
                 example, so_far = kinds.get(kind, (faces, 0.0))
-                kinds[kind] = (example, so_far + chance * share)
+                kinds[kind] = (example, so_far + chance * face_chance)
         found = list(kinds.values())
     return tuple(found)

@@ -42,7 +42,7 @@ class SeededRoller:
             attempt += 1
 
     def roll(self, dice: Dice, number: int) -> Faces:
-        edges = list(accumulate(dice.shares))
+        edges = list(accumulate(dice.face_weights))
         return tuple(
             bisect_right(edges, self.below(edges[-1], f"roll:{number}:{die}")) + 1
             for die in range(1, dice.count + 1)

@@ -27,7 +27,7 @@ class QuickDice:
         self.choices = random.Random(seed).choices
 
     def roll(self, dice, number):
-        return tuple(self.choices(range(1, dice.sides + 1), dice.shares, k=dice.count))
+        return tuple(self.choices(range(1, dice.sides + 1), dice.face_weights, k=dice.count))
 
 
 def played_out(game, dice):

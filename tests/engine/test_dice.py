@@ -11,8 +11,8 @@ def test_fair_and_weighted_faces_come_up_in_proportion():
     roller = SeededRoller("seed", "1")
     for dice in (Dice(), Dice(1, 4, (1, 0, 2, 5))):
         seen = Counter(roller.roll(dice, number)[0] for number in range(1, 8001))
-        for face, share in enumerate(dice.shares, 1):
-            assert seen[face] / 8000 == pytest.approx(share / sum(dice.shares), rel=0.1)
+        for face, weight in enumerate(dice.face_weights, 1):
+            assert seen[face] / 8000 == pytest.approx(weight / sum(dice.face_weights), rel=0.1)
 
 
 def test_there_is_no_modulo_bias():
