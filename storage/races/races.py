@@ -94,7 +94,8 @@ class RaceStore:
         return await self._all(*where, limit=limit)
 
     async def unsettled(self, scope: Scope) -> list[tuple[Race, float]]:
-        """Those that are live or owe a final, each with the time of its last save or pick."""
+        """Races that are live or whose final has yet to open, each with the time of its last save
+        or pick."""
         picks = runs.alias()
         picked = sa.select(sa.func.max(picks.c.saved_at)).where(picks.c.race_id == races.c.id)
         query = _RACES.add_columns(picked.scalar_subquery().label("picked_at"))
