@@ -1,8 +1,8 @@
 """Connections. A write is durable once `write()` has returned."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,8 +20,6 @@ _PEOPLE_LOCK = 0x534E414B
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
-        # The tasks that hold a connection or wait for one. Others queue behind them.
-        self.users: list[object] = []
         if address.path:
             # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
             # them here is fairer and cheaper.
@@ -34,9 +32,8 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        with self._in_use():
-            async with self._reader.connect() as connection:
-                yield connection
+        async with self._reader.connect() as connection:
+            yield connection
 
     async def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
@@ -57,24 +54,15 @@ class Database:
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
-        with self._in_use():
-            try:
-                async with asyncio.timeout(PATIENCE):
-                    await self._writers.acquire()
-            except TimeoutError:
-                raise Busy from None
-            try:
-                yield
-            finally:
-                self._writers.release()
-
-    @contextmanager
-    def _in_use(self) -> Iterator[None]:
-        self.users.append(task := asyncio.current_task())
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await self._writers.acquire()
+        except TimeoutError:
+            raise Busy from None
         try:
             yield
         finally:
-            self.users.remove(task)
+            self._writers.release()
 
     async def change(self, statement: sa.Executable) -> int:
         """Run one statement as a transaction, and return how many rows it touched."""

@@ -188,8 +188,7 @@ class GameStore:
         return [row.id for row in await self._database.rows(query)]
 
     async def _submit(self, write: _Write) -> None:
-        # Only SQLite's writes are batched. PostgreSQL runs writes concurrently, and its driver does
-        # not report how many rows a batch changed, which the version check needs.
+        # PostgreSQL runs several transactions at once, so only SQLite gains from a batch.
         await (self._batches.submit(write) if self._database.address.path else self._write([write]))
 
     async def _write(self, writes: Sequence[_Write]) -> None:

@@ -60,8 +60,7 @@ class RunStore:
             "was": len(run.turns) - 1,
             **run_row(run, now),
         }
-        # Only SQLite's writes are batched. PostgreSQL runs writes concurrently, and its driver does
-        # not report how many rows a batch changed, which `_write` needs.
+        # PostgreSQL runs several transactions at once, so only SQLite gains from a batch.
         await (self._batches.submit(row) if self._database.address.path else self._write([row]))
 
     async def own(self, race_id: int, user_id: int) -> Run | None:
