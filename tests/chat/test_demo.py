@@ -14,6 +14,29 @@ WATCH_PICTURES = """channel => {
         picture => window.heights.push(picture.offsetHeight));
     new MutationObserver(note).observe(channel, {childList: true, subtree: true});
 }"""
+# The old board loses its picture and the new board arrives, both between two frames, as on a busy
+# machine. The browser has then scrolled up by itself, in a channel that is as long as before.
+SHRINK_AND_GROW = """async view => {
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame();
+    await frame();
+    const picture = [...view.querySelectorAll("img.embed-image")].at(-1);
+    view.style.overflowAnchor = "none";
+    picture.style.display = "none";
+    view.scrollHeight;  // Reading this makes the browser lay out the shorter channel.
+    picture.style.display = "";
+    await frame();
+    await frame();
+    view.style.overflowAnchor = "";
+}"""
+# Gives the distance from the channel's end, once the view has stood still for ten frames.
+DISTANCE_AT_REST = """async view => {
+    for (let still = 0, top; still < 10; still = top === view.scrollTop ? still + 1 : 0) {
+        top = view.scrollTop;
+        await new Promise(requestAnimationFrame);
+    }
+    return view.scrollHeight - view.clientHeight - view.scrollTop;
+}"""
 WHOLE = 0.99
 
 
@@ -69,6 +92,43 @@ async def only_its_reader_scrolls(window):
     await window.channel.hover()
     await window.page.mouse.wheel(0, -2000)
     await expect(window.button("Roll")).not_to_be_in_viewport()
+
+
+async def test_the_view_leaves_the_end_only_for_its_reader(tmp_path):
+    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+        window = await open_window(PHONE | {"height": 500})
+        page, channel = window.page, window.channel
+        await window.press("Start")
+        await expect(window.button("Roll")).to_be_in_viewport(ratio=WHOLE)
+        await window.settled()
+        await channel.evaluate(SHRINK_AND_GROW)
+        assert await channel.evaluate(DISTANCE_AT_REST) <= 1
+
+        async def wheel():
+            await channel.hover()
+            await page.mouse.wheel(0, -150)
+
+        async def keys():
+            await window.button("Roll").focus()
+            await page.keyboard.press("PageUp")
+
+        async def finger():
+            browser = await page.context.new_cdp_session(page)
+            for kind, y in [("touchStart", 200), *(("touchMove", y) for y in (230, 280, 350))]:
+                touch = {"type": kind, "touchPoints": [{"x": 30, "y": y}]}
+                await browser.send("Input.dispatchTouchEvent", touch)
+            await browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+        for scroll_up in (wheel, keys, finger):
+            await scroll_up()
+            await expect(window.button("Roll")).not_to_be_in_viewport()
+            assert await channel.evaluate(DISTANCE_AT_REST) > 1, scroll_up.__name__
+            await channel.hover()
+            await page.mouse.wheel(0, 5000)
+            await expect(window.button("Roll")).to_be_in_viewport(ratio=WHOLE)
+            await channel.evaluate(DISTANCE_AT_REST)
+            await channel.evaluate(SHRINK_AND_GROW)
+            assert await channel.evaluate(DISTANCE_AT_REST) <= 1, scroll_up.__name__
 
 
 async def fits_one_screen(window):
