@@ -17,7 +17,10 @@ expect.set_options(timeout=20_000)
 
 @asynccontextmanager
 async def demo_in_chromium(folder, *arguments):
-    """Gives a way to open windows. The demo must then stop cleanly, and leave nothing behind."""
+    """Yields the demo's process and a function that opens a window on it.
+
+    Afterwards the demo must stop cleanly and leave no file behind.
+    """
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or lacking("Chromium")
     async with Process(folder, *arguments).running() as demo, async_playwright() as tools:
         browser = await tools.chromium.launch(executable_path=chromium, args=QUIET)
@@ -61,7 +64,7 @@ class Window:
         await self.settled()
 
     async def send(self, command, **options):
-        """With no options, as the hint says: type it, and press the arrow."""
+        """Sends a command as the demo's hint says to: type it, and press the arrow."""
         await self.page.locator("#channel-composer-input").fill(command)
         entry = self.page.locator(".command-entry.is-active")
         await expect(entry).to_contain_text(command)

@@ -7,8 +7,7 @@ import pytest
 
 from engine import analyse, board_warnings
 from engine.presets import daily_board
-from tests.chat.racing import finish, pick, picks
-from tests.chat.world import labels, private, text
+from tests.chat.world import labels, picks, private, text
 
 DAY = 86_400
 
@@ -16,10 +15,6 @@ DAY = 86_400
 @pytest.fixture
 def dice():
     return None
-
-
-async def daily(world, member):
-    return await finish(member, (await member.slash(world.channel, "daily")).response)
 
 
 async def past_midnight(world, seconds=700):
@@ -40,11 +35,11 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
     news = world.guild.create_text_channel("news")
     await world.private(world.admin, "settings", news_channel=news, allow_channel=world.channel)
     await past_midnight(world)
-    await daily(world, world.third)
-    run = await daily(world, world.guest)
+    await world.daily(world.third)
+    run = await world.daily(world.guest)
     assert re.search(r"of 2\.\n🔥 1 day in a row.*Standings\n🥇.*\n🥈", text(run), re.S)
     assert world.posts() == []
-    again = await daily(world, world.guest)
+    again = await world.daily(world.guest)
     await world.guest.click(run, label="Share")
     assert "already shared" in private(await world.guest.click(again, label="Share"))
     (line,) = world.posts()
@@ -53,7 +48,7 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
 
     late = (await world.host.slash(world.channel, "daily")).response
     await past_midnight(world, 1)
-    assert not picks(await pick(world.host, late))
+    assert not picks(await world.pick(world.host, late))
     await world.restart(downtime=3600)
     await world.wait(1)
     await world.restart()
@@ -61,7 +56,7 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
     (result,) = world.posts(news)
     assert "3 ran, and 2 finished" in text(result) and labels(result)[0] == "Play today's race"
     run = (await world.click(world.guest, "Play today's race", result)).response
-    assert "Race 2" in text(run) and "2 days in a row" in text(await finish(world.guest, run))
+    assert "Race 2" in text(run) and "2 days in a row" in text(await world.finish(world.guest, run))
     await past_midnight(world)
     assert "2 days in a row" in await world.run(world.guest, "stats")
     await past_midnight(world)

@@ -6,12 +6,6 @@ from engine import Phase
 from tests.chat.world import PAST_COOLDOWN, private, text
 
 
-async def confirm(world, member, command, label="Confirm", /, **options):
-    asked = await member.slash(world.channel, command, **options)
-    assert "Are you sure" in private(asked)
-    return text((await member.click(asked.response, label=label)).response)
-
-
 async def test_the_host_unseats_in_the_lobby_and_that_player_stays_out(world):
     await world.lobby(world.guest, world.third)
     assert "Only the host" in await world.private(world.guest, "unseat", player=world.third)
@@ -78,8 +72,8 @@ async def test_the_log_channel_records_who_did_what_and_why(world):
     await world.run(world.mod, "resume", reason="back")
     await world.run(world.mod, "unseat", player=world.third, reason="spam")
     await world.run(world.mod, "endgame")
-    await confirm(world, world.admin, "snakesmod reset", member=world.host, reason="asked")
-    await confirm(world, world.admin, "snakesmod season")
+    await world.confirm(world.admin, "snakesmod reset", member=world.host, reason="asked")
+    await world.confirm(world.admin, "snakesmod season")
     game, mod = f"game 1 in {world.channel.mention}.", world.mod.mention
     assert [message.content for message in world.posts(log)] == [
         f"{world.admin.mention} changed the settings.\n• Log channel: {log.mention}",
@@ -166,11 +160,11 @@ async def test_default_rules_last_and_can_be_overridden(world):
 
 async def test_removing_results_needs_confirming_and_spares_the_others(world):
     await world.host_wins()
-    assert "Nothing" in await confirm(
-        world, world.admin, "snakesmod reset", "Cancel", member=world.host
+    assert "Nothing" in await world.confirm(
+        world.admin, "snakesmod reset", "Cancel", member=world.host
     )
     assert world.host.name in await world.run(world.guest, "leaderboard")
-    await confirm(world, world.admin, "snakesmod reset", member=world.host)
+    await world.confirm(world.admin, "snakesmod reset", member=world.host)
     board = await world.run(world.third, "leaderboard", period="all")
     assert world.host.name not in board and "Nobody has won" in board
     assert "0 wins · 1 game" in await world.run(world.guest, "stats")
@@ -179,7 +173,7 @@ async def test_removing_results_needs_confirming_and_spares_the_others(world):
 async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(world):
     await world.host_wins()
     twin = await world.admin.slash(world.channel, "snakesmod season")
-    await confirm(world, world.admin, "snakesmod season")
+    await world.confirm(world.admin, "snakesmod season")
     assert "button is old" in private(await world.admin.click(twin.response, label="Confirm"))
     assert "Season 2\nNobody" in await world.run(world.host, "leaderboard")
     assert "**1 win**" in await world.run(world.guest, "leaderboard", season=1)

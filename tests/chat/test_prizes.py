@@ -8,7 +8,6 @@ from simcord.backend.models import Overwrite
 
 from storage.model.league import DAY, week_of
 from storage.schema import servers
-from tests.chat.racing import run_race
 from tests.chat.world import private, text
 from tests.storage.matches import store_win
 
@@ -22,11 +21,6 @@ async def beats(world, winner, loser):
 async def until_monday(world):
     now = world.env.now().timestamp()
     await world.wait((week_of(now) + 7) * DAY + 90 - now)
-
-
-async def confirm(world, member, command, **options):
-    asked = await member.slash(world.channel, command, **options)
-    return text((await member.click(asked.response, label="Confirm")).response)
 
 
 def menus(message):
@@ -51,7 +45,7 @@ async def test_the_winning_card_says_what_was_earned_and_a_void_frees_the_cap(wo
     edit_role(world, world.guild.roles["mod"])
     assert "Only a moderator" in private(await world.mod.click(asked, label="Confirm"))
     edit_role(world, world.guild.roles["mod"], manage_messages=True)
-    assert "is voided" in await confirm(world, world.mod, "snakesmod void", game=1, reason="alt")
+    assert "is voided" in await world.confirm(world.mod, "snakesmod void", game=1, reason="alt")
     assert "already" in await world.private(world.mod, "snakesmod void", game=1)
     assert "voided game 1.\nReason: alt" in text(world.posts(log)[-1])
     assert "HOST **3 points** · 3 wins" in await world.run(world.guest, "leaderboard", by="points")
@@ -65,7 +59,7 @@ async def test_no_game_is_out_of_a_managers_reach_and_none_voids_their_own(world
         await beats(world, world.host, world.guest)  # In channels that nobody can see.
     assert "hidden from you: 11, 10," in await world.private(world.mod, "history")
     assert "that you can see" in await world.private(world.mod, "snakesmod void", game=1)
-    assert "is voided" in await confirm(world, world.admin, "snakesmod void", game=1)
+    assert "is voided" in await world.confirm(world.admin, "snakesmod void", game=1)
     owner = world.member("owner", administrator=True)
     first = (await owner.slash(world.channel, "history", player=world.host)).response
     assert "🏅 1 point" in text(first) and "🏅 0 points" in text(first)
@@ -76,9 +70,9 @@ async def test_no_game_is_out_of_a_managers_reach_and_none_voids_their_own(world
 
 
 async def test_a_voided_race_counts_for_nothing(world):
-    await run_race(world, world.guest, world.third)
+    await world.run_race(world.guest, world.third)
     assert "1 race" in await world.run(world.third, "stats")
-    await confirm(world, world.mod, "snakesmod void", game=1)
+    await world.confirm(world.mod, "snakesmod void", game=1)
     assert "Nobody has won a race" in await world.run(world.host, "leaderboard", by="races")
     assert "no ranked game" in await world.private(world.guest, "stats")
     assert re.search("voided.*2 ran", await world.private(world.mod, "history", player=world.third))
@@ -125,7 +119,7 @@ async def test_the_week_posts_itself_once_and_late_and_a_season_its_podium(world
     await world.restart()
     await world.wait(5)
     assert len(world.posts(news)) == 2 and "GUEST is the champion" in text(world.posts(news)[1])
-    await confirm(world, world.admin, "snakesmod season")
+    await world.confirm(world.admin, "snakesmod season")
     await world.wait(5)
     assert re.fullmatch(r"🏆 Season 1 is over\n.*\n.*", text(world.posts(news)[2]))
     assert [row.salt for row in await world.store.database.rows(servers.select())] == [None]

@@ -7,14 +7,25 @@ import pytest
 
 from bot.host.archive import game_record
 from bot.host.games.chance import Chance
-from engine import Board
+from engine import Board, SeededRoller
 from storage import schema
 from storage.model.owed import Item, Topic
 from storage.servers.owed import owe
-from tests.chat.racing import SameDice, card, enter, finish, pick, picks, run_race
-from tests.chat.world import labels, private, text
+from tests.chat.world import labels, picks, private, text
 
 LONG = Board.of(400, name="long")
+
+
+class SameDice:
+    """Every run throws a 1 and a 2, or what `throws` is set to."""
+
+    throws = (1, 2)
+
+    def roll(self, dice, number):
+        return self.throws if dice.count == 2 else SeededRoller("").roll(dice, number)
+
+    def order(self, players):
+        return range(players)
 
 
 @pytest.fixture
@@ -29,18 +40,18 @@ def dice(request):
 async def test_a_whole_race(world):
     opened = await world.run(world.host, "race", board="kids", finish="any")
     assert re.search(r"Closes <t:\d+:R>.*Par 5\.2 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
-    assert labels(card(world)) == ["Play"] and card(world).embeds[0].image.url
-    guest, third, mod = [await enter(world, m) for m in (world.guest, world.third, world.mod)]
+    assert labels(world.card) == ["Play"] and world.card.embeds[0].image.url
+    guest, third, mod = [await world.enter(m) for m in (world.guest, world.third, world.mod)]
     assert picks(guest) == ["1 → 1", "2 → 🪜 10"]
     before = len(world.requests())
-    guest = await pick(world.guest, guest)
+    guest = await world.pick(world.guest, guest)
     assert world.requests(before).count(("POST", "interactions")) == 1
     assert "0 › 10" in text(guest) and "Turn 2" in text(guest) and guest.flags.ephemeral
-    third = await finish(world.third, await pick(world.third, third, min))
+    third = await world.finish(world.third, await world.pick(world.third, third, min))
     assert "Your place so far: **1** of 3" in text(third) and "Better was 2 → 10" in text(third)
-    assert "Your place so far: **1** of 3" in text(await finish(world.guest, guest))
+    assert "Your place so far: **1** of 3" in text(await world.finish(world.guest, guest))
     await world.wait(4)
-    assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(card(world)), re.S)
+    assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(world.card), re.S)
 
     await world.wait(180)
     closed, result = world.posts()
@@ -52,7 +63,7 @@ async def test_a_whole_race(world):
     )
     assert "Your place: **2** of 3" in private(await world.click(world.third, "My result", result))
     assert "did not run" in private(await world.click(world.host, "My result", result))
-    late = await pick(world.mod, mod)
+    late = await world.pick(world.mod, mod)
     assert "Your run ended on square 0" in text(late) and not picks(late)
     assert "GUEST **1 win** · 1 race" in await world.run(world.host, "leaderboard", by="races")
     assert "GUEST" not in await world.run(world.guest, "leaderboard")
@@ -61,13 +72,13 @@ async def test_a_whole_race(world):
 
 
 async def test_a_race_is_replayed_and_verified_with_real_dice(world):
-    await run_race(world, world.guest, world.third)
+    await world.run_race(world.guest, world.third)
     film = (await world.click(world.host, "Replay")).response
     assert film.flags.ephemeral and (await film.attachments[0].read()).startswith(b"GIF89a")
     checked = (await world.host.slash(world.channel, "verify")).response
     assert "✅ Race 1" in text(checked)
     written = await checked.attachments[0].read()
-    assert game_record.verify(written, re.search(r"hash: (\w+)", text(card(world)))[1]).runs == 2
+    assert game_record.verify(written, re.search(r"hash: (\w+)", text(world.card))[1]).runs == 2
     data = json.loads(written)
     first, second = data["runs"]
     assert first["start_id"] != second["start_id"]
@@ -82,12 +93,12 @@ async def test_a_race_is_replayed_and_verified_with_real_dice(world):
 
 async def test_the_card_is_edited_at_most_once_in_three_seconds_and_only_after_a_change(world):
     await world.run(world.host, "race")
-    runs = {member: await enter(world, member) for member in (world.guest, world.third)}
+    runs = {member: await world.enter(member) for member in (world.guest, world.third)}
     await world.wait(4)
     before, began = len(world.requests()), world.env.now()
     for _ in range(6):
         for member in runs:
-            runs[member] = await pick(member, runs[member])
+            runs[member] = await world.pick(member, runs[member])
         await world.wait(1)
     await world.wait(3)
     edits = world.requests(before).count(("PATCH", "channels"))
@@ -99,17 +110,17 @@ async def test_the_card_is_edited_at_most_once_in_three_seconds_and_only_after_a
 
 async def test_a_run_comes_back_and_downtime_is_given_back(world):
     await world.run(world.host, "race", minutes=1)
-    old = await enter(world, world.guest)
-    run = await pick(world.guest, old)
+    old = await world.enter(world.guest)
+    run = await world.pick(world.guest, old)
     await world.wait(20)
     await world.restart(downtime=600, cleanly=True)
     for again in (
-        await enter(world, world.guest),
+        await world.enter(world.guest),
         (await world.guest.slash(world.channel, "roll")).response,
     ):
         assert picks(again) == picks(run) and "Turn 2" in text(again) and again.flags.ephemeral
-    await pick(world.guest, run)
-    assert "Turn 3" in text(await pick(world.guest, again))  # Its buttons were a turn behind.
+    await world.pick(world.guest, run)
+    assert "Turn 3" in text(await world.pick(world.guest, again))  # Its buttons were a turn behind.
     await world.wait(30)
     assert len(world.posts()) == 1
     await world.wait(15)
@@ -117,7 +128,7 @@ async def test_a_run_comes_back_and_downtime_is_given_back(world):
 
 
 async def test_a_race_that_nobody_entered_closes_in_place(world):
-    await run_race(world)
+    await world.run_race()
     (closed,) = world.posts()
     assert "nobody in it" in text(closed) and not labels(closed)
     assert "No game has finished" in await world.private(world.host, "history")
@@ -125,12 +136,12 @@ async def test_a_race_that_nobody_entered_closes_in_place(world):
 
 async def test_a_deleted_card_is_posted_again(world):
     await world.run(world.host, "race")
-    run = await enter(world, world.guest)
+    run = await world.enter(world.guest)
     await world.wait(4)
-    world.env.backend.delete_message(world.channel.id, card(world).id)
-    await pick(world.guest, run)
+    world.env.backend.delete_message(world.channel.id, world.card.id)
+    await world.pick(world.guest, run)
     await world.wait(4)
-    assert "GUEST · square 38" in text(card(world))
+    assert "GUEST · square 38" in text(world.card)
 
 
 async def test_a_race_runs_beside_a_game_and_moderators_choose_between_them(world):
@@ -149,19 +160,19 @@ async def test_a_race_runs_beside_a_game_and_moderators_choose_between_them(worl
     assert "race is paused" in private(await world.third.click(run, label=picks(run)[0]))
     await world.run(world.mod, "endgame")
     await world.wait(600)
-    assert "Paused until" in text(card(world)) and "Reason: tea" in text(card(world))
+    assert "Paused until" in text(world.card) and "Reason: tea" in text(world.card)
     assert "MOD resumed the race" in await world.run(world.mod, "resume")
     await world.wait(40)
-    assert "Turn 2" in text(await pick(world.third, run))
+    assert "Turn 2" in text(await world.pick(world.third, run))
     assert "took THIRD out" in await world.run(world.mod, "unseat", player=world.third)
-    assert "taken out of this race" in private(await world.click(world.third, "Play", card(world)))
-    await enter(world, world.guest)
+    assert "taken out of this race" in private(await world.click(world.third, "Play", world.card))
+    await world.enter(world.guest)
     await world.private(world.mod, "snakesmod ban", member=world.guest)
     await world.wait(4)
-    assert "0 running" in text(card(world))
+    assert "0 running" in text(world.card)
     await world.run(world.mod, "endgame")
     await world.wait(60)
-    assert "no result" in text(card(world)) and "ended the race" in text(world.posts()[-1])
+    assert "no result" in text(world.card) and "ended the race" in text(world.posts()[-1])
     logged = " ".join(map(text, world.posts(log)))
     assert all(f"{act} race 1" in logged for act in ("paused", "resumed", "out of", "ended"))
 
@@ -191,7 +202,7 @@ async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world)
     await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
     assert "kept for the final" in await world.private(world.guest, "newgame")
     for member in crowd:
-        await finish(member, await enter(world, member))
+        await world.finish(member)
     await world.wait(61)
     _, result, lobby = world.posts()
     assert "R0 wins the race" in text(result) and "final of race 1" in text(lobby)
@@ -204,7 +215,7 @@ async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world)
         await world.click(member, "Join")
     turn = 0
     while picks(world.live):
-        await pick(crowd[turn % 6], world.live, max if turn % 6 == 1 else min)
+        await world.pick(crowd[turn % 6], world.live, max if turn % 6 == 1 else min)
         turn += 1
     assert "R1 is the champion of race 1!" in text(world.live)
     assert "Finals: 1 reached, 1 won" in await world.run(crowd[1], "stats")
@@ -213,7 +224,7 @@ async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world)
 
 
 async def test_a_final_starts_after_two_minutes_with_those_who_came_with_real_dice(world):
-    await run_race(world, world.host, world.guest, world.third, final=True)
+    await world.run_race(world.host, world.guest, world.third, final=True)
     for member in (world.guest, world.third):
         await world.click(member, "Join")
     await world.restart()
@@ -227,12 +238,12 @@ async def test_a_final_starts_after_two_minutes_with_those_who_came_with_real_di
 
 
 async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
-    await run_race(world, world.guest, world.third, final=True)
+    await world.run_race(world.guest, world.third, final=True)
     await world.click(world.third, "Join")
     await world.wait(125)
     assert "GUEST is the champion of race 1!" in text(world.posts()[-1])
     assert "Finals: 1 reached, 1 won" in await world.run(world.guest, "stats")
-    await run_race(world, world.third, final=True)
+    await world.run_race(world.third, final=True)
     assert "THIRD is the champion of race 3!" in text(world.posts()[-1])
     await world.run(world.guest, "newgame")
 
@@ -241,7 +252,7 @@ async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
 async def test_an_outage_at_the_close_loses_neither_the_result_nor_the_final(world, outage):
     await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
     for member in (world.guest, world.third):
-        await finish(member, await enter(world, member))
+        await world.finish(member)
     await world.wait(55)
     world.env.inject_error("*", "/channels/*", status=503, times=None)
     await world.wait(outage)
@@ -250,13 +261,13 @@ async def test_an_outage_at_the_close_loses_neither_the_result_nor_the_final(wor
     _, result, lobby = world.posts()
     assert "GUEST wins the race" in text(result) and labels(lobby) == ["Join"]
     await world.wait(outage)
-    assert "Play" not in labels(card(world))
+    assert "Play" not in labels(world.card)
 
 
 async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
     await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
     for member in (world.guest, world.third):
-        await finish(member, await enter(world, member))
+        await world.finish(member)
     world.env.inject_error("POST", "/channels/*", status=503, times=None)
     faults = world.env.backend.faults
     fault = faults.pop()  # Until the final opens.
@@ -269,7 +280,7 @@ async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
 
 
 async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
-    await run_race(world, world.guest)
+    await world.run_race(world.guest)
     async with world.store.database.write() as connection:
         race = await world.store.races.by_number(world.guild.id, 1)
         await owe(connection, item := Item(world.guild.id, Topic.RACE, race.id), 0)
@@ -282,10 +293,10 @@ async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
 async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):
     await world.run(world.host, "race", board="kids", finish="any", minutes=1)
     assert "A race is on" in await world.private(world.third, "join")
-    await enter(world, world.guest)
+    await world.enter(world.guest)
     assert "Turn 2" in await world.private(world.guest, "roll", keep=2)
     for member in (world.mod, world.third):
-        await finish(member, await enter(world, member))
+        await world.finish(member)
     assert "out of Race 1" in await world.run(world.mod, "unseat", player=world.guest)
     await world.wait(61)
     assert "does not count" in text(world.live)
@@ -295,7 +306,7 @@ async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):
 async def test_forgetme_gives_no_second_run_and_leaves_no_trace(world):
     await world.run(world.guest, "race", board="kids", finish="any", minutes=1)
     for member in (world.guest, world.third):
-        await finish(member, await enter(world, member))
+        await world.finish(member)
     await world.wait(61)
     await world.guest.slash(world.channel, "daily")
     asked = await world.guest.slash(world.channel, "forgetme")

@@ -1,4 +1,4 @@
-"""A simulated server with the real bot in it."""
+"""How to play in SimCord: `World` is a simulated server with the real bot in it."""
 
 from contextlib import contextmanager
 
@@ -15,7 +15,10 @@ PAST_COOLDOWN = 3.5
 
 
 class StillEnv(simcord.Env):
-    """Timers ring only when time is moved. SimCord would really wait for any that is near."""
+    """Timers fire only when the test moves time on.
+
+    Plain SimCord would really wait for any timer that is due soon.
+    """
 
     def __init__(self, client):
         super().__init__(client, settle_timeout=60)
@@ -52,7 +55,7 @@ class World:
         self.env.backend.set_overwrite((channel or self.channel).id, overwrite)
 
     def set_locale(self, locale):
-        """Every member's own Discord language. SimCord has only en-US."""
+        """Sets every member's own Discord language. SimCord itself offers only en-US."""
 
         def localise(event, payload):
             if event == "INTERACTION_CREATE":
@@ -82,11 +85,16 @@ class World:
     def pings(self):
         return [message for message in self.posts() if not message.embeds]
 
+    @property
+    def card(self):
+        """The newest race's public card."""
+        return [m for m in self.posts() if "🏃 Race" in text(m) or "🏁 Race" in text(m)][-1]
+
     async def match(self, channel=None):
         return await self.store.games.latest((channel or self.channel).id)
 
     async def run(self, member, command, /, where=None, **options):
-        """A slash command that must go through in public."""
+        """Sends a slash command, checks that the answer is public, and returns its text."""
         result = await member.slash(where or self.channel, command, **options)
         assert result.acknowledged and not result.ephemeral, text(result.response)
         return text(result.response)
@@ -97,6 +105,12 @@ class World:
     async def click(self, member, label, message=None):
         return await member.click(message or self.live, label=label)
 
+    async def confirm(self, member, command, label="Confirm", /, **options):
+        """Sends a command that asks "Are you sure", presses `label`, and returns the answer."""
+        asked = await member.slash(self.channel, command, **options)
+        assert "Are you sure" in private(asked)
+        return text((await member.click(asked.response, label=label)).response)
+
     async def lobby(self, *guests, where=None, **options):
         self.bot.services.cooldowns._until.clear()
         await self.run(self.host, "newgame", where, **options)
@@ -104,7 +118,7 @@ class World:
             await self.run(guest, "join", where)
 
     async def game(self, *guests, where=None, **options):
-        """Started, with the host on turn."""
+        """Opens and starts a game. The host is then on turn."""
         await self.lobby(*guests, where=where, **options)
         await self.run(self.host, "start", where)
 
@@ -113,7 +127,7 @@ class World:
         return await self.click(member, "Roll")
 
     async def host_wins(self, where=None):
-        """A classic game of host and guest. The guest rolls twos."""
+        """Plays a classic game that the host wins. The guest always rolls a two."""
         await self.game(where=where)
         for turn, face in enumerate(QUICKEST_WIN):
             self.dice.load(face)
@@ -122,11 +136,40 @@ class World:
                 self.dice.load(2)
                 await self.run(self.guest, "roll", where)
 
+    async def enter(self, member):
+        """Presses Play on the race's card, and returns the private message of the member's run."""
+        result = await self.click(member, "Play", self.card)
+        assert "**Turn " in private(result)
+        return result.response
+
+    async def pick(self, member, run, choose=max):
+        """Keeps the throw that ends furthest, or with `min` the one that ends nearest."""
+        label = choose(picks(run), key=lambda label: int(label.split()[-1]))
+        return (await member.click(run, label=label)).response
+
+    async def finish(self, member, run=None):
+        """Picks to the end of the run. With no run given, the member first enters the race."""
+        run = run or await self.enter(member)
+        while picks(run):
+            run = await self.pick(member, run)
+        return run
+
+    async def daily(self, member):
+        """Plays today's daily race to the end."""
+        return await self.finish(member, (await member.slash(self.channel, "daily")).response)
+
+    async def run_race(self, *members, **options):
+        """Opens a race on the smallest board, has the members finish, and waits for its close."""
+        await self.run(self.host, "race", board="kids", finish="any", minutes=1, **options)
+        runs = [await self.finish(member) for member in members]
+        await self.wait(61)
+        return runs
+
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 
     async def restart(self, downtime=0, cleanly=False):
-        """Without `cleanly`, the old bot is simply gone."""
+        """Replaces the bot with a new one. Without `cleanly`, the old one ends as in a crash."""
         old = self.bot
         if cleanly:
             with self.env._bot_scope():
@@ -167,3 +210,8 @@ def labels(message):
     message = getattr(message, "message", message)
     parts = [part for row in message.components for part in row.children]
     return [part.label for part in parts if isinstance(part, discord.Button)]
+
+
+def picks(message):
+    """The labels of the buttons that offer a throw."""
+    return [label for label in labels(message) if "→" in label]
