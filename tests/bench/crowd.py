@@ -11,13 +11,13 @@ from contextlib import asynccontextmanager, closing, contextmanager
 
 import psutil
 
-from tests.wire.players import Pair
+from tests.wire.players import Channel
 
 CHANNELS_A_SERVER = 10
 
 
-def pairs(discord, count, **options):
-    return [Pair(discord, n // CHANNELS_A_SERVER, **options) for n in range(count)]
+def add_channels(discord, count, **options):
+    return [Channel(discord, n // CHANNELS_A_SERVER, **options) for n in range(count)]
 
 
 def cpu_seconds(process):
@@ -27,7 +27,7 @@ def cpu_seconds(process):
 
 @contextmanager
 def noting_theft():
-    """A virtual machine's host can hold its cores back, which no code here can help."""
+    """Prints how much CPU a virtual machine's host withheld, as that skews the figures."""
     before = psutil.cpu_times()
     yield
     spent = {
@@ -46,10 +46,10 @@ def query(folder, sql):
 
 
 class Crowd:
-    """Each pair clicks every `period` seconds, whether or not its last click has been answered."""
+    """Channels or runners that each click every `period` seconds, answered or not."""
 
-    def __init__(self, pairs, period):
-        self.pairs, self.period = pairs, period
+    def __init__(self, players, period):
+        self.players, self.period = players, period
         self.clicks = []
 
     @asynccontextmanager
@@ -63,7 +63,10 @@ class Crowd:
             gc.enable()
 
     async def watch(self, seconds, *processes, then=None):
-        """`then` is the period to go on with, while the last answers are waited for."""
+        """Measures the clicks of the next `seconds`.
+
+        If `then` is given, it becomes the period while the last answers are awaited.
+        """
         self.clicks, cpu = [], sum(map(cpu_seconds, processes))
         await asyncio.sleep(seconds)
         clicks, cpu = self.clicks[:], sum(map(cpu_seconds, processes)) - cpu
@@ -73,12 +76,12 @@ class Crowd:
 
     async def _click(self):
         due = time.monotonic()
-        for pair in itertools.cycle(self.pairs):
-            due += self.period / len(self.pairs)
-            # Even a sleep of nothing is a turn of this loop, and turns are long in a rush.
+        for player in itertools.cycle(self.players):
+            due += self.period / len(self.players)
+            # Even a sleep of zero waits for a turn of the event loop, which is slow in a rush.
             if due > time.monotonic():
                 await asyncio.sleep(due - time.monotonic())
-            self.clicks.append(await pair.act())
+            self.clicks.append(await player.act())
 
 
 class Stretch:

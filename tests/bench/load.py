@@ -1,4 +1,7 @@
-"""Many games at once, beside the floor; then five times the rate; or else beside nuisances."""
+"""Many games at once, compared with the least that a bot can do (`floor.py`).
+
+It then raises the rate five times. With --nuisances, it adds spam and replays instead.
+"""
 
 import argparse
 import asyncio
@@ -19,7 +22,7 @@ from storage.model.match import Messages
 from storage.model.seats import Seat, Seats
 from storage.schema import games, moves
 from storage.store import Store
-from tests.bench.crowd import Crowd, megabytes, noting_theft, pairs
+from tests.bench.crowd import Crowd, add_channels, megabytes, noting_theft
 from tests.bench.picture import outcomes
 from tests.needs import ROOT
 from tests.postgres import Postgres
@@ -34,53 +37,55 @@ REPLAY_EVERY = 2
 ROUNDS, TURN = 4, 4
 
 
-def show(pair, words, label, custom_id, age=0):
-    """Put a board with one button in the pair's channel, as if `age` seconds ago."""
+def show(channel, words, label, custom_id, age=0):
+    """Put a board with one button in the channel's channel, as if `age` seconds ago."""
     button = {"type": 2, "style": 1, "label": label, "custom_id": custom_id}
-    message = payloads.message(pair.channel) | {
+    message = payloads.message(channel.id) | {
         "id": str(payloads.snowflake() - (int(age * 1000) << 22)),
         "embeds": [{"description": words}],
         "components": [{"type": 1, "components": [button]}],
     }
-    pair.discord.rest.channels[pair.channel][int(message["id"])] = message
+    channel.discord.rest.channels[channel.id][int(message["id"])] = message
     return int(message["id"])
 
 
 async def store_games(store, everyone):
-    """At every stage of play, so that games end and begin at their usual rate from the start."""
+    """Stores games at every stage of play, so that they end at the usual rate from the start."""
     played = (step.game for n in itertools.count() for step in outcomes(new_game(), 2, str(n)))
     positions = list(itertools.islice((g for g in played if g.phase is Phase.PLAYING), 2000))
-    guilds = everyone[0].discord.guilds
-    matches, guild_of = [], {channel: guild for guild in guilds for channel in guilds[guild]}
-    for pair, game in zip(everyone, random.Random(1).sample(positions, 2000), strict=False):
-        users = {0: pair.host, 1: pair.guest}
+    matches, guild_of = [], everyone[0].discord.guild_of
+    for channel, game in zip(everyone, random.Random(1).sample(positions, 2000), strict=False):
+        users = {0: channel.host, 1: channel.guest}
         seats = Seats((Seat(played=True),) * 2, users, 0, {n: f"user{users[n]}" for n in users})
-        match = new_match(guild_id=guild_of[pair.channel], channel_id=pair.channel, ranked=True)
+        match = new_match(guild_id=guild_of[channel.id], channel_id=channel.id, ranked=True)
         match = replace(match, game=game, seats=seats, start_id=match.id, edition=1)
         matches.append(await store.games.open(match, (), 3))
     return matches
 
 
 async def show_games(store, everyone, matches):
-    """Boards of every age, as one in seven is posted afresh when it has turned a minute old."""
+    """Shows boards of every age, as the bot reposts a board that is over a minute old.
+
+    That happens to one in seven.
+    """
     saves, ages = [], random.Random(1)
-    for pair, match in zip(everyone, matches, strict=True):
+    for channel, match in zip(everyone, matches, strict=True):
         turn = f"user{match.seats.users[match.game.current.id]} to roll"
         roll = f"roll:{match.id}:{match.game.step}"
         due_in = PERIOD * len(saves) / len(everyone)
         age = max(0, ages.uniform(PERIOD, BURIED_AFTER + PERIOD) - due_in)
-        saves.append((match.id, Messages(show(pair, turn, "Roll", roll, age), shown=1)))
+        saves.append((match.id, Messages(show(channel, turn, "Roll", roll, age), shown=1)))
     await asyncio.gather(*itertools.starmap(store.games.save_messages, saves))
 
 
 async def floor(count):
     async with Loopback(validate=False).serving() as discord:
-        crowd = Crowd(pairs(discord, count), PERIOD)
-        for pair in crowd.pairs:
-            show(pair, "Floor", "Start", "x")
+        crowd = Crowd(add_channels(discord, count), PERIOD)
+        for channel in crowd.players:
+            show(channel, "Floor", "Start", "x")
         bare = Process(ROOT, program=python("tests.bench.floor"), **discord.settings)
         async with bare.running():
-            await discord.connected(crowd.pairs[0].channel)
+            await discord.connected(crowd.players[0].id)
             async with crowd.playing():
                 await asyncio.sleep(3)
                 return await crowd.watch(8, bare)
@@ -88,13 +93,13 @@ async def floor(count):
 
 @asynccontextmanager
 async def in_play(folder, url, count, processes):
-    """The crowd after its first lap, the processes that serve it, and their database."""
+    """Yields the crowd once everyone has clicked, the bot's processes, and their database."""
     address = Address.parse(url)
     async with AsyncExitStack() as stack:
         discord = await stack.enter_async_context(Loopback(validate=False).serving())
-        crowd = Crowd(pairs(discord, count), PERIOD)
+        crowd = Crowd(add_channels(discord, count), PERIOD)
         async with opened(address) as store:
-            matches = await store_games(store, crowd.pairs)
+            matches = await store_games(store, crowd.players)
         bots = []
         for shard in range(processes):
             shards = {"SHARD_COUNT": str(processes), "SHARD_IDS": str(shard)}
@@ -104,9 +109,9 @@ async def in_play(folder, url, count, processes):
             await bot.healthy()
         store = Store(address)
         stack.push_async_callback(store.database.close)
-        await show_games(store, crowd.pairs, matches)
+        await show_games(store, crowd.players, matches)
         # Paints the board and prepares its odds, which a bot in play has long since done.
-        await asyncio.gather(*(pair.step() for pair in crowd.pairs[-20:]))
+        await asyncio.gather(*(channel.step() for channel in crowd.players[-20:]))
         async with crowd.playing():
             await asyncio.sleep(PERIOD + 1)
             yield crowd, bots, store.database
@@ -151,9 +156,9 @@ async def replays(discord, finished, members):
 
 
 async def beside_nuisances(crowd, bots, database):
-    """They take turns, so that a slow spell of the machine falls on all of them alike."""
+    """The nuisances take turns, so that a slow spell of the machine affects all alike."""
     over = await database.rows(sa.select(games.c.channel_id).where(games.c.phase == "finished"))
-    discord, finished = crowd.pairs[0].discord, [row[0] for row in over]
+    discord, finished = crowd.players[0].discord, [row[0] for row in over]
     seen, members = {calm: [], spam: [], replays: []}, itertools.count(2)
     for nuisance in [*seen] * ROUNDS:
         meanwhile = asyncio.create_task(nuisance(discord, finished, members))

@@ -8,9 +8,9 @@ from contextlib import suppress
 import psutil
 
 from bot.host.runtime.worker_processes import UNUSED_AFTER
-from tests.bench.crowd import megabytes, pairs
+from tests.bench.crowd import add_channels, megabytes
 from tests.wire.loopback import Loopback
-from tests.wire.players import buttons, words
+from tests.wire.players import Runner, words
 from tests.wire.process import Process, until
 
 AT_ONCE = 20
@@ -34,27 +34,27 @@ def together(bot):
 
 
 async def filmed(replay):
-    """On a busy machine an apology comes first."""
+    """Waits for the replay's file. On a busy machine an apology for the delay comes first."""
     await until(lambda: any(said["attachments"] for said in replay.said), patience=70)
 
 
-async def race(discord, channel):
-    card = await (await discord.command(channel, 1, "race", board="jungle")).answer()
+async def race(channel):
+    card = await (await channel.command(1, "race", board="jungle")).answer()
 
-    async def run(member):
-        shown = await (await discord.click(card, member, buttons(card)["Play"])).answer(60)
-        while throws := list(buttons(shown).values()):
+    async def run(runner):
+        runner.run = await (await runner.enter(card)).answer(60)
+        while runner.throws:
             await asyncio.sleep(0.3)
-            shown = await (await discord.click(shown, member, throws[0])).answer()
-        assert shown["embeds"], shown
+            runner.run = await (await runner.pick()).answer()
+        assert runner.run["embeds"], runner.run
 
-    await asyncio.gather(*map(run, range(1, AT_ONCE + 1)))
+    await asyncio.gather(*(run(Runner(channel)) for _ in range(AT_ONCE)))
 
 
 async def small_bot(folder):
     """Five games and a race of 20 are played to their end, and then a game is replayed."""
     async with Loopback(validate=False).serving() as discord:
-        everyone, sizes = pairs(discord, 5), []
+        everyone, sizes = add_channels(discord, 5), []
 
         async def sample():
             while True:
@@ -64,20 +64,20 @@ async def small_bot(folder):
         for start in ("first", "later"):
             discord.gateway._sessions.clear()
             async with Process(folder, "run", **discord.settings).running() as bot:
-                await discord.connected(everyone[0].channel)
+                await discord.connected(everyone[0].id)
                 await asyncio.sleep(3)
                 print(f"MB idle, at a {start} start: {megabytes(bot):.0f}", flush=True)
                 if start == "first":
                     continue
                 sampling = asyncio.create_task(sample())
-                for pair in everyone:
-                    await pair.play_until("Roll")
-                await asyncio.gather(*(pair.play_until("Rematch") for pair in everyone))
-                await race(discord, everyone[1].channel)
+                for channel in everyone:
+                    await channel.play_until("Roll")
+                await asyncio.gather(*(channel.play_until("Rematch") for channel in everyone))
+                await race(everyone[1])
                 print(f"most MB through the games and the race, with workers: {max(sizes):.0f}")
                 await asyncio.sleep(UNUSED_AFTER)  # No real game is over seconds after its start.
                 sizes.clear()
-                replay = await discord.command(everyone[0].channel, 1, "replay")
+                replay = await everyone[0].command(1, "replay")
                 await filmed(replay)
                 sampling.cancel()
                 print(f"through a replay: {max(sizes):.0f}, of which {megabytes(bot):.0f} the bot")
@@ -86,16 +86,16 @@ async def small_bot(folder):
 async def climb(folder, what, total, games, counts, **options):
     """Plays as fast as answers come, and prints the resident memory at each fifth of the way."""
     async with Loopback(validate=False).serving() as discord:
-        everyone, done, sizes = pairs(discord, games, **options), 0, []
+        everyone, done, sizes = add_channels(discord, games, **options), 0, []
 
         async def play(some):
             nonlocal done
             while done < total:
-                for pair in some:
-                    pair.new_faces() if "Rematch" in pair.offers else None
-                    interaction = await pair.step()
+                for channel in some:
+                    channel.new_members() if "Rematch" in channel.offers else None
+                    interaction = await channel.step()
                     del discord.rest.interactions[interaction.id]
-                    if interaction.said and await counts(pair, words(interaction.said[0])):
+                    if interaction.said and await counts(channel, words(interaction.said[0])):
                         done += 1
                         sizes.extend([megabytes(bot)] if done % (total // 5) == 0 else [])
 
@@ -108,14 +108,14 @@ async def climb(folder, what, total, games, counts, **options):
     )
 
 
-async def rolled(pair, said):
+async def rolled(channel, said):
     return " rolled " in said
 
 
-async def rolled_once(pair, said):
-    """Then the game is ended, to make way for a new board."""
+async def rolled_once(channel, said):
+    """Counts a roll, and then ends the game so that the next one gets a new board."""
     if " rolled " in said:
-        await (await pair.discord.command(pair.channel, 1, "endgame", moderator=True)).answer()
+        await (await channel.command(1, "endgame", moderator=True)).answer()
     return " rolled " in said
 
 

@@ -7,25 +7,26 @@ import tempfile
 import time
 from collections import defaultdict
 
-from tests.bench.crowd import Crowd, noting_theft, pairs
-from tests.bench.worst import Worst, members
+from tests.bench.crowd import Crowd, add_channels, noting_theft
+from tests.bench.worst import Worst
 from tests.wire.loopback import Loopback
+from tests.wire.players import Channel, new_user
 from tests.wire.process import Process
 
 GAMES, PERIOD = 50, 2
 # A p99 needs hundreds of samples, or one stall of the machine decides it.
 ROUNDS, SPELL = int(os.environ.get("ROUNDS", "15")), 10
-# The seconds between two of the neighbour's /newgame. A random board has to use the lane.
+# The seconds between two of the neighbour's /newgame. A random board needs a worker.
 OPENINGS = {"classic": 0.2, "random": 0.7}
 NEIGHBOUR = 101
 
 
-async def open_games(discord, channels, board):
+async def open_games(channels, board):
     """The milliseconds from each /newgame to its lobby, or None where none came."""
 
     async def one(delay):
         await asyncio.sleep(delay)
-        asked = await discord.command(channels.pop(), next(members), "newgame", board=board)
+        asked = await channels.pop().command(new_user(), "newgame", board=board)
         await asked.answer(60)
         if asked.private or not asked.said:
             return None
@@ -50,25 +51,26 @@ def report(what, *both):
 
 async def main(folder):
     async with Loopback(validate=False).serving() as discord:
-        crowd, worst = Crowd(pairs(discord, GAMES), PERIOD), Worst(discord)
+        crowd, worst = Crowd(add_channels(discord, GAMES), PERIOD), Worst(discord)
         openings = sum(int(SPELL / gap) for gap in OPENINGS.values())
-        channels = [discord.add_channel(NEIGHBOUR) for _ in range((2 * ROUNDS + 1) * openings)]
+        channels = [Channel(discord, NEIGHBOUR) for _ in range((2 * ROUNDS + 1) * openings)]
         await worst.store(folder)
         times, cpu = defaultdict(lambda: ([], [])), ([], [])
         async with Process.bot(folder, discord).running() as bot:
             await bot.healthy()
             await worst.start_games()
-            # Else the first odds and the starts would count as calm, and flatter the ratio.
-            for pair in crowd.pairs:
-                await pair.play_until("Roll")
+            # Starts the games first. Their starts and first odds would otherwise slow the calm
+            # spell, and make the ratio look better than it is.
+            for channel in crowd.players:
+                await channel.play_until("Roll")
             async with crowd.playing():
-                await open_games(discord, channels, "random")  # Starts a worker.
+                await open_games(channels, "random")  # Starts a worker.
                 for is_worst in (False, True) * ROUNDS:
                     over = asyncio.Event()
                     meanwhile = asyncio.create_task(worst.spell(over) if is_worst else over.wait())
                     stretch, *lobbies = await asyncio.gather(
                         crowd.watch(SPELL, bot),
-                        *(open_games(discord, channels, board) for board in OPENINGS),
+                        *(open_games(channels, board) for board in OPENINGS),
                     )
                     over.set()
                     await meanwhile

@@ -1,7 +1,6 @@
 """200 runners beside 200 games, in turns on one process; then closing a race of 1,000."""
 
 import asyncio
-import itertools
 import os
 import tempfile
 import time
@@ -11,38 +10,18 @@ from bot.app import opened
 from bot.chat.cards.race import result_card
 from bot.host.servers.game_choices import GameChoices
 from storage.db.address import Address
-from tests.bench.crowd import Crowd, Stretch, noting_theft, pairs
+from tests.bench.crowd import Crowd, Stretch, add_channels, noting_theft
 from tests.host.room import Room
 from tests.wire.loopback import Loopback
-from tests.wire.players import buttons
+from tests.wire.players import Channel, Runner
 from tests.wire.process import Process
 
 PERIOD, ROUNDS, TURN = 2, 5, 4
 RUNNERS = PERIOD * int(os.environ.get("RATE", "100"))
-_members = itertools.count(1)
-
-
-class Runner:
-    """Keeps the first throw. A newcomer takes the place of one who has finished."""
-
-    def __init__(self, discord, card):
-        self.discord, self.card, self.last = discord, card, None
-        self.member, self.run = next(_members), None
-
-    async def act(self):
-        answer = self.last and self.last.said and self.last.original
-        self.run = answer if answer and answer["embeds"] else self.run
-        if self.run and not buttons(self.run):
-            self.member, self.run = next(_members), None
-        shown = self.run or self.card
-        self.last = await self.discord.click(
-            shown, self.member, next(iter(buttons(shown).values()))
-        )
-        return self.last
 
 
 def shown(stretch):
-    """A run is private, which the crowd's tally would take for a refusal."""
+    """Counts a run's private message as served. `Stretch` would count it as a refusal."""
     for click in stretch.clicks:
         click.said = [m | {"flags": 0} if m["embeds"] else m for m in click.said]
     return Stretch(stretch.clicks, stretch.cpu, stretch.seconds)
@@ -50,13 +29,13 @@ def shown(stretch):
 
 async def side_by_side(folder):
     async with Loopback(validate=False).serving() as discord:
-        games, channel = Crowd(pairs(discord, RUNNERS), PERIOD), discord.add_channel(99)
+        games, track = Crowd(add_channels(discord, RUNNERS), PERIOD), Channel(discord, 99)
         async with Process.bot(folder, discord).running() as bot:
             await bot.healthy()
-            card = await (await discord.command(channel, 10**9, "race", minutes=60)).answer()
-            race = Crowd([Runner(discord, card) for _ in range(RUNNERS)], PERIOD)
-            for pair in games.pairs:
-                await pair.play_until("Roll")
+            card = await (await track.command(10**9, "race", minutes=60)).answer()
+            race = Crowd([Runner(track, card) for _ in range(RUNNERS)], PERIOD)
+            for channel in games.players:
+                await channel.play_until("Roll")
             seen = {games: [], race: []}
             for crowd in [*seen] * (ROUNDS + 1):
                 async with crowd.playing():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.app import opened
 from storage.db.address import Address
-from tests.bench.crowd import megabytes, pairs
+from tests.bench.crowd import add_channels, megabytes
 from tests.host.room import Room
 from tests.wire.loopback import Loopback
 from tests.wire.process import Process
@@ -55,7 +55,7 @@ async def ready(folder, discord):
 async def main(empty, full):
     path = Path(full, "data", "snakes.db")
     async with Loopback(validate=False).serving() as discord:
-        everyone = pairs(discord, LIVE)
+        everyone = add_channels(discord, LIVE)
         await fill(path, discord)
         print(f"database: {path.stat().st_size / 1e6:.0f} MB")
         await ready(empty, discord)
@@ -68,8 +68,8 @@ async def main(empty, full):
         async with Process.bot(full, discord).running() as bot:
             await bot.healthy()
             print(f"memory when ready: {megabytes(bot):.0f} MB")
-            for pair in everyone:
-                answer = await (await discord.command(pair.channel, 1, "roll")).answer()
+            for channel in everyone:
+                answer = await (await channel.command(1, "roll")).answer()
                 assert answer["embeds"], answer
             print(f"memory after a roll in every live game: {megabytes(bot):.0f} MB")
 

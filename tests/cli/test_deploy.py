@@ -16,7 +16,7 @@ from packaging.utils import canonicalize_name
 
 from tests.needs import ROOT
 from tests.wire.loopback import Loopback
-from tests.wire.players import Pair
+from tests.wire.players import Channel
 from tests.wire.process import SNAKES, Process, environment, until
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -60,12 +60,12 @@ async def test_the_panels_file_runs_the_checkout_that_it_is_in(tmp_path, databas
         package.write("import sys; print('This copy.', file=sys.stderr)\n")
     program = [sys.executable, str(tmp_path / "deploy" / "panel.py")]
     async with Loopback().serving() as discord:
-        pair = Pair(discord, board="kids")
+        channel = Channel(discord, board="kids")
         (tmp_path / ".env").write_text("BACKUP_DIR=backups")
         async with Process(tmp_path, program=program, **discord.settings).running() as bot:
             await until(lambda: "is ready" in bot.log or not bot.alive)
             assert bot.alive and "This copy." in bot.log, bot.log
-            await pair.play_until("Join")
+            await channel.play_until("Join")
             await until(lambda: "Backed up to" in bot.log)
             _, stats = await asyncio.to_thread(command, "stats", "--json")
             assert await bot.terminate() == 0 or sys.platform == "win32"

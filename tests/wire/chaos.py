@@ -37,7 +37,7 @@ class Chaos:
         self.address = Address.of_file(Path(folder, "data", "snakes.db"))
         self.discord = discord = Loopback(validate=_VALIDATED)
         self.audit = Audit(discord)
-        self.moderators = mods = Moderators(discord)
+        mods = Moderators()
         self.tables = [
             Table(discord, mods, n % 3, board="kids", timer=10 * (n % 4 < 2), choice=n % 2 == 1)
             for n in range(tables)
@@ -80,17 +80,18 @@ class Chaos:
             await store.database.close()
 
     async def _set_news_channel(self):
-        channel, said = self.tracks[0].channel, None
+        track, said = self.tracks[0], None
         while not said:
-            await self.discord.connected(channel)
+            await self.discord.connected(track.id)
             news = Channel(self.news_channel)
-            asked = await self.moderators.command(channel, "settings", news_channel=news)
+            asked = await track.moderator_command("settings", news_channel=news)
             said = await asked.answer()
         assert said["embeds"], said
 
     async def _play(self, member):
+        channel = member if isinstance(member, Table) else member.channel
         while True:
-            await self.discord.connected(member.channel)
+            await self.discord.connected(channel.id)
             if asked := await self._act(member):
                 await self._repeat(member, asked)
                 # Not `wait_for`, which in Python 3.11 can swallow the cancellation at the end.
@@ -102,14 +103,15 @@ class Chaos:
     async def _act(self, member):
         if not isinstance(member, Table):
             return await member.act()
-        if self.storm.aim == WIN:  # Nothing is to hold one up.
+        if self.storm.aim == WIN:  # The next kill waits for a win, so nobody may delay one.
             member.look_back()
             return await member.act()
         timed = member.options.get("timer") != 0
         if timed and (self.storm.aim == TIME_OUT or self.random.random() < ABSENCE_RATE):
             member.look_away()
         asked = await member.act()
-        # A track acts less often, as its runners are members of their own.
+        # A track acts less often than a table, because its runners act separately. Its rate is
+        # raised to make up for that.
         rate = MODERATION_RATE * (4 if isinstance(member, Track) else 1)
         if asked and self.random.random() < rate:
             self._past.append(await member.moderate(self.random) or asked)

@@ -16,7 +16,8 @@ SPEC = SHARED / "discord-openapi.json"
 def _routes():
     spec = json.loads(SPEC.read_text(encoding="utf-8"))
     routes = []
-    # A literal such as @original must be tried before the parameter in its place.
+    # A path with a fixed part, such as @original, must be tried before the path that has a
+    # parameter in that place.
     for path, item in sorted(spec["paths"].items(), key=lambda pair: pair[0].count("{")):
         pattern = re.compile(re.sub(r"\{\w+\}", "[^/]+", path))
         for method, operation in item.items():

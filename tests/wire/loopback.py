@@ -15,7 +15,7 @@ from tests.wire.limits import RateLimits
 from tests.wire.rest import Interaction, Rejected, Rest, parse_body
 
 API = "/api/v10"
-# Both are past the six seconds that the bot gives a request.
+# Seconds. Both are longer than the six for which the bot waits on a request.
 _LATE, _HANG = 7, 30
 
 
@@ -37,10 +37,11 @@ _NO_ANSWER = (Fault.DROPPED_BEFORE, Fault.DROPPED_AFTER, Fault.HUNG_BEFORE, Faul
 
 
 class Loopback:
-    """`fault(method, path, body)` may return a `Fault` for any request.
+    """The stand-in for Discord. A test controls it through these attributes.
 
-    `latency(path)` gives a request's seconds there and back, and `let_go` ends every hang.
-    `validate` is the share of requests that are checked against Discord's description.
+    `fault(method, path, body)` may return a `Fault` for any request. `latency(path)` gives the
+    seconds that a request takes there and back. Setting `let_go` ends every hang. `validate` is the
+    fraction of requests that are checked against Discord's API description.
     """
 
     def __init__(self, validate=True):
@@ -90,7 +91,7 @@ class Loopback:
     async def connected(self, channel_id):
         await self.gateway.connected(self.guild_of[channel_id])
 
-    async def command(self, channel_id, user_id, name, moderator=False, **options):
+    async def command(self, channel_id, user_id, name, /, moderator=False, **options):
         what = payloads.command(name, options)
         return await self._interact(Interaction(channel_id), user_id, moderator, what)
 
@@ -101,7 +102,7 @@ class Loopback:
         )
 
     async def deliver(self, interaction):
-        """Also for delivering one again."""
+        """Sends the interaction to the bot. Calling this again repeats the event."""
         if session := self.gateway.session(self.guild_of[interaction.channel_id]):
             interaction.sessions.add(session.id)
             await session.dispatch("INTERACTION_CREATE", interaction.payload)
@@ -174,7 +175,8 @@ class Loopback:
 
     def _respond(self, status, answer, headers=None):
         self.statuses[status] += 1
-        # The library takes a 429 without Via for a ban, and JSON with a charset for text.
+        # discord.py treats a 429 without a Via header as a ban. It also treats JSON as plain text
+        # if the content type names a charset.
         headers = {"Via": "1.1 loopback", **(headers or {})}
         if answer is None:
             return web.Response(status=status, headers=headers)

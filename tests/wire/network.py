@@ -88,13 +88,22 @@ class Network(Loopback):
         self._began = time.monotonic()
 
     def once(self, pattern, trip):
-        """Send the next request whose "METHOD /path" matches on `trip`. A future gives it."""
+        """Sends the next request whose "METHOD /path" matches `pattern` on `trip`.
+
+        Returns a future of that request.
+        """
         sent = asyncio.get_running_loop().create_future()
         self._booked.append((pattern, trip, sent))
         return sent
 
     def note(self, words):
         self.history.append(f"{time.monotonic() - self._began:8.3f} {words}")
+
+    async def _interact(self, interaction, user_id, moderator, what):
+        asked = what["data"].get("custom_id") or f"/{what['data']['name']}"
+        place = f" on {interaction.clicked['id']}" if interaction.clicked else ""
+        self.note(short(f"member {user_id} sends {asked}{place} as {interaction.id}"))
+        return await super()._interact(interaction, user_id, moderator, what)
 
     def session(self, connector=None, **options):
         """Stands in for `aiohttp.ClientSession`."""

@@ -21,7 +21,10 @@ DROPPED = 1006
 
 
 class Greeting(Enum):
-    """What a new connection meets. A number in its place is a close code for its first word."""
+    """How the gateway treats a new connection.
+
+    A test may give a number instead. The gateway then answers the bot's login with that close code.
+    """
 
     HELLO = auto()
     BAD_GATEWAY = auto()
@@ -31,7 +34,7 @@ class Greeting(Enum):
 
 
 class FailingNetwork(Network):
-    """New connections meet the `greetings` in order, and after those the `usual` one."""
+    """Each new connection gets the next of `greetings`, or `usual` when none are left."""
 
     def __init__(self):
         super().__init__()
@@ -65,7 +68,10 @@ class FailingNetwork(Network):
 
 
 class Socket:
-    """The bot's end. Once `reset`, nothing arrives, and the bot finds out when it next writes."""
+    """The bot's end of a gateway connection.
+
+    Once `reset` is set, nothing more arrives, and the bot finds out only when it next writes.
+    """
 
     def __init__(self, network, greeting):
         self.closed, self.close_code, self.reset, self.silent = False, None, False, False

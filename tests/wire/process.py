@@ -16,7 +16,7 @@ from bot.operating.settings import Settings
 from tests.postgres import free_port
 
 SNAKES = str(Path(sysconfig.get_path("scripts"), "snakes"))
-# Where nothing listens, so that no test can reach out by leaving a setting out.
+# An address where nothing listens, so that a test that omits a setting cannot reach Discord.
 NOWHERE = {
     "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",
     "DISCORD_GATEWAY_URL": "ws://127.0.0.1:9/",

@@ -40,7 +40,7 @@ class Interaction:
         self._answered.set()
 
     async def answer(self, patience=10):
-        """What was said first, or None if the member was left with nothing."""
+        """Waits for the bot's first message, and returns it, or None if none came."""
         try:
             async with asyncio.timeout(DEADLINE + 0.1) as timeout:
                 moved = asyncio.get_running_loop().call_later(
@@ -100,7 +100,7 @@ class Rest:
         raise Rejected(404, 0, "404: Not Found")
 
     def post(self, channel_id, body, clicked=None):
-        """What answers a click refers to the clicked message."""
+        """Posts a message. One that answers a click refers to the clicked message."""
         message = payloads.message(channel_id) | {"flags": body.get("flags") or 0}
         if clicked:
             message["message_reference"] = {"channel_id": channel_id, "message_id": clicked["id"]}
@@ -158,7 +158,8 @@ class Rest:
     def _follow_up(self, body, interaction_id):
         interaction = self._acknowledged(interaction_id)
         if interaction.original and interaction.original["flags"] & LOADING:
-            # It fills the placeholder, and has that one's audience whatever it asks for.
+            # A follow-up replaces the "thinking" placeholder. It is as public or private as the
+            # placeholder was, whatever it asks for.
             return self._edit_original(body, interaction_id)
         interaction.hear(message := self.post(interaction.channel_id, body, interaction.clicked))
         return message
@@ -173,7 +174,7 @@ class Rest:
         if not body.get("enforce_nonce") or time.monotonic() >= until:
             message = self.post(channel_id, body)
             self._nonces[body["nonce"]] = message, time.monotonic() + NONCE_LIFE
-            # To a member whose click was put off, the next board is its answer.
+            # If a click was deferred silently, the member takes the next board as its answer.
             for interaction in self._put_off.pop(channel_id, []) if message["embeds"] else ():
                 interaction.hear(message)
         return message

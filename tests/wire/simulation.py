@@ -28,7 +28,7 @@ from storage.db.address import Address
 from tests.dice import LoadedDice
 from tests.wire import payloads
 from tests.wire.network import Network, short
-from tests.wire.players import buttons, squares, words
+from tests.wire.players import Channel, buttons, squares, words
 
 HOST, *GUESTS = range(10**17 + 1, 10**17 + 5)
 MODERATOR = 10**17 + 9
@@ -40,7 +40,7 @@ DELETE = r"DELETE /"
 
 
 class Truth(NamedTuple):
-    """What the database holds."""
+    """What the database holds of a channel's latest game."""
 
     id: int
     game: Game
@@ -50,33 +50,31 @@ class Truth(NamedTuple):
 
 @asynccontextmanager
 async def _bot(address, chance):
-    """All that is known here of the bot's insides: its client, and how to read the truth."""
     async with app.opened(address) as store:
         built = app.build(store, app.Placement(shard_count=1), chance)
-
-        async def truth(channel_id):
-            latest = await store.games.latest(channel_id)
-            return latest and Truth(latest.id, latest.game, latest.started, latest.live)
-
         async with built.client as client:
             try:
-                yield client, truth, store
+                yield client, store
             finally:
                 await built.finish()
 
 
 @asynccontextmanager
 async def simulated(folder, bot_member=True):
-    """Needs virtual time. A failure is given the history of every request."""
+    """Yields a channel with the bot connected. The test must run in virtual time.
+
+    If the test fails, the history of every request is added to the error.
+    """
     discord, dice = Network(), LoadedDice()
-    channel_id = discord.add_channel()
+    channel = SimulatedChannel(discord, dice)
     if not bot_member:
         discord.guilds.clear()
         discord.vary = lambda payload: payload | {"app_permissions": str(payloads.WITHOUT_A_MEMBER)}
     chance = replace(dice.chance, new_seed=lambda: "0" * 64)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(aiohttp, "ClientSession", discord.session)
-        async with _bot(Address.of_file(folder / "snakes.db"), chance) as (client, truth, store):
+        async with _bot(Address.of_file(folder / "snakes.db"), chance) as (client, store):
+            channel.store = store
             await client.login(payloads.TOKEN)
             connection = asyncio.create_task(client.connect())
             async with asyncio.timeout(60):
@@ -85,7 +83,7 @@ async def simulated(folder, bot_member=True):
             discord.requests.clear()
             discord.history.clear()
             try:
-                yield Channel(discord, channel_id, dice, truth, store)
+                yield channel
             except Exception as failure:
                 failure.add_note("\n".join(["", *discord.history]))
                 raise
@@ -93,52 +91,22 @@ async def simulated(folder, bot_member=True):
     assert discord.violations == []
 
 
-class Channel:
-    """What members see and do. Acting returns at once, without waiting for the bot."""
+class SimulatedChannel(Channel):
+    """A channel whose test can also load the dice, read the database and see every request."""
 
-    def __init__(self, discord, channel_id, dice, truth, store=None):
-        self.discord, self.id, self.dice, self.store = discord, channel_id, dice, store
-        self._truth = truth
+    def __init__(self, discord, dice):
+        super().__init__(discord)
+        self.host, self.guest = HOST, GUESTS[0]
+        self.dice, self.store = dice, None
 
     async def truth(self):
-        return await self._truth(self.id)
+        latest = await self.store.games.latest(self.id)
+        return latest and Truth(latest.id, latest.game, latest.started, latest.live)
 
-    @property
-    def boards(self):
-        """Those that have buttons, oldest first."""
-        return [m for m in self.discord.messages(self.id) if m["embeds"] and buttons(m)]
-
-    @property
-    def pings(self):
-        return [m for m in self.discord.messages(self.id) if not m["embeds"] and buttons(m)]
-
-    @property
-    def board(self):
-        return self.boards[-1] if self.boards else None
-
-    @property
-    def offers(self):
-        return buttons(self.board) if self.board else {}
-
-    @property
-    def on_turn(self):
-        """Whom the newest board asks to roll, if anyone."""
-        found = self.board and re.search(r"user(\d+) to roll", words(self.board))
-        return int(found[1]) if found else None
-
-    async def command(self, user, name, **options):
-        sent = await self.discord.command(self.id, user, name, user == MODERATOR, **options)
-        self.discord.note(short(f"member {user} sends /{name} as {sent.id}"))
-        return sent
-
-    async def click(self, label, user, message=None):
-        message = message or self.board
-        custom_id = buttons(message)[label]
-        sent = await self.discord.click(message, user, custom_id)
-        self.discord.note(
-            short(f"member {user} clicks {custom_id} on {message['id']} as {sent.id}")
+    async def command(self, user, name, /, moderator=False, **options):
+        return await super().command(
+            user, name, moderator=moderator or user == MODERATOR, **options
         )
-        return sent
 
     async def open_lobby(self, **options):
         await self.command(HOST, "newgame", **options)
@@ -151,16 +119,11 @@ class Channel:
             await self.click(label, user)
             await self.settle()
 
-    async def until(self, condition, seconds):
-        """Whether `condition()` came true in time."""
-        for _ in range(round(seconds * 10)):
-            if condition():
-                break
-            await asyncio.sleep(0.1)
-        return bool(condition())
-
     async def settle(self, quiet=1):
-        """Wait until the bot has sent nothing for `quiet` seconds. Returns the truth of then."""
+        """Waits until the bot has sent nothing for `quiet` seconds.
+
+        Returns what the database held when that silence began.
+        """
         for _ in range(30):
             sent, truth = len(self.discord.requests), await self.truth()
             await asyncio.sleep(quiet)
@@ -169,7 +132,10 @@ class Channel:
         raise AssertionError("the bot never stops sending")
 
     async def check(self):
-        """One board has buttons and it is true, and at most the current ping stands beside it."""
+        """Asserts that exactly one board has buttons, and that it shows the stored game.
+
+        The only ping allowed beside it is the one for the current turn.
+        """
         truth = await self.settle()
         seen = f"{_describe(truth)}, but the channel shows {self}"
         assert self.boards, f"no board: {seen}"
@@ -183,14 +149,14 @@ class Channel:
         return short(
             [
                 (m["id"], next(iter(buttons(m).values())), squares(m) or sorted(mentioned(m)))
-                for m in self.discord.messages(self.id)
+                for m in self.messages
                 if buttons(m)
             ]
         )
 
 
 def stall(store, seconds):
-    """No statement gets its answer until then."""
+    """Holds up every database statement until `seconds` from now."""
     until = time.monotonic() + seconds
 
     def wait(*_):

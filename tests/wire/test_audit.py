@@ -127,19 +127,19 @@ async def steps(members, until):
 async def honest_run(folder):
     """A time-out, a pause, a ban, a race with a final, a race that is ended, and a day."""
     discord = FailingNetwork()
-    witness, mods = audit.Audit(discord).witness, Moderators(discord)
+    witness, mods = audit.Audit(discord).witness, Moderators()
     timed = Table(discord, mods, 0, board="kids", timer=10, choice=True)
     untimed = Table(discord, mods, 0, board="kids", timer=0)
     track = Track(discord, mods, 0, runners=3)
     daily = [DailyRunner(track) for _ in range(2)]
 
     async def moderate(table, name, **options):
-        await (await mods.command(table.channel, name, **options)).answer()
+        await (await table.moderator_command(name, **options)).answer()
 
     async with asyncio.timeout(2 * DAY), running(folder, discord):
-        await moderate(track, "settings", news_channel=Channel(track.channel))
+        await moderate(track, "settings", news_channel=Channel(track.id))
         await untimed.step()
-        await (await discord.command(untimed.channel, untimed.guest, "join")).answer()
+        await (await untimed.command(untimed.guest, "join")).answer()
         await steps([timed, untimed], lambda: "Roll" in timed.offers)
         await asyncio.sleep(11)
         await moderate(timed, "pause")

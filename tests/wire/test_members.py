@@ -12,7 +12,7 @@ from tests.wire.virtual_time import in_virtual_time
 @in_virtual_time
 async def test_a_table_starts_a_game_whatever_a_moderator_did_in_its_lobby(tmp_path):
     discord = FailingNetwork()
-    mods = Moderators(discord)
+    mods = Moderators()
     cases = itertools.product((1, 2), ("host", "guest"), sorted(set(ACTS)))
     tables = {case: Table(discord, mods, n, board="kids", timer=0) for n, case in enumerate(cases)}
     stuck = {}
@@ -20,7 +20,7 @@ async def test_a_table_starts_a_game_whatever_a_moderator_did_in_its_lobby(tmp_p
         for (seated, whom, act), table in tables.items():
             for _ in range(seated):
                 await table.step()
-            await (await mods.do(act, table.channel, getattr(table, whom))).answer()
+            await (await mods.do(act, table, getattr(table, whom))).answer()
             for _ in range(8):
                 await asyncio.sleep(2)  # Outwaits the cooldown on opening a game.
                 asked = await table.step()

@@ -14,7 +14,7 @@ from tests.wire.chaos import Chaos
 from tests.wire.faults.audit import Audit
 from tests.wire.faults.storm import RESULT, TIME_OUT, WIN
 from tests.wire.loopback import OUTLASTING, Fault
-from tests.wire.players import Pair, buttons, squares, words
+from tests.wire.players import Channel, buttons, squares, words
 from tests.wire.process import Process, hurried, snakes, until
 from tests.wire.rest import SILENT_DEFER, THINKING
 
@@ -27,15 +27,15 @@ def database(tmp_path):
 
 
 @pytest.fixture
-def pair(discord):
-    return Pair(discord, board="kids")
+def channel(discord):
+    return Channel(discord, board="kids")
 
 
 @pytest.fixture
-async def bot(tmp_path, discord, pair, request):
+async def bot(tmp_path, discord, channel, request):
     options = getattr(request, "param", {})
     async with Process.bot(tmp_path, discord, LOG_LEVEL="DEBUG", **options).running() as process:
-        await discord.connected(pair.channel)
+        await discord.connected(channel.id)
         yield process
 
 
@@ -44,17 +44,19 @@ def once(fault, wanted="/callback"):
     return lambda method, path, body: faults.pop() if faults and wanted in path else None
 
 
-async def test_a_game_is_played_killed_and_finished_after_a_restart(bot, discord, pair, database):
+async def test_a_game_is_played_killed_and_finished_after_a_restart(
+    bot, discord, channel, database
+):
     audit = Audit(discord)
-    await pair.play_until("Roll")
-    await pair.step()
-    before = pair.board["id"]
+    await channel.play_until("Roll")
+    await channel.step()
+    before = channel.board["id"]
     await bot.kill()
     await bot.start()
     await until(lambda: len(discord.gateway.identifies) == 2)
-    assert (await pair.step()).private == [] and pair.board["id"] == before
-    await pair.play_until("Rematch")
-    board = await (await discord.command(pair.channel, pair.host, "leaderboard")).answer()
+    assert (await channel.step()).private == [] and channel.board["id"] == before
+    await channel.play_until("Rematch")
+    board = await (await channel.command(channel.host, "leaderboard")).answer()
     assert "**1 win** · 1 game" in words(board)
     assert (await audit.check(Address.of_file(database)))["wins"] == 1
     assert discord.rest.syncs == 1
@@ -64,41 +66,41 @@ async def test_a_game_is_played_killed_and_finished_after_a_restart(bot, discord
     assert not any(secret in bot.log for secret in (seed, payloads.TOKEN, "Traceback"))
 
 
-async def test_races_and_faults_make_exactly_one_move_each(bot, discord, pair, database):
+async def test_races_and_faults_make_exactly_one_move_each(bot, discord, channel, database):
     audit = Audit(discord)
-    pair.options = {"board": "steep", "dice": "d4"}
+    channel.options = {"board": "steep", "dice": "d4"}
     opening = [
-        await discord.command(pair.channel, pair.host + n * 10**6, "newgame", **pair.options)
+        await channel.command(channel.host + n * 10**6, "newgame", **channel.options)
         for n in (0, 1)
     ]
     await asyncio.gather(*(each.answer() for each in opening))
     assert sorted(len(each.private) for each in opening) == [0, 1]
-    pair.host += 10**6 * bool(opening[0].private)
-    await pair.play_until("Roll")
-    clicks = [await pair.act() for _ in range(20)]
+    channel.host += 10**6 * bool(opening[0].private)
+    await channel.play_until("Roll")
+    clicks = [await channel.act() for _ in range(20)]
     await asyncio.gather(*(each.answer() for each in clicks))
     assert sorted(len(each.private) for each in clicks) == [0] + [1] * 19
     faults = [fault for fault in Fault if fault not in OUTLASTING]
     for step, fault in enumerate(faults, 3):
         discord.fault = once(fault)
-        await discord.deliver(await pair.act())
-        await until(lambda step=step: pair.offers["Roll"].endswith(f":{step}"))
+        await discord.deliver(await channel.act())
+        await until(lambda step=step: channel.offers["Roll"].endswith(f":{step}"))
     assert (await audit.check(Address.of_file(database)))["rolls"] == 1 + len(faults)
 
 
-async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, pair):
-    await pair.play_until("Join")
-    lobby = pair.board
+async def test_an_older_edit_that_lands_last_is_drawn_over(bot, discord, channel):
+    await channel.play_until("Join")
+    lobby = channel.board
     discord.fault = once(Fault.SLOW)
-    joins = [await discord.click(lobby, user, pair.offers["Join"]) for user in (11111, 22222)]
+    joins = [await channel.click("Join", user, lobby) for user in (11111, 22222)]
     await asyncio.gather(*(each.answer() for each in joins))
-    await until(lambda: "user11111" in words(pair.board) and "user22222" in words(pair.board))
+    await until(lambda: "user11111" in words(channel.board) and "user22222" in words(channel.board))
 
 
-async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, pair):
+async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, channel):
     await bot.healthy()
-    await pair.play_until("Join")
-    lobby, faults = pair.board, [Fault.DROPPED_AFTER, Fault.RATE_LIMITED]
+    await channel.play_until("Join")
+    lobby, faults = channel.board, [Fault.DROPPED_AFTER, Fault.RATE_LIMITED]
 
     def fail_the_older(method, path, body):
         if "user11111" in str(body) and "user22222" not in str(body):
@@ -107,84 +109,84 @@ async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, pai
 
     discord.fault = fail_the_older
     for user in (11111, 22222):
-        await discord.click(lobby, user, pair.offers["Join"])
+        await channel.click("Join", user, lobby)
     await until(lambda: "Could not answer" in bot.log)
     assert not faults
-    await until(lambda: "user22222" in words(pair.board))
+    await until(lambda: "user22222" in words(channel.board))
 
 
-async def test_a_stale_post_that_a_crash_left_unnoted_becomes_the_true_board(bot, discord, pair):
-    await pair.play_until("Roll")
-    stale = dict(pair.board)
-    await pair.step()
-    true = pair.offers
-    discord.rest.post(pair.channel, stale)
-    assert "button is old" in (await pair.step()).private[0]
-    await until(lambda: [*filter(None, map(buttons, discord.messages(pair.channel)))] == [true])
+async def test_a_stale_post_that_a_crash_left_unnoted_becomes_the_true_board(bot, discord, channel):
+    await channel.play_until("Roll")
+    stale = dict(channel.board)
+    await channel.step()
+    true = channel.offers
+    discord.rest.post(channel.id, stale)
+    assert "button is old" in (await channel.step()).private[0]
+    await until(lambda: [*filter(None, map(buttons, channel.messages))] == [true])
 
 
 async def test_a_private_answer_from_before_a_restart_is_not_taken_for_the_board(
-    bot, discord, pair
+    bot, discord, channel
 ):
-    pair.options = {"board": "steep", "dice": "d4"}
-    await pair.play_until("Roll")
-    game, one = pair.offers["Roll"].split(":")[1], pair.on_turn
-    other = pair.host + pair.guest - one
-    click = await discord.click(pair.board, one, f"roll:{game}:3")
-    command = await discord.command(pair.channel, other, "roll")
+    channel.options = {"board": "steep", "dice": "d4"}
+    await channel.play_until("Roll")
+    game, one = channel.offers["Roll"].split(":")[1], channel.on_turn
+    other = channel.host + channel.guest - one
+    click = await discord.click(channel.board, one, f"roll:{game}:3")
+    command = await channel.command(other, "roll")
     assert all(await asyncio.gather(click.answer(), command.answer()))
-    await pair.step()
+    await channel.step()
     await bot.kill()
     await bot.start()
     await until(lambda: len(discord.gateway.identifies) == 2)
     for step, refused in enumerate((command, click), 3):
         await discord.deliver(refused)
-        await until(lambda step=step: pair.offers.get("Roll") == f"roll:{game}:{step}")
+        await until(lambda step=step: channel.offers.get("Roll") == f"roll:{game}:{step}")
 
 
 async def test_a_slow_database_defers_and_the_answer_still_has_the_right_audience(
-    bot, discord, pair, database
+    bot, discord, channel, database
 ):
-    await pair.play_until("Roll")
+    await channel.play_until("Roll")
     with closing(sqlite3.connect(database)) as other:
         other.execute("BEGIN IMMEDIATE")
-        move = await pair.act()
-        refusal = await discord.command(pair.channel, 11111, "roll")
+        move = await channel.act()
+        refusal = await channel.command(11111, "roll")
         await until(lambda: move.callback and refusal.callback)
     await asyncio.gather(move.answer(), refusal.answer())
     assert (move.callback, refusal.callback) == (SILENT_DEFER, THINKING)
     assert any(squares(move.said[0]).values()) and "no seat" in refusal.private[0]
-    assert all(message["embeds"] for message in discord.messages(pair.channel))
+    assert all(message["embeds"] for message in channel.messages)
 
 
 @posix
-async def test_sigterm_finishes_the_move_in_flight(bot, discord, pair):
-    await pair.play_until("Roll")
+async def test_sigterm_finishes_the_move_in_flight(bot, discord, channel):
+    await channel.play_until("Roll")
     reached = []
     discord.fault = lambda method, path, body: reached.append(path) or Fault.SLOW
-    move = await discord.command(pair.channel, pair.on_turn, "roll")
+    move = await channel.command(channel.on_turn, "roll")
     await until(lambda: any("callback" in path for path in reached))
     assert await bot.terminate() == 0
     assert "rolled" in words(move.said[0]) and "Traceback" not in bot.log
-    assert len([m for m in discord.messages(pair.channel) if buttons(m)]) == 1
+    assert len([m for m in channel.messages if buttons(m)]) == 1
 
 
 @pytest.mark.parametrize(
     "bot", [{"program": hurried("bot.chat.gateway.heartbeat", PATIENCE=1)}], indirect=True, ids=[""]
 )
-async def test_a_gateway_that_dies_silently_costs_no_turn(bot, discord, pair):
-    pair.options = {"timer": 10}
+async def test_a_gateway_that_dies_silently_costs_no_turn(bot, discord, channel):
+    channel.options = {"timer": 10}
     await bot.healthy()
-    await pair.play_until("Roll")
+    await channel.play_until("Roll")
     discord.gateway.session(*discord.guilds).silent = True
     await until(lambda: discord.gateway.resumes)
-    ping = await until(lambda: [m for m in discord.messages(pair.channel) if m["content"]])
-    assert buttons(ping[0])["Roll"].endswith(":1:ping") and not any(squares(pair.board).values())
+    ping = await until(lambda: [m for m in channel.messages if m["content"]])
+    assert buttons(ping[0])["Roll"].endswith(":1:ping") and not any(squares(channel.board).values())
 
 
-async def test_operating_a_running_bot(bot, discord, pair, database, tmp_path):
-    await pair.play_until("Roll")
-    await pair.step()
+async def test_operating_a_running_bot(bot, discord, channel, database, tmp_path):
+    await channel.play_until("Roll")
+    await channel.step()
     await bot.healthy()
     _, metrics = await bot.get("/metrics")
     assert (
@@ -205,8 +207,8 @@ async def test_operating_a_running_bot(bot, discord, pair, database, tmp_path):
     shutil.copy(tmp_path / "copy.db", database)
     await bot.start()
     await until(lambda: len(discord.gateway.identifies) == 2)
-    await pair.play_until("Rematch")
-    assert "wins in" in words(pair.board)
+    await channel.play_until("Rematch")
+    assert "wins in" in words(channel.board)
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,10 @@ from discord.gateway import KeepAliveHandler
 from discord.http import Route
 
 from bot.chat.gateway.connection import CannotConnect, check_token
-from tests.dice import LoadedDice
 from tests.wire import payloads
 from tests.wire.network import HANG, Ending, Trip
 from tests.wire.outages import DAY, FailingNetwork, Greeting, running
-from tests.wire.players import squares
-from tests.wire.simulation import Channel
+from tests.wire.players import Channel, squares
 from tests.wire.virtual_time import in_virtual_time
 
 HOUR = 3600
@@ -28,22 +26,14 @@ def errors(caplog):
     return [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
-async def timed_game(discord, channel_id):
-    async def no_truth(channel_id):
-        return None
-
-    channel = Channel(discord, channel_id, LoadedDice(), no_truth)
-    await channel.start_game(timer=30)
-    return channel
-
-
 @pytest.mark.parametrize("fault", ["reset", "silent"])
 @in_virtual_time
 async def test_timers_go_on_after_the_probe_finds_a_dead_connection(tmp_path, fault):
     discord = FailingNetwork()
-    channel_id = discord.add_channel()
+    channel = Channel(discord, timer=30)
     async with running(tmp_path, discord) as (bot, _):
-        channel = await timed_game(discord, channel_id)
+        await channel.play_until("Roll")
+        await asyncio.sleep(1)
         setattr(discord.sockets[-1], fault, True)
         assert await channel.until(lambda: discord.gateway.resumes, 40)
         assert not any(squares(channel.board).values())

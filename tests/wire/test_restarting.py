@@ -10,27 +10,27 @@ from tests.wire import payloads
 from tests.wire.faults.members import Moderators, Track
 from tests.wire.network import HANG, Trip
 from tests.wire.outages import FailingNetwork, running
-from tests.wire.players import buttons, new_user, title, words
+from tests.wire.players import Channel, new_user, title, words
 from tests.wire.virtual_time import in_virtual_time
 
 
 @in_virtual_time
 async def test_a_day_that_ended_while_the_bot_was_off_is_closed(tmp_path):
     discord = FailingNetwork()
-    channel = discord.add_channel()
+    channel = Channel(discord)
     async with running(tmp_path, discord):
-        news = payloads.Channel(channel)
-        await discord.command(channel, new_user(), "settings", moderator=True, news_channel=news)
-        await (await discord.command(channel, new_user(), "daily")).answer()
+        news = payloads.Channel(channel.id)
+        await channel.moderator_command("settings", news_channel=news)
+        await (await channel.command(new_user(), "daily")).answer()
     await asyncio.sleep(DAY)
     async with running(tmp_path, discord):
-        assert [title(each)[:6] for each in discord.messages(channel)] == ["🏆 Race"]
+        assert [title(each)[:6] for each in channel.messages] == ["🏆 Race"]
 
 
 @in_virtual_time
 async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_path):
     discord = FailingNetwork()
-    track = Track(discord, Moderators(discord), 0, runners=1)
+    track = Track(discord, Moderators(), 0, runners=1)
     async with running(tmp_path, discord):
         await (await track.act()).answer()
         await (await track.runners[0].act()).answer()
@@ -38,7 +38,7 @@ async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_pat
         await asyncio.sleep(DAY)  # Until the bot has stopped trying.
     discord.route = lambda request: Trip()
     async with running(tmp_path, discord):
-        await discord.click(track.card, track.runners[0].user, buttons(track.card)["Play"])
+        await track.runners[0].enter(track.card)
         await asyncio.sleep(1)
         assert track.cards == []
 
@@ -57,31 +57,31 @@ async def test_a_runner_who_presses_play_on_a_closed_race_mends_its_card(tmp_pat
 @in_virtual_time
 async def test_a_command_heard_again_after_a_restart_acts_on_nothing_else(tmp_path, commands):
     discord = FailingNetwork()
-    channel, acts = discord.add_channel(), []
+    channel, acts = Channel(discord), []
     async with running(tmp_path, discord):
         for name in commands:
             options = {"final": False} if name == "race" else {}
-            asked = await discord.command(channel, new_user(), name, moderator=True, **options)
+            asked = await channel.moderator_command(name, **options)
             acts += [asked] if name in ("pause", "endgame") else []
             await asyncio.sleep(1)
             assert not asked.private
     async with running(tmp_path, discord):
         await asyncio.sleep(10)
-        before = deepcopy(discord.messages(channel))
+        before = deepcopy(channel.messages)
         for asked in acts:
             await discord.deliver(asked)
         await asyncio.sleep(10)
-        assert discord.messages(channel) == before
+        assert channel.messages == before
 
 
 @in_virtual_time
 async def test_a_roll_heard_again_after_a_restart_enters_no_later_race(tmp_path):
     discord = FailingNetwork()
-    channel = discord.add_channel()
+    channel = Channel(discord)
     async with running(tmp_path, discord):
-        await (rolled := await discord.command(channel, new_user(), "roll")).answer()
-        await (await discord.command(channel, new_user(), "race")).answer()
+        await (rolled := await channel.command(new_user(), "roll")).answer()
+        await (await channel.command(new_user(), "race")).answer()
     async with running(tmp_path, discord):
         await discord.deliver(rolled)
         await asyncio.sleep(10)
-        assert "0 running" in words(discord.messages(channel)[-1])
+        assert "0 running" in words(channel.messages[-1])

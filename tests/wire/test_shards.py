@@ -12,24 +12,24 @@ from storage.db.address import Address
 from tests.wire import payloads
 from tests.wire.faults.audit import Audit
 from tests.wire.outages import FailingNetwork
-from tests.wire.players import Pair
+from tests.wire.players import Channel
 from tests.wire.process import Process, hurried, until
 from tests.wire.virtual_time import in_virtual_time
 
 
 async def test_two_processes_share_the_servers_and_lose_nothing(discord, postgres, tmp_path):
     url, audit, identifies = postgres.new_database(), Audit(discord), discord.gateway.identifies
-    pairs = [Pair(discord, guild, board="steep", dice="d4", timer=0) for guild in range(6)]
+    channels = [Channel(discord, guild, board="steep", dice="d4", timer=0) for guild in range(6)]
 
     def process(count, ids):
         settings = {"DATABASE_URL": url, "SHARD_COUNT": count, "SHARD_IDS": ids}
         program = hurried("bot.host.runtime.process_notes", IDENTIFY_GAP=0.2)
         return Process.bot(tmp_path, discord, program=program, **settings)
 
-    async def play(players=pairs):
-        for pair in players:
-            await pair.play_until("Roll")
-            assert (await pair.step()).said[0]["embeds"]
+    async def play(players=channels):
+        for channel in players:
+            await channel.play_until("Roll")
+            assert (await channel.step()).said[0]["embeds"]
 
     async with AsyncExitStack() as stack:
         first, second = [await stack.enter_async_context(process("2", n).running()) for n in "01"]
@@ -41,13 +41,13 @@ async def test_two_processes_share_the_servers_and_lose_nothing(discord, postgre
 
         await second.kill()
         await second.start()
-        await play(pairs[0::2])
+        await play(channels[0::2])
         await until(lambda: len(identifies) == 3)
         await play()
 
         await asyncio.to_thread(postgres.crash)
         try:
-            assert "Sorry" in (await pairs[0].step()).private[0]
+            assert "Sorry" in (await channels[0].step()).private[0]
             assert (await first.get("/healthz"))[0] == 503
         finally:
             await asyncio.to_thread(postgres.start)

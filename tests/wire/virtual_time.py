@@ -51,7 +51,7 @@ class VirtualLoop(asyncio.SelectorEventLoop):
 
 
 class _NoQueue:
-    """Takes the place of the queue to aiosqlite's thread, which it sends home at once."""
+    """Replaces the queue to aiosqlite's thread. Jobs run on the spot, and the thread exits."""
 
     def put_nowait(self, job):
         _work_now(*job)

@@ -1,4 +1,4 @@
-"""Holds what Discord showed against what the database kept."""
+"""Compares what Discord showed with what the database stored."""
 
 from collections import Counter
 

@@ -1,6 +1,7 @@
 """Brings stored deadlines nearer while the bot is dead.
 
-Downtime is given back, so lives of a few seconds would otherwise never meet one.
+The bot extends each deadline by the time that it was down, and here it lives only a few seconds
+between kills. Without this, it would never reach a deadline.
 """
 
 import sqlite3
@@ -15,7 +16,10 @@ class Deadlines:
         self._path = path
 
     def of_turns(self, seconds):
-        """Each timed turn's next alarm, with the time-out following soon after a ping."""
+        """Makes each timed turn's next alarm due in `seconds`.
+
+        If that alarm is the ping, the time-out follows soon after it.
+        """
         self._change(
             "UPDATE games SET due_at = :due, since = :due - (CASE"
             "  WHEN due_at - since < timers.seconds - 0.1 THEN timers.seconds - 0.3"
@@ -34,7 +38,7 @@ class Deadlines:
         )
 
     def of_races(self, finishers):
-        """Those with this many finishers close as soon as their clock runs. Returns how many."""
+        """Makes races with this many finishers close once their clock runs. Returns how many."""
         return self._change(
             "UPDATE races SET closes_at = coalesce(paused_at, saved_at)"
             " WHERE ended_at IS NULL AND day IS NULL AND :finishers <="
@@ -43,7 +47,7 @@ class Deadlines:
         )
 
     def of_day(self):
-        """Today's race becomes that of a past day which has had none. Returns whether one did."""
+        """Moves today's daily race to a past day that had none. Returns how many were moved."""
         past = "(SELECT min(day) - 2 FROM races)"
         return self._change(
             f"UPDATE races SET day = {past}, closes_at = ({past} + 1) * {DAY}"
@@ -52,7 +56,7 @@ class Deadlines:
         )
 
     def of_news(self):
-        """A result that the dead bot had claimed is due at once."""
+        """Makes race results due at once, including any that the dead bot had begun to post."""
         self._change("UPDATE news SET due_at = 0 WHERE subject IN (SELECT id FROM races)")
 
     def _change(self, statement, **values):

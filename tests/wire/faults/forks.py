@@ -1,7 +1,8 @@
-"""`snakes run`, forked for each life from a process that has loaded it. Linux only.
+"""Starts `snakes run` quickly, by forking a process that has already loaded it. Linux only.
 
-Loading it and its workers takes seconds, and would be most of a fault run. So a fork also has its
-boards painted, and does its workers' jobs in threads. The parent opens no database or socket.
+Loading the bot and its workers takes seconds, which would be most of a fault run. For the same
+reason, a fork starts with its boards painted and runs its workers' jobs in threads. The parent
+opens no database or socket.
 """
 
 import asyncio
@@ -18,7 +19,8 @@ import psutil
 
 from tests.wire.process import SNAKES, Process, python, until
 
-# The library takes this long a silence for the end of the server list, and no timer runs before.
+# discord.py decides that the list of servers is complete after this many seconds of silence. The
+# bot's timers do not run until then.
 _QUIET_FOR = 0.2
 
 
@@ -33,7 +35,7 @@ class Forks(Process):
         self._born = self._ended = 0
 
     async def start(self, cold=False):
-        """A `cold` life is the plain command, with none of those short cuts."""
+        """With `cold`, runs the plain command, without the short cuts described above."""
         if self._process is None:
             await super().start()
         self._process.stdin.write(b"cold\n" if cold else b"\n")

@@ -7,7 +7,7 @@ from engine import events
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.rollers import seed_hash
 
-# By the event that a move begins with.
+# The commands and buttons that may cause a move, by the move's first event.
 _ASKED_FOR_BY = {
     events.PlayerJoined: {"/newgame", "/race", "/join", "join"},
     events.GameStarted: {"start", "join"},
@@ -23,7 +23,7 @@ _ACTS = {
     "ended": events.GameEnded,
     "unseated": events.PlayerLeft,
 }
-# A promise, which the move then keeps. An apology for a failure is a refusal like any other.
+# This message is no refusal, as the move may follow. An apology for a failure is a refusal.
 _STILL_WORKING = "I am still working on it."
 
 
@@ -49,14 +49,17 @@ def the_throw_shown_is_the_one_played(seen, kept):
         offers[game, step].add(faces)
     for match, move in _moves(kept):
         shown = offers[match.id, move.step]
-        # Members keep the first throw, but the bot picks for a late one.
+        # Members always keep the first throw. A time-out is left out, as the bot then chooses.
         played = {roll.faces for roll in move.rolls if move.interaction_id}
         if len(shown | played) > 1:
             yield match.id, move.step
 
 
 def each_move_had_a_cause(seen, kept):
-    """One roll at most, asked for by the player on turn; or else a timer's doing, or a ban's."""
+    """Every move comes from a fitting interaction, a timer or a ban.
+
+    A move has one roll at most, and only the player on turn may ask for it.
+    """
     banned = {asked.target for asked in seen.asked.values() if asked.what == "/snakesmod"}
     for match, move in _moves(kept):
         asked = seen.asked.get(move.interaction_id)
@@ -99,7 +102,8 @@ def no_stale_click_moved(seen, kept):
 def no_move_made_was_refused(seen, kept):
     for _match, move in _moves(kept):
         asked = seen.asked.get(move.interaction_id)
-        # Refusals are not stored, so of two processes sent one event, either may refuse it.
+        # Refusals are not stored. If one event reached two processes, one may have refused it while
+        # the other made the move.
         if asked and asked.sessions == 1 and any(_STILL_WORKING not in each for each in asked.told):
             yield asked
 
@@ -142,7 +146,7 @@ def each_act_shown_on_a_game_is_stored(seen, kept):
         if move.interaction_id in seen.asked
     }
     for user, verb, what, _other in seen.acts:
-        # To take the last one out ends the game, and is stored as that.
+        # Unseating the last player ends the game, and is stored as an ending.
         done = {(user, _ACTS[verb]), *([(user, events.GameEnded)] if verb == "unseated" else [])}
         if what == "game" and stored.isdisjoint(done):
             yield user, verb

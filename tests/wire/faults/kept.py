@@ -67,7 +67,7 @@ async def read(address):
 
 
 def _followed(match, rows):
-    """From the events alone, so that it owes nothing to the snapshot."""
+    """Replays the moves from their events alone, so that they can check the snapshot."""
     users, at, step, on_turn = match.seats.users, {}, 0, None
     for row in rows:
         happened, before = codec.decode_events(row.events), (step, on_turn)

@@ -1,4 +1,4 @@
-"""The members of a fault run. They know only what Discord shows them.
+"""The fault run's members. They extend `players.py` to play on after faults and moderation.
 
 `act` does the next thing and returns its interaction, or None if there is nothing to do just now.
 """
@@ -8,7 +8,7 @@ import re
 import time
 
 from tests.wire.payloads import Member
-from tests.wire.players import Pair, buttons, game_of, new_user, squares, title, words
+from tests.wire.players import Channel, Runner, buttons, game_of, new_user, squares, title, words
 from tests.wire.rest import EPHEMERAL
 
 ACTS = ("pause", "unseat", "pause", "snakesmod ban", "endgame")
@@ -16,10 +16,9 @@ _BANNED = "has stopped you from playing"
 
 
 class Moderators:
-    """Each act is a new moderator's, so that what is shown of it names the one who asked."""
+    """Each act comes from a new moderator, so the name in a message identifies the act."""
 
-    def __init__(self, discord):
-        self._discord = discord
+    def __init__(self):
         self._acts = itertools.cycle(ACTS)
 
     async def step_in(self, channel, member, **options):
@@ -30,14 +29,11 @@ class Moderators:
             options = {"member": Member(member)}
         elif name == "unseat":
             options["player"] = Member(member)
-        return await self.command(channel, name, **options)
-
-    async def command(self, channel, name, **options):
-        return await self._discord.command(channel, new_user(), name, moderator=True, **options)
+        return await channel.moderator_command(name, **options)
 
 
-class Table(Pair):
-    """A channel's games, whoever is in them."""
+class Table(Channel):
+    """A channel that plays game after game, replacing members who are banned or unseated."""
 
     def __init__(self, discord, moderators, guild_number, **options):
         super().__init__(discord, guild_number, **options)
@@ -47,8 +43,8 @@ class Table(Pair):
 
     @property
     def board(self):
-        """The newest message of the newest game, where races and old games may lie below it."""
-        last = self.discord.messages(self.channel)[-30:]
+        """The newest message of the newest game. Races and older games may lie below it."""
+        last = self.messages[-30:]
         boards = [m for m in reversed(last) if re.match(r"\S+ Game \d", title(m))]
         return max(boards, key=lambda m: int(title(m).split()[2]), default=None)
 
@@ -57,7 +53,7 @@ class Table(Pair):
         return bool({"Join", "Roll", "Resume"} & self.offers.keys())
 
     def look_away(self):
-        """Until the turn has passed."""
+        """Lets the current turn run out: nobody acts until it has passed, or for 12 seconds."""
         if roll := self.offers.get("Roll"):
             self._away = roll, time.monotonic() + 12
 
@@ -69,96 +65,94 @@ class Table(Pair):
         if roll == self.offers.get("Roll") and time.monotonic() < until:
             return None
         if self._last and _BANNED in "".join(self._last.private):
-            self.new_faces()
+            self.new_members()
         self._last = await self._next()
         return self._last
 
     async def _next(self):
         board, offers = self.board, self.offers
         if "Resume" in offers:
-            return await self.discord.click(board, new_user(), offers["Resume"], moderator=True)
+            return await self.click("Resume", new_user(), moderator=True)
         if "Start" in offers:
             # Either may have been banned or unseated, and is then still named above the seats.
             seated = re.findall(r"user(\d+)", board["embeds"][0]["fields"][0]["value"])
             if len(seated) > 1:
                 host = int(re.search(r"user(\d+) is hosting", words(board))[1])
-                return await self.discord.click(board, host, offers["Start"])
+                return await self.click("Start", host)
             if self._last and "cannot rejoin" in "".join(self._last.private):
-                self.new_faces()
+                self.new_members()
             here = str(self.guest) in seated
-            return await self.discord.click(
-                board, self.host if here else self.guest, offers["Join"]
-            )
+            return await self.click("Join", self.host if here else self.guest)
         if "Join" in offers:
-            # With nobody left to come to a final, a click still shows if the lobby is stale.
+            # If a final's lobby awaits nobody, the host clicks anyway, in case it is stale.
             awaited = re.findall(r"⏳ \S+ user(\d+)", words(board)) or [self.host]
-            return await self.discord.click(board, int(awaited[0]), offers["Join"])
+            return await self.click("Join", int(awaited[0]))
         return await super().act()
 
     async def moderate(self, random):
         if self.in_a_game:
             seated = list(squares(self.board)) or [self.host, self.guest]
-            return await self.moderators.step_in(self.channel, random.choice(seated))
+            return await self.moderators.step_in(self, random.choice(seated))
         return None
 
 
 class Track(Table):
-    """A channel's races, of which two in three have a final."""
+    """A channel that holds race after race. Two in three have a final."""
 
     def __init__(self, discord, moderators, guild_number, runners):
         super().__init__(discord, moderators, guild_number)
-        self.runners = [Runner(self) for _ in range(runners)]
+        self.runners = [TrackRunner(self) for _ in range(runners)]
         self._asked_at = 0
 
     @property
     def cards(self):
         """The cards that offer Play, oldest first."""
-        return [m for m in self.discord.messages(self.channel) if "Play" in buttons(m)]
+        return [m for m in self.messages if "Play" in buttons(m)]
 
     @property
     def card(self):
-        last = self.discord.messages(self.channel)[-30:]
+        last = self.messages[-30:]
         return max((m for m in last if "Play" in buttons(m)), key=game_of, default=None)
 
     async def act(self):
         if self.in_a_game:
             return await super().act()
-        # Whatever the card says, as it may be stale.
+        # Asks for a race once a second even if a card offers Play, as that card may be stale.
         if time.monotonic() - self._asked_at < 1:
             return None
         self._asked_at = time.monotonic()
         if self.card and "Paused" in words(self.card):
             self._asked_at -= 0.5
             if new_user() % 2:
-                return await self.moderators.command(self.channel, "resume", race=True)
-        results = sum(title(m).startswith("🏆 Race") for m in self.discord.messages(self.channel))
+                return await self.moderator_command("resume", race=True)
+        results = sum(title(m).startswith("🏆 Race") for m in self.messages)
         options = {"minutes": 1, "board": "kids", "final": results % 3 < 2}
-        return await self.discord.command(self.channel, new_user(), "race", **options)
+        return await self.command(new_user(), "race", **options)
 
     async def moderate(self, random):
         if self.in_a_game or not self.card:
             return await super().moderate(random)
         runner = random.choice(self.runners).user
-        return await self.moderators.step_in(self.channel, runner, race=True)
+        return await self.moderators.step_in(self, runner, race=True)
 
 
-class Runner:
+class TrackRunner(Runner):
     """Presses Play on each of a track's races, and picks on the private message that it gives."""
 
     def __init__(self, track):
-        self.track, self.channel, self.user = track, track.channel, new_user()
-        self.run = None
+        super().__init__(track)
         self._asked = []
         self.over = set()
 
     async def act(self):
         self._read_answers()
-        picks = [each for each in buttons(self.run).values() if "pick:" in each] if self.run else []
+        throws = self.throws
         # After three picks with no answer, they ask for their run again.
-        if picks and sum(not each.said for each in self._asked[-3:]) < 3:
-            # By turns, so that an old click taken for a new one keeps a throw that nobody chose.
-            pick = picks[int(picks[0].split(":")[2]) % len(picks)]
-            asked = await self.track.discord.click(self.run, self.user, pick)
+        if throws and sum(not each.said for each in self._asked[-3:]) < 3:
+            # The first and second throw are kept by turns. If the bot took an old click for a new
+            # one, it would keep a throw that nobody chose, and the audit would see that.
+            turn = int(throws[0].split(":")[2])
+            asked = await self.pick(turn % len(throws))
         else:
             self.run, asked = None, await self._play()
         self._asked = [*self._asked[-5:], asked] if asked else self._asked
@@ -179,14 +173,14 @@ class Runner:
                     self.run = dict(said)
 
     async def _play(self):
-        card = self.track.card
+        card = self.channel.card
         if not card or (self.user, str(game_of(card))) in self.over:
             return None
-        return await self.track.discord.click(card, self.user, buttons(card)["Play"])
+        return await self.enter(card)
 
 
-class DailyRunner(Runner):
-    """Asks again each few seconds, as the run's days are short."""
+class DailyRunner(TrackRunner):
+    """Sends `/daily` again every two seconds, because the fault run keeps ending the day."""
 
     _asked_at = 0
 
@@ -194,4 +188,4 @@ class DailyRunner(Runner):
         if time.monotonic() - self._asked_at < 2:
             return None
         self._asked_at = time.monotonic()
-        return await self.track.discord.command(self.channel, self.user, "daily")
+        return await self.channel.command(self.user, "daily")

@@ -25,7 +25,7 @@ def each_turn_shown_is_stored(seen, kept):
         offers = {
             (n, keep, faces) for n, two in enumerate(throws) for keep, faces in enumerate(two)
         }
-        # A long way is shown without its beginning.
+        # The message of a long run leaves out its first squares.
         cut = shown.way.startswith("⋯")
         on_it = f"{shown.way[1:]} ›" in way if cut else way.startswith(f" › {shown.way} ›")
         if not on_it or not shown.offers <= offers:
@@ -33,7 +33,7 @@ def each_turn_shown_is_stored(seen, kept):
 
 
 def each_turn_stored_was_picked(seen, kept):
-    """On that turn's own button. So a stale or repeated click has moved nothing."""
+    """Each turn was picked on its own button, so no stale or repeated click made a move."""
     clicks = {(asked.user, asked.what) for asked in seen.asked.values()}
     for race, runs in kept.races:
         for run in runs:
@@ -68,7 +68,7 @@ def no_result_is_posted_twice(seen, kept):
 
 
 def each_result_is_posted_with_its_winner(seen, kept):
-    """Unless the bot said that it gave the post up. A race with no result has no post."""
+    """Excuses a post that the bot logged as given up. A race with no result has no post."""
     excused = given_up(seen)
     for race, runs in kept.races:
         posted = set(seen.results.get((race.place.guild_id, race.number), {}).values())
@@ -91,7 +91,8 @@ def each_final_opens_once_for_its_finalists(seen, kept):
         due = first if race.final and len(first) >= MIN_PLAYERS else set()
         opened = finals[race.place.guild_id, race.number]
         seated = set().union(*opened)
-        # One who was banned may have been so before the final opened, or after.
+        # A banned finalist may or may not have a seat, as the ban may have come after the final
+        # opened.
         if len(opened) > 1 or not due - kept.bans <= seated <= due:
             yield race.id, opened, due
 

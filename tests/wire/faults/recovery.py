@@ -1,4 +1,7 @@
-"""With the faults gone, one interaction shows the truth, and everything plays out."""
+"""Checks that the bot recovers once the faults stop.
+
+One interaction must bring up the true board, and every game and race must then reach its end.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -27,13 +30,16 @@ async def _unsettled(store):
 
 
 async def _close_race(store, track):
-    race = await store.races.in_channel(track.channel)
+    race = await store.races.in_channel(track.id)
     if race and race.paused_at:
-        await track.moderators.command(track.channel, "resume", race=True)
+        await track.moderator_command("resume", race=True)
 
 
 async def _press_old_cards(store, track):
-    """A kill can leave Play on a closed race's card. One press mends a card that was noted."""
+    """A kill can leave Play on a closed race's card.
+
+    One press must remove it, provided that the card's id was stored.
+    """
     noted = [str((await store.races.by_id(game_of(card))).card_id) for card in track.cards]
 
     async def unmended(card):
@@ -41,25 +47,25 @@ async def _press_old_cards(store, track):
 
     # One at a time, as a channel's rate limit makes dozens of edits at once wait for minutes.
     for card, runner in zip(track.cards, cycle(track.runners)):
-        if play := buttons(card).get("Play"):
-            await (await track.discord.click(card, runner.user, play)).answer()
+        if "Play" in buttons(card):
+            await (await runner.enter(card)).answer()
             await _none_left(partial(unmended, card), "still offering Play")
 
 
 async def _play_out(store, table):
-    if not await store.games.latest(table.channel):
+    if not await store.games.latest(table.id):
         return
 
     async def untruth():
-        match = await store.games.latest(table.channel)
-        last = [(words(m), buttons(m)) for m in table.discord.messages(table.channel)[-4:]]
+        match = await store.games.latest(table.id)
+        last = [(words(m), buttons(m)) for m in table.messages[-4:]]
         return not shows(table.board, match) and f"the channel ends with {last}, but has {match}"
 
     table.look_back()
     if table.in_a_game:
         asked = await table.act()
     else:
-        asked = await table.discord.command(table.channel, new_user(), "join")
+        asked = await table.command(new_user(), "join")
     await asked.answer()
     await _none_left(untruth, f"after {asked.payload['data']}, answered by {asked.said}")
     with suppress(TimeoutError):

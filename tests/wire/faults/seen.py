@@ -17,7 +17,7 @@ class Asked(NamedTuple):
     user: int
     what: str
     target: int | None
-    told: list[str]  # Privately.
+    told: list[str]  # The bot's private answers.
     sessions: int
 
 
@@ -33,7 +33,7 @@ class RunShown(NamedTuple):
 
 @dataclass
 class Seen:
-    """Games are named by their ids, except with a server: then by their numbers, as races are."""
+    """A game is named by its id. Beside a server, a game or race is named by its number there."""
 
     asked: dict = field(default_factory=dict)
     boards: set = field(default_factory=set)  # Game, step, and each user's square.
@@ -41,11 +41,10 @@ class Seen:
     wins: set = field(default_factory=set)  # Game and user.
     hashes: set = field(default_factory=set)  # Server, number and seed hash.
     acts: set = field(default_factory=set)  # User, verb, "game" or "race", and whom it was done to.
-    bans: dict = field(default_factory=dict)  # By user, an id from when it was confirmed.
+    bans: dict = field(default_factory=dict)  # By user, a snowflake of when the ban was confirmed.
     runs: set = field(default_factory=set)
-    results: dict = field(
-        default_factory=lambda: defaultdict(dict)
-    )  # By race and post, its winner.
+    # By race, the winner that each post of its result names.
+    results: dict = field(default_factory=lambda: defaultdict(dict))
     violations: list = field(default_factory=list)
     bot_log: str = ""
 

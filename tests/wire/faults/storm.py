@@ -1,4 +1,7 @@
-"""What is done to the bot: faulted requests, troubles of its machine, and kills."""
+"""What the fault run does to the bot: failed requests, trouble on its machine, and kills.
+
+A life is the time from one start of the bot to the next kill.
+"""
 
 import asyncio
 import itertools
@@ -18,16 +21,18 @@ LATENCY = (0.1, 0.4)
 # The seconds of play in a life, counted from its first answer.
 _PLAY = (0.3, 1)
 _COLD_EVERY = 50
-# A hang holds its channel for the rest of most lives.
+# The weight of each fault. Hangs are rarer, because one usually blocks its channel until the next
+# kill.
 _FAULTS = {fault: 1 if fault in OUTLASTING else 2 for fault in Fault}
 
-# By what the first message of each says. The bot dies as it is sent, and it may or may not land.
+# The moments that a kill can aim at, each recognised by words in its first message. The bot is
+# killed as it sends that message, which may or may not arrive.
 WIN, TIME_OUT, RESULT, PICK = "a win", "a time-out", "a race's result", "a pick"
 _AIMS = {WIN: " wins in ", TIME_OUT: "Time ran out", RESULT: "🏆 Race", PICK: "👣"}
 
 
 class Storm:
-    """`patience` is how long a kill waits for what it is aimed at."""
+    """`patience` is how many seconds a kill waits for the message that it aims at."""
 
     def __init__(self, bot, discord, path, random, longest_lock, patience):
         self.done = Counter()
@@ -39,7 +44,7 @@ class Storm:
         self._start_takes = 0.5
 
     async def rage(self, kills):
-        """Ends in calm, with the bot running and every race about to close."""
+        """Starts and kills the bot `kills` times. Then the faults stop, and the bot stays dead."""
         lives = [self._drop_gateway, self._fill_disk, self._lock_database, WIN, TIME_OUT, RESULT]
         lives += [PICK, None, None, None]
         self._discord.fault, self._discord.latency = self._fault, self._latency
@@ -47,7 +52,8 @@ class Storm:
             self.aim = life if life in _AIMS else None
             self._armed = life == RESULT
             if kill > 1:
-                # A cold life also meets the database and its log just as the kill left them.
+                # A cold life runs the plain command, on the database and its write-ahead log
+                # exactly as the kill left them.
                 if not (cold := kill % _COLD_EVERY == 0):
                     self._hurry()
                 await self.restart(cold)
