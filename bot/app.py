@@ -23,6 +23,7 @@ from bot.chat.sending.channels import Channels
 from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
 from bot.host.games.chance import Chance
 from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.memory import give_back_freed_memory
 from bot.host.services import Services
 from bot.operating.backups import back_up_daily
 from bot.operating.metrics import Metrics
@@ -122,6 +123,7 @@ async def _serve(settings: Settings) -> None:
             backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
             stack.callback(backing_up.cancel)
         _favour_quick_answers()
+        give_back_freed_memory()
         own_gateway = settings.discord_gateway_url is not None
         connected = asyncio.create_task(connection.stay_connected(client, token, own_gateway))
         try:

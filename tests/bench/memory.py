@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import psutil
 
-from bot.host.runtime.worker_processes import UNUSED_AFTER
 from tests.bench.crowd import add_channels, megabytes
 from tests.wire.loopback import Loopback
 from tests.wire.players import Runner, words
@@ -52,9 +51,11 @@ async def race(channel):
 
 
 async def small_bot(folder):
-    """Five games and a race of 20 are played to their end, and then a game is replayed."""
+    """Five games on three boards and a race of 20 are played out, and then a game is replayed."""
     async with Loopback(validate=False).serving() as discord:
         everyone, sizes = add_channels(discord, 5), []
+        for channel, board in zip(everyone, ("jungle", "random"), strict=False):
+            channel.options = {"board": board}
 
         async def sample():
             while True:
@@ -75,7 +76,6 @@ async def small_bot(folder):
                 await asyncio.gather(*(channel.play_until("Rematch") for channel in everyone))
                 await race(everyone[1])
                 print(f"most MB through the games and the race, with workers: {max(sizes):.0f}")
-                await asyncio.sleep(UNUSED_AFTER)  # No real game is over seconds after its start.
                 sizes.clear()
                 replay = await everyone[0].command(1, "replay")
                 await filmed(replay)

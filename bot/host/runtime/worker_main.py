@@ -10,11 +10,14 @@ import sys
 import traceback
 from collections.abc import Callable
 
+from bot.host.runtime.memory import give_back_freed_memory
+
 
 def _serve() -> None:
     # These reach the whole process group, and the bot may still need this call to finish.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
+    give_back_freed_memory()
     calls, outcomes, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while True:
         function, args = pickle.load(calls)
