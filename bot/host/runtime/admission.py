@@ -10,7 +10,7 @@ from cachetools import TTLCache
 MOST_IN_HAND = 64
 # From this many in hand, the places that are left go to servers that have only a few.
 CROWDED = 48
-FEW = 4
+FEW = 8
 MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
 # An interaction that the library failed to hand on would otherwise hold its place for ever.

@@ -11,8 +11,8 @@ def admitted(admission, guild_id, times, user_id=None):
 
 def test_busy_servers_leave_room_for_a_quiet_one():
     admission = Admission(lambda: 0)
-    assert [admitted(admission, guild_id, 100) for guild_id in (1, 2, 3)] == [CROWDED, FEW, FEW]
-    assert sum(admitted(admission, guild_id, 1) for guild_id in range(4, 100)) == 2 * FEW
+    assert [admitted(admission, guild_id, 100) for guild_id in (1, 2)] == [CROWDED, FEW]
+    assert sum(admitted(admission, guild_id, 1) for guild_id in range(4, 100)) == FEW
     assert admission.total == MOST_IN_HAND
 
 
