@@ -17,6 +17,8 @@ _FORM = (
 )
 # Providers put these in their addresses as hints for other clients. libpq would refuse them.
 _IGNORED_OPTIONS = {"pgbouncer", "supa"}
+_SEVERAL_HOSTS = "host=a,b&port=5432,5432"
+_ENCRYPTING_MODES = ("require", "verify-ca", "verify-full")
 _PASSWORD_OPTIONS = ("password", "sslpassword")
 
 
@@ -114,10 +116,23 @@ def _options(query: str, names: Set[str]) -> dict[str, str]:
             raise StorageError(f"The option {name[:40]!r} is unknown. Remove or correct it.")
         if name == "ssl":
             name, value = "sslmode", {"true": "require", "false": "disable"}.get(value, value)
+        if name == "sslmode":
+            value = value.replace("_", "-")
         if name not in _IGNORED_OPTIONS and options.setdefault(name, value) != value:
-            raise StorageError(f"{name} is given twice, with different values. Keep one.")
+            advice = f"List them as {_SEVERAL_HOSTS}" if name in ("host", "port") else "Keep one."
+            raise StorageError(f"{name} is given twice, with different values. {advice}")
+    _check_ports(options)
     _find_certificates(options)
     return options
+
+
+def _check_ports(options: dict[str, str]) -> None:
+    """SQLAlchemy would refuse these with an error that quotes them."""
+    ports, hosts = options.get("port", "").split(","), options.get("host", "").split(",")
+    if not all(port.isdecimal() or not port for port in ports):
+        raise StorageError("port should be a number.")
+    if len(hosts) > 1 and len(ports) != len(hosts):
+        raise StorageError(f"Give each host a port, as in {_SEVERAL_HOSTS}")
 
 
 def _find_certificates(options: dict[str, str]) -> None:
@@ -126,6 +141,9 @@ def _find_certificates(options: dict[str, str]) -> None:
         file = options.get(name)
         if file not in (None, "system") and not os.access(options[name], os.R_OK):
             raise StorageError(f"The file that {name} names is missing, or may not be read.")
+        # By default libpq falls back to no encryption, and would then check no certificate.
+        if file not in (None, "system") and options.get("sslmode") not in _ENCRYPTING_MODES:
+            raise StorageError(f"{name} needs sslmode=verify-full, verify-ca or require.")
     # psycopg's wheels bring their own OpenSSL, which may not know where this system keeps its
     # authorities. Python does know. With a weaker sslmode, libpq itself refuses `system`.
     authorities = ssl.get_default_verify_paths().cafile

@@ -319,3 +319,23 @@ async def test_forgetme_gives_no_second_run_and_leaves_no_trace(world):
     for table in schema.metadata.sorted_tables:
         stored = str(await world.store.database.rows(table.select()))
         assert str(world.guest.id) not in stored and "GUEST" not in stored, table
+
+
+async def test_a_resume_that_lands_but_reports_a_failure_still_closes_the_race(
+    world, monkeypatch, caplog
+):
+    await world.run(world.host, "race", minutes=1)
+    await world.run(world.mod, "pause")
+    await world.wait(100)
+    save = world.store.races.save_clock
+
+    async def save_then_fail(*args, **options):
+        monkeypatch.setattr(world.store.races, "save_clock", save)
+        await save(*args, **options)
+        raise OSError
+
+    monkeypatch.setattr(world.store.races, "save_clock", save_then_fail)
+    assert "went wrong" in await world.private(world.mod, "resume")
+    caplog.clear()
+    await world.wait(61)
+    assert await world.store.races.live(world.guild.id) == []

@@ -199,3 +199,22 @@ async def test_behind_pgbouncer_in_transaction_mode(postgres, sqlite_address):
             tables = schema.metadata.sorted_tables * 5
             counts = await asyncio.gather(*map(count, tables))
             assert counts == [copied[table.name] for table in tables]
+
+
+@pytest.mark.parametrize(
+    ("options", "why"),
+    [
+        (f"sslrootcert={__file__}", "sslrootcert needs sslmode=verify-full"),
+        ("host=a:5432&host=b:5432", "List them as host=a,b&port=5432,5432"),
+        ("host=a,b&port=5432", "Give each host a port"),
+        ("host=a&password=SEC&port=RET", "^port should be a number.$"),
+    ],
+)
+def test_an_address_that_would_mislead_is_refused(options, why):
+    with pytest.raises(StorageError, match=why):
+        Address.parse(f"postgresql:///snakes?{options}")
+
+
+def test_an_underscore_in_sslmode_is_read_as_a_dash():
+    address = Address.parse("postgresql://host/snakes?sslmode=verify_full")
+    assert address.url.query["sslmode"] == "verify-full"

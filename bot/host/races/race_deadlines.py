@@ -46,10 +46,11 @@ class RaceDeadlines:
                 self._set_timer(race)
 
     def _follow(self, race: Race) -> None:
-        if race.live and race.paused_at is None:
-            self._set_timer(race)
-        else:
+        # A pause cancels nothing, as its save may have failed. The timer looks when it rings.
+        if not race.live:
             self._scheduler.cancel(self._timer(race))
+        elif race.paused_at is None:
+            self._set_timer(race)
 
     def _set_timer(self, race: Race) -> None:
         due = race.closes_at if race.day else min(race.closes_at, self._now() + _SAVE_EVERY)

@@ -174,7 +174,7 @@ class Races:
                 return await self._save_clock(race)
             # A day's result belongs to that day's week, however late it is written.
             date = (race.day + 1) * DAY - 1 if race.day else self._time.calendar()
-            return await self._write(race_id, self._stored.close(race, date, judge))
+            return await self._write(race, self._stored.close(race, date, judge))
 
     async def note_card(self, race_id: int, message_id: int) -> None:
         async with self.cache.writing(race_id):
@@ -208,8 +208,8 @@ class Races:
     async def _stop(self, race: Race, if_empty: bool = False) -> Race | None:
         ending = self._stored.stop(race, self._time.calendar(), if_empty=if_empty)
         async with self.cache.lock(race.id):
-            ended = await self._write(race.id, ending)
-        return ended if ended and ended.stopped else None
+            ended = await self._write(race, ending)
+        return ended if ended.stopped else None
 
     def _restarted(self, race: Race, since: float) -> Race:
         """The race, running again with the time that it had left at `since`."""
@@ -217,16 +217,19 @@ class Races:
         return replace(race, closes_at=closes_at, paused_at=None, pause=None)
 
     async def _save_clock(self, race: Race) -> Race:
-        return await self._write(race.id, self._stored.save_clock(race, self._time.now())) or race
+        return await self._write(race, self._stored.save_clock(race, self._time.now()))
 
-    async def _write(self, race_id: int, writing: Awaitable[bool]) -> Race | None:
+    async def _write(self, race: Race, writing: Awaitable[bool]) -> Race:
         """The database decides, so the race is read back from it."""
-        self.cache.forget(race_id)
-        written = await writing
-        if race := await self.cache.load(race_id):
+        self.cache.forget(race.id)
+        try:
+            written = await writing
+            race = await self.cache.load(race.id) or race
+        finally:
+            # Even after a failure, as the write may have landed and the race then needs its timer.
             self.changes.tell(race)
-            if written and not race.live:
-                self.ended.tell(race)
+        if written and not race.live:
+            self.ended.tell(race)
         return race
 
     async def _load_live(self, race_id: int) -> Race:

@@ -1,11 +1,8 @@
 """The one check that keeps a member, or a crowd, from taking the bot away from everyone else."""
 
-import math
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
-
-from cachetools import TTLCache
 
 MOST_IN_HAND = 64
 # From this many in hand, the places that are left go to servers that have only a few.
@@ -20,6 +17,7 @@ _LONGEST_STAY = 120
 class _Asker(NamedTuple):
     user_id: int
     guild_id: int | None
+    since: float
 
 
 class Admission:
@@ -28,7 +26,7 @@ class Admission:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.closed = False
         self._clock = clock
-        self._in_hand = TTLCache[int, _Asker, float](math.inf, _LONGEST_STAY, clock)
+        self._in_hand = dict[int, _Asker]()
         # How often each user has asked in the current second, since their last move.
         self._idle = Counter[int]()
         self._second = 0
@@ -39,12 +37,14 @@ class Admission:
 
     def enter(self, interaction_id: int, user_id: int, guild_id: int | None) -> bool:
         """Returns False if there is no room for this interaction."""
-        if (second := int(self._clock())) != self._second:
-            self._second, self._idle = second, Counter()
+        if int(now := self._clock()) != self._second:
+            self._second, self._idle = int(now), Counter()
+            held = self._in_hand.items()
+            self._in_hand = {key: each for key, each in held if now < each.since + _LONGEST_STAY}
         self._idle[user_id] += 1
         if self.closed or not self._has_room(user_id, guild_id):
             return False
-        self._in_hand[interaction_id] = _Asker(user_id, guild_id)
+        self._in_hand[interaction_id] = _Asker(user_id, guild_id, now)
         return True
 
     def leave(self, interaction_id: int) -> None:
@@ -57,7 +57,7 @@ class Admission:
     def _has_room(self, user_id: int, guild_id: int | None) -> bool:
         if (total := self.total) >= MOST_IN_HAND:
             return False
-        askers = list(filter(None, map(self._in_hand.get, self._in_hand)))
+        askers = self._in_hand.values()
         if total >= CROWDED and sum(each.guild_id == guild_id for each in askers) >= FEW:
             return False
         theirs = sum(each.user_id == user_id for each in askers)

@@ -3,8 +3,8 @@
 Jobs run in worker processes, so they hold up no move and can be killed. A job is a function of a
 module, whose arguments and result can be pickled.
 
-Two jobs run at once. Each server runs one job at a time, so a busy server always leaves a place for
-the others, and servers take that place in turn.
+Two jobs run at once, and servers take those places in turn. What members ask to look at, such as a
+replay, can take seconds. It gets only one of the places, so that the other is left for games.
 """
 
 import asyncio
@@ -38,7 +38,8 @@ class Workers:
         self._processes = WorkerProcesses()
         self._queued = Counter[int]()
         self._places = asyncio.Semaphore(_AT_ONCE)
-        self._one_each = WeakValueDictionary[int, asyncio.Lock]()
+        self._one_look = asyncio.Lock()
+        self._first_in_line = WeakValueDictionary[tuple[int, str], asyncio.Lock]()
         self._thread = asyncio.Lock()
 
     def require_room(self, guild_id: int) -> None:
@@ -58,8 +59,8 @@ class Workers:
         self.require_room(guild_id)
         self._queued[guild_id] += 1
         try:
-            async with self._place(guild_id), asyncio.timeout(self._time_limit):
-                yield self._processes.call
+            async with self._in_line(guild_id, "look"), self._one_look, self._place() as call:
+                yield call
         except TimeoutError:
             raise Denied(Why.TOOK_TOO_LONG, seconds=self._time_limit) from None
         finally:
@@ -76,11 +77,14 @@ class Workers:
             async with self._thread:
                 yield asyncio.to_thread
         else:
-            async with self._place(guild_id), asyncio.timeout(self._time_limit):
-                yield self._processes.call
+            async with self._in_line(guild_id, "game"), self._place() as call:
+                yield call
+
+    def _in_line(self, guild_id: int, purpose: str) -> asyncio.Lock:
+        """Only a server's first job waits for a place. Its next one goes behind other servers'."""
+        return self._first_in_line.setdefault((guild_id, purpose), asyncio.Lock())
 
     @asynccontextmanager
-    async def _place(self, guild_id: int) -> AsyncIterator[None]:
-        # Only a server's first job waits for a place, so its next one goes behind other servers'.
-        async with self._one_each.setdefault(guild_id, asyncio.Lock()), self._places:
-            yield
+    async def _place(self) -> AsyncIterator[Call]:
+        async with self._places, asyncio.timeout(self._time_limit):
+            yield self._processes.call

@@ -21,7 +21,7 @@ def test_one_user_has_a_few_places_and_none_is_held_for_ever():
     admission = Admission(lambda: now)
     assert admitted(admission, 1, 10, user_id=7) == MOST_FOR_ONE_USER
     now = 1000
-    assert admission.total == 0 and admitted(admission, 1, 1, user_id=7)
+    assert admitted(admission, 1, 1, user_id=7) and admission.total == 1
 
 
 def test_leaving_twice_frees_one_place():

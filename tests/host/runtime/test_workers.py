@@ -40,12 +40,12 @@ async def fill(workers, guild_id, count=MOST_FOR_ONE_SERVER, seconds=1):
 
 
 @in_virtual_time
-async def test_a_server_at_its_limit_is_refused_and_holds_nobody_up():
+async def test_a_server_at_its_limit_is_refused_and_others_wait_for_one_job():
     workers = Workers()
     queued = await fill(workers, 1)
     with pytest.raises(Denied, match="BUSY"):
         await job(workers, 1)
-    assert await job(workers, 2, seconds=0) == 0
+    assert await job(workers, 2, seconds=0) == 1
     assert await queued == [*range(MOST_FOR_ONE_SERVER)]
     assert await job(workers, 1) == 0
 
@@ -56,26 +56,29 @@ async def test_servers_take_turns_and_a_crowd_of_them_is_bounded():
     greedy = [await fill(workers, guild_id) for guild_id in range(4)]
     newcomers = [await fill(workers, guild_id, 1) for guild_id in range(10, 40)]
     waits = [wait for (wait,) in await asyncio.gather(*newcomers)]
-    assert waits[0] == 2  # Behind one job of each greedy server, and not behind all 16.
+    assert waits[0] == 4  # Behind one job of each greedy server, and not behind all 16.
     assert isinstance(waits[-1], Denied)
     await asyncio.gather(*greedy)
 
 
 @in_virtual_time
-async def test_a_games_picture_and_odds_are_never_refused():
+async def test_a_games_picture_and_odds_are_never_refused_and_wait_for_no_replay():
     workers, game = Workers(), new_game(Board.of(12, snakes={9: 2}))
-    await fill(workers, 1)
+    began = time.monotonic()
+    for guild_id in (1, 2):
+        await fill(workers, guild_id)
     drawn, odds = await asyncio.gather(
         Pictures(workers).board(1, game), OddsCache(workers).get(1, game)
     )
     assert drawn.startswith(b"\x89PNG") and odds.nbytes
+    assert time.monotonic() == began
 
 
 @in_virtual_time
 async def test_games_that_need_the_same_board_prepare_it_once_and_fill_no_queue():
     workers, game = Workers(), new_game(Board.of(13, snakes={9: 3}))
     odds = OddsCache(workers)
-    async with workers.turn(1):
+    async with workers.turn_for_game(1):
         waiting = asyncio.gather(*(odds.get(1, game) for _ in range(MOST_FOR_ONE_SERVER)))
         await asyncio.sleep(1)
         workers.require_room(1)
@@ -83,16 +86,15 @@ async def test_games_that_need_the_same_board_prepare_it_once_and_fill_no_queue(
 
 
 async def test_a_game_on_a_preset_needs_no_worker(room):
-    queued = await fill(room.services.workers, GUILD, seconds=1000)
-    async with asyncio.timeout(30):
+    workers = room.services.workers
+    async with workers.turn_for_game(GUILD), workers.turn(GUILD), asyncio.timeout(30):
         match = await room.game(board="jungle", rules={"power_ups": True, "choice": True})
         assert await room.services.pictures.board(GUILD, match.game)
-    queued.cancel()
 
 
 async def test_a_join_does_not_wait_for_a_worker_and_a_start_has_its_odds(room):
     await room.open(1, board="random")
-    async with room.services.workers.turn(GUILD):
+    async with room.services.workers.turn_for_game(GUILD):
         await asyncio.wait_for(room.act(2, actions.join), 30)
     started = await room.act(1, actions.start)
     assert all(seat.chance for seat in started.match.seats.all)
