@@ -2,7 +2,6 @@ import logging
 
 import pytest
 
-from tests.chat import racing
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ async def test_a_race_has_two_lines_through_a_pause_and_a_restart(world, lines):
     await world.run(world.mod, "pause")
     await world.run(world.mod, "resume")
     await world.restart()
-    await racing.enter(world, world.guest)
+    await world.enter(world.guest)
     race = await world.store.races.in_channel(world.channel.id)
     await world.wait(100)
     place = f"server {world.guild.id}, channel {world.channel.id}"

@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from storage.db.file_copy import back_up
-from tests.chat import racing
 from tests.chat.world import labels, private, text
 from tests.dice import QUICKEST_WIN
 
@@ -101,9 +100,9 @@ async def test_it_loses_them_where_the_bot_cannot_post_too(world, back_up_now):
 async def test_a_race_that_is_gone_loses_its_buttons(world, back_up_now):
     go_back = back_up_now()
     await world.run(world.host, "race", board="kids")
-    run = await racing.enter(world, world.guest)
+    run = await world.enter(world.guest)
     await go_back()
-    run = await racing.pick(world.guest, run)
+    run = await world.pick(world.guest, run)
     assert "race is no longer" in text(run) and labels(run) == []
     assert "race is no longer" in private(await world.click(world.third, "Play"))
     assert offers(world) == []
