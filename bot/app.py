@@ -30,6 +30,7 @@ from bot.operating.metrics import Metrics
 from bot.operating.play_log import PlayLog
 from bot.operating.settings import Settings
 from bot.operating.stopping import exit_within
+from storage.admin import after_restore
 from storage.db.address import Address
 from storage.db.lock import sole_user
 from storage.db.migrate import migrate
@@ -70,6 +71,7 @@ async def opened(address: Address) -> AsyncIterator[Store]:
         store = Store(address)
         try:
             await migrate(store.database)
+            await after_restore.settle(store.database, discord_time())
             yield store
         finally:
             await store.database.close()

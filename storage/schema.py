@@ -234,6 +234,8 @@ races = sa.Table(
     _flag("unranked"),  # A moderator who is running took someone else out.
     _flag("counted"),
     _flag("voided"),
+    _flag("too_short"),
+    _flag("restored"),
     sa.Index(
         "races_one_live",
         "channel_id",
@@ -264,6 +266,7 @@ runs = sa.Table(
     _flag("finalist"),
     _flag("champion"),
     _flag("cleared"),
+    _id("taken_out_by", nullable=True),  # The moderator's `erased_mark`, until the race closes.
     sa.Index("runs_one_each", "user_id", "race_id", unique=True),
 )
 

@@ -65,6 +65,7 @@ class Why(Enum):
     RACE_PAUSED = auto()
     RACE_NOT_PAUSED = auto()
     RACE_OVER = auto()
+    ENTRIES_CLOSED = auto()
     RACE_ENTERED = auto()
     NO_RUN = auto()
     OUT_OF_THE_RACE = auto()

@@ -130,6 +130,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.RACE_FULL: N_("This race is full: {most} have entered."),
     Why.RACE_PAUSED: N_("The race is paused, and its clock with it. A moderator can resume it."),
     Why.RACE_NOT_PAUSED: N_("The race is not paused."),
+    Why.ENTRIES_CLOSED: N_("The deadline has passed, so nobody can enter that race now."),
     Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
     Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
     Why.NO_RUN: N_("You did not run in this race."),

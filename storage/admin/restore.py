@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from alembic.script import ScriptDirectory
 
+from storage.admin.after_restore import holders_in, leave_note
 from storage.db.address import Address, StorageError
 from storage.db.lock import sole_user
 from storage.db.migrate import MIGRATIONS
@@ -37,6 +38,11 @@ def restore(backup: Path, database: Path) -> list[Path]:
             for source, target in _parts(backup.resolve(), copy):
                 shutil.copyfile(source, target)
             _check(copy, backup)
+            # From a copy, as opening the old database could change it or its logs.
+            old = Path(folder, "old.db")
+            for source, target in _parts(database, old):
+                shutil.copyfile(source, target)
+            leave_note(copy, holders_in(old))
             _hand_over(copy, database, new_folders)
             return _swap(copy, database)
     except OSError as error:

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage.db.database import upsert
 from storage.model.league import RACES, Period
 from storage.model.race import DaysRun, Race, RaceRecord
-from storage.schema import FINISHED, IN_THE_RACE, races, runs, standings
+from storage.schema import FINISHED, IN_THE_RACE, games, races, runs, standings
 
 
 async def tally_race(
@@ -43,23 +43,29 @@ async def race_record(connection: AsyncConnection, guild_id: int, user_id: int) 
         guild_id=guild_id, period=RACES + Period.ALL, user_id=user_id
     )
     ran, won = (await connection.execute(ever)).first() or (0, 0)
-    finals = _finished(guild_id, user_id, runs.c.champion).where(runs.c.finalist)
+    # A final that was played is a game, which stands until it is voided itself.
+    played = sa.exists().where(games.c.id == races.c.id, games.c.phase == "finished")
+    finals = _finished(guild_id, user_id, runs.c.champion)
+    finals = finals.where(runs.c.finalist, ~races.c.voided | played)
     titles = (await connection.scalars(finals)).all()
     return RaceRecord(ran, won, finals=len(titles), titles=sum(titles))
 
 
 async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> DaysRun:
     daily = races.c.day.is_not(None)
-    finished = await connection.scalars(_finished(guild_id, user_id, races.c.day).where(daily))
-    voided = sa.select(races.c.day).where(races.c.guild_id == guild_id, races.c.voided, daily)
+    void = races.c.voided | races.c.restored
+    finished = await connection.scalars(
+        _finished(guild_id, user_id, races.c.day).where(daily, ~void)
+    )
+    voided = sa.select(races.c.day).where(races.c.guild_id == guild_id, daily, void)
     return DaysRun(frozenset(finished), frozenset(await connection.scalars(voided)))
 
 
 def _finished(guild_id: int, user_id: int, column: sa.ColumnElement[Any]) -> sa.Select[Any]:
-    """One column of each run that the member finished, and that still counts."""
+    """One column of each run that the member finished, unless their results were removed."""
     return (
         sa.select(column)
         .select_from(runs.join(races, races.c.id == runs.c.race_id))
         .where(runs.c.user_id == user_id, races.c.guild_id == guild_id, FINISHED)
-        .where(~runs.c.cleared, ~races.c.voided)
+        .where(~runs.c.cleared)
     )

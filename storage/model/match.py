@@ -67,6 +67,7 @@ class Match:
     pause: PauseNote | None = None
     seed: str = field(default="", repr=False)
     start_id: int | None = None
+    may_rank: bool = True  # False if it cannot be ranked, whoever joins.
     ranked: bool = False
     counted: bool = False
     points: int | None = None  # The winner's, as the database worked them out.

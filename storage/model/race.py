@@ -56,6 +56,10 @@ class Race:
     winner: Runner | None = None
     counted: bool = False
     voided: bool = False
+    # Each of these three keeps a race from counting.
+    unranked: bool = False  # A moderator who took someone out also ran in it.
+    too_short: bool = False  # Its board and rules are too quick for a ranked game.
+    restored: bool = False  # It was live in a backup, so its seed may have been shown since.
 
     @property
     def live(self) -> bool:
@@ -100,13 +104,6 @@ class Field(NamedTuple):
     entered: int = 0
     running: int = 0
     finished: int = 0
-
-
-class Finishers(NamedTuple):
-    """How a race stands as it closes. `first` has the numbers of its best six finished runs."""
-
-    first: tuple[int, ...]
-    moderator_ran: bool  # A moderator who took someone out is running too.
 
 
 class Verdict(NamedTuple):

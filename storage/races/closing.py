@@ -1,6 +1,7 @@
 """Writes a race's result, inside the transaction that closes it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -9,12 +10,13 @@ from engine.rules import MAX_PLAYERS
 from storage.league.race_results import tally_race
 from storage.model.league import Period
 from storage.model.owed import Item, Topic
-from storage.model.race import Finishers, Race, Verdict
+from storage.model.race import Race, Verdict
 from storage.races.runs import BEST_FIRST
 from storage.schema import FINISHED, IN_THE_RACE, races, runs
 from storage.servers.owed import owe
 
-Judge = Callable[[Race, Finishers], Verdict]
+# Takes a race, and the numbers of its best six finished runs.
+Judge = Callable[[Race, tuple[int, ...]], Verdict]
 
 
 async def record_race(
@@ -26,7 +28,7 @@ async def record_race(
     finishers = sa.select(runs.c.number).where(here, FINISHED).order_by(*BEST_FIRST)
     first = tuple(await connection.scalars(finishers.limit(MAX_PLAYERS)))
     unranked = await connection.scalar(sa.select(races.c.unranked).filter_by(id=race.id))
-    winner, counted, finalists, champion = judge(race, Finishers(first, bool(unranked)))
+    winner, counted, finalists, champion = judge(replace(race, unranked=bool(unranked)), first)
     holds = bool(finalists) and champion is None
     await connection.execute(
         races.update().filter_by(id=race.id).values(winner=winner, counted=counted, holds=holds)

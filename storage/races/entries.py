@@ -10,7 +10,7 @@ from storage.db.batches import Batches
 from storage.db.database import Database, lock_people
 from storage.errors import Banned, Outdated, RaceFull
 from storage.model.race import Race, Run
-from storage.races.runs import run_row
+from storage.races.runs import erased_mark, run_row
 from storage.schema import bans, races, runs
 from storage.servers.names import save_names
 from storage.servers.servers import banned_on, lock_server
@@ -18,6 +18,11 @@ from storage.servers.servers import banned_on, lock_server
 _THE_RACE = races.c.id == sa.bindparam("race")
 _ENTERED = sa.select(races.c.entered).where(_THE_RACE, races.c.ended_at.is_(None))
 _COUNT = races.update().where(_THE_RACE)
+_UNRANK = _COUNT.where(
+    sa.exists().where(
+        runs.c.race_id == races.c.id, runs.c.taken_out_by.in_(sa.bindparam("marks", expanding=True))
+    )
+)
 _ADD = runs.insert()
 
 
@@ -81,5 +86,8 @@ async def _enter(connection: AsyncConnection, entries: Sequence[Entry]) -> None:
     if rows:
         await connection.execute(_COUNT, {"race": race.id, "entered": entered})
         await connection.execute(_ADD, rows)
+        # A moderator who has taken someone out may still run, but the race then does not count.
+        marks = [erased_mark(race.id, row["user_id"]) for row in rows]
+        await connection.execute(_UNRANK, {"race": race.id, "marks": marks, "unranked": True})
     if names:
         await save_names(connection, guild_id, names)

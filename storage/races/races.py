@@ -23,6 +23,7 @@ NO_PAUSE_NOTE = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
 _AS_THEY_ARE = (
     *("id", "number", "board_name", "par", "seed", "closes_at", "day", "final", "holds"),
     *("paused_at", "card_id", "entered", "ended_at", "stopped", "counted", "voided"),
+    *("unranked", "too_short", "restored"),
 )
 _RACES = sa.select(
     *(column for column in races.c if column is not races.c.course), runs.c.user_id, names.c.name
@@ -108,13 +109,26 @@ class RaceStore:
         rows = await self._database.rows(sa.select(races.c.course).where(races.c.id == race_id))
         return codec.decode(Course, rows[0].course)
 
-    async def save_clock(self, race: Race, now: float) -> bool:
-        """False if the race has ended meanwhile."""
+    async def save_clock(self, race: Race, now: float, *, restarted: bool = False) -> bool:
+        """Returns False if the race has ended meanwhile.
+
+        If its clock was `restarted`, every run under way counts as having just moved.
+        """
         note = race.pause
         row = {"closes_at": race.closes_at, "paused_at": race.paused_at, "saved_at": now}
         said = dict(zip(NO_PAUSE_NOTE, asdict(note).values(), strict=True)) if note else {}
         update = races.update().where(races.c.id == race.id, LIVE)
-        return bool(await self._database.change(update.values(row | NO_PAUSE_NOTE | said)))
+        async with self._database.write() as connection:
+            saved = (await connection.execute(update.values(row | NO_PAUSE_NOTE | said))).rowcount
+            if restarted:
+                await connection.execute(runs.update().where(_running(race)).values(saved_at=now))
+        return bool(saved)
+
+    async def last_move(self, race: Race) -> float | None:
+        """When any run that is still under way last moved. None if there is no such run."""
+        query = sa.select(sa.func.max(runs.c.saved_at).label("at")).where(_running(race))
+        at: float | None = (await self._database.rows(query))[0].at
+        return at
 
     async def note_card(self, race_id: int, message_id: int) -> None:
         await self._set(race_id, card_id=message_id)
@@ -135,7 +149,6 @@ class RaceStore:
     ) -> bool:
         ending = races.update().where(races.c.id == race.id, LIVE)
         ending = ending.where(races.c.entered == 0) if if_empty else ending
-        running = (runs.c.race_id == race.id) & (runs.c.state == RunState.RUNNING)
         async with self._database.write() as connection:
             await lock_people(connection)
             season = (await lock_server(connection, race.place.guild_id)).season
@@ -144,9 +157,13 @@ class RaceStore:
             if not (await connection.execute(ending)).rowcount:
                 return False
             # A pick still on its way now finds no running run, and changes nothing.
-            await connection.execute(runs.update().where(running).values(state=RunState.UNFINISHED))
+            await connection.execute(
+                runs.update().where(_running(race)).values(state=RunState.UNFINISHED)
+            )
             marks = runs.update().where(runs.c.race_id == race.id, runs.c.user_id < 0)
             await connection.execute(marks.values(user_id=None))
+            taken_out = runs.update().filter_by(race_id=race.id, state=RunState.OUT)
+            await connection.execute(taken_out.values(taken_out_by=None))
             if judge:
                 await record_race(connection, race, date, season, judge)
         return True
@@ -160,6 +177,10 @@ class RaceStore:
     async def _all(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Race]:
         query = _RACES.where(*where).order_by(races.c.number.desc()).limit(limit)
         return list(map(_race, await self._database.rows(query)))
+
+
+def _running(race: Race) -> sa.ColumnElement[bool]:
+    return (runs.c.race_id == race.id) & (runs.c.state == RunState.RUNNING)
 
 
 def _entered_by(user_id: int) -> sa.ColumnElement[bool]:

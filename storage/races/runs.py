@@ -85,14 +85,17 @@ class RunStore:
         rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
         return [(row.start_id, row.play) for row in rows]
 
-    async def take_out(self, race: Race, user_id: int, *, unrank: bool) -> bool:
+    async def take_out(self, race: Race, user_id: int, moderator: int) -> bool:
+        """Returns False if they have no run in it, or it has closed."""
         live = sa.exists().where(races.c.id == race.id, races.c.ended_at.is_(None))
         theirs = runs.update().where(runs.c.race_id == race.id, runs.c.user_id == user_id)
+        by = None if moderator == user_id else erased_mark(race.id, moderator)
         async with self._database.write() as connection:
             await lock_server(connection, race.place.guild_id)
-            out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT)
+            out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT, taken_out_by=by)
             taken = bool((await connection.execute(out)).rowcount)
-            if taken and unrank:
+            own = {"race": race.id, "user": moderator, "mark": by}
+            if taken and by and (await connection.execute(_OWN, own)).first():
                 await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
         return taken
 

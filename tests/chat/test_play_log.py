@@ -3,7 +3,6 @@ import logging
 import pytest
 
 
-
 @pytest.fixture
 def lines(caplog):
     caplog.set_level(logging.INFO, "bot.operating.play_log")

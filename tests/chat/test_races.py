@@ -38,8 +38,8 @@ def dice(request):
 
 
 async def test_a_whole_race(world):
-    opened = await world.run(world.host, "race", board="kids", finish="any")
-    assert re.search(r"Closes <t:\d+:R>.*Par 5\.2 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
+    opened = await world.run(world.host, "race", board="kids")
+    assert re.search(r"Closes <t:\d+:R>.*Par 7\.5 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
     assert labels(world.card) == ["Play"] and world.card.embeds[0].image.url
     guest, third, mod = [await world.enter(m) for m in (world.guest, world.third, world.mod)]
     assert picks(guest) == ["1 → 1", "2 → 🪜 10"]
@@ -199,7 +199,7 @@ async def test_who_may_open_a_race_and_on_what(world):
 
 async def test_a_final_starts_when_all_have_joined_and_names_its_champion(world):
     crowd = [world.member(f"r{n}") for n in range(7)]
-    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    await world.run(world.host, "race", board="kids", minutes=1, final=True)
     assert "kept for the final" in await world.private(world.guest, "newgame")
     for member in crowd:
         await world.finish(member)
@@ -250,7 +250,7 @@ async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
 
 @pytest.mark.parametrize("outage", [30, 400])
 async def test_an_outage_at_the_close_loses_neither_the_result_nor_the_final(world, outage):
-    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    await world.run(world.host, "race", board="kids", minutes=1, final=True)
     for member in (world.guest, world.third):
         await world.finish(member)
     await world.wait(55)
@@ -265,7 +265,7 @@ async def test_an_outage_at_the_close_loses_neither_the_result_nor_the_final(wor
 
 
 async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
-    await world.run(world.host, "race", board="kids", finish="any", minutes=1, final=True)
+    await world.run(world.host, "race", board="kids", minutes=1, final=True)
     for member in (world.guest, world.third):
         await world.finish(member)
     world.env.inject_error("POST", "/channels/*", status=503, times=None)
@@ -291,7 +291,7 @@ async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
 
 
 async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):
-    await world.run(world.host, "race", board="kids", finish="any", minutes=1)
+    await world.run(world.host, "race", board="kids", minutes=1)
     assert "A race is on" in await world.private(world.third, "join")
     await world.enter(world.guest)
     assert "Turn 2" in await world.private(world.guest, "roll", keep=2)
@@ -304,7 +304,7 @@ async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):
 
 
 async def test_forgetme_gives_no_second_run_and_leaves_no_trace(world):
-    await world.run(world.guest, "race", board="kids", finish="any", minutes=1)
+    await world.run(world.guest, "race", board="kids", minutes=1)
     for member in (world.guest, world.third):
         await world.finish(member)
     await world.wait(61)

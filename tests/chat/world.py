@@ -160,7 +160,7 @@ class World:
 
     async def run_race(self, *members, **options):
         """Opens a race on the smallest board, has the members finish, and waits for its close."""
-        await self.run(self.host, "race", board="kids", finish="any", minutes=1, **options)
+        await self.run(self.host, "race", board="kids", minutes=1, **options)
         runs = [await self.finish(member) for member in members]
         await self.wait(61)
         return runs

@@ -167,7 +167,7 @@ def test_a_first_release_replaces_a_database_in_any_state(command, database, sql
     crash_after_noting(database, "friday")
     database.write_bytes(b"damaged") if state == "damaged" else database.unlink()
     assert command("restore", sqlite_address.path)[0] == 0
-    everything = "SELECT * FROM games, notes"
+    everything = "SELECT * FROM games, notes WHERE notes.name != 'restored'"
     assert sql(database, everything) == sql(sqlite_address.path, everything)
     assert sql(database, "PRAGMA integrity_check") == [("ok",)]
 

@@ -4,9 +4,11 @@ from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.games import actions
+from bot.host.races.judging import LONGEST_OVERTIME
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.game_choices import GameChoices
 from bot.host.services import Services
+from engine.run import MAX_TURNS
 from storage.schema import results
 from tests.dice import LoadedDice
 from tests.storage.matches import NOW, ids
@@ -47,6 +49,25 @@ class Room:
         for user in [*range(1, players + 1)] * count:
             self.dice.load(2)
             await self.act(user, actions.roll)
+
+    async def race(self, final=False, board="classic"):
+        choices = GameChoices(board, rules={"finish": "any"})
+        return await self.services.races.open(self.actor(99), choices, 1, final)
+
+    async def run(self, race, user, throws):
+        """Plays a whole run on the same throws, always keeping the first."""
+        runs = self.services.runs
+        self.dice.load(*[throws] * MAX_TURNS)
+        progress = await runs.play(self.actor(user), race.id)
+        while not progress.placing:
+            progress = await runs.pick(self.actor(user), race.id, len(progress.run.turns), 0)
+        self.dice.queue.clear()
+        self.now += 0.01
+        return progress
+
+    async def close(self, race):
+        self.now = race.closes_at + LONGEST_OVERTIME
+        return await self.services.races.close_if_due(race.id)
 
     async def match(self):
         return await self.store.games.latest(CHANNEL)

@@ -101,7 +101,11 @@ def _length(match: Match) -> str:
 def _ranked(match: Match) -> str:
     if ranking.would_be_ranked(match):
         return _("Ranked: it counts on the leaderboard.")
-    if ranking.is_long_enough(match):
+    if not match.may_rank and match.final_of:
+        return _("Not ranked, because its race does not count.")
+    if not match.may_rank:
+        return _("Not ranked, because it was restored from a backup.")
+    if ranking.is_long_enough(match.forecast):
         return _("Not ranked until a second person joins.")
     return _(
         "Not ranked: a player needs only {rolls} rolls on average, and ranking takes {least}.",

@@ -34,9 +34,11 @@ def par(race: Race) -> str:
     return _("Par {turns}", turns=f"{race.par:.1f}")
 
 
-def clock_line(race: Race, deadline: float) -> str:
+def clock_line(race: Race, deadline: float | None) -> str:
     if race.paused_at is not None:
         return "⏸️ " + _("Paused until a moderator resumes it.")
+    if deadline is None:
+        return "⏳ " + _("Time is up. Runs under way can still finish, if they keep moving.")
     return "⏳ " + _("Closes {when}.", when=markup.relative(deadline))
 
 
@@ -60,7 +62,7 @@ def with_tokens(field: Field) -> Iterator[str]:
         yield f"{token} {runner(placing.runner)} · {score(placing)}"
 
 
-def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
+def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> Card:
     """The race's public card, without its picture.
 
     The caller draws that only if the text has changed.
@@ -78,6 +80,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
             "{running} running, {finished} finished", running=field.running, finished=field.finished
         ),
         *(["👑 " + _("The best six finishers play a final.")] if race.final else ()),
+        *why_it_does_not_count(race),
     ]
     fields = [
         (_("Leaders"), list(with_tokens(field))),
@@ -102,6 +105,15 @@ def outcome(race: Race, field: Field) -> str:
     return _("{player} wins the race!", player=runner(race.winner))
 
 
+def why_it_does_not_count(race: Race) -> Iterator[str]:
+    if race.restored:
+        yield _("This race does not count, as it was restored from a backup.")
+    elif race.unranked:
+        yield _("This race does not count, as a moderator who ran took someone out.")
+    elif race.too_short:
+        yield _("This race does not count, as its board and dice make too short a game.")
+
+
 def result_card(race: Race, field: Field) -> Card:
     lines = [
         f"**{outcome(race, field)}**",
@@ -118,7 +130,7 @@ def result_card(race: Race, field: Field) -> Card:
     if field.finished == 1:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     elif race.winner and not race.counted:
-        lines.append(_("This race does not count, as a moderator who ran took someone out."))
+        lines += why_it_does_not_count(race)
     made = embed(
         f"🏆 {race_title(race)}",
         [*lines, "", *standings(field)],

@@ -22,7 +22,7 @@ _SQUARES_SHOWN = 30
 
 
 def run_card(
-    progress: Progress, game: Game, move: tuple[Event, ...], picture: bytes, deadline: float
+    progress: Progress, game: Game, move: tuple[Event, ...], picture: bytes, deadline: float | None
 ) -> Card:
     race, run = progress.race, progress.run
     alt = _(
@@ -104,6 +104,7 @@ def _ending(progress: Progress) -> Iterator[str]:
     else:
         yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
     yield from _streak(progress)
+    yield from cards.why_it_does_not_count(race) if race.day else ()
 
 
 def _streak(progress: Progress) -> list[str]:

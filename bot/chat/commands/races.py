@@ -82,7 +82,7 @@ async def standing(request: Request, race: Race) -> Answer:
     services = request.services
     lobby, field = (await services.races.course(race)).lobby, await services.runs.field(race)
     with request.privately():
-        return replace(race_card(race, lobby, field, services.time.deadline(race)), private=True)
+        return replace(race_card(race, lobby, field, services.races.countdown(race)), private=True)
 
 
 async def share(request: Request, race_id: str) -> Answer:
@@ -113,4 +113,4 @@ async def run_answer(request: Request, progress: Progress) -> Card:
     # every click.
     picture = await services.pictures.board(race.place.guild_id, game)
     with request.privately():
-        return run_card(progress, game, move, picture, services.time.deadline(race))
+        return run_card(progress, game, move, picture, services.races.countdown(race))

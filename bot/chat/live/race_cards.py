@@ -120,7 +120,7 @@ class RaceCards:
         services = self._services
         lobby = (await services.races.course(race)).lobby
         field = await services.runs.field(race, MAX_PLAYERS)
-        card = race_card(race, lobby, field, services.time.deadline(race))
+        card = race_card(race, lobby, field, services.races.countdown(race))
         assert card.embed
         if (said := card.embed.to_dict()) == state.shown:
             return

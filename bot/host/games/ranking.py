@@ -3,7 +3,7 @@
 from engine.events import EndCause, PlayerId
 from storage.league.results import Scoring
 from storage.model.league import Result, Standing
-from storage.model.match import Match
+from storage.model.match import Forecast, Match
 
 GAMES_FOR_A_RATE = 5
 FEWEST_HUMANS = 2
@@ -12,12 +12,12 @@ TURNS_BEFORE_A_FORFEIT_COUNTS = 5
 MOST_POINTS_FROM_ONE = 3  # In a week, from any one opponent.
 
 
-def is_long_enough(match: Match) -> bool:
-    return round(match.forecast.expected_rolls, 6) >= FEWEST_EXPECTED_ROLLS
+def is_long_enough(forecast: Forecast) -> bool:
+    return round(forecast.expected_rolls, 6) >= FEWEST_EXPECTED_ROLLS
 
 
 def would_be_ranked(match: Match) -> bool:
-    return is_long_enough(match) and len(match.humans) >= FEWEST_HUMANS
+    return match.may_rank and is_long_enough(match.forecast) and len(match.humans) >= FEWEST_HUMANS
 
 
 def counts(match: Match) -> bool:

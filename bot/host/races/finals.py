@@ -59,4 +59,5 @@ class Finals:
             forecast=course.forecast,
             clock=Clock(LobbyClock(self._now()), FINAL_TIMER),
             final_of=race.number,
+            may_rank=race.counted and not race.restored,
         )

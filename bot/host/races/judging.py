@@ -1,16 +1,33 @@
-"""Who has won a race, whether it counts, and who goes on to its final."""
+"""When a race closes, who has won it, whether it counts, and who goes on to its final."""
 
+from bot.host.runtime.bot_time import MINUTE
 from engine.rules import MIN_PLAYERS
-from storage.model.race import Finishers, Race, Verdict
+from storage.model.race import Race, Verdict
+
+# After the deadline, the runs under way go on until none has moved for a while.
+QUIET_FOR = 20
+LONGEST_OVERTIME = 2 * MINUTE
 
 
-def judge(race: Race, finish: Finishers) -> Verdict:
-    """A lone finisher wins a race that does not count, and is champion without playing a final."""
-    enough = len(finish.first) >= MIN_PLAYERS
-    finalists = finish.first if race.final else ()
+def closing_time(deadline: float, last_move: float | None) -> float:
+    """`last_move` is the latest of any run that is still under way."""
+    if last_move is None:
+        return deadline
+    return min(max(deadline, last_move + QUIET_FOR), deadline + LONGEST_OVERTIME)
+
+
+def may_count(race: Race) -> bool:
+    return not (race.unranked or race.too_short or race.restored)
+
+
+def judge(race: Race, first: tuple[int, ...]) -> Verdict:
+    """`first` has the best six finished runs. A lone finisher wins a race that does not count, and
+    is champion without playing a final."""
+    enough = len(first) >= MIN_PLAYERS
+    finalists = first if race.final else ()
     return Verdict(
-        winner=finish.first[0] if finish.first else None,
-        counted=enough and not finish.moderator_ran,
+        winner=first[0] if first else None,
+        counted=enough and may_count(race),
         finalists=finalists,
         champion=finalists[0] if finalists and not enough else None,
     )

@@ -12,6 +12,9 @@ from storage.races.races import RaceStore
 
 # A running race saves the time this often. After a crash, its clock goes on from the last save.
 _SAVE_EVERY = 30
+# The bot's own clock stands still while its computer sleeps, so a long wait could end late.
+_LOOK_AT_THE_DATE_EVERY = 3600
+_LOOK_IN_OVERTIME_EVERY = 2
 
 
 class RaceDeadlines:
@@ -33,7 +36,7 @@ class RaceDeadlines:
         self._scheduler = scheduler
         self._now = time.now
         self._in_channel = Kind("race", Priority.PEOPLE_WAIT, self._do_what_is_due)
-        # A daily stops taking picks at midnight by itself, so writing its result can wait.
+        # A daily stops taking runners and picks by itself, so writing its result can wait.
         self._daily = Kind("daily race", Priority.HOUSEKEEPING, self._do_what_is_due)
         scheduler.fill_from(self._take_up)
         races.changes.subscribe(self._follow)
@@ -42,8 +45,10 @@ class RaceDeadlines:
         for race, saved_at in await self._stored.unsettled(scope):
             if race.live and not race.day:
                 await self._races.give_time_back(race.id, max(heard_at, saved_at))
-            else:
+            elif self._races.overtime(race) < 0 and race.live:
                 self._set_timer(race)
+            else:
+                self._scheduler.set(self._timer(race), self._now())
 
     def _follow(self, race: Race) -> None:
         # A pause cancels nothing, as its save may have failed. The timer looks when it rings.
@@ -53,8 +58,10 @@ class RaceDeadlines:
             self._set_timer(race)
 
     def _set_timer(self, race: Race) -> None:
-        due = race.closes_at if race.day else min(race.closes_at, self._now() + _SAVE_EVERY)
-        self._scheduler.set(self._timer(race), due)
+        left = -self._races.overtime(race)
+        longest = _LOOK_AT_THE_DATE_EVERY if race.day else _SAVE_EVERY
+        wait = min(left, longest) if left > 0 else _LOOK_IN_OVERTIME_EVERY
+        self._scheduler.set(self._timer(race), self._now() + wait)
 
     def _timer(self, race: Race) -> Timer:
         return Timer(self._daily if race.day else self._in_channel, race.place.guild_id, race.id)

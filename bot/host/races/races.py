@@ -11,7 +11,8 @@ from bot.host.denial import Denied, Why
 from bot.host.games.chance import Chance
 from bot.host.games.live_games import MOST_HOSTED, Games
 from bot.host.games.odds_cache import OddsCache
-from bot.host.races.judging import judge
+from bot.host.games.ranking import is_long_enough
+from bot.host.races.judging import closing_time, judge
 from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
@@ -95,7 +96,7 @@ class Races:
         if not (race := await self._stored.of_day(actor.guild_id, day)):
             board = await self._boards.of_day(actor.guild_id, day)
             race, course = await self._prepare(actor, board, Rules())
-            race = replace(race, day=day, closes_at=(day + 1) * DAY - self._time.skew)
+            race = replace(race, day=day, closes_at=(day + 1) * DAY)
             with suppress(Outdated, Repeated):
                 await self._store(race, course)
             race = await self._stored.of_day(actor.guild_id, day)
@@ -113,6 +114,18 @@ class Races:
 
     async def live_on(self, guild_id: int) -> list[Race]:
         return await self._stored.live(guild_id)
+
+    def overtime(self, race: Race) -> float:
+        """The seconds since its deadline, which are negative before it. A pause stops them."""
+        if race.paused_at is not None:
+            return race.paused_at - race.closes_at
+        if race.day:
+            return self._time.calendar() - self._time.deadline(race)
+        return self._time.now() - race.closes_at
+
+    def countdown(self, race: Race) -> float | None:
+        """Its deadline in Discord's time, or None once that has passed."""
+        return self._time.deadline(race) if self.overtime(race) < 0 else None
 
     async def course(self, race: Race) -> Course:
         if not (course := self._courses.get(race.id)):
@@ -143,7 +156,7 @@ class Races:
             race = await self._load_live(race_id)
             if race.paused_at is None:
                 raise Denied(Why.RACE_NOT_PAUSED)
-            race = await self._save_clock(self._restarted(race, race.paused_at))
+            race = await self._restart(race, race.paused_at)
         return self._logged(actor, Act.RACE_RESUMED, race)
 
     async def end(self, actor: Actor, race: Race) -> Race:
@@ -163,15 +176,19 @@ class Races:
         async with self.cache.lock(race_id):
             race = await self.cache.load(race_id)
             if race and race.live and race.paused_at is None:
-                await self._save_clock(self._restarted(race, since))
+                await self._restart(race, since)
 
     async def close_if_due(self, race_id: int) -> Race | None:
         async with self.cache.lock(race_id):
             race = await self.cache.reload(race_id)
             if not race or not race.live or race.paused_at is not None:
                 return race
-            if self._time.now() < race.closes_at:
+            if self.overtime(race) < 0 and not race.day:
                 return await self._save_clock(race)
+            deadline = self._time.deadline(race) - self._time.skew
+            if self._time.now() < closing_time(deadline, await self._stored.last_move(race)):
+                self.changes.tell(race)
+                return race
             # A day's result belongs to that day's week, however late it is written.
             date = (race.day + 1) * DAY - 1 if race.day else self._time.calendar()
             return await self._write(race, self._stored.close(race, date, judge))
@@ -192,6 +209,7 @@ class Races:
             par=par,
             seed=self._chance.new_seed(),
             closes_at=0,
+            too_short=not is_long_enough(course.forecast),
         )
         return race, course
 
@@ -211,10 +229,11 @@ class Races:
             ended = await self._write(race, ending)
         return ended if ended.stopped else None
 
-    def _restarted(self, race: Race, since: float) -> Race:
-        """The race, running again with the time that it had left at `since`."""
-        closes_at = self._time.now() + max(0, race.closes_at - since)
-        return replace(race, closes_at=closes_at, paused_at=None, pause=None)
+    async def _restart(self, race: Race, since: float) -> Race:
+        """Sets its clock going again from where it stood at `since`."""
+        now = self._time.now()
+        race = replace(race, closes_at=race.closes_at + now - since, paused_at=None, pause=None)
+        return await self._write(race, self._stored.save_clock(race, now, restarted=True))
 
     async def _save_clock(self, race: Race) -> Race:
         return await self._write(race, self._stored.save_clock(race, self._time.now()))

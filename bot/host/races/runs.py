@@ -9,6 +9,7 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import review
 from bot.host.games.chance import Chance
+from bot.host.races.judging import LONGEST_OVERTIME
 from bot.host.races.races import Races
 from bot.host.races.streaks import daily_streak
 from bot.host.runtime.bot_time import BotTime
@@ -133,10 +134,8 @@ class Runs:
                 await self._take_out(actor, race, user_id)
 
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
-        own = actor.user_id != user_id and await self._store.runs.own(race.id, actor.user_id)
-        unrank = bool(own and own.state is not RunState.OUT)
         async with self.cache.writing((race.id, user_id)):
-            if taken := await self._store.runs.take_out(race, user_id, unrank=unrank):
+            if taken := await self._store.runs.take_out(race, user_id, actor.user_id):
                 self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
                 self.moved.tell(race)
         return taken
@@ -145,6 +144,8 @@ class Runs:
         if not self._is_open(race):
             raise Denied(Why.RACE_OVER)
         self._require_unpaused(race)
+        if self._races.overtime(race) >= 0:
+            raise Denied(Why.ENTRIES_CLOSED)
         assert actor.interaction_id is not None
         throws = first_throws(lobby, self._roller(race, actor.interaction_id))
         run = Run(race_id=race.id, start_id=actor.interaction_id, throws=throws)
@@ -201,8 +202,8 @@ class Runs:
         return self._chance.roller(race.seed, str(start_id))
 
     def _is_open(self, race: Race) -> bool:
-        """A day ends at midnight, though its result is written a little later."""
-        return race.live and (race.day is None or race.day >= self._time.today())
+        """Whether the runs under way may still move. Its timer may be late to close it."""
+        return race.live and self._races.overtime(race) < LONGEST_OVERTIME
 
     def _require_unpaused(self, race: Race) -> None:
         if race.paused_at is not None:

@@ -7,7 +7,6 @@ import pytest
 from bot.app import opened
 from bot.host.denial import Denied, Why
 from bot.host.races import runs as run_rules
-from bot.host.servers.game_choices import GameChoices
 from engine.run import MAX_TURNS
 from storage import schema
 from storage.admin.transfer import copy_database
@@ -18,27 +17,6 @@ from storage.model.race import RunState
 from tests.host.room import GUILD, Room
 
 
-async def open_race(room, final=False, board="kids"):
-    choices = GameChoices(board, rules={"finish": "any"})
-    return await room.services.races.open(room.actor(99), choices, 1, final)
-
-
-async def run_through(room, race, user, throws=None):
-    runs = room.services.runs
-    room.dice.load(*[throws] * (MAX_TURNS if throws else 0))
-    progress = await runs.play(room.actor(user), race.id)
-    while not progress.placing:
-        progress = await runs.pick(room.actor(user), race.id, len(progress.run.turns), 0)
-    room.dice.queue.clear()
-    room.now += 0.01
-    return progress
-
-
-async def close(room, race):
-    room.now = race.closes_at
-    return await room.services.races.close_if_due(race.id)
-
-
 async def race_totals(room):
     _, page = await room.services.league.leaderboard(
         room.actor(1), Ranking.RACES, Period.ALL, None, 1
@@ -47,24 +25,24 @@ async def race_totals(room):
 
 
 async def test_places_go_by_turns_then_turns_lost_then_time_and_the_unfinished_by_square(room):
-    race = await open_race(room)
+    race = await room.race(board="kids")
     await room.services.runs.play(room.actor(6), race.id)
     room.dice.load((3, 3))
     await room.services.runs.play(room.actor(5), race.id)
     await room.services.runs.pick(room.actor(5), race.id, 0, 0)
     for user, throws in ((4, (3, 3)), (3, (6, 2)), (1, (6, 6)), (2, (6, 6))):
-        await run_through(room, race, user, throws)
-    field = await room.services.runs.field(await close(room, race))
+        await room.run(race, user, throws)
+    field = await room.services.runs.field(await room.close(race))
     assert [each.runner.user_id for each in field.leaders] == [1, 2, 3, 4, 5, 6]
     assert [each.turns for each in field.leaders[:3]] == [5, 5, 5]
 
 
 async def test_a_run_ends_after_200_turns_and_one_finisher_does_not_count(room):
-    race = await open_race(room)
-    stuck = await run_through(room, race, 1, (1, 1))  # The snake on 19 is never passed.
+    race = await room.race(board="kids")
+    stuck = await room.run(race, 1, (1, 1))  # The snake on 19 is never passed.
     assert (stuck.run.state, len(stuck.run.turns)) == (RunState.UNFINISHED, MAX_TURNS)
-    await run_through(room, race, 2, (6, 6))
-    closed = await close(room, race)
+    await room.run(race, 2, (6, 6))
+    closed = await room.close(race)
     assert (closed.winner.user_id, closed.counted, await race_totals(room)) == (2, False, {})
 
 
@@ -72,7 +50,7 @@ async def test_a_crowd_enters_at_once_up_to_the_limit_and_double_clicks_count_on
     room, monkeypatch
 ):
     monkeypatch.setattr(run_rules, "MOST_RUNNERS", 12)
-    race, both = await open_race(room), [room, Room(room.store)]
+    race, both = await room.race(), [room, Room(room.store)]
     entries = [r.services.runs.play(r.actor(user), race.id) for user in range(1, 13) for r in both]
     assert len({progress.run.start_id for progress in await asyncio.gather(*entries)}) == 12
     with pytest.raises(Denied) as refusal:
@@ -88,11 +66,11 @@ async def test_a_crowd_enters_at_once_up_to_the_limit_and_double_clicks_count_on
 
 
 async def test_two_processes_write_one_result_and_post_it_once(room):
-    race, other, posts = await open_race(room), Room(room.store), []
+    race, other, posts = await room.race(), Room(room.store), []
     for user in (1, 2):
-        await run_through(room, race, user, (6, 6))
+        await room.run(race, user, (6, 6))
     await other.services.runs.play(other.actor(3), race.id)
-    await asyncio.gather(close(room, race), close(other, race))
+    await asyncio.gather(room.close(race), other.close(race))
     assert (await race_totals(room))[1] == (1, 1)
     assert not (await other.services.runs.pick(other.actor(3), race.id, 0, 0)).run.turns
 
@@ -108,30 +86,28 @@ async def test_two_processes_write_one_result_and_post_it_once(room):
 
 
 async def test_a_final_and_a_game_never_both_get_the_channel(room):
-    outcomes = await asyncio.gather(
-        open_race(room, final=True), room.open(), return_exceptions=True
-    )
+    outcomes = await asyncio.gather(room.race(final=True), room.open(), return_exceptions=True)
     assert sum(isinstance(each, Denied) for each in outcomes) == 1
 
 
 async def test_a_race_goes_on_after_its_database_is_copied(sqlite_address, postgres):
     async with opened(sqlite_address) as store:
         room = Room(store)
-        race = await open_race(room)
-        await run_through(room, race, 1, (6, 6))
+        race = await room.race()
+        await room.run(race, 1, (6, 6))
         begun = await room.services.runs.play(room.actor(2), race.id)
     await copy_database(sqlite_address, target := Address.parse(postgres.new_database()))
     async with opened(target) as store:
         room = Room(store)
         assert (await room.services.runs.play(room.actor(2), race.id)).run == begun.run
-        assert (await close(room, race)).winner.user_id == 1
+        assert (await room.close(race)).winner.user_id == 1
 
 
 async def test_a_reset_and_a_purge_cover_races(room):
-    race = await open_race(room, final=True)
+    race = await room.race(final=True)
     for user in (1, 2):
-        await run_through(room, race, user, (6, 6))
-    await close(room, race)
+        await room.run(race, user, (6, 6))
+    await room.close(race)
     assert (await room.services.league.stats(room.actor(1), 1)).racing == (1, 1, 1, 0)
     await room.services.moderation.reset(room.actor(9, manager=True), 1)
     assert await room.services.league.stats(room.actor(1), 1) is None

@@ -40,7 +40,7 @@ class Deadlines:
     def of_races(self, finishers):
         """Makes races with this many finishers close once their clock runs. Returns how many."""
         return self._change(
-            "UPDATE races SET closes_at = coalesce(paused_at, saved_at)"
+            "UPDATE races SET closes_at = coalesce(paused_at, saved_at) - 120"
             " WHERE ended_at IS NULL AND day IS NULL AND :finishers <="
             "  (SELECT count(*) FROM runs WHERE race_id = races.id AND state = 'finished')",
             finishers=finishers,
