@@ -2,7 +2,6 @@ import pytest
 
 from bot.boardfile import read_board
 from engine import preset
-from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text
 
 SOURCE = b"size: 30\nsnakes: 21->3, 23->4, 25->5, 27->6\nladders: 2->12\n"
@@ -22,7 +21,7 @@ async def test_a_board_is_added_shown_played_and_removed(world):
     assert [choice["value"] for choice in offered] == ["our_own_one"]
     await world.private(world.admin, "settings", board="our_own_one")
     await world.game()
-    removed = await confirm(world, world.mod, "boards remove", name="OUR_own_one")
+    removed = await world.confirm(world.mod, "boards remove", name="OUR_own_one")
     assert "Removed" in removed and "was this server's default" in removed
     await world.roll(world.host, 2)
     assert "0 → 2 🪜 12" in text(world.live)

@@ -3,7 +3,6 @@
 import pytest
 
 from bot.chat import markup
-from tests.chat.test_moderation import confirm
 from tests.chat.world import text
 from tests.storage.matches import store_win
 
@@ -20,7 +19,7 @@ async def test_no_embed_holds_a_mention(world):
     await world.game()
     await world.run(world.mod, "pause")
     await world.private(world.mod, "snakesmod games")
-    await confirm(world, world.admin, "snakesmod reset", member=world.host)
+    await world.confirm(world.admin, "snakesmod reset", member=world.host)
     bodies = [request.json for request in world.env.http_requests if isinstance(request.json, dict)]
     embeds = str([body.get("data", body).get("embeds") for body in bodies])
     assert "HOST" in embeds and "MOD" in embeds and "<@" not in embeds

@@ -6,7 +6,6 @@ import pytest
 
 from bot.operating.doctor import examine
 from storage import schema
-from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text
 
 
@@ -53,4 +52,4 @@ async def test_a_damaged_board_can_be_listed_past_and_removed(world):
     await world.store.database.change(schema.boards.update().values(board=b"{"))
     assert "classic" in await world.private(world.host, "boards list")
     assert await world.store.boards.with_damaged_boards() == [world.guild.id]
-    assert "Removed" in await confirm(world, world.mod, "boards remove", name="ours")
+    assert "Removed" in await world.confirm(world.mod, "boards remove", name="ours")
