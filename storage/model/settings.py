@@ -8,11 +8,16 @@ from engine import Rules
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ServerSettings:
-    """`damaged` names the settings that could not be read, and so stand at their defaults."""
+    """`damaged` names the settings that could not be read, and so stand at their defaults.
+
+    An empty `channels` allows every channel, unless `no_channels` is set. Disallowing the last
+    allowed channel sets it.
+    """
 
     moderator_role: int | None = None
     channels: tuple[int, ...] = ()
     blocked_channels: tuple[int, ...] = ()
+    no_channels: bool = False
     log_channel: int | None = None
     news_channel: int | None = None
     champion_role: int | None = None
@@ -22,6 +27,10 @@ class ServerSettings:
     longest_timer: int = 300
     language: str = "en"
     damaged: tuple[str, ...] = ()
+
+    @property
+    def allows_unlisted_channels(self) -> bool:
+        return not self.channels and not self.no_channels
 
 
 class Holder(NamedTuple):

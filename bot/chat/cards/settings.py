@@ -33,6 +33,7 @@ def _fields(settings: ServerSettings) -> dict[str, list[str]]:
     language = [LANGUAGES.get(settings.language, settings.language)]
     if settings.language != ENGLISH:
         language.append(_("Model-translated"))
+    unlisted = _("All") if settings.allows_unlisted_channels else _("None")
     usual = [
         _("Board: {board}", board=markup.plain(settings.board)),
         *rules_lines(settings.rules),
@@ -45,7 +46,7 @@ def _fields(settings: ServerSettings) -> dict[str, list[str]]:
         _("News channel"): [markup.channel(news) if (news := settings.news_channel) else _("None")],
         _("Champion's role"): [f"<@&{prize}>" if (prize := settings.champion_role) else _("None")],
         _("Language"): language,
-        _("Channels for games"): list(map(markup.channel, settings.channels)) or [_("All")],
+        _("Channels for games"): list(map(markup.channel, settings.channels)) or [unlisted],
         _("No games in"): list(map(markup.channel, settings.blocked_channels)),
         _("Default rules"): usual,
         _("Longest timer for members"): [timer_line(settings.longest_timer)],

@@ -17,7 +17,7 @@ def is_allowed(actor: Actor, settings: ServerSettings) -> bool:
     for place in (actor.channel_id, actor.parent_id):
         if place in (*settings.channels, *settings.blocked_channels):
             return place in settings.channels
-    return not settings.channels
+    return settings.allows_unlisted_channels
 
 
 class Access:

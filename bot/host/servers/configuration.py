@@ -16,7 +16,7 @@ from storage.model.settings import ServerSettings
 MAX_CHANNELS = 40
 _CLEARED_TOGETHER = {
     "rules": ("rules", "board", "timer"),
-    "channels": ("channels", "blocked_channels"),
+    "channels": ("channels", "blocked_channels", "no_channels"),
 }
 
 
@@ -79,17 +79,23 @@ class Configuration:
 
 def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:
     allowed, blocked = set(old.channels), set(old.blocked_channels)
+    limited = not old.allows_unlisted_channels
     if allow:
-        # An empty `allowed` means all channels. In that case, unblocking a channel must not add it
-        # to `allowed`, where it would become the only one.
-        allowed |= {allow} if allowed or allow not in blocked else set()
+        # While all other channels are allowed, unblocking a channel must not add it to `allowed`,
+        # where it would become the only one.
+        allowed |= {allow} if limited or allow not in blocked else set()
         blocked -= {allow}
     if disallow:
         allowed -= {disallow}
         blocked |= {disallow}
     if max(len(allowed), len(blocked)) > MAX_CHANNELS:
         raise Denied(Why.TOO_MANY_CHANNELS, most=MAX_CHANNELS)
-    return replace(old, channels=tuple(sorted(allowed)), blocked_channels=tuple(sorted(blocked)))
+    return replace(
+        old,
+        channels=tuple(sorted(allowed)),
+        blocked_channels=tuple(sorted(blocked)),
+        no_channels=limited and not allowed,
+    )
 
 
 def _cleared(old: ServerSettings, name: str | None) -> ServerSettings:
