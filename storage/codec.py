@@ -55,6 +55,7 @@ class _Snapshot:
     can_post: bool
     recent: list[Any]
     final_of: int | None = None
+    rematch_of: int | None = None
 
 
 @dataclass(slots=True)
@@ -168,6 +169,7 @@ def encode_snapshot(match: Match) -> bytes:
         can_post=clock.can_post,
         recent=[events_to_data(move) for move in match.story.recent],
         final_of=match.final_of,
+        rematch_of=match.rematch_of,
     )
     return _adapter(_Snapshot).dump_json(snapshot)
 
@@ -260,6 +262,7 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             points=row.points,
             voided=row.voided,
             final_of=kept.final_of,
+            rematch_of=kept.rematch_of,
         )
         if not _is_playable(match):
             raise ValueError("its parts contradict each other")

@@ -73,6 +73,7 @@ class Match:
     voided: bool = False
     # For a final, its race's number. A final also has the same `id` as its race.
     final_of: int | None = None
+    rematch_of: int | None = None  # The id of the game whose Rematch button opened this one.
 
     @property
     def live(self) -> bool:

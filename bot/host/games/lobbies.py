@@ -65,7 +65,7 @@ class Lobbies:
             change = await self._open_again(actor, old)
         except Denied as refusal:
             lobby = await self._games.find(actor) if refusal.why is Why.GAME_HERE else None
-            if not lobby or not _is_rematch(lobby, old):
+            if not lobby or lobby.started or lobby.rematch_of != old.id:
                 raise
             return await self.join(actor, lobby.id), ()
         # Players are pinged only if this is the first game in the channel since theirs.
@@ -82,7 +82,7 @@ class Lobbies:
             timer = settings.timer
         computers = [seat for seat in old.seats.all if seat.computer and seat.played]
         match = await self._prepare(actor, board, old.game.rules, timer)
-        return await self._games.open(match, actor, computers)
+        return await self._games.open(replace(match, rematch_of=old.id), actor, computers)
 
     async def join(self, actor: Actor, game_id: int | None = None) -> Change:
         await self._access.require_not_banned(actor)
@@ -102,12 +102,6 @@ class Lobbies:
             forecast=forecast,
             clock=Clock(LobbyClock(self._now()), timer if can_post else 0, can_post=can_post),
         )
-
-
-def _is_rematch(lobby: Match, old: Match) -> bool:
-    alike = (lobby.board_name, lobby.game.rules) == (old.board_name, old.game.rules)
-    alike = alike and not lobby.final_of
-    return alike and not lobby.started and lobby.seats.users.get(0) in old.seats.played.values()
 
 
 def _may_pick(actor: Actor, settings: ServerSettings, timer: int) -> bool:
