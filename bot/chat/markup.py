@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+import discord
 
 from bot.text.language import ngettext
 
@@ -15,6 +18,18 @@ DESCRIPTION_LIMIT = 3000
 
 
 _STEERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+# Unicode counts these as letters or symbols, but they are drawn as nothing: the Hangul fillers, the
+# empty Braille cell, the object replacement character, and the null notehead.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159"
+# Joiners, direction marks, variation selectors and tags, which take up no room.
+_UNSEEN = re.compile(
+    "[\u00ad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+_TAG_DIGITS = 4
+
+# The user ids and names of those who are shown together.
+People = Collection[tuple[int | None, str | None]]
 
 
 def plain(text: str) -> str:
@@ -24,20 +39,50 @@ def plain(text: str) -> str:
     return re.sub(r"(?i)@|^\d+(?=\. )|discord(?=\.gg/|(app)?\.com/invite)", "\\g<0>\u200b", line)
 
 
-def name(user_id: int, display_name: str | None) -> str:
-    """A member's name, made safe for an embed.
+def name(user_id: int, display_name: str | None, among: People = ()) -> str:
+    """A member's name, made safe for an embed, and told apart from the others that it is `among`.
 
     A mention is used only if the name has nothing readable in it, because many readers see a
     mention in an embed as a bare id.
     """
-    shown = "".join(c for c in display_name or "" if unicodedata.bidirectional(c) not in _STEERING)
-    shown = " ".join(shown.split())
-    if not any(unicodedata.category(c)[0] in "LNPS" for c in shown):
+    if not (shown := readable(display_name)):
         return user(user_id)
-    shown = plain(shown if len(shown) <= NAME_LIMIT else f"{shown[: NAME_LIMIT - 1]}…")
+    shown = plain(shown)
     # Right-to-left letters would otherwise pull the numbers beside them out of order.
-    backwards = any(unicodedata.bidirectional(c) in ("R", "AL") for c in shown)
-    return f"\u2068{shown}\u2069" if backwards else shown
+    if any(unicodedata.bidirectional(c) in ("R", "AL") for c in shown):
+        shown = f"\u2068{shown}\u2069"
+    # No name can imitate the tag, because `plain` escapes a name's backticks.
+    return f"{shown} `{tag}`" if (tag := id_tag(user_id, display_name, among)) else shown
+
+
+def readable(display_name: str | None) -> str:
+    """The name as it is shown, or nothing if no part of that could be seen."""
+    kept = (c for c in display_name or "" if unicodedata.bidirectional(c) not in _STEERING)
+    shown = " ".join("".join(" " if c in _BLANKS else c for c in kept).split())
+    shown, cut = (shown, "") if len(shown) <= NAME_LIMIT else (shown[: NAME_LIMIT - 1], "…")
+    return shown + cut if any(unicodedata.category(c)[0] in "LNPS" for c in shown) else ""
+
+
+def member_name(member: discord.Member | discord.User) -> str:
+    """Their nickname, or else their display name or username: the first that can be seen."""
+    return next(filter(readable, (member.display_name, member.global_name)), None) or member.name
+
+
+def id_tag(user_id: int, display_name: str | None, among: People) -> str:
+    """The end of the member's id, if another of these people has a name that looks the same."""
+    look, own = _look(display_name), str(user_id)
+    twins = [str(other) for other, named in among if other != user_id and _look(named) == look]
+    digits = _TAG_DIGITS
+    while digits < len(own) and any(twin.endswith(own[-digits:]) for twin in twins):
+        digits += 1
+    return f"#{own[-digits:]}" if twins else ""
+
+
+@lru_cache(maxsize=4096)
+def _look(display_name: str | None) -> str:
+    """The same for two names that differ only in what cannot be seen, or in letter style."""
+    letters = unicodedata.normalize("NFKC", readable(display_name))
+    return " ".join(_UNSEEN.sub("", letters).split())
 
 
 def user(user_id: int) -> str:

@@ -1,6 +1,7 @@
 """A channel can hold a game and a race at once. This decides which of them a command means."""
 
 from functools import partial
+from typing import NamedTuple
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
@@ -12,8 +13,15 @@ from bot.host.races.runs import Progress, Runs
 from bot.host.reader import Reader, reader
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
+from engine import Reason, Refusal
 from storage.model.match import Match
 from storage.model.race import Race
+
+
+class NotOnOffer(NamedTuple):
+    """A runner asked to keep a throw that they do not have. Their run is as it was."""
+
+    progress: Progress
 
 
 class InPlay:
@@ -28,13 +36,32 @@ class InPlay:
         self._access = access
         self._now = time.now
 
-    async def to_show(self, actor: Actor) -> Match | Race:
-        return await self._race_if_no_game(actor) or await self._games.live_here(actor)
+    async def to_show(self, actor: Actor) -> Match | Race | Progress:
+        return (
+            await self._race_if_no_game(actor)
+            or await self._run_elsewhere(actor)
+            or await self._games.live_here(actor)
+        )
 
-    async def roll(self, actor: Actor, double: bool, total: int | None) -> Change | Progress:
-        if race := await self._race_meant(actor, False, actor.user_id):
-            return await self._runs.play(actor, race.id, total)
-        return await self._games.act(actor, partial(actions.roll, double=double, total=total))
+    async def roll(
+        self, actor: Actor, double: bool, total: int | None
+    ) -> Change | Progress | NotOnOffer:
+        if not (race := await self._race_to_play(actor)):
+            return await self._games.act(actor, partial(actions.roll, double=double, total=total))
+        if double:
+            raise Refusal(Reason.NO_DOUBLE)
+        progress = await self._runs.play(actor, race.id)
+        if total is None or progress.placing:
+            return progress
+        if total not in map(sum, progress.run.throws):
+            return NotOnOffer(progress)
+        return await self._runs.play(actor, race.id, total)
+
+    async def leave(self, actor: Actor) -> Change:
+        race = await self._race_to_play(actor)
+        if race and await self._run_under_way(actor, race):
+            raise Denied(Why.RUN_HAS_NO_SEAT)
+        return await self._games.act(actor, actions.leave)
 
     async def pause(self, actor: Actor, for_race: bool) -> Change | Race:
         if race := await self._race_meant(actor, for_race):
@@ -71,6 +98,34 @@ class InPlay:
         allowed = await self._access.is_allowed_here(actor)
         match, race = await self._games.find(actor), await self._races.here(actor)
         return reader(actor, match, race, self._now(), banned, allowed)
+
+    async def _race_to_play(self, actor: Actor) -> Race | None:
+        """Returns None if the member's move is for the game."""
+        if race := await self._race_meant(actor, False, actor.user_id):
+            return race
+        if progress := await self._run_elsewhere(actor):
+            await self._require_fresh(actor, progress.race)
+            return progress.race
+        return None
+
+    async def _run_elsewhere(self, actor: Actor) -> Progress | None:
+        """In a channel with no game, the member's run in the newest race that they are playing.
+
+        That is usually the daily race, which belongs to no channel.
+        """
+        if (match := await self._games.find(actor)) and match.live:
+            return None
+        for race in sorted(await self._races.live_on(actor.guild_id), key=lambda race: -race.id):
+            if progress := await self._run_under_way(actor, race):
+                return progress
+        return None
+
+    async def _run_under_way(self, actor: Actor, race: Race) -> Progress | None:
+        try:
+            progress = await self._runs.result(actor, race.id)
+        except Denied:  # They have not entered, or were taken out.
+            return None
+        return None if progress.placing else progress
 
     async def _race_meant(
         self, actor: Actor, for_race: bool, user_id: int | None = None

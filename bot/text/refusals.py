@@ -103,6 +103,11 @@ _WORDS: dict[Reason | Why, str] = {
     ),
     Why.NO_SUCH_GAME: N_("No finished game that you can see has that number. See `/history`."),
     Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
+    Why.NOT_OVER_YET: N_("Number {number} is not over yet. Try again once it is."),
+    Why.DAILY_STILL_OPEN: N_(
+        "That is today's daily race, which is open until midnight UTC. Try again once it has "
+        "closed."
+    ),
     Why.TOOK_TOO_LONG: N_("That took over {seconds} seconds, so I stopped it. Try again later."),
     Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
     Why.NEWS_UNWRITABLE: N_(
@@ -133,6 +138,10 @@ _WORDS: dict[Reason | Why, str] = {
     Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
     Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
     Why.NO_RUN: N_("You did not run in this race."),
+    Why.RUN_HAS_NO_SEAT: N_(
+        "You are in a race, so you have no seat to give up. You can simply stop playing, or carry "
+        "on with `/roll`."
+    ),
     Why.OUT_OF_THE_RACE: N_("You were taken out of this race, and cannot enter it again."),
     Why.TARGET_NOT_RUNNING: N_("That player is not in the race."),
     Why.ALREADY_SHARED: N_("You have already shared this run."),

@@ -1,5 +1,7 @@
 """A finished game or race in a line."""
 
+from collections.abc import Sequence
+
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.race import race_title, runner
@@ -16,20 +18,28 @@ def title(played: Played) -> str:
     return race_title(played) if isinstance(played, Race) else names.game_title(played)
 
 
-def result(played: Played) -> str:
-    if isinstance(played, Race):
-        return f"🏆 {runner(played.winner)}" if played.winner else _("no result")
-    return _("no result") if played.winner is None else f"🏆 {names.who(played, played.winner)}"
+def everyone_in(listed: Sequence[Summary | Race]) -> markup.People:
+    winners = [each.winner for each in listed if isinstance(each, Race) and each.winner]
+    return {*winners, *names.people(*(each for each in listed if isinstance(each, Summary)))}
 
 
-def history_line(played: Summary | Race) -> str:
+def result(played: Played, among: markup.People = ()) -> str:
     if isinstance(played, Race):
-        won, others = result(played), ngettext("{count} ran", "{count} ran", played.entered)
+        return f"🏆 {runner(played.winner, among)}" if played.winner else _("no result")
+    if played.winner is None:
+        return _("no result")
+    return f"🏆 {names.who(played, played.winner, among)}"
+
+
+def history_line(played: Summary | Race, among: markup.People) -> str:
+    won = result(played, among)
+    if isinstance(played, Race):
+        others = ngettext("{count} ran", "{count} ran", played.entered)
     else:
-        won = f"{result(played)} ({_('by forfeit')})" if played.forfeit else result(played)
+        won += f" ({_('by forfeit')})" if played.forfeit else ""
         won += "" if played.points is None else f" 🏅 {tallies.points(played.points)}"
         seats = [n for n, seat in enumerate(played.seats.all) if seat.played and n != played.winner]
-        others = ", ".join(names.who(played, seat) for seat in seats)
+        others = ", ".join(names.who(played, seat, among) for seat in seats)
     channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)
     where = f"{markup.channel(channel_id)} {when}" if channel_id else when
     voided = [f"🚫 **{_('voided')}**"] if played.voided else []

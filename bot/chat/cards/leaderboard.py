@@ -64,7 +64,7 @@ def leaderboard_card(listing: Listing, page: Page, reader: str) -> Card:
 
 
 def week_card(page: Page, monday: int) -> Card:
-    champions = [markup.name(user, page.names.get(user)) for user in table.champions(page)]
+    champions = [_name(user, page) for user in table.champions(page)]
     crowned = ngettext(
         "{players} is the champion of the week!",
         "{players} are the champions of the week!",
@@ -85,6 +85,10 @@ def season_card(page: Page, season: int) -> Card:
     return Card(embed=embed(f"🏆 {title}", lines, colour=GOLD))
 
 
+def _name(user_id: int, page: Page) -> str:
+    return markup.name(user_id, page.names.get(user_id), page.names.items())
+
+
 def _line(by: Ranking, rank: int, standing: Standing, page: Page) -> str:
     wins, games, rate = tallies.tally(standing.wins, standing.games)
     parts = {
@@ -96,5 +100,5 @@ def _line(by: Ranking, rank: int, standing: Standing, page: Page) -> str:
         Ranking.RACES: (wins, tallies.races(standing.games), rate),
     }[by]
     place = f"**#{rank}** {MEDALS.get(rank, '')}".strip()
-    player = markup.name(standing.user_id, page.names.get(standing.user_id))
+    player = _name(standing.user_id, page)
     return f"{place} {player} **{parts[0]}** · {' · '.join(parts[1:])}"

@@ -85,6 +85,22 @@ def final_lobby_card(change: Change, picture: Upload) -> Card:
     )
 
 
+def started_final_card(match: Match) -> Card:
+    """What a final's lobby becomes once the final has started. It stays in the channel.
+
+    The last finalist's Join starts the game, so the lobby itself never got to show them as present.
+    """
+    players = [names.who(match, n) for n, seat in enumerate(match.seats.all) if seat.played]
+    made = embed(
+        f"👑 {names.game_title(match)}",
+        [_("The final has started.")],
+        [(_("Finalists"), players)],
+        colour=GOLD,
+        footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
+    )
+    return Card(embed=made)
+
+
 def _length(match: Match) -> str:
     rolls = match.forecast.lengths[max(0, len(match.seated) - MIN_PLAYERS)]
     words = ngettext(

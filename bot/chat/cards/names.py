@@ -7,26 +7,38 @@ from bot.text.language import _
 from engine.events import PlayerId
 from engine.strategy import Level
 from storage.model.match import Match
+from storage.model.race import Race
 from storage.model.summary import Summary
 
 
-def who(match: Match | Summary, player: PlayerId, *, mention: bool = False) -> str:
+def people(*matches: Match | Summary) -> set[tuple[int | None, str | None]]:
+    """Everyone who has had a seat in these games."""
+    tables = [match.seats for match in matches]
+    return {(user, seats.names.get(seat)) for seats in tables for seat, user in seats.users.items()}
+
+
+def who(
+    match: Match | Summary, player: PlayerId, among: markup.People = (), *, mention: bool = False
+) -> str:
+    """`among` is for a list of several games, and has the people of them all."""
     seat, seats = int(player), match.seats
     if seats[seat].computer:
         number = sum(earlier.computer for earlier in seats.all[: seat + 1])
         return _("Computer {number}", number=number)
     if seat not in seats.users:
         return _("A former player")
-    return markup.name(seats.users[seat], None if mention else seats.names.get(seat))
+    name = None if mention else seats.names.get(seat)
+    return markup.name(seats.users[seat], name, among or people(match))
 
 
 def spoken(match: Match, player: PlayerId) -> str:
     """The player's name as plain text, for a picture's alt text."""
-    return match.seats.names.get(int(player)) or (
-        _("Player {number}", number=int(player) + 1)
-        if int(player) in match.seats.users
-        else who(match, player)
-    )
+    seat, seats = int(player), match.seats
+    if seat not in seats.users:
+        return who(match, player)
+    if not markup.readable(name := seats.names.get(seat)):
+        return _("Player {number}", number=seat + 1)
+    return f"{name} {markup.id_tag(seats.users[seat], name, people(match))}".rstrip()
 
 
 def _token(match: Match, player: PlayerId) -> str:
@@ -56,6 +68,11 @@ def ban_end(until: float | None) -> str:
 
 def champion(player: str, race: int) -> str:
     return f"👑 **{_('{player} is the champion of race {race}!', player=player, race=race)}**"
+
+
+def void_note(played: Match | Race) -> list[str]:
+    words = _("A moderator voided this result, so it does not count.")
+    return [f"🚫 **{words}**"] if played.voided else []
 
 
 def game_title(match: Match | Summary) -> str:

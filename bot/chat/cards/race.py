@@ -26,8 +26,12 @@ def race_title(race: Race) -> str:
     return _("Race {number} · {board}", number=race.number, board=markup.plain(race.board_name))
 
 
-def runner(who: Runner) -> str:
-    return markup.name(who.user_id, who.name) if who.user_id else _("A former player")
+def runner(who: Runner, among: markup.People = ()) -> str:
+    return markup.name(who.user_id, who.name, among) if who.user_id else _("A former player")
+
+
+def _runners(field: Field, *others: Placing) -> list[Runner]:
+    return [placing.runner for placing in (*field.leaders, *others)]
 
 
 def par(race: Race) -> str:
@@ -51,13 +55,14 @@ def standings(field: Field, own: Placing | None = None) -> Iterator[str]:
     below = [own] if own and own.place > len(field.leaders) else []
     for placing in (*field.leaders, *below):
         medal = MEDALS.get(placing.place) if placing.finished else None
-        yield f"{medal or f'**#{placing.place}**'} {runner(placing.runner)} · {score(placing)}"
+        who = runner(placing.runner, _runners(field, *below))
+        yield f"{medal or f'**#{placing.place}**'} {who} · {score(placing)}"
 
 
 def with_tokens(field: Field) -> Iterator[str]:
     """A line for each leader, with the token that stands for them in the picture."""
     for token, placing in zip(TOKEN_SYMBOLS, field.leaders, strict=False):
-        yield f"{token} {runner(placing.runner)} · {score(placing)}"
+        yield f"{token} {runner(placing.runner, _runners(field))} · {score(placing)}"
 
 
 def race_card(race: Race, lobby: Game, field: Field, deadline: float) -> Card:
@@ -99,7 +104,7 @@ def outcome(race: Race, field: Field) -> str:
         return _("The race closed with nobody in it.")
     if race.winner is None:
         return _("The race closed before anybody finished.")
-    return _("{player} wins the race!", player=runner(race.winner))
+    return _("{player} wins the race!", player=runner(race.winner, _runners(field)))
 
 
 def result_card(race: Race, field: Field) -> Card:
@@ -114,7 +119,7 @@ def result_card(race: Race, field: Field) -> Card:
         + f" ⛳ {par(race)}",
     ]
     if race.winner and race.final and field.finished == 1:
-        lines.append(names.champion(runner(race.winner), race.number))
+        lines.append(names.champion(runner(race.winner, _runners(field)), race.number))
     if field.finished == 1:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     elif race.winner and not race.counted:
@@ -131,7 +136,8 @@ def result_card(race: Race, field: Field) -> Card:
 
 def replay_card(race: Race, field: Field, film: bytes) -> Card:
     upload = Upload("replay.gif", film, _("The first six runs, played against each other."))
-    made = embed(f"🎞️ {race_title(race)}", with_tokens(field), image=upload)
+    lines = [*names.void_note(race), *with_tokens(field)]
+    made = embed(f"🎞️ {race_title(race)}", lines, image=upload)
     return Card(embed=made, upload=upload)
 
 

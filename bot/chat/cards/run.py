@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from discord import ButtonStyle
 
+from bot.chat.cards import names
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.host.games.story import MOST_JUMPS_TOLD
@@ -35,7 +36,7 @@ def run_card(
         lines = [*_ending(progress), *lines]
         colour, buttons = GOLD if progress.placing.finished else GREY, _share(progress)
         fields = [(_("Review"), list(picks.review_lines(run.review)))]
-        if race.day:
+        if race.day and not race.voided:
             fields.insert(
                 0, (_("Standings"), list(cards.standings(progress.field, progress.placing)))
             )
@@ -66,6 +67,7 @@ def shared_line(progress: Progress) -> str:
         how,
         cards.par(progress.race),
         *_streak(progress),
+        *names.void_note(progress.race),
     ]
     return "🏃 " + " · ".join(parts)
 
@@ -95,7 +97,9 @@ def _ending(progress: Progress) -> Iterator[str]:
     else:
         words = _("Your run ended on square {square}.", square=placing.square)
     yield f"**{words}** ⛳ {cards.par(race)}"
-    if race.stopped:
+    if race.voided:
+        yield from names.void_note(race)
+    elif race.stopped:
         yield cards.outcome(race, progress.field)
     elif race.live:
         yield _(

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -10,7 +11,7 @@ from bot.chat import markup, permissions
 from bot.chat.cards import names
 from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
-from bot.chat.cards.history import history_line, result, title
+from bot.chat.cards.history import everyone_in, history_line, result, title
 from bot.chat.cards.pages import page_of
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
@@ -56,7 +57,8 @@ async def _history(request: Request, user_id: int | None, page: int) -> Card:
         )
     if not seen:
         return Card(embed=embed(_("Recent games"), [_(none)], footer=note))
-    return page_of(_("Recent games"), seen, page, ("history", user_id or 0), note, history_line)
+    line = partial(history_line, among=everyone_in(seen))
+    return page_of(_("Recent games"), seen, page, ("history", user_id or 0), note, line)
 
 
 @app_commands.command(description=N_("Watch a finished game again"))
@@ -94,7 +96,8 @@ async def _replay(request: Request, private: bool = False, **which: int | None) 
             return replace(race_cards.replay_card(match, field, film), private=secret)
         upload = Upload("replay.gif", film, _("The game, played again move by move."))
         players = " ".join(names.with_token(match, seat) for seat in match.seated)
-        made = embed(f"🎞️ {names.game_title(match)}", [players, result(match)], image=upload)
+        outcome = names.void_note(match) or [result(match)]
+        made = embed(f"🎞️ {names.game_title(match)}", [players, *outcome], image=upload)
     return Card(embed=made, upload=upload, private=secret)
 
 
@@ -108,9 +111,10 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     upload = Upload(f"{'race' if isinstance(match, Race) else 'game'}-{match.number}.json", written)
     if isinstance(checked, game_record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
-        made = embed(f"❌ {title(match)}", [fault], colour=AMBER)
+        made = embed(f"❌ {title(match)}", [*names.void_note(match), fault], colour=AMBER)
     else:
         lines = [
+            *names.void_note(match),
             _follows(checked),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
             _("Compare that with the hash shown before play. To check it yourself, run:"),

@@ -58,7 +58,8 @@ async def pick_period(request: Request, by: str, season: str, period: str) -> An
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
     actor, league = request.actor, request.services.league
     listing, found = await league.leaderboard(actor, Ranking(by), Period(period), season, page)
-    return leaderboard_card(listing, found, markup.name(actor.user_id, actor.name))
+    reader = markup.name(actor.user_id, actor.name, found.names.items())
+    return leaderboard_card(listing, found, reader)
 
 
 @app_commands.command(description=N_("A player's record on this server"))
@@ -71,7 +72,6 @@ async def stats(request: Request, player: discord.User | None = None) -> Answer:
         with request.privately():
             return _("{player} has finished no ranked game here yet.", player=markup.user(user_id))
     request.cool_down("stats")
-    whose, reader = (
-        markup.name(m.id, m.display_name) for m in (player or request.member, request.member)
-    )
+    both = [(m.id, markup.member_name(m)) for m in (player or request.member, request.member)]
+    whose, reader = (markup.name(*each, both) for each in both)
     return stats_card(found, whose, reader if user_id != request.member.id else None)

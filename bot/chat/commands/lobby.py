@@ -84,7 +84,8 @@ async def join(request: Request) -> Answer:
 @app_commands.command(description=N_("Give up your seat"))
 @served()
 async def leave(request: Request) -> Answer:
-    return await play.command(request, "leave", actions.leave)
+    request.cool_down("leave")
+    return await request.services.in_play.leave(request.actor)
 
 
 @app_commands.command(description=N_("Seat a computer player in the lobby"))

@@ -50,21 +50,23 @@ async def _games(request: Request, page: int) -> Card:
     if await request.live.look_up(live):
         live = await request.services.moderation.live_games(request.actor)
     races = await request.services.moderation.live_races(request.actor)
-    lines = [*map(_race_line, filter(request.sees, races)), *map(_line, filter(request.sees, live))]
+    races, live = list(filter(request.sees, races)), list(filter(request.sees, live))
+    among = {*(race.host for race in races), *names.people(*live)}
+    lines = [*(_race_line(race, among) for race in races), *(_line(each, among) for each in live)]
     return page_of(_("Live games"), lines or [_("No games are on just now.")], page, ("games",))
 
 
-def _race_line(race: Race) -> str:
+def _race_line(race: Race, among: markup.People) -> str:
     name, place = title(race), race.place
     state = _(_STATES[Phase.PLAYING if race.paused_at is None else Phase.PAUSED])
     if race.day:
         return f"{name} · {state}"
-    return _live_line(name, place, race.card_id, state, runner(race.host))
+    return _live_line(name, place, race.card_id, state, runner(race.host, among))
 
 
-def _line(match: Summary) -> str:
+def _line(match: Summary, among: markup.People) -> str:
     state = _(_STATES.get(match.pause_cause or Phase(match.phase), _STATES[Phase.PAUSED]))
-    host = names.who(match, match.seats.host)
+    host = names.who(match, match.seats.host, among)
     return _live_line(title(match), match.place, match.live_id, state, host)
 
 
@@ -147,7 +149,7 @@ async def reset(
     request.services.moderation.require_may_reset(request.actor)
     question = _(
         "Remove all of {player}'s results on this server, in every season? This cannot be undone.",
-        player=markup.name(member.id, member.display_name),
+        player=markup.name(member.id, markup.member_name(member)),
     )
     return confirmation(question, ("reset", member.id), reason)
 

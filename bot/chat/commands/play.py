@@ -17,6 +17,8 @@ from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Action
+from bot.host.in_play import NotOnOffer
+from bot.host.races.runs import Progress
 from bot.host.reader import Reader
 from bot.text import position, refusals
 from bot.text.language import N_, _
@@ -74,7 +76,6 @@ async def roll(
 ) -> Answer:
     try:
         played = await request.services.in_play.roll(request.actor, double, keep)
-        return played if isinstance(played, Change) else await races.run_answer(request, played)
     except Refusal as refusal:
         if refusal.reason not in (Reason.KEEP_ONE, Reason.NOT_ON_OFFER):
             raise
@@ -82,6 +83,11 @@ async def roll(
         with request.privately():
             words = refusals.refusal(refusal, Reader(), str)
             return Card(words, buttons=roll_buttons(match, PRIVATE), private=True)
+    if isinstance(played, NotOnOffer):
+        with request.privately():
+            words = refusals.refusal(Refusal(Reason.NOT_ON_OFFER), Reader(), str)
+        return replace(await races.run_answer(request, played.progress), content=words)
+    return played if isinstance(played, Change) else await races.run_answer(request, played)
 
 
 @app_commands.command(description=N_("Show the live board again"))
@@ -90,6 +96,8 @@ async def status(request: Request) -> Answer:
     match = await request.services.in_play.to_show(request.actor)
     if isinstance(match, Race):
         return await races.standing(request, match)
+    if isinstance(match, Progress):
+        return await races.run_answer(request, match)
     seat = match.seats.seat_of(request.member.id)
     if seat is not None and seat in match.seated:
         request.cool_down("status")

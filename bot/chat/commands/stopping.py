@@ -82,7 +82,7 @@ async def unseat(
     user_id = None if player == request.interaction.client.user else player.id
     request.cool_down("unseat", actor)
     done = await request.services.in_play.unseat(actor, race, user_id)
-    other = markup.name(player.id, player.display_name)
+    other = markup.name(player.id, markup.member_name(player), [(actor.user_id, actor.name)])
     return _answer(request, actor, done, N_("{player} took {other} out of {race}."), other=other)
 
 

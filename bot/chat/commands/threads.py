@@ -27,7 +27,7 @@ def opener(request: Request) -> OpenThread:
                 raise Denied(why, permissions=", ".join(_(name) for name in lacking))
 
     async def open_thread() -> int:
-        name = f"{_('Snakes and Ladders')} · {request.member.display_name}"
+        name = f"{_('Snakes and Ladders')} · {request.actor.name}"
         kind = discord.ChannelType["news_thread" if channel.is_news() else "public_thread"]
         opening = channel.create_thread(name=name, type=kind, auto_archive_duration=_A_WEEK)
         try:

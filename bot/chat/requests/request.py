@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import discord
 from discord.app_commands import AppCommandChannel, AppCommandThread
 
-from bot.chat import permissions
+from bot.chat import markup, permissions
 from bot.chat.cards.card import Card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Update
@@ -96,7 +96,7 @@ class Request:
         assert interaction.guild_id is not None and interaction.channel_id is not None
         return Actor(
             user_id=member.id,
-            name=member.display_name.replace("\0", ""),
+            name=markup.member_name(member).replace("\0", ""),
             guild_id=interaction.guild_id,
             channel_id=interaction.channel_id,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,

@@ -51,9 +51,14 @@ class History:
             found = found or await self._store.races.by_number(guild_id, number)
         else:
             found = await self._games.by_id(guild_id, game_id or 0)
-        if found and (isinstance(found, Race) or found.started) and not found.live and sees(found):
-            return found
-        raise Denied(Why.NO_SUCH_GAME)
+        if not found or not sees(found):
+            raise Denied(Why.NO_SUCH_GAME)
+        if found.live:
+            daily = isinstance(found, Race) and found.day
+            raise Denied(Why.DAILY_STILL_OPEN if daily else Why.NOT_OVER_YET, number=found.number)
+        if isinstance(found, Match) and not found.started:
+            raise Denied(Why.NO_SUCH_GAME)
+        return found
 
     async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
         match = await self.find(actor, lambda _match: True, game_id=game_id)
