@@ -60,7 +60,8 @@ async def test_history_hides_channels_that_the_member_cannot_view(world):
     assert "Game 2" not in await world.private(world.third, "history")
     for command in ("replay", "verify"):
         assert "No finished game" in await world.private(world.third, command, game=2)
-        assert "No finished game" in await world.private(world.host, command, game=3)
+        assert "not over yet" in await world.private(world.host, command, game=3)
+        assert "No finished game" in await world.private(world.host, command, game=4)
 
 
 async def test_a_replay_is_an_animation_and_is_rate_limited(world):
