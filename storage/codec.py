@@ -56,6 +56,7 @@ class _Snapshot:
     recent: list[Any]
     final_of: int | None = None
     may_rank: bool = True
+    rematch_of: int | None = None
 
 
 @dataclass(slots=True)
@@ -170,6 +171,7 @@ def encode_snapshot(match: Match) -> bytes:
         recent=[events_to_data(move) for move in match.story.recent],
         final_of=match.final_of,
         may_rank=match.may_rank,
+        rematch_of=match.rematch_of,
     )
     return _adapter(_Snapshot).dump_json(snapshot)
 
@@ -263,6 +265,7 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             voided=row.voided,
             final_of=kept.final_of,
             may_rank=kept.may_rank,
+            rematch_of=kept.rematch_of,
         )
         if not _is_playable(match):
             raise ValueError("its parts contradict each other")

@@ -141,7 +141,7 @@ async def test_allowed_channels_take_their_threads_along(world):
     assert f"Try {world.channel.mention}" in await world.private(world.host, "newgame", other)
     await world.run(world.host, "newgame", world.thread())
     await world.private(world.admin, "settings", disallow_channel=world.channel)
-    await world.run(world.guest, "newgame", other)
+    assert "not allowed" in await world.private(world.guest, "newgame", other)
 
 
 async def test_default_rules_last_and_can_be_overridden(world):

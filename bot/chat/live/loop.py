@@ -15,6 +15,7 @@ import discord
 
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
+from bot.chat.cards.lobby import started_final_card
 from bot.chat.cards.play import ping_card
 from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, next_step, subject
 from bot.chat.sending.channels import Channels
@@ -190,6 +191,9 @@ class Loop:
                 else:
                     await self._write_board(post, first_try=step != state.unanswered_post)
                 state.unanswered_post = None
+            case Clear(message_id) if self.match.final_of and state.keeps(self.match, message_id):
+                await self._channels.edit(channel_id, message_id, started_final_card(self.match))
+                state.old.discard(message_id)
             case Clear(message_id):
                 stays = state.keeps(self.match, message_id) or message_id in state.replied_to
                 await self._channels.clear(channel_id, message_id, buttons_only=stays)
