@@ -270,6 +270,7 @@ runs = sa.Table(
 FINISHED = runs.c.state == RunState.FINISHED
 IN_THE_RACE = runs.c.state != RunState.OUT
 
+# What is owed. The columns from `channel_id` on are the `Contents` of `model/owed.py`.
 news = sa.Table(
     "news",
     metadata,
@@ -278,6 +279,12 @@ news = sa.Table(
     _id("subject", key=True),
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("first_tried_at", sa.Double),
+    _id("channel_id", nullable=True),
+    _id("user_id", nullable=True),
+    _id("target_id", nullable=True),
+    sa.Column("reason", sa.Text),
+    sa.Column("details", sa.LargeBinary),
+    sa.Column("expires_at", sa.Double),
 )
 
 notes = sa.Table(

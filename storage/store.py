@@ -7,6 +7,7 @@ from storage.db.notes import Notes
 from storage.games.deadlines import DeadlineStore
 from storage.games.games import GameStore
 from storage.league.champions import Champions
+from storage.league.shares import ShareStore
 from storage.league.standings import StandingStore
 from storage.league.voiding import Voiding
 from storage.races.entries import Entries
@@ -24,6 +25,7 @@ class Store:
         self.races = RaceStore(database)
         self.runs = RunStore(database)
         self.entries = Entries(database)
+        self.shares = ShareStore(database)
         self.owed = OwedStore(database)
         self.deadlines = DeadlineStore(database)
         self.servers = ServerStore(database)

@@ -10,6 +10,7 @@ from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
+from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
 from bot.host.moderation.moderators import Moderation
@@ -29,9 +30,8 @@ from bot.host.runtime.workers import Workers
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.configuration import Configuration
-from bot.host.servers.log_entries import LogEntry
+from bot.host.servers.log_entries import Log
 from bot.host.servers.settings_cache import SettingsCache
-from engine.observers import Observers
 from storage.model.league import week_of
 from storage.model.owed import Item, Topic
 from storage.store import Store
@@ -42,13 +42,13 @@ class Services:
         self.time = time
         self.tasks = tasks = Tasks()
         self.scheduler = scheduler = Scheduler(tasks, time.now)
-        self.owed = owed = Owed(store.owed, scheduler, tasks, time)
+        self.owed = owed = Owed(store.owed, scheduler, time)
         self.workers = workers = Workers()
         self.admission = Admission(time.now)
         self.cooldowns = Cooldowns(time.now)
         self.processes = Processes(store.notes, time.now)
 
-        self.log = log = Observers[LogEntry]()
+        self.log = log = Log(owed, time)
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
         self.configuration = Configuration(settings, boards, store.champions, log)
@@ -56,7 +56,7 @@ class Services:
 
         odds = OddsCache(workers)
         self.pictures = Pictures(workers)
-        self.games = games = Games(store.games, time, chance, odds)
+        self.games = games = Games(store.games, time, chance, odds, log)
         self.lobbies = Lobbies(games, boards, access, time)
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
@@ -67,9 +67,10 @@ class Services:
         self.in_play = InPlay(games, races, runs, access, time)
 
         self.league = League(store.standings, store.servers, time.calendar)
+        self.shares = Shares(store.shares, runs, access, owed, time)
         self.champion_role = ChampionRole(store.champions, self.league, settings)
         self.history = history = History(store, races, workers)
-        self.moderation = Moderation(games, races, runs, history, owed, store, log, time.calendar)
+        self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)

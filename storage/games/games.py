@@ -17,11 +17,13 @@ from storage.db.batches import Batches
 from storage.db.database import Database, lock_people, upsert
 from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
 from storage.league.results import Scoring, record_result
+from storage.model.log_entry import LogEntry
 from storage.model.match import Match, Messages
 from storage.model.summary import Summary
 from storage.schema import games, moves, names, races, results, seats
 from storage.servers.names import save_names
 from storage.servers.opening import hosted, is_held, next_number
+from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
 
 SET_ASIDE = "set_aside"
@@ -73,6 +75,7 @@ class _Write(NamedTuple):
     posts: dict[str, Any] | None = None
     people: tuple[Match, Match] | None = None
     result: tuple[Match, Scoring] | None = None
+    entry: LogEntry | None = None
 
 
 class GameStore:
@@ -104,12 +107,14 @@ class GameStore:
         interaction_id: int | None,
         now: float,
         score: Scoring,
+        entry: LogEntry | None = None,
     ) -> None:
         write = _Write(
             game={"game": match.id, "was": before.version, **_row(match, now)},
             move=_move(match, events, interaction_id) if events or interaction_id else None,
             people=(before, match) if _people(match) != _people(before) else None,
             result=(match, score) if before.live and not match.live else None,
+            entry=entry,
         )
         try:
             await self._submit(write)
@@ -193,7 +198,7 @@ class GameStore:
 
     async def _write(self, writes: Sequence[_Write]) -> None:
         async with self._database.write() as connection:
-            if any(write.people or write.result for write in writes):
+            if any(write.people or write.result or write.entry for write in writes):
                 await lock_people(connection)
             rows = [write.game for write in writes if write.game]
             if rows and (await connection.execute(_SAVE, rows)).rowcount != len(rows):
@@ -207,6 +212,9 @@ class GameStore:
                     await _save_people(connection, *write.people)
                 if write.result:
                     await record_result(connection, *write.result)
+                if write.entry:
+                    await lock_server(connection, write.entry.guild_id)
+                    await owe_log_entry(connection, write.entry)
 
     async def _summaries(self, ids: sa.Select[Any]) -> list[Summary]:
         query = _SUMMARIES.where(games.c.id.in_(ids.correlate(None)))

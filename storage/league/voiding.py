@@ -14,9 +14,11 @@ from storage.league import points
 from storage.league.race_results import tally_race
 from storage.league.results import Scoring, add_counts, crown, standing_row
 from storage.model.league import DAY, RACES, Period, Result, Standing, week_of
+from storage.model.log_entry import LogEntry
 from storage.model.match import Match
 from storage.model.race import Race
 from storage.schema import games, races, results, seats, standings
+from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server
 
 
@@ -26,11 +28,12 @@ class Voiding:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def game(self, match: Match, scoring: Scoring) -> bool:
+    async def game(self, match: Match, scoring: Scoring, entry: LogEntry | None = None) -> bool:
         guild_id, its = match.place.guild_id, results.c.game_id == match.id
         async with self._database.write() as connection:
             if not await _mark(connection, games, guild_id, match.id):
                 return False
+            await owe_log_entry(connection, entry)
             rows = (await connection.execute(results.select().where(its))).all()
             scored = [Result(row.user_id, row.won) for row in rows]
             # Skip members who have been erased or reset since: their counts no longer include this
@@ -50,11 +53,12 @@ class Voiding:
                 await _add_up_again(connection, guild_id, row, scoring)
         return True
 
-    async def race(self, race: Race) -> bool:
+    async def race(self, race: Race, entry: LogEntry | None = None) -> bool:
         guild_id = race.place.guild_id
         async with self._database.write() as connection:
             if not await _mark(connection, races, guild_id, race.id):
                 return False
+            await owe_log_entry(connection, entry)
             query = sa.select(*races.c["winner", "ended_at", "season"]).filter_by(id=race.id)
             winner, ended_at, season = (await connection.execute(query)).one()
             if race.counted:

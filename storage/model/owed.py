@@ -1,21 +1,40 @@
 """Something that the bot owes a server, stored until it is done."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 
 class Topic(StrEnum):
-    RACE = "race"
-    DAY = "day"
-    WEEK = "week"
-    ROLE = "role"
-    SEASON = "season"
+    """The values are stored. Each comment says what an item's `subject` is."""
+
+    RACE = "race"  # The race's id.
+    DAY = "day"  # The daily race's id.
+    WEEK = "week"  # The week's Monday.
+    ROLE = "role"  # The week's Monday.
+    SEASON = "season"  # The season's number.
+    LOG = "log"  # Its place in the server's queue.
+    SHARE = "share"  # Its place in the server's queue.
 
 
 class Item(NamedTuple):
-    """`subject` says which one: a race's id for RACE and DAY, the week's Monday for WEEK and ROLE,
-    and a season's number for SEASON."""
-
     guild_id: int
     kind: Topic
     subject: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contents:
+    """What an item needs that no other table holds.
+
+    Anything about a person goes in `user_id`, `target_id` or `reason`, which an erasure empties. It
+    never goes in `details`, which is JSON of the topic's own. An item that is still not done at
+    `expires_at` is deleted.
+    """
+
+    channel_id: int | None = None
+    user_id: int | None = None
+    target_id: int | None = None
+    reason: str | None = None
+    details: bytes | None = None
+    expires_at: float | None = None

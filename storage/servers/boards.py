@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from engine import Board
 from storage import codec
-from storage.db.database import Database
+from storage.db.database import Database, lock_people
+from storage.model.log_entry import LogEntry
 from storage.schema import boards
-from storage.servers.servers import lock_server
+from storage.servers.owed import owe_log_entry
+from storage.servers.servers import change_and_log, lock_server
 
 MAX_BOARDS = 25
 
@@ -26,9 +28,12 @@ class BoardStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, guild_id: int, board: Board, overwrite: bool = False) -> None:
+    async def add(
+        self, guild_id: int, board: Board, overwrite: bool = False, entry: LogEntry | None = None
+    ) -> None:
         name = board.name.casefold()
         async with self._database.write() as connection:
+            await lock_people(connection)
             await lock_server(connection, guild_id)
             if overwrite:
                 await connection.execute(boards.delete().where(_named(guild_id, name)))
@@ -39,9 +44,11 @@ class BoardStore:
                 raise TooManyBoards
             row = {"guild_id": guild_id, "name": name, "board": codec.encode(board)}
             await connection.execute(boards.insert(), row)
+            await owe_log_entry(connection, entry)
 
-    async def remove(self, guild_id: int, name: str) -> bool:
-        return bool(await self._database.change(boards.delete().where(_named(guild_id, name))))
+    async def remove(self, guild_id: int, name: str, entry: LogEntry | None = None) -> bool:
+        removing = boards.delete().where(_named(guild_id, name))
+        return await change_and_log(self._database, guild_id, removing, entry)
 
     async def get(self, guild_id: int, name: str) -> Board | None:
         rows = await self._database.rows(boards.select().where(_named(guild_id, name)))

@@ -8,12 +8,13 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
-from storage.db.database import Database, upsert
+from storage.db.database import Database, lock_people, upsert
 from storage.errors import Banned
+from storage.model.log_entry import LogEntry
 from storage.model.owed import Item, Topic
 from storage.model.settings import Ban, ServerSettings
 from storage.schema import bans, names, servers
-from storage.servers.owed import owe
+from storage.servers.owed import owe, owe_log_entry
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
@@ -31,6 +32,19 @@ async def lock_server(connection: AsyncConnection, guild_id: int, **values: obje
     )
     await connection.execute(insert)
     return (await connection.execute(servers.select().where(servers.c.guild_id == guild_id))).one()
+
+
+async def change_and_log(
+    database: Database, guild_id: int, statement: sa.Executable, entry: LogEntry | None
+) -> bool:
+    """Run one statement. If it touched a row, owe the log entry with it and return True."""
+    async with database.write() as connection:
+        if entry:
+            await lock_people(connection)
+            await lock_server(connection, guild_id)
+        if changed := bool((await connection.execute(statement)).rowcount):
+            await owe_log_entry(connection, entry)
+    return changed
 
 
 async def require_not_banned(connection: AsyncConnection, guild_id: int, user_id: int) -> None:
@@ -64,13 +78,21 @@ class ServerStore:
         return codec.decode_settings(row.settings) if row else ServerSettings()
 
     async def change(
-        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+        self,
+        guild_id: int,
+        change: Callable[[ServerSettings], ServerSettings],
+        entry: LogEntry | None = None,
     ) -> ServerSettings:
+        """The old and the new settings are added to `entry`."""
         async with self._database.write() as connection:
-            row = await lock_server(connection, guild_id)
-            settings = replace(change(codec.decode_settings(row.settings)), damaged=())
-            await lock_server(connection, guild_id, settings=codec.encode_settings(settings))
-        return settings
+            await lock_people(connection)
+            old = codec.decode_settings((await lock_server(connection, guild_id)).settings)
+            new = replace(change(old), damaged=())
+            await lock_server(connection, guild_id, settings=codec.encode_settings(new))
+            if entry:
+                deed = replace(entry.deed, settings=(old, new))
+                await owe_log_entry(connection, entry._replace(deed=deed))
+        return new
 
     async def with_damaged_settings(self) -> list[int]:
         rows = await self._database.rows(servers.select().where(servers.c.settings != b"{}"))
@@ -80,13 +102,15 @@ class ServerStore:
         row = await self._row(guild_id)
         return int(row.season) if row else 1
 
-    async def end_season(self, guild_id: int, season: int) -> bool:
+    async def end_season(self, guild_id: int, season: int, entry: LogEntry | None = None) -> bool:
         """False if that season is over already."""
         async with self._database.write() as connection:
+            await lock_people(connection)
             running: bool = (await lock_server(connection, guild_id)).season == season
             if running:
                 await lock_server(connection, guild_id, season=season + 1)
                 await owe(connection, Item(guild_id, Topic.SEASON, season), 0)
+                await owe_log_entry(connection, entry)
         return running
 
     async def is_banned(self, guild_id: int, user_id: int, now: float) -> bool:
@@ -105,16 +129,21 @@ class ServerStore:
             await self._database.change(bans.delete().where(which, bans.c.until <= now))
         return running
 
-    async def ban(self, guild_id: int, user_id: int, until: float | None = None) -> None:
+    async def ban(
+        self, guild_id: int, user_id: int, until: float | None = None, entry: LogEntry | None = None
+    ) -> None:
         async with self._database.write() as connection:
+            await lock_people(connection)
             await lock_server(connection, guild_id)
             insert = upsert(connection, bans).on_conflict_do_nothing()
             await connection.execute(
                 insert, {"guild_id": guild_id, "user_id": user_id, "until": until}
             )
+            await owe_log_entry(connection, entry)
 
-    async def unban(self, guild_id: int, user_id: int) -> bool:
-        return bool(await self._database.change(bans.delete().where(_ban(guild_id, user_id))))
+    async def unban(self, guild_id: int, user_id: int, entry: LogEntry | None = None) -> bool:
+        lifting = bans.delete().where(_ban(guild_id, user_id))
+        return await change_and_log(self._database, guild_id, lifting, entry)
 
     async def _row(self, guild_id: int) -> Any:
         rows = await self._database.rows(servers.select().where(servers.c.guild_id == guild_id))

@@ -212,3 +212,61 @@ async def test_the_champions_role_passes_on(world, prize):
     assert "cannot also be" in await world.private(world.admin, "settings", moderator_role=prize)
     await until_monday(world)
     assert not holders(world, prize) and await world.store.owed.owed(world.guild.id) == []
+
+
+async def host_then_guest_win_a_week(world, prize):
+    await world.private(world.manager, "settings", champion_role=prize)
+    await world.host_wins()
+    await until_monday(world)
+    await beats(world, world.guest, world.host)
+
+
+@pytest.mark.parametrize("method", ["GET", "PUT", "DELETE"])
+async def test_the_role_passes_on_after_a_request_fails(world, prize, method):
+    await host_then_guest_win_a_week(world, prize)
+    before = len(world.posts(world.log))
+    world.env.inject_error(method, "/guilds/*/members/*", status=503, times=2)
+    await until_monday(world)
+    await world.wait(60)
+    assert holders(world, prize) == {world.guest.id} and len(world.posts(world.log)) == before
+
+
+async def test_a_week_that_is_tried_late_does_not_undo_the_next(world, prize):
+    await world.private(world.manager, "settings", champion_role=prize)
+    await world.host_wins()
+    world.env.inject_error("PUT", f"*/members/{world.host.id}/*", status=503, times=None)
+    await until_monday(world)
+    await beats(world, world.guest, world.host)
+    await world.restart(downtime=7 * DAY)
+    await world.wait(1)
+    world.env.backend.faults.clear()
+    await world.wait(601)
+    assert holders(world, prize) == {world.guest.id}
+
+
+async def test_a_role_that_cannot_be_taken_is_reported_and_tried_again_next_week(world, prize):
+    await world.private(world.manager, "settings", champion_role=prize)
+    await world.host_wins()
+    await until_monday(world)
+    world.env.inject_error("DELETE", "/guilds/*", status=403, code=50013)
+    world.env.inject_error("POST", "/channels/*", status=503)
+    await until_monday(world)
+    assert "could not take the champion's role" in text(world.posts(world.log)[-1])
+    assert holders(world, prize) == {world.host.id}
+    await until_monday(world)
+    assert not holders(world, prize)
+
+
+async def test_a_role_is_refused_while_a_channel_hides_what_it_may_do(world, prize):
+    staff, view = world.guild.create_text_channel("staff"), discord.Permissions(view_channel=True)
+
+    async def choose_with(overwrite):
+        world.env.backend.set_overwrite(staff.id, overwrite)
+        await world.env.settle()
+        return await world.private(world.manager, "settings", champion_role=prize)
+
+    # This one overwrite is all that Discord tells of a channel that it hides.
+    refusal = await choose_with(Overwrite(world.guild.id, 0, 0, view.value))
+    assert f"Give me View Channel in: <#{staff.id}>" in refusal
+    mods = Overwrite(world.guild.roles["mod"].id, 0, view.value, 0)
+    assert f"<@&{prize.id}>" in await choose_with(mods)

@@ -9,15 +9,14 @@ from discord import app_commands
 from bot.chat import permissions
 from bot.chat.cards.card import Card
 from bot.chat.cards.race import race_card
-from bot.chat.cards.run import run_card, shared_line
+from bot.chat.cards.run import run_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request, Written
-from bot.chat.sending.trouble import TROUBLE, is_transient
 from bot.host.denial import Denied, Why
 from bot.host.races.races import MOST_MINUTES, USUAL_MINUTES
 from bot.host.races.runs import Progress
-from bot.text.language import N_, _, speaking
+from bot.text.language import N_, _
 from engine.run import game_after, last_move
 from storage.model.race import Race
 
@@ -61,6 +60,9 @@ async def play_daily(request: Request) -> Answer:
 
 
 async def play(request: Request, race_id: str) -> Answer:
+    message = request.interaction.message
+    if message and not message.flags.ephemeral:
+        await request.live.races.clicked(int(race_id), message.id)
     progress = await request.services.runs.play(request.actor, int(race_id))
     return await run_answer(request, progress)
 
@@ -86,7 +88,7 @@ async def standing(request: Request, race: Race) -> Answer:
 
 
 async def share(request: Request, race_id: str) -> Answer:
-    """Post the run's result in the channel.
+    """Have the run's result posted in the channel, as soon as its rate limit allows.
 
     It is a post of its own, because an answer to the click would show as a reply to the runner's
     private message, which nobody else can see.
@@ -95,14 +97,11 @@ async def share(request: Request, race_id: str) -> Answer:
     may_write = ["send_messages_in_threads" if in_thread else "send_messages"]
     if request.can_post is False or permissions.lacking(request.interaction.permissions, may_write):
         raise Denied(Why.NOT_SHARED)
-    async with request.services.runs.sharing(actor, int(race_id)) as progress:
-        with speaking(request.settings.language):
-            line = Card(shared_line(progress))
-        try:
-            await request.live.post(actor.channel_id, line, f"share:{progress.run.start_id}")
-        except TROUBLE as trouble:
-            raise Denied(Why.BUSY if is_transient(trouble) else Why.NOT_SHARED) from None
-    return InPlace(await run_answer(request, progress))
+    progress = await request.services.shares.prepare(actor, int(race_id))
+    # All the work comes before the save, so that "busy" means that nothing was shared.
+    card = await run_answer(request, progress)
+    await request.services.shares.share(actor, progress)
+    return InPlace(card)
 
 
 async def run_answer(request: Request, progress: Progress) -> Card:

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from cachetools import LRUCache
 
@@ -37,6 +38,7 @@ class _State:
 
     shown: object = None
     unnoted: int | None = None  # The card's id, until the database has it.
+    strays: set[int] = field(default_factory=set)  # Clicked cards whose ids were not stored.
     stale: bool = False
     busy: bool = False
     refused: bool = False
@@ -57,6 +59,15 @@ class RaceCards:
         state = self._state(race.id)
         state.busy = True
         await self._write(race.id, state, send)
+
+    async def clicked(self, race_id: int, message_id: int) -> None:
+        """A crash can lose a card's id. A press of its Play button is the only way to find it."""
+        race = await self._services.races.get(race_id)
+        if race and not race.day and message_id != race.card_id:
+            state = self._state(race_id)
+            state.strays.add(message_id)
+            state.refused = False
+            self._hear(race)
 
     def _hear_change(self, race: Race) -> None:
         # A live race with no card is normally being opened, and `open` will post the card. In case
@@ -91,13 +102,17 @@ class RaceCards:
         try:
             if race := await self._services.races.get(race_id):
                 settings = await self._services.settings.get(race.place.guild_id)
+                if state.strays and not race.card_id and not state.unnoted:
+                    state.unnoted, state.shown = state.strays.pop(), None
                 with speaking(settings.language):
                     await self._show(
                         replace(race, card_id=state.unnoted or race.card_id), state, send
                     )
+                card_id = state.unnoted or race.card_id
                 if state.unnoted:
                     await self._services.races.note_card(race_id, state.unnoted)
                     state.unnoted = None
+                await self._retire_strays(race, card_id, state)
             state.failures = 0
         except Exception as trouble:
             state.failures += 1
@@ -116,17 +131,23 @@ class RaceCards:
             state.busy, state.rested_at = False, self._services.time.now() + rest
             self._go_on(race_id)
 
+    async def _retire_strays(self, race: Race, card_id: int | None, state: _State) -> None:
+        strays, state.strays = state.strays - {card_id}, set()
+        for message_id in strays:
+            with suppress(*TROUBLE):  # The next click tries again.
+                await self._channels.clear(race.place.channel_id, message_id, buttons_only=True)
+
     async def _show(self, race: Race, state: _State, send: Send | None) -> None:
         services = self._services
         lobby = (await services.races.course(race)).lobby
-        field = await services.runs.field(race, MAX_PLAYERS)
-        card = race_card(race, lobby, field, services.time.deadline(race))
+        runs = await services.runs.field(race, MAX_PLAYERS)
+        card = race_card(race, lobby, runs, services.time.deadline(race))
         assert card.embed
         if (said := card.embed.to_dict()) == state.shown:
             return
         state.shown = None
         if race.live:
-            game = side_by_side(lobby, [placing.square for placing in field.leaders])
+            game = side_by_side(lobby, [placing.square for placing in runs.leaders])
             picture = await services.pictures.board(race.place.guild_id, game)
             card = replace(
                 card, upload=Upload("board.png", picture, _("The board and the leaders."))

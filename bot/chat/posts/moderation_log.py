@@ -1,23 +1,19 @@
 """Writes who did what, and why, to a server's log channel."""
 
-import logging
 from collections.abc import Iterator
 
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.chat.cards.settings import differences
-from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, explain
-from bot.host.actor import Actor
-from bot.host.games.change import Change
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.chat.posts.poster import Post, Poster
+from bot.host.runtime.bot_time import MINUTE
+from bot.host.servers.log_entries import stored_deed
 from bot.host.services import Services
-from bot.text.language import N_, _, speaking
-from engine import events
-from engine.events import EndCause
-
-log = logging.getLogger(__name__)
+from bot.text.language import N_, _
+from storage.model.log_entry import Act, Deed
+from storage.model.owed import Contents, Item, Topic
+from storage.model.settings import ServerSettings
 
 _WORDS = {
     Act.BAN: N_("{actor} banned {player} from playing."),
@@ -28,81 +24,58 @@ _WORDS = {
     Act.BOARD_ADDED: N_("{actor} added the board {board}."),
     Act.BOARD_EDITED: N_("{actor} edited the board {board}."),
     Act.BOARD_REMOVED: N_("{actor} removed the board {board}."),
+    Act.GAME_PAUSED: N_("{actor} paused game {number} in {channel}."),
+    Act.GAME_RESUMED: N_("{actor} resumed game {number} in {channel}."),
+    Act.GAME_ENDED: N_("{actor} ended game {number} in {channel}."),
+    Act.UNSEATED: N_("{actor} unseated {player} from game {number} in {channel}."),
     Act.RACE_PAUSED: N_("{actor} paused race {number} in {channel}."),
     Act.RACE_RESUMED: N_("{actor} resumed race {number} in {channel}."),
     Act.RACE_ENDED: N_("{actor} ended race {number} in {channel}."),
     Act.RUNNER_OUT: N_("{actor} took {player} out of race {number}."),
     Act.GAME_VOIDED: N_("{actor} voided game {number}."),
     Act.RACE_VOIDED: N_("{actor} voided race {number}."),
+    Act.NOT_POSTED: N_("I could not post a result or news in {channel}."),
+    Act.ROLE_NOT_PASSED_ON: N_("The champion's role was not passed on."),
+    Act.ROLE_NOT_GIVEN: N_("I could not give the champion's role to {player}."),
+    Act.ROLE_NOT_TAKEN: N_("I could not take the champion's role from {player}."),
 }
 
 
 class ModerationLog:
-    def __init__(self, services: Services, channels: Channels) -> None:
-        self._services = services
-        self._channels = channels
-        services.games.changes.subscribe(self._follow)
-        services.log.subscribe(self._enter)
+    def __init__(self, services: Services, poster: Poster) -> None:
+        self._date = services.time.calendar
+        poster.register(Topic.LOG, self._write, awaited=True, in_order=True)
 
-    def _enter(self, entry: LogEntry) -> None:
-        def lines() -> Iterator[str]:
-            yield _(
-                _WORDS[entry.act],
-                actor=markup.user(entry.actor.user_id),
-                player=markup.user(entry.user_id),
-                season=entry.season,
-                number=entry.number,
-                channel=markup.channel(entry.actor.channel_id),
-                board=markup.plain(entry.board),
-            )
-            yield from [names.ban_end(entry.until)] if entry.until else ()
-            yield from differences(*entry.settings) if entry.settings else ()
-
-        # A change of settings also goes to the old log channel, so that nobody can turn the log off
-        # or move it without leaving a trace.
-        old = entry.settings[0].log_channel if entry.settings else None
-        self._services.tasks.spawn(self._post(entry.actor, lines(), old))
-
-    def _follow(self, change: Change) -> None:
-        if change.actor and (acts := list(_acts(change))):
-            self._services.tasks.spawn(
-                self._post(change.actor, _worded(change, change.actor, acts))
-            )
-
-    async def _post(self, actor: Actor, lines: Iterator[str], also_in: int | None = None) -> None:
-        """`lines` is lazy, so its text is translated here, into the server's language."""
-        settings = await self._services.settings.get(actor.guild_id)
-        with speaking(settings.language):
-            reason = (
-                [_("Reason: {reason}", reason=markup.plain(actor.reason))] if actor.reason else []
-            )
-            card = Card(markup.fit([*lines, *reason], markup.CONTENT_LIMIT))
-        for channel_id in filter(None, {settings.log_channel, also_in}):
-            try:
-                await self._channels.post(channel_id, card)
-            except TROUBLE as trouble:
-                log.warning("Could not write to channel %s: %s", channel_id, explain(trouble))
+    async def _write(self, _item: Item, entry: Contents, _settings: ServerSettings) -> Post | None:
+        if not entry.channel_id or not (deed := stored_deed(entry)):
+            return None
+        lines = list(_lines(deed, entry))
+        if self._date() > deed.at + MINUTE:
+            # The message's own time would misdate the act.
+            lines[0] += f" 🕓 {markup.relative(deed.at)}"
+        return Post(entry.channel_id, Card(markup.fit(lines, markup.CONTENT_LIMIT)))
 
 
-def _acts(change: Change) -> Iterator[str]:
-    ended = change.find(events.GameEnded)
-    if change.unseated is not None:
-        yield N_("{actor} unseated {player} from game {number} in {channel}.")
-    if change.find(events.GamePaused):
-        yield N_("{actor} paused game {number} in {channel}.")
-    elif change.find(events.GameResumed):
-        yield N_("{actor} resumed game {number} in {channel}.")
-    elif ended and ended.cause in (EndCause.STOPPED, EndCause.AGREED):
-        yield N_("{actor} ended game {number} in {channel}.")
-
-
-def _worded(change: Change, actor: Actor, acts: list[str]) -> Iterator[str]:
-    match = change.match
-    for words in acts:
-        yield _(
-            words,
-            actor=markup.user(actor.user_id),
-            player=names.who(match, change.unseated or 0, mention=True),
-            number=match.number,
-            channel=markup.channel(match.place.channel_id),
+def _lines(deed: Deed, entry: Contents) -> Iterator[str]:
+    computer = _("Computer {number}", number=deed.computer)
+    for act in deed.acts:
+        line = _(
+            _WORDS[act],
+            actor=_member(entry.user_id),
+            player=computer if deed.computer else _member(entry.target_id),
+            season=deed.number,
+            number=deed.number,
+            channel=markup.channel(deed.channel_id),
+            board=markup.plain(deed.board),
         )
+        yield f"⚠️ {line} {deed.cause}" if deed.cause else line
+    if deed.until:
+        yield names.ban_end(deed.until)
+    if deed.settings:
+        yield from differences(*deed.settings)
+    if entry.reason:
+        yield _("Reason: {reason}", reason=markup.plain(entry.reason))
+
+
+def _member(user_id: int | None) -> str:
+    return markup.user(user_id) if user_id else _("A former player")

@@ -1,82 +1,52 @@
-"""Writes and posts the results and news that the bot owes a server."""
+"""Writes the results, news and shared runs that the bot owes a server."""
 
-import logging
+from functools import partial
 
-from bot.chat import markup
 from bot.chat.cards.card import Card
 from bot.chat.cards.leaderboard import season_card, week_card
 from bot.chat.cards.race import result_card
-from bot.chat.posts.roles import ServerRoles
-from bot.chat.sending.channels import Channels
-from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
-from bot.chat.sending.trouble import TROUBLE, explain, is_transient
+from bot.chat.cards.run import shared_line
+from bot.chat.posts.poster import Post, Poster
+from bot.chat.sending.pace import REQUESTS_A_SECOND
 from bot.host.services import Services
-from bot.text.language import speaking
-from storage.model.owed import Item, Topic
+from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
-
-log = logging.getLogger(__name__)
-
 
 # A quarter of the bot's requests, so that midnight's posts leave the rest for games.
 NEWS_A_SECOND = REQUESTS_A_SECOND // 4
 
 
 class Newsroom:
-    """`pace` holds back every post but a race's result, for which people are waiting."""
-
-    def __init__(self, services: Services, channels: Channels, pace: Pace) -> None:
-        self._pace = pace
+    def __init__(self, services: Services, poster: Poster) -> None:
         self._services = services
-        self._channels = channels
-        services.owed.deliver = self._post
+        poster.register(Topic.RACE, self._race, awaited=True)
+        poster.register(Topic.DAY, self._race)
+        poster.register(Topic.WEEK, self._week)
+        poster.register(Topic.SEASON, self._season)
+        poster.register(Topic.SHARE, self._share, awaited=True, in_order=True)
 
-    async def _post(self, item: Item, unsure_since: float | None) -> bool:
-        settings = await self._services.settings.get(item.guild_id)
-        with speaking(settings.language):
-            if not (written := await self._write(item, settings)):
-                return True
-        if item.kind is not Topic.RACE:
-            await self._pace.turn()
-        try:
-            if not unsure_since or await self._channels.surely_lacks(*written, unsure_since):
-                await self._channels.post(*written, occasion=":".join(map(str, item)))
-            else:
-                log.warning("Left out a post that may have landed already: %s", item)
-        except TROUBLE as trouble:
-            log.warning("Could not post in channel %s: %s", written[0], explain(trouble))
-            return item.kind is Topic.ROLE or not is_transient(trouble)
-        return True
-
-    async def _write(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
-        """The channel and its post, if there is any."""
-        guild_id, kind, subject = item
-        league, news = self._services.league, settings.news_channel
-        if kind in (Topic.RACE, Topic.DAY):
-            return await self._race(item, settings)
-        if kind is Topic.ROLE:
-            return await self._pass_role_on(item, settings)
-        if not news:
-            return None
-        page = await (league.of_week if kind is Topic.WEEK else league.of_season)(guild_id, subject)
-        card = week_card if kind is Topic.WEEK else season_card
-        return (news, card(page, subject)) if page.lines else None
-
-    async def _pass_role_on(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
-        """Give the champion's role to the week's champions.
-
-        Returns a post for the log channel only if something failed.
-        """
-        if not (guild := self._channels.guild(item.guild_id)):
-            return None
-        roles = ServerRoles(guild, self._channels)
-        await self._services.champion_role.pass_on(guild.id, item.subject, roles)
-        if roles.failures and settings.log_channel:
-            return settings.log_channel, Card(markup.fit(roles.failures, markup.CONTENT_LIMIT))
-        return None
-
-    async def _race(self, item: Item, settings: ServerSettings) -> tuple[int, Card] | None:
+    async def _race(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)
         if not race or not (channel_id := race.place.channel_id or settings.news_channel):
             return None
-        return channel_id, result_card(race, await self._services.runs.field(race))
+        return Post(channel_id, result_card(race, await self._services.runs.field(race)))
+
+    async def _week(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+        if not settings.news_channel:
+            return None
+        page = await self._services.league.of_week(item.guild_id, item.subject)
+        return Post(settings.news_channel, week_card(page, item.subject)) if page.lines else None
+
+    async def _season(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+        if not settings.news_channel:
+            return None
+        page = await self._services.league.of_season(item.guild_id, item.subject)
+        return Post(settings.news_channel, season_card(page, item.subject)) if page.lines else None
+
+    async def _share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:
+        shares = self._services.shares
+        progress = await shares.to_post(item.guild_id, contents)
+        if not progress or not contents.channel_id:
+            return None
+        line = Card(shared_line(progress))
+        return Post(contents.channel_id, line, if_refused=partial(shares.take_back, progress))

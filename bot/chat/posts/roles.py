@@ -7,15 +7,22 @@ import discord
 
 from bot.chat import markup
 from bot.chat.cards.refusal import refusal_card
+from bot.chat.posts.poster import discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, code_of, explain
+from bot.chat.sending.trouble import TROUBLE, code_of
 from bot.host.denial import Denied, Why
-from bot.text.language import _
+from bot.host.runtime.owed import Duty, TryAgain
+from bot.host.servers.log_entries import Log
+from bot.host.services import Services
+from bot.text.language import _, speaking
+from storage.model.log_entry import Act, LogEntry
+from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import Holder
 
 log = logging.getLogger(__name__)
 
 _MEMBER_GONE, _ROLE_GONE, _OWNER_LACKS_2FA = 10007, 10011, 60003
+_CHANNELS_NAMED = 10
 _POWERS = discord.Permissions.elevated() | discord.Permissions(
     view_audit_log=True,
     view_guild_insights=True,
@@ -50,56 +57,89 @@ def objection(
     outranks = chooser.guild_permissions.manage_roles and chooser.top_role > role
     if not outranks and chooser.id != guild.owner_id:
         return Denied(Why.ROLE_ABOVE_CHOOSER)
+    if hidden := [each for each in guild.channels if _hides_its_overwrites(each)]:
+        named = " ".join(markup.channel(each.id) for each in hidden[:_CHANNELS_NAMED])
+        return Denied(Why.ROLE_UNCHECKED, hidden=named)
     return None
 
 
-class ServerRoles:
-    """Tries each thing once. `failures` is then what to tell the log channel."""
+def _hides_its_overwrites(channel: discord.abc.GuildChannel) -> bool:
+    """Whether Discord may have left out what roles can do in this channel.
 
-    def __init__(self, guild: discord.Guild, channels: Channels) -> None:
-        self.failures: list[str] = []
+    For a channel that the bot cannot view, Discord may send only an overwrite that shuts everyone
+    out. It flags such a channel, but discord.py drops the flag. Any other overwrite shows that the
+    true ones were sent.
+    """
+    guild = channel.guild
+    if channel.permissions_for(guild.me).view_channel:
+        return False
+    return all(target.id == guild.id for target in channel.overwrites)
+
+
+class WeeklyRole:
+    """A server's weeks are done in order, so a late try cannot bring back an old champion."""
+
+    def __init__(self, services: Services, channels: Channels) -> None:
+        self._services = services
+        self._channels = channels
+        services.owed.register(Topic.ROLE, Duty(self._pass_on, in_order=True))
+
+    async def _pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
+        services, guild = self._services, self._channels.guild(item.guild_id)
+        if not guild or guild.unavailable:
+            raise TryAgain("the server is unavailable")
+        roles = ServerRoles(guild, self._channels, services.log)
+        with speaking((await services.settings.get(guild.id)).language):
+            await services.champion_role.pass_on(guild.id, item.subject, roles)
+        return roles.failures
+
+
+class ServerRoles:
+    """A failure that may pass raises `TryAgain`. The others are gathered in `failures`."""
+
+    def __init__(self, guild: discord.Guild, channels: Channels, server_log: Log) -> None:
+        self.failures: list[LogEntry] = []
         self._guild = guild
         self._channels = channels
+        self._server_log = server_log
 
     async def may_grant(self, role_id: int, chooser: int | None) -> bool:
         member = None
         try:
             member = await self._channels.member(self._guild, chooser) if chooser else None
         except TROUBLE as trouble:
+            require_lasting(trouble)
             if code_of(trouble) != _MEMBER_GONE:
-                return self._failed(_("The champion's role was not passed on."), _cause(trouble))
+                return self._failed(Act.ROLE_NOT_PASSED_ON, _cause(trouble))
         if no := objection(self._guild, self._guild.get_role(role_id), member):
-            return self._failed(
-                _("The champion's role was not passed on."), refusal_card(no).content
-            )
+            return self._failed(Act.ROLE_NOT_PASSED_ON, refusal_card(no).content or "")
         return True
 
     async def give(self, holder: Holder) -> bool:
-        player = markup.user(holder.user_id)
-        words = _("I could not give the champion's role to {player}.", player=player)
-        return await self._try(self._channels.give_role, holder, words)
+        return await self._try(self._channels.give_role, holder, Act.ROLE_NOT_GIVEN)
 
     async def take(self, holder: Holder) -> bool:
-        player = markup.user(holder.user_id)
-        words = _("I could not take the champion's role from {player}.", player=player)
-        return await self._try(self._channels.take_role, holder, words, _MEMBER_GONE, _ROLE_GONE)
+        take = self._channels.take_role
+        return await self._try(take, holder, Act.ROLE_NOT_TAKEN, _MEMBER_GONE, _ROLE_GONE)
 
     async def _try(
         self,
         change: Callable[[int, Holder], Awaitable[None]],
         holder: Holder,
-        words: str,
+        failure: Act,
         *harmless: int,
     ) -> bool:
         try:
             await change(self._guild.id, holder)
         except TROUBLE as trouble:
-            return code_of(trouble) in harmless or self._failed(words, _cause(trouble))
+            require_lasting(trouble)
+            if code_of(trouble) not in harmless:
+                return self._failed(failure, _cause(trouble), holder.user_id)
         return True
 
-    def _failed(self, what: str, why: str | None) -> bool:
-        log.warning("The champion's role on server %s: %s", self._guild.id, why)
-        self.failures.append(f"⚠️ {what} {why}")
+    def _failed(self, failure: Act, cause: str, user_id: int | None = None) -> bool:
+        log.warning("The champion's role on server %s: %s", self._guild.id, cause)
+        self.failures.append(self._server_log.failure(self._guild.id, failure, cause, user_id))
         return False
 
 
@@ -108,4 +148,4 @@ def _cause(trouble: Exception) -> str:
         return _("They have left the server.")
     if code_of(trouble) == _OWNER_LACKS_2FA:
         return _("This server requires the bot's owner to turn on two-factor authentication.")
-    return _("Discord's answer: {answer}", answer=markup.plain(explain(trouble)))
+    return discords_answer(trouble)

@@ -12,9 +12,11 @@ from bot.host.games import ranking, time_limits
 from bot.host.games.chance import Chance
 from bot.host.games.change import Change
 from bot.host.games.draft import Draft, OddsNeeded
+from bot.host.games.logged_acts import log_entry
 from bot.host.games.odds_cache import OddsCache
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
+from bot.host.servers.log_entries import Log
 from engine import End
 from engine.analysis.prepared import needs_preparing
 from engine.events import EndCause
@@ -40,7 +42,9 @@ class Games:
     """Each channel's match. `changes` is told of every save. `stalls` is told of each channel where
     the database failed or was slow."""
 
-    def __init__(self, stored: GameStore, time: BotTime, chance: Chance, odds: OddsCache) -> None:
+    def __init__(
+        self, stored: GameStore, time: BotTime, chance: Chance, odds: OddsCache, server_log: Log
+    ) -> None:
         self.changes = Observers[Change]()
         self.stalls = Observers[Place]()
         self._stored = stored
@@ -48,6 +52,7 @@ class Games:
         self._date = time.calendar
         self._chance = chance
         self._odds = odds
+        self._server_log = server_log
         self.cache = LockedCache(self._read, lambda match: match.live, _CACHED_MATCHES)
 
     async def latest(self, channel_id: int) -> Match | None:
@@ -220,18 +225,24 @@ class Games:
             while draft.move_computer():
                 pass
             match = _finished(before, draft, self._date())
+            change = Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
             try:
                 async with self._saving(match):
-                    await self._stored.save(
-                        before, match, draft.events, interaction_id, draft.now, ranking.SCORING
-                    )
+                    await self._save(change, interaction_id, draft.now)
                     if match.counted:
                         match = replace(match, points=await self._stored.points(match.id))
             except Outdated:
                 continue
             self.cache.keep(channel_id, match)
-            return Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
+            return change if match is change.match else replace(change, match=match)
         raise Denied(Why.BUSY)
+
+    async def _save(self, change: Change, interaction_id: int | None, now: float) -> None:
+        before, match, events = change.before, change.match, change.events
+        with log_entry(self._server_log, change) as entry:
+            await self._stored.save(
+                before, match, events, interaction_id, now, ranking.SCORING, entry
+            )
 
     async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
         """Waits for the odds only if the work turns out to need them, as a roll does."""

@@ -10,7 +10,10 @@ from storage.model.settings import Holder
 
 
 class Roles(Protocol):
-    """One server's, in Discord. Each says whether it worked, and reports why not."""
+    """One server's, in Discord. Each says whether it worked, and reports why not.
+
+    A failure that may pass raises `TryAgain` instead.
+    """
 
     async def may_grant(self, role_id: int, chooser: int | None) -> bool: ...
     async def give(self, holder: Holder) -> bool: ...
@@ -36,5 +39,10 @@ class ChampionRole:
             await self._stored.add(guild_id, holder, week)
             await roles.give(holder)
         for holder in old:
-            if holder not in new and await roles.take(holder):
+            if holder in new:
+                continue
+            if await roles.take(holder):
                 await self._stored.remove(guild_id, holder)
+            else:
+                # Noted again, so that next week tries once more even if nobody plays.
+                await self._stored.add(guild_id, holder, week)

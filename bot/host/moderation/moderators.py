@@ -14,9 +14,7 @@ from bot.host.games.ranking import SCORING
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.runtime.bot_time import DAY
-from bot.host.runtime.owed import Owed
-from bot.host.servers.log_entries import Act, LogEntry
-from engine.observers import Observers
+from bot.host.servers.log_entries import Act, Log
 from storage.errors import NewerFormat
 from storage.model.match import Match
 from storage.model.race import Race
@@ -32,9 +30,8 @@ class Moderation:
         races: Races,
         runs: Runs,
         history: History,
-        owed: Owed,
         store: Store,
-        log: Observers[LogEntry],
+        log: Log,
         date: Callable[[], float],
     ) -> None:
         self._log = log
@@ -43,7 +40,6 @@ class Moderation:
         self._races = races
         self._runs = runs
         self._history = history
-        self._owed = owed
         self._servers = store.servers
         self._erasure = store.erasure
         self._stored_runs = store.runs
@@ -67,8 +63,8 @@ class Moderation:
         already = await self._servers.is_banned(actor.guild_id, user_id, self._date())
         until = self._date() + days * DAY if days else None
         if not already:
-            await self._servers.ban(actor.guild_id, user_id, until)
-            self._log.tell(LogEntry(actor, Act.BAN, user_id, until=until))
+            with self._log.entry(actor, Act.BAN, target=user_id, until=until) as entry:
+                await self._servers.ban(actor.guild_id, user_id, until, entry)
         # This is done for a repeated ban too, in case the first one was cut short.
         elsewhere = replace(actor, interaction_id=None, can_post=None)
         remove = partial(actions.remove_banned, user_id=user_id)
@@ -90,9 +86,9 @@ class Moderation:
     async def unban(self, actor: Actor, user_id: int) -> None:
         actor.require_server_moderator()
         banned = await self._servers.is_banned(actor.guild_id, user_id, self._date())
-        if not banned or not await self._servers.unban(actor.guild_id, user_id):
-            raise Denied(Why.NOT_BANNED)
-        self._log.tell(LogEntry(actor, Act.UNBAN, user_id))
+        with self._log.entry(actor, Act.UNBAN, target=user_id) as entry:
+            if not banned or not await self._servers.unban(actor.guild_id, user_id, entry):
+                raise Denied(Why.NOT_BANNED)
 
     async def to_void(self, actor: Actor, sees: Sees, number: int) -> Match | Race:
         actor.require_server_moderator()
@@ -106,14 +102,14 @@ class Moderation:
 
     async def void(self, actor: Actor, sees: Sees, number: int) -> None:
         played = await self.to_void(actor, sees, number)
-        if isinstance(played, Race):
-            voided = await self._voiding.race(played)
-        else:
-            voided = await self._voiding.game(played, SCORING)
+        act = Act.RACE_VOIDED if isinstance(played, Race) else Act.GAME_VOIDED
+        with self._log.entry(actor, act, number=number) as entry:
+            if isinstance(played, Race):
+                voided = await self._voiding.race(played, entry)
+            else:
+                voided = await self._voiding.game(played, SCORING, entry)
         if not voided:
             raise Denied(Why.ALREADY_VOID)
-        act = Act.RACE_VOIDED if isinstance(played, Race) else Act.GAME_VOIDED
-        self._log.tell(LogEntry(actor, act, number=number))
 
     async def _took_part(self, user_id: int, played: Match | Race) -> bool:
         if isinstance(played, Race):
@@ -125,8 +121,8 @@ class Moderation:
 
     async def reset(self, actor: Actor, user_id: int) -> None:
         self.require_may_reset(actor)
-        await self._erasure.remove_results(actor.guild_id, user_id)
-        self._log.tell(LogEntry(actor, Act.RESET, user_id))
+        with self._log.entry(actor, Act.RESET, target=user_id) as entry:
+            await self._erasure.remove_results(actor.guild_id, user_id, entry)
 
     async def season_to_end(self, actor: Actor) -> int:
         actor.require_manager()
@@ -134,7 +130,6 @@ class Moderation:
 
     async def end_season(self, actor: Actor, season: int) -> None:
         actor.require_manager()
-        if not await self._servers.end_season(actor.guild_id, season):
-            raise Denied(Why.OLD_BUTTON)
-        self._log.tell(LogEntry(actor, Act.NEW_SEASON, season=season + 1))
-        await self._owed.look_at(actor.guild_id)
+        with self._log.entry(actor, Act.NEW_SEASON, number=season + 1) as entry:
+            if not await self._servers.end_season(actor.guild_id, season, entry):
+                raise Denied(Why.OLD_BUTTON)

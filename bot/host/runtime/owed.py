@@ -1,68 +1,131 @@
-"""Does what the bot owes a server, such as a result's post, across crashes and processes.
+"""Does what the bot owes a server, such as a result's post, across outages, crashes and processes.
 
-Each item is a row, written in the same transaction as its cause and deleted once it is done.
+Each item is a row, written in the same transaction as its cause and deleted once it is done. Until
+then it is tried again, with waits that grow to a limit. A try that landed unseen is thus repeated:
+twice is better than never.
 
-For a few minutes, Discord drops a second post with the same nonce, so trying again is safe for that
-long. After that, the channel has to be searched first.
+A new kind of work needs a `Topic`, a call of `owe` where its cause is saved, and a `Duty`.
 """
 
-from collections.abc import Awaitable, Callable
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
-from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
 from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, ServerAway, Timer
-from bot.host.runtime.tasks import Tasks
-from storage.model.owed import Item, Topic
+from storage.model.log_entry import LogEntry
+from storage.model.owed import Contents, Item, Topic
 from storage.model.scope import Scope
 from storage.servers.owed import OwedStore
 
-NONCE_LIFE = 120
-_CLAIMED_FOR = 15
+log = logging.getLogger(__name__)
 
-# Does one item, and returns False if trying again could help. Its second argument is None, or the
-# time of an earlier try that may have landed and that the nonce no longer covers.
-Deliver = Callable[[Item, float | None], Awaitable[bool]]
+# How long an item that names a person is kept, if it cannot be done.
+PERSONAL_LIFE = 7 * DAY
+# Seconds. It is longer than a request can take, so that two tries do not overlap.
+_SHORTEST_WAIT = 15
+_LONGEST_WAIT = {Priority.PEOPLE_WAIT: 20, Priority.HOUSEKEEPING: 10 * MINUTE}
+
+
+class TryAgain(Exception):
+    """Raised by a duty whose failure may pass."""
+
+
+@dataclass(frozen=True)
+class Duty:
+    """How the items of one topic are done.
+
+    `do` must be safe to repeat. It returns an entry for the log channel for each failure that
+    trying again would not mend. With `in_order`, a server's items are done one at a time, lowest
+    subject first, so a crowd of them takes only one of the scheduler's places.
+    """
+
+    do: Callable[[Item, Contents], Awaitable[Sequence[LogEntry]]]
+    priority: Priority = Priority.HOUSEKEEPING
+    in_order: bool = False
+
+    def wait_after(self, tried_for: float) -> float:
+        """Waiting as long again as all the tries so far have taken doubles the wait each time."""
+        return min(max(tried_for, _SHORTEST_WAIT), _LONGEST_WAIT[self.priority])
 
 
 class Owed:
-    """An item's due time is by Discord's calendar, as the end of a week is."""
+    """An item's times are by Discord's calendar, as the end of a week is.
 
-    def __init__(
-        self, stored: OwedStore, scheduler: Scheduler, tasks: Tasks, time: BotTime
-    ) -> None:
-        self.deliver: Deliver | None = None
+    A timer's key is its item or, if the items are done in order, their topic.
+    """
+
+    def __init__(self, stored: OwedStore, scheduler: Scheduler, time: BotTime) -> None:
         self._stored = stored
         self._scheduler = scheduler
-        self._tasks = tasks
         self._time = time
-        self._awaited = Kind("result", Priority.PEOPLE_WAIT, self._do_what_is_due)
-        self._other = Kind("post", Priority.HOUSEKEEPING, self._do_what_is_due)
-        scheduler.fill_from(lambda scope, _heard_at: self.look_at(scope))
+        self._duties: dict[Topic, Duty] = {}
+        self._doing = {each: Kind("owed item", each, self._do_what_is_due) for each in Priority}
+        self._looking = Kind("owed items", Priority.PEOPLE_WAIT, self._look)
+        scheduler.fill_from(self._take_up)
+
+    def register(self, topic: Topic, duty: Duty) -> None:
+        self._duties[topic] = duty
+
+    def look_soon(self, guild_id: int) -> None:
+        """Call this after a save that may have made something owed, even if the save failed."""
+        self._scheduler.set_no_later(Timer(self._looking, guild_id, None), self._time.now())
 
     def expect(self, item: Item) -> None:
-        """Call this after a save that may have made `item` owed."""
-        if not self._scheduler.is_set(self._timer(item)):
-            self._tasks.spawn(self.look_at(item.guild_id))
+        """A cheaper `look_soon`, for an item that many saves make owed."""
+        if item.kind in self._duties and not self._scheduler.is_set(self._timer(item)):
+            self.look_soon(item.guild_id)
 
-    async def look_at(self, scope: Scope) -> None:
-        """Sets a timer for each item that is stored."""
-        for item, due_at in await self._stored.owed(scope):
-            self._scheduler.set(self._timer(item), due_at - self._time.skew)
+    async def look_at(self, scope: Scope) -> list[Item]:
+        """Deletes what has expired, sets the timers of the rest, and returns the rest."""
+        now, skew = self._time.calendar(), self._time.skew
+        expiries = await self._stored.next_expiries(scope)
+        if any(expiry <= now for expiry in expiries.values()):
+            count = await self._stored.drop_expired(scope, now)
+            log.warning("Gave up %s log entries or shared runs that could not be posted", count)
+            expiries = await self._stored.next_expiries(scope)
+        for guild_id, expiry in expiries.items():
+            self._scheduler.set_no_later(Timer(self._looking, guild_id, None), expiry - skew)
+        owed = await self._stored.owed(scope)
+        timers: dict[Timer, float] = {}
+        for item, due_at in owed:
+            if item.kind in self._duties:
+                # Items that are done in order share a timer, which takes the first one's time.
+                timers.setdefault(self._timer(item), due_at)
+        for timer, due_at in timers.items():
+            self._scheduler.set_no_later(timer, due_at - skew)
+        return [item for item, _due_at in owed]
 
     async def do_now(self, item: Item) -> bool:
-        """Returns whether the item is no longer owed."""
-        now = self._time.calendar()
-        since = await self._stored.claim(item, now, now + _CLAIMED_FOR)
-        unsure_since = since if since and now - since > NONCE_LIFE else None
-        if since and self.deliver and await self.deliver(item, unsure_since):
-            await self._stored.done(item)
-        self._scheduler.cancel(self._timer(item))
-        await self.look_at(item.guild_id)
-        return not self._scheduler.is_set(self._timer(item))
+        """Tries the item if it is due. Returns whether it is no longer owed."""
+        duty, now = self._duties.get(item.kind), self._time.calendar()
+        if duty and (contents := await self._stored.claim(item, now, duty.wait_after)):
+            try:
+                reports = await duty.do(item, contents)
+            except TryAgain as cause:
+                log.warning(
+                    "Will try again for server %s (%s): %s", item.guild_id, item.kind, cause
+                )
+            else:
+                await self._stored.done(item, contents, reports)
+        return item not in await self.look_at(item.guild_id)
 
     def _timer(self, item: Item) -> Timer:
-        return Timer(self._awaited if item.kind is Topic.RACE else self._other, item.guild_id, item)
+        duty = self._duties[item.kind]
+        key = item.kind if duty.in_order else item
+        return Timer(self._doing[duty.priority], item.guild_id, key)
+
+    async def _take_up(self, scope: Scope, _heard_at: float) -> None:
+        await self.look_at(scope)
+
+    async def _look(self, timer: Timer, _reach: Reach) -> None:
+        await self.look_at(timer.guild_id)
 
     async def _do_what_is_due(self, timer: Timer, reach: Reach) -> None:
         if reach is Reach.NO_BOT_MEMBER:
             raise ServerAway
-        await self.do_now(timer.key)
+        item = timer.key
+        if isinstance(item, Topic):
+            item = await self._stored.first(timer.guild_id, item)
+        if item:
+            await self.do_now(item)

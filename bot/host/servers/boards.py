@@ -12,10 +12,9 @@ from bot.host.denial import Denied, Why
 from bot.host.runtime.workers import Workers
 from bot.host.servers import board_jobs
 from bot.host.servers.board_jobs import Preview as Preview
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
 from engine import PRESET_NAMES, Board, Game, Rules, preset
-from engine.observers import Observers
 from engine.presets import RANDOM, daily_board
 from storage.model.match import Forecast
 from storage.model.settings import ServerSettings
@@ -49,7 +48,7 @@ class Boards:
         boards: BoardStore,
         settings: SettingsCache,
         workers: Workers,
-        log: Observers[LogEntry],
+        log: Log,
     ) -> None:
         self._log = log
         self._boards = boards
@@ -115,14 +114,14 @@ class Boards:
         )
         stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
         overwrite = stored is not None and fingerprint(stored) == replacing
+        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
         try:
-            await self._boards.add(actor.guild_id, preview.board, overwrite)
+            with self._log.entry(actor, act, board=preview.board.name) as entry:
+                await self._boards.add(actor.guild_id, preview.board, overwrite, entry)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
         except TooManyBoards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
-        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
-        self._log.tell(LogEntry(actor, act, board=preview.board.name))
         return preview
 
     async def require_may_remove(self, actor: Actor, name: str) -> bool:
@@ -136,9 +135,9 @@ class Boards:
     async def remove(self, actor: Actor, name: str) -> bool:
         """Returns whether it was the server's default."""
         was_default = await self.require_may_remove(actor, name)
-        await self._boards.remove(actor.guild_id, tidy(name))
+        with self._log.entry(actor, Act.BOARD_REMOVED, board=tidy(name)) as entry:
+            await self._boards.remove(actor.guild_id, tidy(name), entry)
         if was_default:
             usual = ServerSettings().board
             await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))
-        self._log.tell(LogEntry(actor, Act.BOARD_REMOVED, board=tidy(name)))
         return was_default

@@ -1,40 +1,60 @@
-"""What moderators and managers did, for the log channel.
+"""Makes the entries for a server's log channel. Each is saved together with its act."""
 
-Pausing, ending or unseating in a game is not listed here: the log reads those from each `Change`.
-"""
-
-from enum import Enum, auto
-from typing import NamedTuple
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from bot.host.actor import Actor
-from storage.model.settings import ServerSettings
+from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.owed import PERSONAL_LIFE, Owed
+from storage import codec
+from storage.model.log_entry import Act as Act
+from storage.model.log_entry import Deed, LogEntry
+from storage.model.owed import Contents
+
+log = logging.getLogger(__name__)
 
 
-class Act(Enum):
-    BAN = auto()
-    UNBAN = auto()
-    RESET = auto()
-    NEW_SEASON = auto()
-    SETTINGS = auto()
-    BOARD_ADDED = auto()
-    BOARD_EDITED = auto()
-    BOARD_REMOVED = auto()
-    RACE_PAUSED = auto()
-    RACE_RESUMED = auto()
-    RACE_ENDED = auto()
-    RUNNER_OUT = auto()
-    GAME_VOIDED = auto()
-    RACE_VOIDED = auto()
+class Log:
+    """`facts` are further fields of `Deed`, and `target` is the member who was acted on."""
+
+    def __init__(self, owed: Owed, time: BotTime) -> None:
+        self._owed = owed
+        self._date = time.calendar
+
+    @contextmanager
+    def entry(
+        self, actor: Actor, *acts: Act, target: int | None = None, **facts: Any
+    ) -> Iterator[LogEntry]:
+        """Hand the entry to the repository that saves the act, inside this block."""
+        now = self._date()
+        deed = Deed(acts=acts, at=now, channel_id=actor.channel_id, **facts)
+        people = Contents(
+            user_id=actor.user_id,
+            target_id=target,
+            reason=actor.reason,
+            expires_at=now + PERSONAL_LIFE,
+        )
+        try:
+            yield LogEntry(actor.guild_id, deed, people)
+        finally:
+            # A commit that reports a failure may still have landed.
+            self._owed.look_soon(actor.guild_id)
+
+    def failure(
+        self, guild_id: int, act: Act, cause: str, target: int | None = None, **facts: Any
+    ) -> LogEntry:
+        """The entry that a `Duty` returns for what it could not do."""
+        now = self._date()
+        deed = Deed(acts=(act,), at=now, cause=cause, **facts)
+        return LogEntry(guild_id, deed, Contents(target_id=target, expires_at=now + PERSONAL_LIFE))
 
 
-class LogEntry(NamedTuple):
-    """`settings` are the old and the new."""
-
-    actor: Actor
-    act: Act
-    user_id: int = 0
-    season: int = 0
-    number: int = 0
-    until: float | None = None
-    board: str = ""
-    settings: tuple[ServerSettings, ServerSettings] | None = None
+def stored_deed(entry: Contents) -> Deed | None:
+    """None if it is damaged, so that it does not hold up the entries behind it."""
+    try:
+        return codec.decode(Deed, entry.details or b"")
+    except codec.Undecodable as damage:
+        log.warning("Left out a damaged log entry: %s", damage)
+        return None

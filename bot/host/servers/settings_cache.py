@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 
+from storage.model.log_entry import LogEntry
 from storage.model.settings import ServerSettings
 from storage.servers.servers import ServerStore
 
@@ -39,10 +40,13 @@ class SettingsCache:
         return settings.language if settings else None
 
     async def change(
-        self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+        self,
+        guild_id: int,
+        change: Callable[[ServerSettings], ServerSettings],
+        entry: LogEntry | None = None,
     ) -> ServerSettings:
         try:
-            return await self._servers.change(guild_id, change)
+            return await self._servers.change(guild_id, change, entry)
         finally:
             self.forget(guild_id)
 

@@ -7,6 +7,7 @@ import pytest
 from bot.app import opened
 from bot.host.denial import Denied, Why
 from bot.host.races import runs as run_rules
+from bot.host.runtime.owed import Duty
 from bot.host.servers.game_choices import GameChoices
 from engine.run import MAX_TURNS
 from storage import schema
@@ -96,12 +97,13 @@ async def test_two_processes_write_one_result_and_post_it_once(room):
     assert (await race_totals(room))[1] == (1, 1)
     assert not (await other.services.runs.pick(other.actor(3), race.id, 0, 0)).run.turns
 
-    async def post(item, _unsure_since):
+    async def post(item, _contents):
         posts.append(item)
         await asyncio.sleep(0)
-        return True
+        return []
 
-    room.services.owed.deliver = other.services.owed.deliver = post
+    for each in (room, other):
+        each.services.owed.register(Topic.RACE, Duty(post))
     item = Item(GUILD, Topic.RACE, race.id)
     await asyncio.gather(*(r.services.owed.do_now(item) for r in (room, other)))
     assert posts == [item] and await room.store.owed.owed(GUILD) == []
