@@ -6,7 +6,6 @@ import simcord
 
 from engine.events import PauseCause
 from storage import schema
-from tests.chat.test_moderation import confirm
 from tests.chat.world import PAST_COOLDOWN, private, text
 from tests.storage.matches import new_match
 
@@ -70,7 +69,7 @@ async def test_a_moderator_takes_over_a_pause_and_its_note_lasts_as_long(world, 
 async def test_forgetme_erases_a_pauses_note_and_says_where_a_seat_is(world):
     await world.game()
     await world.run(world.mod, "pause", reason="cheating")
-    await confirm(world, world.mod, "forgetme")
+    await world.confirm(world.mod, "forgetme")
     assert "MOD" not in await world.run(world.guest, "status") and not (await world.match()).pause
     place = f"https://discord.com/channels/{world.guild.id}/{world.channel.id}"
     assert place in await world.private(world.guest, "forgetme", world.thread())
@@ -96,7 +95,7 @@ async def test_changes_of_settings_and_boards_are_logged(world):
     log = world.guild.create_text_channel("log")
     await world.private(world.admin, "settings", log_channel=log)
     await world.private(world.mod, "boards add", name="ours", file=("b.txt", b"4 -> 14"))
-    await confirm(world, world.mod, "boards remove", name="ours")
+    await world.confirm(world.mod, "boards remove", name="ours")
     await world.private(world.admin, "settings")
     await world.private(world.admin, "settings", clear="log_channel", longest_timer=120)
     assert [message.content.split(" ", 1)[1] for message in world.posts(log)[1:]] == [
