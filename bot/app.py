@@ -16,8 +16,11 @@ from bot.chat.gateway.client import Client, Placement, discord_time
 from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
+from bot.chat.live.paused_races import PausedRaces
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
+from bot.chat.posts.poster import Poster
+from bot.chat.posts.roles import WeeklyRole
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
@@ -85,8 +88,11 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
     channels = Channels(client, pace)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
-    ModerationLog(services, channels)
-    Newsroom(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
+    poster = Poster(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
+    ModerationLog(services, poster)
+    Newsroom(services, poster)
+    WeeklyRole(services, channels)
+    PausedRaces(services, channels)
     PlayLog(services)
     Door(client, dispatcher, services)
     availability = Availability(client, services, pace)

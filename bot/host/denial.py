@@ -82,6 +82,7 @@ class Why(Enum):
     ROLE_NOT_FOR_MEMBERS = auto()
     ROLE_HAS_POWERS = auto()
     ROLE_MODERATES = auto()
+    ROLE_UNCHECKED = auto()
     BOT_CANNOT_GIVE_ROLES = auto()
     ROLE_ABOVE_BOT = auto()
     ROLE_ABOVE_CHOOSER = auto()

@@ -163,6 +163,10 @@ _WORDS: dict[Reason | Why, str] = {
         "A champion's role must not moderate or manage, on the server or in any channel. This one "
         "has: {permissions}."
     ),
+    Why.ROLE_UNCHECKED: N_(
+        "I cannot check what the champion's role may do in channels that are hidden from me. Give "
+        "me View Channel in: {hidden}"
+    ),
     Why.ROLE_MODERATES: N_(
         "A role that a champion holds or will hold cannot also be the moderator role."
     ),

@@ -9,11 +9,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import schema
 from storage.db.database import Database, lock_people, within
 from storage.games.games import LIVE
+from storage.model.log_entry import LogEntry
 from storage.model.race import RunState
 from storage.model.scope import Scope
 from storage.races.races import NO_PAUSE_NOTE
 from storage.races.runs import erased_mark
 from storage.schema import games, moves, races, results, rivals, runs, seats, servers
+from storage.servers.owed import erase_from_owed, owe_log_entry
 from storage.servers.servers import lock_server
 
 _BATCH, _RACE_BATCH = 500, 20
@@ -54,16 +56,20 @@ class Erasure:
                 raise StillSeated
             await connection.execute(games.update().where(paused, LIVE).values(NO_PAUSE_NOTE))
             await _erase_from_races(connection, user_id)
+            await erase_from_owed(connection, user_id)
             chose = servers.update().filter_by(role_set_by=user_id)
             await connection.execute(chose.values(role_set_by=None))
             for table in (seats, schema.names):
                 await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)
 
-    async def remove_results(self, guild_id: int, user_id: int) -> None:
+    async def remove_results(
+        self, guild_id: int, user_id: int, entry: LogEntry | None = None
+    ) -> None:
         async with self._database.write() as connection:
             await lock_people(connection, erasing=True)
             await lock_server(connection, guild_id)
+            await owe_log_entry(connection, entry)
             await _erase_results(connection, user_id, guild_id)
             for table, its_id in ((games, seats.c.game_id), (races, runs.c.race_id)):
                 over = sa.exists().where(

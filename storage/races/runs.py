@@ -11,10 +11,12 @@ import sqlalchemy as sa
 
 from storage import codec
 from storage.db.batches import Batches
-from storage.db.database import Database
+from storage.db.database import Database, lock_people
 from storage.errors import Outdated
+from storage.model.log_entry import LogEntry
 from storage.model.race import Field, Placing, Race, Run, Runner, RunState
 from storage.schema import IN_THE_RACE, names, races, runs
+from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server
 
 # Finishers are all on the last square, so sorting by square first puts them ahead of the rest.
@@ -85,25 +87,23 @@ class RunStore:
         rows = await self._database.rows(query.order_by(*BEST_FIRST).limit(most), race=race_id)
         return [(row.start_id, row.play) for row in rows]
 
-    async def take_out(self, race: Race, user_id: int, moderator: int) -> bool:
+    async def take_out(
+        self, race: Race, user_id: int, moderator: int, entry: LogEntry | None
+    ) -> bool:
         """Returns False if they have no run in it, or it has closed."""
         live = sa.exists().where(races.c.id == race.id, races.c.ended_at.is_(None))
         theirs = runs.update().where(runs.c.race_id == race.id, runs.c.user_id == user_id)
         by = None if moderator == user_id else erased_mark(race.id, moderator)
         async with self._database.write() as connection:
+            await lock_people(connection)
             await lock_server(connection, race.place.guild_id)
             out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT, taken_out_by=by)
             taken = bool((await connection.execute(out)).rowcount)
+            await owe_log_entry(connection, entry if taken else None)
             own = {"race": race.id, "user": moderator, "mark": by}
             if taken and by and (await connection.execute(_OWN, own)).first():
                 await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
         return taken
-
-    async def set_shared(self, run: Run, shared: bool) -> bool:
-        """Returns False if the run already had that value."""
-        this = (runs.c.race_id == run.race_id) & (runs.c.number == run.number)
-        update = runs.update().where(this, runs.c.shared != shared).values(shared=shared)
-        return bool(await self._database.change(update))
 
     async def _write(self, rows: Sequence[dict[str, Any]]) -> None:
         async with self._database.write() as connection:

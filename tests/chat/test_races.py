@@ -279,15 +279,15 @@ async def test_a_finals_two_minutes_begin_when_its_lobby_is_posted(world):
     assert labels(world.live) == ["Join"] and len(world.posts()) == 3
 
 
-async def test_a_result_that_landed_before_a_crash_is_not_posted_again(world):
+async def test_a_result_that_landed_before_a_crash_is_posted_again_rather_than_never(world):
     await world.run_race(world.guest)
     async with world.store.database.write() as connection:
         race = await world.store.races.by_number(world.guild.id, 1)
         await owe(connection, item := Item(world.guild.id, Topic.RACE, race.id), 0)
-    await world.store.owed.claim(item, race.ended_at, 0)
+    await world.store.owed.claim(item, race.ended_at, lambda _tried_for: 0)
     await world.restart(downtime=600)
     await world.wait(20)
-    assert len(world.posts()) == 2 and await world.store.owed.owed(world.guild.id) == []
+    assert len(world.posts()) == 3 and await world.store.owed.owed(world.guild.id) == []
 
 
 async def test_a_moderator_who_runs_cannot_unseat_their_way_to_a_win(world):

@@ -18,15 +18,17 @@ from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.log_entries import Act, Log
 from engine import Board, Rules
 from engine.analysis.best_play import BestPlay
 from engine.observers import Observers
 from engine.run import MAX_PAR, race_rules
 from storage.codec import Undecodable
 from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
 from storage.model.race import NO_CHANNEL, Course, Race, Runner
+from storage.model.scope import Scope
 from storage.races.races import RaceStore
 
 USUAL_MINUTES, MOST_MINUTES = 3, 60
@@ -45,7 +47,7 @@ class Races:
         boards: Boards,
         access: Access,
         time: BotTime,
-        log: Observers[LogEntry],
+        log: Log,
     ) -> None:
         self.changes = Observers[Race]()
         self.opened = Observers[Race]()
@@ -127,6 +129,10 @@ class Races:
         """Its deadline in Discord's time, or None once that has passed."""
         return self._time.deadline(race) if self.overtime(race) < 0 else None
 
+    async def paused(self, scope: Scope) -> list[Race]:
+        unsettled = await self._stored.unsettled(scope)
+        return [race for race, _saved_at in unsettled if race.paused_at is not None]
+
     async def course(self, race: Race) -> Course:
         if not (course := self._courses.get(race.id)):
             try:
@@ -147,8 +153,9 @@ class Races:
             race = await self._load_live(race_id)
             if race.paused_at is not None:
                 raise Denied(Why.RACE_PAUSED)
-            race = await self._save_clock(replace(race, paused_at=self._time.now(), pause=note))
-        return self._logged(actor, Act.RACE_PAUSED, race)
+            with self._log.entry(actor, Act.RACE_PAUSED, number=race.number) as entry:
+                paused = replace(race, paused_at=self._time.now(), pause=note)
+                return await self._save_clock(paused, entry)
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
         actor.require_moderator()
@@ -156,16 +163,18 @@ class Races:
             race = await self._load_live(race_id)
             if race.paused_at is None:
                 raise Denied(Why.RACE_NOT_PAUSED)
-            race = await self._restart(race, race.paused_at)
-        return self._logged(actor, Act.RACE_RESUMED, race)
+            with self._log.entry(actor, Act.RACE_RESUMED, number=race.number) as entry:
+                return await self._restart(race, race.paused_at, entry)
 
     async def end(self, actor: Actor, race: Race) -> Race:
         """Ends it with no result. Its host may do that only while nobody has entered."""
         if race.host.user_id != actor.user_id:
             actor.require_moderator()
-        if not (ended := await self._stop(race, if_empty=not actor.moderator)):
+        with self._log.entry(actor, Act.RACE_ENDED, number=race.number) as entry:
+            ended = await self._stop(race, if_empty=not actor.moderator, entry=entry)
+        if not ended:
             raise Denied(Why.NO_RACE if actor.moderator else Why.RACE_ENTERED)
-        return self._logged(actor, Act.RACE_ENDED, ended)
+        return ended
 
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
         for race in await self._stored.live(guild_id):
@@ -223,20 +232,22 @@ class Races:
         self.opened.tell(race)
         return race
 
-    async def _stop(self, race: Race, if_empty: bool = False) -> Race | None:
-        ending = self._stored.stop(race, self._time.calendar(), if_empty=if_empty)
+    async def _stop(
+        self, race: Race, if_empty: bool = False, entry: LogEntry | None = None
+    ) -> Race | None:
+        ending = self._stored.stop(race, self._time.calendar(), if_empty=if_empty, entry=entry)
         async with self.cache.lock(race.id):
             ended = await self._write(race, ending)
         return ended if ended.stopped else None
 
-    async def _restart(self, race: Race, since: float) -> Race:
+    async def _restart(self, race: Race, since: float, entry: LogEntry | None = None) -> Race:
         """Sets its clock going again from where it stood at `since`."""
         now = self._time.now()
         race = replace(race, closes_at=race.closes_at + now - since, paused_at=None, pause=None)
-        return await self._write(race, self._stored.save_clock(race, now, restarted=True))
+        return await self._write(race, self._stored.save_clock(race, now, entry, restarted=True))
 
-    async def _save_clock(self, race: Race) -> Race:
-        return await self._write(race, self._stored.save_clock(race, self._time.now()))
+    async def _save_clock(self, race: Race, entry: LogEntry | None = None) -> Race:
+        return await self._write(race, self._stored.save_clock(race, self._time.now(), entry))
 
     async def _write(self, race: Race, writing: Awaitable[bool]) -> Race:
         """The database decides, so the race is read back from it."""
@@ -254,8 +265,4 @@ class Races:
     async def _load_live(self, race_id: int) -> Race:
         if not (race := await self.cache.load(race_id)) or not race.live:
             raise Denied(Why.NO_RACE)
-        return race
-
-    def _logged(self, actor: Actor, act: Act, race: Race) -> Race:
-        self._log.tell(LogEntry(actor, act, number=race.number))
         return race

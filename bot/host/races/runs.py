@@ -1,7 +1,5 @@
 """What a runner does. Each run has a lock of its own, so nobody waits for anybody."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +13,7 @@ from bot.host.races.streaks import daily_streak
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.log_entries import Act, Log
 from engine import Game, Roll, Roller
 from engine.analysis.best_play import BestPlay
 from engine.observers import Observers
@@ -52,7 +50,7 @@ class Runs:
         access: Access,
         chance: Chance,
         time: BotTime,
-        log: Observers[LogEntry],
+        log: Log,
     ) -> None:
         self.moved = Observers[Race]()
         self._store = store
@@ -106,19 +104,6 @@ class Runs:
         run = await self._stored(race, actor.user_id, Why.NO_RUN)
         return await self._progress(actor, race, (await self._races.course(race)).lobby, run)
 
-    @asynccontextmanager
-    async def sharing(self, actor: Actor, race_id: int) -> AsyncIterator[Progress]:
-        """Each run is shared once. If the block fails, it was not."""
-        await self._access.settings_if_allowed(actor, daily=True)
-        progress = await self.result(actor, race_id)
-        if not progress.placing or not await self._store.runs.set_shared(progress.run, True):
-            raise Denied(Why.ALREADY_SHARED)
-        try:
-            yield progress._replace(run=replace(progress.run, shared=True))
-        except Exception:
-            await self._store.runs.set_shared(progress.run, False)
-            raise
-
     async def field(self, race: Race, most: int = LISTED) -> Field:
         return await self._store.runs.field(race, most)
 
@@ -134,9 +119,11 @@ class Runs:
                 await self._take_out(actor, race, user_id)
 
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
+        logged = self._log.entry(actor, Act.RUNNER_OUT, target=user_id, number=race.number)
         async with self.cache.writing((race.id, user_id)):
-            if taken := await self._store.runs.take_out(race, user_id, actor.user_id):
-                self._log.tell(LogEntry(actor, Act.RUNNER_OUT, user_id, number=race.number))
+            with logged as entry:
+                taken = await self._store.runs.take_out(race, user_id, actor.user_id, entry)
+            if taken:
                 self.moved.tell(race)
         return taken
 
