@@ -20,6 +20,8 @@ _PEOPLE_LOCK = 0x534E414B
 class Database:
     def __init__(self, address: Address) -> None:
         self.address = address
+        # Why nothing written now would be kept. While this is set, every write is refused.
+        self.unusable: str | None = None
         if address.path:
             # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
             # them here is fairer and cheaper.
@@ -42,6 +44,8 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction. Begin it with a write, which is what takes SQLite's lock."""
+        if self.unusable:
+            raise Busy(self.unusable)
         async with self._turn_to_write(), self._writer.connect() as connection:
             try:
                 yield connection
