@@ -1,13 +1,15 @@
 """Everything that deletes a person's or a server's data."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import schema
-from storage.db.database import Database, lock_people, within
+from storage.db.database import PATIENCE, Database, lock_people, within
+from storage.errors import Busy
 from storage.games.games import LIVE
 from storage.model.log_entry import LogEntry
 from storage.model.race import RunState
@@ -19,6 +21,8 @@ from storage.servers.owed import erase_from_owed, owe_log_entry
 from storage.servers.servers import lock_server
 
 _BATCH, _RACE_BATCH = 500, 20
+# Moves wait while the log is emptied, so readers are given only this many milliseconds to finish.
+_WAIT_FOR_READERS = 50
 
 
 class StillSeated(Exception):
@@ -35,6 +39,8 @@ class TakenSeat(NamedTuple):
 class Erasure:
     def __init__(self, database: Database) -> None:
         self._database = database
+        # True at first, because the last process may have been killed right after an erasure.
+        self._log_holds_erased = True
 
     async def seats_taken(self, user_id: int) -> list[TakenSeat]:
         return [TakenSeat(*row) for row in await self._database.rows(_seated(user_id))]
@@ -62,6 +68,27 @@ class Erasure:
             for table in (seats, schema.names):
                 await connection.execute(table.delete().where(table.c.user_id == user_id))
             await _erase_results(connection, user_id)
+        await self._erased()
+
+    async def empty_log(self) -> None:
+        """Empty SQLite's write-ahead log, if it may hold old pages with what was erased.
+
+        A long read, such as a backup, prevents that. So call this again from time to time.
+        """
+        if not self._log_holds_erased or not self._database.address.path:
+            return
+        # A failure here must not be reported as a failure of the erasure, which is committed.
+        with suppress(Busy, sa.exc.OperationalError):
+            async with self._database.write() as connection:
+                run = connection.exec_driver_sql
+                await run(f"PRAGMA busy_timeout={_WAIT_FOR_READERS}")
+                blocked = (await run("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+                await run(f"PRAGMA busy_timeout={int(PATIENCE * 1000)}")
+                self._log_holds_erased = bool(blocked)
+
+    async def _erased(self) -> None:
+        self._log_holds_erased = True
+        await self.empty_log()
 
     async def remove_results(
         self, guild_id: int, user_id: int, entry: LogEntry | None = None
@@ -79,6 +106,7 @@ class Erasure:
                 )
                 theirs = its_id.table.update().filter_by(user_id=user_id)
                 await connection.execute(theirs.where(over).values(cleared=True))
+        await self._erased()
 
     async def reconcile_servers(
         self, scope: Scope, application_id: int, present: Collection[int], now: float
@@ -123,7 +151,7 @@ class Erasure:
                 await lock_people(connection, erasing=True)
                 claim = servers.update().where(gone).values(removed_at=removed_at)
                 if not (await connection.execute(claim)).rowcount:
-                    return
+                    break
                 if ids := (await connection.scalars(batch)).all():
                     for table in (moves, seats, results):
                         await connection.execute(table.delete().where(table.c.game_id.in_(ids)))
@@ -136,6 +164,7 @@ class Erasure:
                 for table in schema.metadata.sorted_tables:
                     if "guild_id" in table.c and table is not results:
                         await connection.execute(table.delete().where(table.c.guild_id == guild_id))
+        await self._erased()
 
 
 def _seated(user_id: int) -> sa.Executable:
