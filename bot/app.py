@@ -25,18 +25,22 @@ from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
 from bot.host.games.chance import Chance
+from bot.host.moderation.privacy import Operator
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.memory import give_back_freed_memory
 from bot.host.services import Services
-from bot.operating.backups import back_up_daily
+from bot.operating.backups import back_up_daily, require_not_gone
 from bot.operating.metrics import Metrics
 from bot.operating.play_log import PlayLog
 from bot.operating.settings import Settings
 from bot.operating.stopping import exit_within
+from bot.operating.upkeep import look_after
 from storage.admin import after_restore
 from storage.db.address import Address
+from storage.db.file_checks import require_sound
 from storage.db.lock import sole_user
-from storage.db.migrate import migrate
+from storage.db.migrate import explaining, migrate
+from storage.db.watch import Watch
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -118,18 +122,22 @@ async def _serve(settings: Settings) -> None:
     token = settings.token
     connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
     async with AsyncExitStack() as stack:
-        store = await stack.enter_async_context(opened(settings.address))
+        store, watch = await stack.enter_async_context(_watched(settings))
         log.info("Database: %s", settings.address)
         placement = Placement(settings.shard_count, settings.shard_ids, settings.dev_guild_id)
         bot = build(store, placement)
+        bot.services.privacy.operator = Operator(
+            settings.operator_contact,
+            settings.privacy_policy_url,
+            settings.backup_keep if settings.backup_folder else None,
+        )
         client = await stack.enter_async_context(bot.client)
         if settings.metrics_port:
-            metrics = Metrics(bot.services, bot.dispatcher, bot.availability)
+            metrics = Metrics(bot.services, bot.dispatcher, bot.availability, watch)
             serving = metrics.serving(settings.metrics_host, settings.metrics_port)
             await stack.enter_async_context(serving)
-        if settings.backup_dir:
-            backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
-            stack.callback(backing_up.cancel)
+        backing_up = asyncio.create_task(back_up_daily(settings, bot.services.time.calendar))
+        stack.callback(backing_up.cancel)
         _favour_quick_answers()
         give_back_freed_memory()
         own_gateway = settings.discord_gateway_url is not None
@@ -144,6 +152,22 @@ async def _serve(settings: Settings) -> None:
             await bot.finish()
             connected.cancel()
             await asyncio.gather(connected, return_exceptions=True)
+
+
+@asynccontextmanager
+async def _watched(settings: Settings) -> AsyncIterator[tuple[Store, Watch]]:
+    """The database, if it is sound now, and under watch from then on."""
+    address = settings.address
+    if address.path:
+        await asyncio.to_thread(require_sound, address.path)
+        require_not_gone(settings)
+    async with opened(address) as store, AsyncExitStack() as stack:
+        watch = Watch(store.database)
+        with explaining(address):
+            stack.enter_context(watch.guarding())
+        upkeep = asyncio.create_task(look_after(watch, store.erasure))
+        stack.callback(upkeep.cancel)
+        yield store, watch
 
 
 @contextmanager

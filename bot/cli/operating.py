@@ -19,6 +19,7 @@ from bot.operating.logs import set_up_logging
 from bot.operating.settings import NO_TOKEN, load_settings
 from storage.admin.restore import restore as restore_database
 from storage.admin.transfer import copy_database
+from storage.db import stop_note
 from storage.db.address import Address
 from storage.db.file_copy import back_up
 
@@ -98,6 +99,7 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.
         if database is None:
             fail("This restores SQLite. For PostgreSQL, use pg_restore or psql.")
         kept = restore_database(file, database)
+        stop_note.remove(database)
     typer.echo(f"Restored {database} from {file.resolve()}")
     if kept:
         typer.echo(f"What it replaced is kept as {' with '.join(map(str, kept))}")

@@ -1,9 +1,11 @@
-"""Takes the day's backup while the bot runs. Nothing that goes wrong here stops the bot."""
+"""Takes the day's backup while the bot runs. A backup that fails never stops the bot."""
 
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 
 from bot.operating.settings import Settings
 from storage.admin.daily_backups import DailyBackups
@@ -14,14 +16,28 @@ log = logging.getLogger(__name__)
 _LOOK_EVERY = 3600
 
 
-def daily_backups(settings: Settings) -> DailyBackups:
-    assert settings.backup_dir
-    if not (database := settings.address.path):
+def daily_backups(settings: Settings) -> DailyBackups | None:
+    """None if none are wanted. Raises `StorageError` if they are wanted and cannot be taken."""
+    database, folder = settings.address.path, settings.backup_folder
+    if not database and isinstance(settings.backup_dir, Path):
         raise StorageError(
             "BACKUP_DIR is for SQLite, so no backups are taken. For PostgreSQL, use pg_dump or "
             "your provider's backups, and leave BACKUP_DIR empty."
         )
-    return DailyBackups(database, settings.backup_dir, settings.backup_keep)
+    return DailyBackups(database, folder, settings.backup_keep) if database and folder else None
+
+
+def require_not_gone(settings: Settings) -> None:
+    """A database that is missing but has backups was lost. Starting empty would hide that."""
+    database = settings.address.path
+    if not database or database.exists() or not (backups := daily_backups(settings)):
+        return
+    with suppress(OSError):
+        if taken := backups.taken():
+            raise StorageError(
+                f"{database} is gone. Go back to its newest backup with `snakes restore "
+                f"{taken[-1]}` or, to start with no games, create {database} as an empty file."
+            )
 
 
 async def back_up_daily(settings: Settings, now: Callable[[], float]) -> None:
@@ -30,7 +46,7 @@ async def back_up_daily(settings: Settings, now: Callable[[], float]) -> None:
     except StorageError as error:
         log.warning("%s", error)
         return
-    while True:
+    while backups:
         today = datetime.fromtimestamp(now(), UTC).date()
         try:
             # It reads on a connection of its own, which SQLite's writer does not wait for.

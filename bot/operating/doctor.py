@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.chat.gateway import connection
-from bot.operating.backups import daily_backups
+from bot.operating.backups import daily_backups, require_not_gone
 from bot.operating.environment import SettingsError
 from bot.operating.settings import Settings, load_settings
-from storage.db.address import Address, StorageError
+from storage.db.address import StorageError
+from storage.db.file_checks import require_sound
 from storage.db.migrate import explaining, is_current
+from storage.db.watch import why_read_only
 from storage.store import Store
 
 _LEAST_FREE = 100 * 2**20
@@ -33,14 +35,15 @@ async def examine() -> list[Finding]:
             findings.append(Finding(subject, True, await check(settings)))
         except (StorageError, SettingsError, connection.CannotConnect) as error:
             findings.append(Finding(subject, False, str(error)))
-    if settings.backup_dir:
+    if settings.backup_dir or settings.address.path:
         findings.append(_backups(settings))
     return findings
 
 
 def _backups(settings: Settings) -> Finding:
     try:
-        backups = daily_backups(settings)
+        if not (backups := daily_backups(settings)):
+            return Finding("backups", True, "none are taken, as BACKUP_DIR is off")
         _check_room(backups.folder / "*.db")
         taken = backups.taken()
     except (StorageError, OSError) as error:
@@ -58,13 +61,16 @@ async def _token(settings: Settings) -> str:
 async def _database(settings: Settings) -> str:
     address = settings.address
     if address.path:
+        require_sound(address.path)
+        require_not_gone(settings)
         _check_room(address.path)
         if not address.path.exists():
             return f"{address} will be created when the bot starts"
     store = Store(address)
     try:
         with explaining(address):
-            await _check_pages(store, address)
+            if not address.path and (why := await why_read_only(store.database)):
+                raise StorageError(why)
             if not await is_current(store.database):
                 return f"{address} will be migrated when the bot starts"
             damaged = await store.games.set_aside_ids()
@@ -89,11 +95,3 @@ def _check_room(path: Path) -> None:
         raise StorageError(f"{path} cannot be written. Check who owns {folder}.")
     if shutil.disk_usage(folder).free < _LEAST_FREE:
         raise StorageError(f"The disk of {folder} has under 100 MB free. Make room.")
-
-
-async def _check_pages(store: Store, address: Address) -> None:
-    if address.path:
-        async with store.database.read() as reader:
-            verdict = (await reader.exec_driver_sql("PRAGMA quick_check(1)")).scalar()
-        if verdict != "ok":
-            raise StorageError(f"{address} is damaged ({verdict}). Restore a backup.")

@@ -13,6 +13,7 @@ from bot.chat.requests.dispatcher import Dispatcher, Served
 from bot.host.games.change import Change
 from bot.host.services import Services
 from bot.operating.environment import SettingsError
+from storage.db.watch import Watch
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)
 _HEALTH_PATIENCE = 2
@@ -20,9 +21,9 @@ _HEALTH_PATIENCE = 2
 
 class Metrics:
     def __init__(
-        self, services: Services, dispatcher: Dispatcher, availability: Availability
+        self, services: Services, dispatcher: Dispatcher, availability: Availability, watch: Watch
     ) -> None:
-        self._processes = services.processes
+        self._watch = watch
         self._availability = availability
         self._registry = registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=registry)
@@ -71,13 +72,15 @@ class Metrics:
             self._events.labels(kind.__name__).inc(times)
 
     async def _health(self, _request: web.Request) -> web.Response:
-        if not self._availability.connected:
-            return web.Response(status=503, text="not connected to Discord\n")
         try:
             async with asyncio.timeout(_HEALTH_PATIENCE):
-                await self._processes.reach_database()
+                trouble = await self._watch.trouble()
         except Exception:
-            return web.Response(status=503, text="the database is not answering\n")
+            trouble = "the database is not answering"
+        if trouble:
+            return web.Response(status=503, text=f"{trouble}\n")
+        if not self._availability.connected:
+            return web.Response(status=503, text="not connected to Discord\n")
         return web.Response(text="ok\n")
 
     async def _metrics(self, _request: web.Request) -> web.Response:

@@ -27,6 +27,10 @@ _SLIPS = {
     r"[\x00-\x1f]": "a control character, as from a backslash inside double quotes",
     r"[;,]$|\s//|\s;": "something after its end",
 }
+# What people write to turn a setting off or on. Neither is likely to mean a folder of that name.
+_SWITCHES = re.compile(
+    r"(?i)of+|false|no?|none|null|nil|never|disabled?|[01-]|on|true|y|yes|enabled?|default|auto"
+)
 
 NO_TOKEN = (
     "DISCORD_TOKEN is not set. Create an application at "
@@ -49,8 +53,10 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr | None = None
     database_url: str = Field("sqlite:///data/snakes.db", repr=False)
-    backup_dir: Path | None = None
+    backup_dir: Literal["off"] | Path | None = None
     backup_keep: int = Field(7, ge=1, le=3650)
+    operator_contact: str | None = Field(None, max_length=200)
+    privacy_policy_url: str | None = Field(None, max_length=300)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
     dev_guild_id: int | None = Field(None, gt=0, lt=2**63)
     discord_api_base: str | None = Field(None, pattern=r"^https?://\S+$")
@@ -75,6 +81,14 @@ class Settings(BaseSettings):
     @property
     def address(self) -> Address:
         return Address.parse(self.database_url)
+
+    @property
+    def backup_folder(self) -> Path | None:
+        """Where daily backups go, or None if none are taken."""
+        database = self.address.path
+        if database is None or self.backup_dir == "off":
+            return None
+        return self.backup_dir or database.parent / "backups"
 
     @property
     def token(self) -> str:
@@ -119,9 +133,16 @@ class Settings(BaseSettings):
 
     @field_validator("backup_dir", mode="before")
     @classmethod
-    def _plain_folder(cls, value: str | Path | None) -> Path | None:
+    def _plain_folder(cls, value: str | Path | None) -> Path | str | None:
         if not (written := str(value or "").strip()):
             return None
+        if written.lower() == "off":
+            return "off"
+        if _SWITCHES.fullmatch(written.rstrip(".")):
+            raise ValueError(
+                "should be a folder, or off for no backups, or empty for the usual folder. "
+                "If a folder of this name is meant, write ./ before it."
+            )
         if "://" in written:
             raise ValueError("should be a folder on this machine, not an address")
         folder = os.path.expanduser(written)  # noqa: PTH111 (Path's raises for an unknown user)
@@ -139,6 +160,18 @@ class Settings(BaseSettings):
         if not str(value).strip().isdecimal():
             raise ValueError("should be a number of backups in digits alone, such as 7")
         return value
+
+    @field_validator("operator_contact")
+    @classmethod
+    def _one_line(cls, value: str | None) -> str | None:
+        return " ".join((value or "").split()) or None
+
+    @field_validator("privacy_policy_url")
+    @classmethod
+    def _web_address(cls, value: str | None) -> str | None:
+        if value and not re.fullmatch(r"https?://[^\s\"“”<>]+", value):
+            raise ValueError("should be one address that starts with https://")
+        return value or None
 
     @field_validator("shard_ids", mode="before")
     @classmethod

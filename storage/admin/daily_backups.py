@@ -7,6 +7,7 @@ import shutil
 from datetime import date
 from pathlib import Path
 
+from storage.db import stop_note
 from storage.db.address import StorageError
 from storage.db.file_copy import back_up_whole
 
@@ -33,6 +34,9 @@ class DailyBackups:
 
         Old backups are deleted only once today's exists.
         """
+        # A copy of a spoilt database must not push a good backup out.
+        if why := stop_note.read(self._database):
+            raise StorageError(why)
         target = self.folder / f"{self._prefix}{today}.db"
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -18,6 +18,8 @@ CLEAN = {
     "DATABASE_URL": "sqlite:///snakes.db",
     "BACKUP_DIR": "my backups",
     "BACKUP_KEEP": "3",
+    "OPERATOR_CONTACT": "Write to jo_b@example.org",
+    "PRIVACY_POLICY_URL": "https://example.org/legal#privacy",
     "LOG_LEVEL": "DEBUG",
     "DEV_GUILD_ID": "12",
     "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",

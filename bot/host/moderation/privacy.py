@@ -1,6 +1,7 @@
 """Erases a person, and drops every cached copy of what was erased."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
@@ -14,6 +15,15 @@ from storage.admin.erasure import Erasure, StillSeated, TakenSeat
 from storage.model.match import Place
 
 
+@dataclass(frozen=True)
+class Operator:
+    """What members are told about whoever runs the bot. Discord's own record fills the gaps."""
+
+    contact: str | None = None
+    policy_url: str | None = None
+    backups_kept: int | None = None
+
+
 class Privacy:
     def __init__(
         self,
@@ -23,6 +33,7 @@ class Privacy:
         runs: Runs,
         settings: SettingsCache,
     ) -> None:
+        self.operator = Operator()
         self._races = races
         self._runs = runs
         self._games = games

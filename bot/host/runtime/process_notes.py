@@ -40,6 +40,3 @@ class Processes:
 
     async def note_commands(self, scope: str, digest: str) -> None:
         await self._notes.put(f"commands:{scope}", digest)
-
-    async def reach_database(self) -> None:
-        await self._notes.get("health")
