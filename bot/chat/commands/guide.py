@@ -1,10 +1,11 @@
-"""`/help`, in four pages."""
+"""`/help`, in five pages."""
 
 from collections.abc import Callable
 
 from discord import ButtonStyle, app_commands
 
 from bot.chat.cards.card import Button, Card, embed
+from bot.chat.commands.policy import policy
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.picture import TOKEN_SYMBOLS
@@ -14,7 +15,7 @@ from engine import Finish
 from engine.house_rules import HOUSE_RULES
 
 
-def _playing() -> list[str]:
+def _playing(_request: Request) -> list[str]:
     return [
         _("Race to the last square. Ladders carry you up, and snakes slide you down."),
         "",
@@ -30,7 +31,7 @@ def _playing() -> list[str]:
     ]
 
 
-def _rules() -> list[str]:
+def _rules(_request: Request) -> list[str]:
     return [
         _("Everyone starts off the board, on 0. Roll, walk, and take any jump where you stop."),
         "",
@@ -44,7 +45,7 @@ def _rules() -> list[str]:
     ]
 
 
-def _symbols() -> list[str]:
+def _symbols(_request: Request) -> list[str]:
     return [
         _("`10 → 15 🪜 23` is a walk from 10 to 15, and then a ladder up to 23."),
         "",
@@ -61,7 +62,7 @@ def _symbols() -> list[str]:
     ]
 
 
-def _odds() -> list[str]:
+def _odds(_request: Request) -> list[str]:
     return [
         _("The percentage beside each player is their exact chance to win from here."),
         _(
@@ -74,16 +75,23 @@ def _odds() -> list[str]:
     ]
 
 
+def _privacy(request: Request) -> list[str]:
+    application = request.interaction.client.application
+    assert application is not None  # Logging in fetched it.
+    return policy(request.services.privacy.operator, application)
+
+
 # Buttons that are already posted carry these keys, so they must not change.
-_PAGES: dict[str, tuple[str, Callable[[], list[str]]]] = {
+_PAGES: dict[str, tuple[str, Callable[[Request], list[str]]]] = {
     "playing": (N_("How to play"), _playing),
     "rules": (N_("Rules"), _rules),
     "symbols": (N_("Symbols"), _symbols),
     "odds": (N_("Odds"), _odds),
+    "privacy": (N_("Privacy and contact"), _privacy),
 }
 
 
-def _page(shown: str) -> Card:
+def _page(request: Request, shown: str) -> Card:
     title, lines = _PAGES[shown]
     buttons = tuple(
         Button(
@@ -91,14 +99,15 @@ def _page(shown: str) -> Card:
         )
         for key, (label, _lines) in _PAGES.items()
     )
-    return Card(embed=embed(f"🐍 {_('Snakes and Ladders')} · {_(title)}", lines()), buttons=buttons)
+    heading = f"🐍 {_('Snakes and Ladders')} · {_(title)}"
+    return Card(embed=embed(heading, lines(request)), buttons=buttons)
 
 
 @app_commands.command(name="help", description=N_("How to play"))
 @served(private=True)
 async def guide(request: Request) -> Answer:
-    return _page("playing")
+    return _page(request, "playing")
 
 
 async def turn_page(request: Request, page: str) -> Answer:
-    return InPlace(_page(page))
+    return InPlace(_page(request, page))
