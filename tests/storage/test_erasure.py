@@ -66,4 +66,5 @@ async def test_an_erasure_scans_no_table_that_grows_with_play(store, sqlite_addr
         ]
     assert any("races_by_host_id" in step for step in steps)
     scans = {step for step in steps if step.startswith("SCAN") and "_live" not in step}
-    assert scans == {"SCAN servers"}
+    # `news` holds only what is still owed, so it does not grow with the history.
+    assert scans == {"SCAN servers", "SCAN news"}
