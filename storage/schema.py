@@ -247,6 +247,10 @@ races = sa.Table(
     sa.Index("races_by_number", "guild_id", "number", unique=True),
     sa.Index("races_by_channel", "channel_id", "number"),
 )
+# For erasing a person. Most races are dailies, which name nobody and so take no room here.
+for _name in ("host_id", "paused_by"):
+    _named = sa.text(f"{_name} IS NOT NULL")
+    sa.Index(f"races_by_{_name}", races.c[_name], sqlite_where=_named, postgresql_where=_named)
 
 # `cleared` marks a run whose member's results a manager removed.
 runs = sa.Table(

@@ -1,8 +1,8 @@
 """Connections. A write is durable once `write()` has returned."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from typing import Any
 
 import sqlalchemy as sa
@@ -22,6 +22,8 @@ class Database:
         self.address = address
         # Why nothing written now would be kept. While this is set, every write is refused.
         self.unusable: str | None = None
+        # Surrounds every use of a connection. `watch.py` puts its checks here.
+        self.guard: Callable[[], AbstractContextManager[None]] = nullcontext
         if address.path:
             # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
             # them here is fairer and cheaper.
@@ -34,7 +36,7 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        async with self._reader.connect() as connection:
+        async with self._connect(self._reader) as connection:
             yield connection
 
     async def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
@@ -46,7 +48,7 @@ class Database:
         """One transaction. Begin it with a write, which is what takes SQLite's lock."""
         if self.unusable:
             raise Busy(self.unusable)
-        async with self._turn_to_write(), self._writer.connect() as connection:
+        async with self._turn_to_write(), self._connect(self._writer) as connection:
             try:
                 yield connection
                 await connection.commit()
@@ -55,6 +57,12 @@ class Database:
                 # connection would then commit it. So the connection is thrown away.
                 await connection.invalidate()
                 raise
+
+    @asynccontextmanager
+    async def _connect(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+        with self.guard():
+            async with engine.connect() as connection:
+                yield connection
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[None]:
