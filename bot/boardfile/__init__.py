@@ -2,8 +2,8 @@
 
 from bs4 import UnicodeDammit
 
-from bot.boardfile.facts import board_of
 from bot.boardfile.formats import facts_in
+from bot.boardfile.placing import board_of
 from engine.board import Board, JumpKind
 from engine.problems import BoardError, Problem
 
@@ -22,7 +22,7 @@ def as_text(source: bytes) -> str:
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
     """The board, and what was skipped. Raises `BoardError` for what is broken or ambiguous."""
     require_small(len(source))
-    return board_of(list(facts_in(as_text(source))))
+    return board_of(facts_in(as_text(source)))
 
 
 def read_board(source: bytes) -> Board:

@@ -1,125 +1,125 @@
-"""What a file says, in the same terms for every format, and the one step from that to a board."""
+"""What a file says, in the same terms for every format.
 
-import re
+Each number in a file ends up in one of these facts, or its reader refuses the file. A fact says
+only what its own line says. What it means below a heading is settled in `placing`.
+"""
+
 from dataclasses import dataclass
-from itertools import takewhile
+from enum import Enum, StrEnum, auto
 
-from engine import Board, BoardError, Jump, Rules
-from engine.analysis.validation import shape_errors
-from engine.board import MAX_SIZE, MIN_SIZE
-from engine.problems import Problem
+from engine.board import CROCODILE_STEP, TRAMPOLINE_STEP, JumpKind
 
-LONE_NUMBER = Problem(
-    "Line {line} has one number, {text}, where a jump needs two. Write a jump as 16 -> 6 "
-    "and the size as size: 100."
-)
-TWO_BOARDS = Problem(
-    "The file holds two boards: a second starts on line {line}. Give each its own file."
-)
-_MAYBE_SIZE = Problem(
-    "Line {line}: it is not clear whether “{text}” gives the size. Write the size as size: 100."
-)
+_STEPS: dict[JumpKind | None, int] = {
+    JumpKind.CROCODILE: CROCODILE_STEP,
+    JumpKind.TRAMPOLINE: TRAMPOLINE_STEP,
+}
 
 
-@dataclass
+class End(StrEnum):
+    START = auto()  # As FROM, but it may also name the board's own first square.
+    FROM = auto()
+    TO = auto()
+    HEAD = auto()
+    TAIL = auto()
+    BOTTOM = auto()
+    TOP = auto()
+
+
+class Measure(StrEnum):
+    SIZE = auto()
+    ROWS = auto()
+    COLUMNS = auto()
+
+
+class Form(Enum):
+    """How some squares were written, which says whether they belong together."""
+
+    JUMP = auto()  # They are one jump: `16 -> 6`, `[16, 6]`, or a table's row.
+    LOOSE = auto()  # Nothing says so: `16, 6` may be one snake or two crocodiles.
+
+
+@dataclass(frozen=True)
+class Label:
+    """A word for jumps. It has no kind if it covers several, as `snakes and ladders` does."""
+
+    kind: JumpKind | None
+    is_plural: bool
+
+    @property
+    def step(self) -> int | None:
+        """How far the kind always leads, if it is one that needs only its own square."""
+        return _STEPS.get(self.kind)
+
+
+@dataclass(frozen=True)
+class Square:
+    number: int
+    end: End | None = None
+
+
+@dataclass(frozen=True)
 class Fact:
-    """A `jump`, a `count`, the `size`, `rows` or `columns`, or a part that a board has `once`.
-
-    Anything else is `skipped`, or is a `doubt`: skipped only if the size is given elsewhere.
-    """
-
-    sort: str
     line: int
     text: str
-    number: int = 0
-    label: str = ""
-    jump: Jump | None = None
 
 
-def refuse(problem: Problem, line: int = 0, text: object = "") -> BoardError:
-    return BoardError([Problem(problem.template, line=line, text=str(text)[:80])])
+@dataclass(frozen=True)
+class Squares(Fact):
+    squares: tuple[Square, ...]
+    form: Form
+    label: Label | None = None
 
 
-def board_of(facts: list[Fact]) -> tuple[Board, tuple[str, ...]]:
-    _require_one_board(facts)
-    _check_counts(facts)
-    size = _given_size(facts)
-    _skip_span(facts, size or 100)
-    if not size:
-        _doubt_first_jump(facts)
-    jumps = [fact.jump for fact in facts if fact.jump]
-    if size is None and (doubts := _only(facts, "doubt")):
-        raise refuse(_MAYBE_SIZE, doubts[0].line, doubts[0].text)
-    if size is None and not jumps:
-        raise refuse(Problem("No jumps were found. Write one on each line, as 16 -> 6."))
-    board = Board(100 if size is None else size, tuple(jumps))
-    lines = {fact.jump: fact.line for fact in facts}
-    if problems := list(shape_errors(board, Rules())):
-        raise BoardError(p.on_lines(lines[jump] for jump in p.jumps) for p in problems)
-    return board, tuple(dict.fromkeys(fact.text[:80] for fact in _only(facts, "skipped", "doubt")))
+@dataclass(frozen=True)
+class Heading(Fact):
+    """The kind of the jumps below, or the order of their ends, or both."""
+
+    label: Label | None
+    ends: tuple[End, ...] = ()
+    has_own_jumps: bool = False
 
 
-def _only(facts: list[Fact], *sorts: str) -> list[Fact]:
-    return [fact for fact in facts if fact.sort in sorts]
+@dataclass(frozen=True)
+class Size(Fact):
+    measure: Measure
+    number: int
 
 
-def _could_be_size(number: int, facts: list[Fact]) -> bool:
-    squares = [max(fact.jump.start, fact.jump.end) for fact in facts if fact.jump]
-    return max([MIN_SIZE, *squares]) <= number <= MAX_SIZE
+@dataclass(frozen=True)
+class Count(Fact):
+    """How many jumps of a kind the file holds."""
+
+    kind: JumpKind | None
+    number: int
 
 
-def _require_one_board(facts: list[Fact]) -> None:
-    seen: set[str] = set()
-    for fact in _only(facts, "once", "jump"):
-        if not fact.jump and {fact.text, "a jump"} <= seen:
-            raise refuse(TWO_BOARDS, fact.line)
-        seen.add("a jump" if fact.jump else fact.text)
+@dataclass(frozen=True)
+class LoneNumber(Fact):
+    """A line of one number: a count of what is below, the size, or a crocodile's square."""
+
+    number: int
 
 
-def _check_counts(facts: list[Fact]) -> None:
-    """A lone number counts its kind of jump, or what is below it. At the top it may be the size."""
-    said = _only(facts, "count", "jump", "skipped")
-    first = next((fact for fact in said if fact.sort != "skipped"), None)
-    for place, count in enumerate(said):
-        if count.sort != "count":
-            continue
-        below = list(takewhile(lambda fact: fact.sort != "count", said[place + 1 :]))
-        if count.label:
-            below = [fact for fact in said if fact.jump and fact.jump.kind in count.label]
-        elif first and first.jump and _only(below, "jump"):
-            below = []  # Among jumps that were not counted, it is half of one.
-        if count.number != len(_only(below, "jump") or below):
-            is_bare = count is first and count.text.isdigit() and not _only(facts, "size")
-            if not (is_bare and _could_be_size(count.number, facts)):
-                raise refuse(LONE_NUMBER, count.line, count.number)
-            count.sort = "size"
+@dataclass(frozen=True)
+class Part(Fact):
+    """Something that a board has once, such as its name. A second one starts another board."""
 
 
-def _given_size(facts: list[Fact]) -> int | None:
-    given: dict[str, int] = {}
-    for fact in _only(facts, "size", "rows", "columns"):
-        if given.setdefault(fact.sort, fact.number) != fact.number:
-            raise refuse(TWO_BOARDS, fact.line)
-    for side in _only(facts, "rows", "columns"):
-        if not (area := given.get("rows", 0) * given.get("columns", 0)):
-            side.sort = "doubt"
-        elif given.setdefault("size", area) != area:
-            raise refuse(_MAYBE_SIZE, side.line, side.text)
-    return given.get("size")
+@dataclass(frozen=True)
+class Ignored(Fact):
+    """No part of a board. Its `doubtful` numbers might be meant as the size, if none is given."""
+
+    doubtful: tuple[int, ...] = ()
 
 
-def _skip_span(facts: list[Fact], size: int) -> None:
-    """`start: 1, end: 100` is the board itself, even below a list of ladders."""
-    for fact in facts:
-        is_span = fact.jump and fact.jump.end == size and re.match(r"(?i)start\W+[01]\b", fact.text)
-        if is_span and fact.label != "ladder":
-            fact.sort, fact.jump = "skipped", None
+@dataclass(frozen=True)
+class Remark(Fact):
+    """A line in unknown words. Where it stands decides whether it can be ignored."""
 
-
-def _doubt_first_jump(facts: list[Fact]) -> None:
-    """Above labelled jumps, one without a label may be the board's sides or its span."""
-    match _only(facts, "jump"):
-        case [Fact(label="", jump=Jump(start, end)) as first, *others] if others:
-            if all(fact.label for fact in others) and _could_be_size(max(start, 1) * end, facts):
-                is_oblong = start > 1 and max(start, end) > 2 * min(start, end)
-                first.sort = "jump" if is_oblong or re.search("[-–>→]|to", first.text) else "doubt"
+    word: str  # The one to name if it cannot.
+    has_number: bool = False
+    is_keyed: bool = False  # As in `limit: 30`.
+    looks_like_title: bool = False  # It names the board, or has a date or a number.
+    looks_like_heading: bool = False  # It ends in a colon, has columns, or names a crocodile.
+    doubtful: tuple[int, ...] = ()
+    sizes: tuple[Size, ...] = ()

@@ -1,129 +1,189 @@
-"""Tells a file's formats apart. PyYAML parses the data, JSON and code too, and `csv` the tables."""
+"""Hands each part of a file to the reader of its format. One file may mix all three."""
 
-import csv
 import re
+import unicodedata
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
-import yaml
+from bot.boardfile.comments import QUOTED, read_comment, split_comments
+from bot.boardfile.data import read_data
+from bot.boardfile.facts import Fact
+from bot.boardfile.records import Field
+from bot.boardfile.refusals import (
+    BROKEN_DATA,
+    NOT_TEXT,
+    SOURCE_CODE,
+    TOO_DEEP,
+    UNMATCHED,
+    XML,
+    refuse,
+)
+from bot.boardfile.table import Table
+from bot.boardfile.text import MAX_DEPTH, read_line
+from bot.boardfile.words import Meaning
+from bot.boardfile.yaml_fields import NotData, parse_literal, parse_yaml
+from engine.problems import BoardError, Problem
 
-from bot.boardfile.facts import Fact, refuse
-from bot.boardfile.fields import Field, is_end, read_field
-from bot.boardfile.grammar import END, KIND, MEASURE, NUMBER, UNCLEAR
-from bot.boardfile.prose import NAME, Prose
-from bot.boardfile.words import QUOTED, lines_of, plain
-from engine.problems import Problem
+MAX_LINES = 5000
 
-_UNMATCHED = Problem("Line {line}: the bracket {text} has no partner.")
-_HALVES = re.compile(rf"({END})({NUMBER}(, )?)+\n(?!\1){END}({NUMBER}(, )?)+")
-# What comes before a literal: `snakes: `, or `int[][] snakes = new int[][] `.
-_DECLARATION = r"[^={\d\n]*=([^\[{(\d]|\[[a-z]*\])*(?=[\[{(])|[^\[{(\d\n]*(?=[\[{])"
+_CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19\x1b\x1f]")
+_INVISIBLE = re.compile("[\x1a\ufeff\u200b-\u200f\u2060]")
+_QUOTED = re.compile(QUOTED, re.VERBOSE)
+_PARTNERS = {"(": ")", "[": "]", "{": "}"}
+_SOURCE_CODE = re.compile(
+    r"""
+      ^<\?php
+    | \w\.\w+\(                 # A method call: snakes.put(16, 6)
+    | [\]}]\ ?\w*\ ?=(?!>)      # After an index or a type: board[16] = 6, int[] snakes =
+    | \w>\ ?\w*\ ?=(?!>)        # After a generic type: Map<int, int> snakes =
+    | =\ ?(new\ )?[A-Za-z]+[(\[<]  # A constructor: = mapOf(16 to 6)
+    | \d:\ ?\.?[a-z]+\(\d        # A call as a value: 16: snake(6)
+    """,
+    re.VERBOSE,
+)
+_LITERAL = re.compile(
+    r"""
+      (?P<name> [^=:\[{(]* ) [=:] \s* (?=[\[{])     # snakes: [   or   snakes = {
+    | (?P<tuples> [^=:\[{(]* ) = \s* (?=\()         # snakes = (
+    | \s* (?=[\[{])                                 # A bracket alone
+    """,
+    re.VERBOSE,
+)
+_SETTING = re.compile(r"(?P<name>[^\d:=]+)[:=] *(?P<value>\d+)[;, ]*")
+_YAML_KEY = re.compile(r"[^:]+:\s*([>|][-+]?)?\s*")
+_YAML_ITEM = re.compile(r"\s*- +([-\[{]|[^:]+:)")
+_YAML_GOES_ON = re.compile(r"\s|- |$")
 
 
 def facts_in(text: str) -> Iterator[Fact]:
-    if re.search("[\0-\x08\x0e-\x19\x1b\x1f]", text):
-        raise refuse(Problem("This is not a text file. Save the board as JSON, CSV or text."))
-    if re.match(r"\s*<[?\w]", text):
-        raise refuse(Problem("XML cannot be read. Save the board as JSON, CSV or text."))
-    prose, columns = Prose(), list[str]()
-    for field in _fields(lines_of(text)):
-        if field.items and (not prose.legends or re.search("(?i)[a-z]", str(field))):
-            yield from read_field(field, "" if field.key else prose.heading)
-        elif header := _header(field.text):
-            columns = header
-        elif columns and (row := _row(field, columns)):
-            yield from read_field(row, prose.heading)
-            prose.has_jumps = True
-        else:
-            yield from prose.read(field.text, field.line)
+    lines, all_comments = split_comments(_tidied(text))
+    comments, reader, index = deque(all_comments), _Reader(lines), 0
+    while index < len(lines):
+        facts, after = reader.read_from(index)
+        yield from facts
+        while comments and comments[0].line <= after:
+            comment = comments.popleft()
+            # Blank lines after data belong to none, so a comment there may head what follows.
+            yield from read_comment(comment, may_head=after == index + 1)
+        index = after
 
 
-def _fields(lines: list[str]) -> list[Field]:
-    """One for each block of data and each other line. `from: 3` and `to: 22` make one line."""
-    fields: list[Field] = []
-    for first, block in _blocks(lines):
-        if data := _parse("\n".join(block), first):
-            fields.append(data)
-            continue
-        for line, text in enumerate(block, first):
-            if fields and _HALVES.fullmatch(f"{plain(fields[-1].text)}\n{plain(text)}"):
-                text = f"{fields.pop().text} {text.strip()}"
-            fields += [Field(line, "", text)] if text.strip() else []
-    return fields
+def _tidied(text: str) -> str:
+    if _CONTROL_CHARACTER.search(text):
+        raise refuse(NOT_TEXT)
+    if re.match(r"\s*<(?!\?php)[?\w]", text):
+        raise refuse(XML)
+    lines = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()
+    if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
+        problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)
+        raise BoardError([problem])
+    return "\n".join(lines)
 
 
-def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """A line runs on through its brackets, and through what is indented or listed below it."""
-    first, opened = 1, list[tuple[int, str]]()
-    for line, text in enumerate(lines, 1):
-        if not opened and re.match(r"[^ \t-]|[^:]*=", text):
-            yield first, lines[first - 1 : line - 1]
-            first = line
-        for sign in re.findall(r"[][(){}]", re.sub(QUOTED, "", NAME.sub("", text))):
-            if sign in "([{":
-                opened.append((line, sign))
-            elif not opened or opened.pop()[1] + sign not in ("()", "[]", "{}"):
-                raise refuse(_UNMATCHED, line, sign)
-            if len(opened) > 12:
-                raise refuse(Problem("Line {line} has too many brackets open."), line)
-    if opened:
-        raise refuse(_UNMATCHED, *opened[-1])
-    yield first, lines[first - 1 :]
+class _Reader:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._table: Table | None = None
+        self._has_data = False
+        self._no_yaml_before = 0  # Lines that failed as YAML are not tried again.
 
+    def read_from(self, index: int) -> tuple[list[Fact], int]:
+        """The facts of the part that starts at this index, and the index of the next part."""
+        text, line = self._lines[index], index + 1
+        if not text.strip(" ,;\t"):
+            return [], index + 1
+        if table := Table.headed_by(text):
+            above = Table.headed_by(self._lines[index - 1]) if index else None
+            self._table = table.below(above) if above else table
+            return list(table.read_header(text, line)), index + 1
+        if found := self._literal_at(index) or self._yaml_at(index):
+            field, after = found
+            self._has_data = True
+            return list(read_data(field)), after
+        if self._table and self._table.has_row(text):
+            cells, taken = self._table.cut_row(self._lines, index)
+            return list(self._table.read_row(cells, line)), index + taken
+        _refuse_source_code(text, line)
+        if self._has_data and (setting := _setting_in(text, line)):
+            return list(read_data(setting)), index + 1
+        return read_line(text, line), index + 1
 
-def _parse(text: str, line: int) -> Field | None:
-    key, text = "", text.rstrip(";, \t\n")
-    if declaration := re.match(_DECLARATION, text):
-        key, text = re.split("(?<!:):(?!:)|=", declaration[0])[0].strip(), text[declaration.end() :]
-    elif not re.match(r"\s*-|.*:\s*\n", text):
+    def _literal_at(self, index: int) -> tuple[Field, int] | None:
+        if not (start := _LITERAL.match(self._lines[index])):
+            return None
+        after = self._end_of_brackets(index)
+        source = "\n".join(self._lines[index:after])[start.end() :]
+        if not any(map(str.isdigit, source)) and not start[0].strip():
+            return None  # A heading, such as [snakes].
+        try:
+            name = (start["name"] or start["tuples"] or "").strip()
+            return parse_literal(name, source, index + 1), after
+        except NotData as error:
+            if after == index + 1 and '":' not in source:
+                return None  # It may be text, as `snakes: [16, 6], [47, 26]` is.
+            raise refuse(BROKEN_DATA, error.line) from None
+
+    def _end_of_brackets(self, first: int) -> int:
+        opened: list[tuple[int, str]] = []
+        for index in range(first, len(self._lines)):
+            line = index + 1
+            _refuse_source_code(self._lines[index], line)
+            for sign in _QUOTED.sub("", self._lines[index]):
+                if sign in _PARTNERS:
+                    opened.append((line, sign))
+                elif sign in ")]}" and not (opened and _PARTNERS[opened.pop()[1]] == sign):
+                    raise refuse(UNMATCHED, line, sign)
+                if len(opened) > MAX_DEPTH:
+                    raise refuse(TOO_DEEP, line)
+            if not opened:
+                return index + 1
+        raise refuse(UNMATCHED, *opened[-1])
+
+    def _yaml_at(self, index: int) -> tuple[Field, int] | None:
+        """A key or an item, with the lines that are indented or listed below it."""
+        text = self._lines[index]
+        if index < self._no_yaml_before or not (
+            _YAML_KEY.fullmatch(text) or _YAML_ITEM.match(text)
+        ):
+            return None
+        after = below = index + 1
+        while below < len(self._lines) and _YAML_GOES_ON.match(self._lines[below]):
+            below += 1
+            if self._lines[below - 1].strip():
+                after = below
+        self._no_yaml_before = after
+        with suppress(NotData):
+            field = parse_yaml("\n".join(self._lines[index:after]), index + 1)
+            if not _is_text(field):
+                return field, after
         return None
-    # To YAML an error cell is a comment, an anchor repeats any amount, and depth is unlimited.
-    if not re.search(r"\d", text) or re.search(r"#|&\w|[ -]{80}", re.sub(QUOTED, "", text)):
+
+
+def _is_text(field: Field) -> bool:
+    """A heading above bullets is valid YAML too, but the text reader knows more ways to say it."""
+    if not field.items:
+        return True
+    if not field.is_map:
+        return all(item.items is None or _is_one_key_and_value(item) for item in field.items)
+    first = field.items[0]
+    if first.key.meaning in (Meaning.SETTING, Meaning.NOTE, Meaning.NAME):
+        return False
+    return first.is_empty or (first.items is not None and not first.is_map and _is_text(first))
+
+
+def _is_one_key_and_value(field: Field) -> bool:
+    return field.is_map and [entry.items for entry in field.items or ()] == [None]
+
+
+def _setting_in(text: str, line: int) -> Field | None:
+    """Below data, `fps: 60` is one more key. Below jumps in text, it could be a jump gone wrong."""
+    if not (match := _SETTING.fullmatch(text)):
         return None
-    # It wants a space after a colon, and has no tabs, `=` or tuples.
-    text = re.sub(rf"({QUOTED})|=>|[:=]", lambda sign: sign[1] or ": ", text.expandtabs(2))
-    with suppress(yaml.YAMLError, RecursionError, OverflowError, UnicodeError):
-        root = yaml.compose(text.translate(str.maketrans("()", "[]")), yaml.BaseLoader)
-        return _field(key, root, text, line) if isinstance(root, yaml.CollectionNode) else None
-    return None
+    field = Field(line, match["name"].strip(), match["value"])
+    return field if field.key.meaning is Meaning.UNKNOWN else None
 
 
-def _field(key: str, node: yaml.Node, source: str, first: int) -> Field:
-    text = source[node.start_mark.index : node.end_mark.index].strip("\"'")
-    if isinstance(node, yaml.ScalarNode) and "\n" in text:
-        raise yaml.YAMLError("These are lines of prose.")
-    values = node.value if isinstance(node, yaml.SequenceNode) else ()
-    items = [_field("", value, source, first) for value in values]
-    for name, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        named = _field("", name, source, first)
-        item = _field(named.text, value, source, first)
-        items.append(item if item.text else named)  # As in Java's `{27, 5}`.
-    return Field(first + node.start_mark.line, key, text, items)
-
-
-def _cells(text: str) -> list[str]:
-    delimiter = max(",;\t|", key=text.count)
-    if delimiter not in text:
-        return re.findall(r'[^\s:=>→–"-]+', text)
-    return [*map(str.strip, next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)))]
-
-
-def _header(text: str) -> list[str]:
-    cells = [cell[:40] for cell in _cells(text)[:50]]
-    is_kinds = re.fullmatch(f"({KIND}){{2,}}", "".join(map(plain, cells)))
-    is_header = re.search("[,;\t|]", text) and not re.search(r"\d|\([^),]*,[^),]*\)\W*$", text)
-    return cells if is_header and (is_kinds or any(map(is_end, cells))) else []
-
-
-def _row(line: Field, columns: list[str]) -> Field | None:
-    cells, words = _cells(line.text), re.sub(MEASURE, "", plain(line.text))
-    if len(cells) < 2 or not re.search(f"{NUMBER}|^{KIND}“", words):
-        return None
-    if re.search(r"\d", "".join(cells[len(columns) :])):
-        raise refuse(UNCLEAR, line.line)
-    width = max(place for place, key in enumerate(columns, 1) if key)
-    items = [
-        Field(line.line, key or "id", cell)
-        for key, cell in zip(columns[:width], cells, strict=False)
-    ]
-    return line._replace(items=[*items, Field(line.line, "", " ".join(cells[width:]).strip())])
+def _refuse_source_code(text: str, line: int) -> None:
+    if _SOURCE_CODE.search(_QUOTED.sub('""', text)):
+        raise refuse(SOURCE_CODE, line)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.boardfile import read_board, read_file, write_board
-from engine import Board, BoardError, JumpKind, new_game, preset
+from engine import Board, BoardError, Jump, JumpKind, new_game, preset
 from tests.needs import SHARED
 
 SMALL = Board.of(40, snakes={31: 9, 17: 4}, ladders={3: 22})
@@ -14,7 +14,6 @@ SAME = [
     "size = 40\nsnakes_and_ladders = {31: 9, 17: 4, 3: 22}",
     "Start to finish\nSnake Pit 2\nsize 40\n🐍 Snakes\n31-9\n17-4\nAll our ladders\n3-22",
     "Round 2 - hard\nsize 40\nSnakes & ladders: 31-9, 17-4, 3-22",
-    "size 40\nname: Fun 31->9, 17->4\nladder_positions = {3: 22}",
     "size 40\nNumber of snakes: 2\n31 9\n17 4\nLadders (go up):\n3 22",
     "size,40\nto,origin\n9,31\n4,17\n22,3",
     "to,from,type\n,40,size\n9,31,snake\n4,17,snake\n22,3,ladder",
@@ -48,18 +47,15 @@ SAME = [
     "Board 5 8\nS 31 9\nS 17 4\nL 3 22",
     "width = 5\nheight = 8\nsnakes = 2\n31:9\n17:4\nladders = 1\n3:22",
     "Length: 40\n1. 31 to 9\n2) 17 to 4\nLadder #1: 3 -> 22",
-    "size 40\nsnakes.put(31, 9);\nsnakes.put(17, 4);\nladders.put(3, 22);",
     "let setup = {\n  rows: 5, cols: 8, cellSize: 60,\n  snake_spots: [[31, 9], [17, 4]],\n  ladders: [{id: 1, from: 3, to: 22}],\n};",
     'A title\n{"size": {"rows": 5, "cols": 8}, "jumps": {"31": [9], "17": {"to": 4}, "3": 22}}',
     "size,40\nid,from,to\n1,31,9\n2,17,4,steep\n3,3,22\nHave fun, all",
-    "Miles 80\nsize 40\n31,9;#big,one\n17,4\n3,22",
     "Snakes, ladders and fun\nsize,40\n2,\n31,9\n17,4\n1,\n3,22",
     'size 40\n* from: 31\n  to: 9\n"from": 17\n"to": 4\nstart square: 3\nend square: 22',
     "size 40\nsnakes (head, tail): 31 9, 17 4\nladders (bottom to top): 3 22",
     "SIZE = 40\nsnakes = {\n31: 9,\n17: 4\n}\nladders = {3: 22}\nFPS = 60",
     "module.exports = {size: 40, snakes: {31: 9, 17: 4}, ladders: {3: 22}};",
     "Size: 1-40\n31-9\n17-4\n3-22",
-    "Grid 1..40\n31 9 (L)\n17 -> 4 (ouch)\n3 22",
     "5*8 grid\nself.snakes = {31: 9, 17: 4}\nmy_ladders = {3: 22}",
     "Game #3;\nto;from\n9;31\n4;17\n22;3\nSquares;40",
     "colour,from,to,notes\n#ff0000,31,9,back to start\n#00ff00,17,4,L\nred,3,22,top\n40 squares",
@@ -68,11 +64,7 @@ SAME = [
     "size 40\nSnakes (tail, head): 9 31, 4 17\nLadders: 3 22",
     "size 40\nEnd square   Start square\n9 31\n4 17\n22 3",
     '"size" "40"\n"type" "to" "from"\n"snake" "9" "31"\n"snake" "4" "17"\n"ladder" "22" "3"',
-    "size 40\nhead tail bottom top\n31 9 3 22\n17 4",
     "size,40\nType (snake/ladder),To,From\nsnake,9,31\nsnake,4,17\nladder,22,3",
-    "const diceSides = 6;\nconst size = 40;\nconst snakes: Record<number, number> = {31: 9, 17: 4};\nexport const ladders = [[3, 22]];",
-    "int size = 40;\nint[][] snakes = {{31, 9}, {17, 4}};\nint[][] ladders = new int[][] {{3, 22}};",
-    "val size = 40\nval snakes = mapOf(31 to 9, 17 to 4)\nval ladders = mapOf(3 to 22)",
     "ladders:\n- - 3\n  - 22\nsize: 40\nsnakes:\n- - 31\n  - 9\n- - 17\n  - 4",
     "size = 40\n[snakes]\n31 = 9\n17 = 4\n[[ladders]]\nfrom = 3\nto = 22",
     '{"dimensions": {"width": 5, "height": 8}, "maxPlayers": 4, "snakes": [{"from": 31, "to": 9, "size": 22}, {"from": 17, "to": 4}], "ladders": ["3-22"]}',
@@ -90,11 +82,79 @@ SAME = [
     "size,40\nSquare,Snake,Ladder\n31,9,\n17,4,\n3,,22",
     "size,40\nDestination,Square\n9,31\n4,17\n22,3",
     '{"size": 40, "31": {"snake": 9}, "17": {"snake": 4}, "3": {"ladder": 22}}',
-    "int size = 40;\nstd::map<int,int> jumps = {{31, 9}, {17, 4}, {3, 22}};",
     "size,40\n#,Type,From,To\n1,Snake,31,9\n2,Snake,17,4\n3,Ladder,3,22",
     "size 40\n31 -> 9 snake, 3 -> 22 ladder\nSnake on 17 slides down to 4",
+    "size 40\n31->9, 17->4\nladder_positions = {3: 22}",
+    "Miles 80\nsize 40\n31,9; # big, one\n17,4\n3,22",
+    "Grid 1..40\n31 9 (S)\n17 -> 4\n3 22",
+    "size 40\nSnakes:\n#1 31 -> 9\n#2. 17 -> 4\nLadder 1: 3 -> 22",
+    "## Picnic board (5x8)\n### Snakes\n31-9\n17-4\n### Ladders\n3-22",
+    "🎲 Size: 40\n🐍 Snakes 😱\n1️⃣ 31 ➡️ 9\n2️⃣ 17 ➡️ 4\n🪜 Ladders ⬆️\n• 3 -> 22",
+    "My 40-square board\n31 🐍 9, 17 🐍 4\n3 🪜 22",
+    "Christmas 25 December 2024\nrows 5, cols 8\nSnakes (tail, head):\n  - 9-31\n  - 4-17\nLadders:\n  - 3-22",
+    "size 40 snakes 31-9 and 17-4 ladders 3-22",
+    "size,40\nSnakes,,,Ladders,\ntail,head,,from,to\n9,31,,3,22\n4,17,,,",
+    'size,40\nname,from,to,note\nCobra,3,22,"two\nlines, 4,14"\n,31,9,\n,17,4,',
+    "size;40\nfrom;to\n31,0;9,0\n17,00;4,00\n3;22",
+    "$size = 40;\n$snakes = [31 => 9, 17 => 4];\n$ladders = [['top' => 22, 'bottom' => 3]];",
+    "size: 40\nsnakes:\n  31: 9\n  17: 4\nladders:\n  3: 22\nbonus: 6",
+]
+SOURCE_CODE = [
+    "size 40\nsnakes.put(31, 9);\nsnakes.put(17, 4);\nladders.put(3, 22);",
+    "const diceSides = 6;\nconst size = 40;\nconst snakes: Record<number, number> = {31: 9, 17: 4};\nexport const ladders = [[3, 22]];",
+    "int size = 40;\nint[][] snakes = {{31, 9}, {17, 4}};\nint[][] ladders = new int[][] {{3, 22}};",
+    "val size = 40\nval snakes = mapOf(31 to 9, 17 to 4)\nval ladders = mapOf(3 to 22)",
+    "int size = 40;\nstd::map<int,int> jumps = {{31, 9}, {17, 4}, {3, 22}};",
+    "board[16] = 6;\nboard[4] = 14;",
+    "let jumps = [\n  4: .ladder(14),\n]",
+    "<?php\n$snakes = [16 => 6];",
+    "snakes: &a\n  16: 6\nchutes:\n  - *a",
 ]
 REFUSED = [
+    ("size 40\nname: Fun 31->9, 17->4\nladder_positions = {3: 22}", "Line 2: “Fun”"),
+    ("Miles 80\nsize 40\n31,9;#big,one\n17,4\n3,22", "Line 3: #big is not a square"),
+    ("Grid 1..40\n31 9 (L)\n17 -> 4 (ouch)\n3 22", "Line 3: “ouch”"),
+    ("size 40\nhead tail bottom top\n31 9 3 22\n17 4", "Line 3: it is not clear"),
+    ("type,from,to\nsnake,26,9\nTotal,41,60", "Line 3: “Total”"),
+    ("name,from,to\nBig,26,9\nSumme,41,60", "Line 3: “Summe”"),
+    ("26,9\n3,18\nTotal,29,27", "Line 3: “Total”"),
+    ("Serpenti\ncoda,testa\n11,47\n68,23", "Line 2: it is not clear what “coda,testa” says"),
+    ("## Alligators\n14, 20", "Line 1: it is not clear what “Alligators” says"),
+    ("size 40\nWormholes\n14-20\n30-3", "Line 2: it is not clear what “Wormholes” says"),
+    ("Wormholes:\n14-20\n30-3", "Line 1: it is not clear what “Wormholes:” says"),
+    ("Hungry crocodiles\n14, 20\n30, 25", "Line 1: it is not clear what “Hungry crocodiles” says"),
+    ("# Hungry crocodiles\n14, 20", "Line 1: it is not clear what “Hungry crocodiles” says"),
+    ("Crocodiles:\n14\nLadders: these\n4 14", "Line 3: it is not clear what “Ladders: these” says"),
+    ("🦈\n14, 20", "Line 1: it is not clear what “🦈” says"),
+    ("Hungry crocodiles\n28", "Line 1: it is not clear what “Hungry crocodiles” says"),
+    (
+        "Wormholes (to, from)\n9 31\n22 3",
+        "Line 1: it is not clear what “Wormholes (to, from)” says",
+    ),
+    ("Snakes\n30\n27-5", "Line 2 has one number, 30"),
+    ("Feldgröße 42\n16-6", "“Feldgröße 42” gives the size"),
+    ("{17: 4ladders}", "4ladders is not a square"),
+    ("31-9 to 17-4", "Line 1: it is not clear"),
+    ("id,from,to\n1,26,9\nGrand total,41,60", "Line 3: “Grand total”"),
+    (",from,to\nsnake,26,9\nTotale,41,60", "Line 3: “Totale”"),
+    ("🦈 14, 20", "Line 1: “🦈”"),
+    ("crocodlies: 14\n16-6", "Line 1: “crocodlies”"),
+    ('{"alligators": [14, 20], "snakes": {"16": 6}}', "“alligators”"),
+    ("{16: 6, foo: 9}", "“foo”"),
+    ("Snakes on 47 and 16", "Line 1 has one number, 47"),
+    ("crocodiles: 20, 30\n16,6", "Line 2: it is not clear which numbers"),
+    ("Mio tabellone con 42 caselle\n16-6", "“Mio tabellone con 42 caselle” gives the size"),
+    ("# Picnic board (7x7)\n16-6", "“# Picnic board (7x7)” gives the size"),
+    ("16-6 // 42 casillas", "“// 42 casillas” gives the size"),
+    ("font size 12\n4-9", "“font size 12” gives the size"),
+    ("#16,6\n3,22", "Line 1: it is not clear whether # starts a comment"),
+    ("Crocodiles\n#14, 20", "Line 2: it is not clear whether # starts a comment"),
+    ("snakes: #27 -> #5", "Line 1: it is not clear whether # starts a comment"),
+    ("## 16-6\n3-22", "Line 1: it is not clear whether # starts a comment"),
+    ("#snake,16,6\n3,22", "Line 1: #snake is not a square"),
+    ('{"snakes": {"16": 6}\n"ladders": {"4": 14}}', "Line 2: this is not valid JSON"),
+    ('from,to,note\n16,6,"big\n4,14,', "Line 2: a quotation mark is never closed"),
+    ("a\n" * 5001, "at most 5000 lines"),
     ('{"tileWidth": 8, "tileHeight": 8, "snakes": {"27": 5}}', "“tileWidth: 8” gives the size"),
     ('{"snakeSize": 40, "snakes": {"27": 5}}', "“snakeSize: 40” gives the size"),
     ("ui:\n  size: 40\nsnakes:\n  27: 5", "“ui: size: 40” gives the size"),
@@ -102,28 +162,28 @@ REFUSED = [
     ("from;to\n#¡REF!;#¡REF!\n3;22", "Line 2: #¡REF! is not a square"),
     ("Number,from,to\n1,16,\n2,4,14", "Line 2 has one number, 16"),
     ("#,from,to\n20,,6\n2,4,14", "Line 2 has one number, 6"),
-    ("from,to,\n16,,10\n4,14,10", "Line 2 has one number, 16"),
+    ("from,to,\n16,,10\n4,14,10", "Line 2: it is not clear"),
     ("ladder_start = [4, 9]\nladder_end = [14, 31]", "Line 1: it is not clear"),
-    ("Start,4,9\nEnd,14,31", "Line 2: it is not clear"),
+    ("Start,4,9\nEnd,14,31", "Line 1: it is not clear"),
     ('{"tile": {"size": 40}, "snakes": [[16, 6]]}', "gives the size"),
     ('[{"name": "A", "snakes": [[16, 6]]}, {"name": "B", "ladders": [[4, 14]]}]', "two boards"),
-    ("Snakes,Ladders\n27,5", "Line 2 has one number"),
+    ("Snakes,Ladders\n27,5", "Line 2: “Snakes: 27” is neither a whole jump nor the right count"),
     ('[["to", "from"], [5, 27], [22, 3]]', "Line 1: it is not clear"),
     ("snakes = [\n[#N/A, 9],\n[17, 4]]", "Line 2: #N/A is not a square"),
-    ("snakes = [#N/A - 9\n17-4]", "Line 1: #N/A is not a square"),
+    ("snakes = [#N/A - 9\n17-4]", "Line 1: this is not valid JSON"),
     ("| from | to |\n| ### | 9 |\n| 17 | 4 |", "Line 2: ### is not a square"),
-    ("31 -> 9\n###\t->\t4", "Line 2: “#”"),
+    ("31 -> 9\n###\t->\t4", "Line 2: ### is not a square"),
     ("A ladder at square #N/A goes up to 22\n31 9", "Line 1: #N/A is not a square"),
-    ("1. 31 to\n2. 17 to 4", "Line 1: it is not clear"),
+    ("1. 31 to\n2. 17 to 4", "Line 1 has one number, 31"),
     ("1-2 " * 16_000, "Line 1: Square 1 starts more than one jump"),
     ("31=9\nn/a=22", "Line 2: “n”"),
     ("from: [14, 19]\nto: [7, 3]", "Line 1: it is not clear"),
     ("", "No jumps"),
     ("Goal: 50\n4 14", "Line 1: it is not clear whether “Goal: 50” gives the size"),
     ("Fun board 2024: 16->6\n4 14", "Line 1: “Fun”"),
-    ("finish,start\n6,16", "Line 2: “finish”"),
-    ("Board 1 of 3\n4 14", "Line 1: “of”"),
-    ("16 six\n4 14", "Line 1: “six”"),
+    ("finish,start\n6,16", "Line 1: it is not clear what “finish,start” says"),
+    ("Board 1 of 3\n4 14", "Line 1 has one number, 1"),
+    ("16 six\n4 14", "Line 1: it is not clear whether “16 six”"),
     ("snake at 16 goes back 6", "Line 1: “back”"),
     ("1" + "," * 60_000, "Line 1 has one number"),
     ('{"size": null, "snakes": {"14": 7}}', "Line 1: the size has no number"),
@@ -143,9 +203,9 @@ REFUSED = [
     ("size forty\n31 9", "Line 1: the size has no number"),
     ("szie 40\n31 9", "“szie 40” gives the size"),
     ("rows 5\n31 9", "“rows 5” gives the size"),
-    ("size 50\nrows 5\ncols 8\n31 9", "gives the size"),
+    ("size 50\nrows 5\ncols 8\n31 9", "Line 2: “rows 5” disagrees with another size"),
     ("5 8\nsnakes\n31 9", "“5 8” gives the size"),
-    ("ladders: 30\n4 14", "Line 1 has one number, 30"),
+    ("ladders: 30\n4 14", "Line 1: “ladders: 30” is neither a whole jump nor the right count"),
     ("20\n31 9", "Line 1 has one number, 20"),
     ("Summer 2024 31-9 17-4\n3-22", "Line 1: “Summer”"),
     ("from,to\n#REF!,9\n3,22", "Line 2: #REF! is not a square"),
@@ -157,10 +217,10 @@ REFUSED = [
     ('[{"type": "wormhole", "from": 14, "to": 7}]', "“wormhole”"),
     ("type,from,to\nsnak,12,40", "Line 2: “snak”"),
     ("snak 14 -> 7\n2 -> 10", "Line 1: “snak”"),
-    ("l4,7\n2,10", "Line 1: “l”"),
+    ("l4,7\n2,10", "Line 1: l4 is not a square"),
     ("snake 14\n2,10", "Line 1 has one number"),
     ("2 10\n2-4 players", "Line 2: “players”"),
-    ("2 10\nBoard B\n14 7", "Line 2: “B”"),
+    ("2 10\nBoard B\n14 7", "Line 2: it is not clear what “Board B” says"),
     ("7 <- 14", "Line 1: “<”"),
     ("14.5 -> 7", "Line 1: 14.5 is not a square"),
     ("9" * 5000 + " 1", "is not a square"),
@@ -185,7 +245,7 @@ REFUSED = [
     ("size 40\nsnakes: foo 9\n3 22", "Line 2: “foo”"),
     ("size 40\nSnakes\nfoo 9\n17 4", "Line 3: “foo”"),
     ('{"size": 40, "snakes": {"foo": 9, "17": 4}}', "“foo”"),
-    ('{"size": 40, "snakes": {"31x": [9], "17": [4]}}', "“x”"),
+    ('{"size": 40, "snakes": {"31x": [9], "17": [4]}}', "“31x”"),
     ("31;\n17;4", "Line 1 has one number, 31"),
     ("31 #N/A snake\n17 4 snake", "Line 1: #N/A is not a square"),
     ("31 ->\n17 -> 4", "Line 1 has one number, 31"),
@@ -220,7 +280,7 @@ def test_encodings(encoding):
     "text",
     [
         "size\xa040\n31\xa09\n17\xa04\n3\xa022\n",
-        "Größe und Spaß\r\n5×8 board\r\n31 – 9\r\n17 – 4\r\n3 – 22\r\n",
+        "Grüße und Spaß\r\n5×8 board\r\n31 – 9\r\n17 – 4\r\n3 – 22\r\n",
         "# coding: cp1252\nsize\xa040\n31–9\n17–4\n3–22 # so… 5 15",
     ],
 )
@@ -253,6 +313,13 @@ def test_a_very_short_file_reads_alike_in_every_encoding(text, encoding):
         "- from: 14\n  to: 12\n  type: crocodile\n- from: 6\n  to: 9\n  type: trampoline\ncroc 56",
         "Crocodiles (2): 14, 56\nNumber of trampolines: 1\nTrampolines: 6",
         '{"numCrocodiles": 2, "crocodiles": [14, 56], "trampolines": [6]}',
+        "name,from,to\nCrocodile,14,12\nCrocodile,56,54\nTrampoline,6,9",
+        "🐊 14, 56\n🤸‍♂️ 6",
+        "## Crocodiles\n14, 56\n# Trampolines\n6",
+        "**Crocodiles**\n- 14\n- 56\n- Trampoline 6: 9",
+        "Crocodiles,Trampolines\n14,6\n56,",
+        "Crocodiles,,Trampolines,\nfrom,to,from,to\n14,12,6,9\n56,54,,",
+        '{"14": "crocodile", "56": {"type": "crocodile"}, "6": "trampoline"}',
         "Crocodiles:\n1. 14\n2. 56\nTrampolines:\n1. 6",
     ],
 )
@@ -261,7 +328,7 @@ def test_crocodiles_and_trampolines(text):
 
 
 def test_a_list_of_crocodiles_does_not_swallow_the_pairs_after_it():
-    assert read_board(b"crocodiles: 20, 30\n16,6") == Board.of(snakes={16: 6}, crocodiles=[20, 30])
+    assert read_board(b"crocodiles: 20, 30\n16-6") == Board.of(snakes={16: 6}, crocodiles=[20, 30])
 
 
 @pytest.mark.parametrize(("text", "words"), REFUSED, ids=range(len(REFUSED)))
@@ -269,6 +336,22 @@ def test_what_is_broken_or_ambiguous_is_refused_with_its_line(text, words):
     with pytest.raises(BoardError) as refusal:
         read_board(text.encode())
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize("text", SOURCE_CODE, ids=range(len(SOURCE_CODE)))
+def test_source_code_is_refused_with_an_example_that_works(text):
+    with pytest.raises(BoardError, match="a program's code cannot be read") as refusal:
+        read_board(text.encode())
+    example = str(refusal.value).partition("Write it as ")[2].rstrip(".")
+    assert read_board(example.encode()) == Board.of(snakes={16: 6, 47: 26})
+
+
+def test_a_title_may_stand_right_above_jumps_that_are_of_no_one_kind():
+    board = Board.of(snakes={16: 6}, ladders={4: 14})
+    assert read_file(b"Jungle Run\n16-6\n4-14") == (board, ("Jungle Run",))
+    with pytest.raises(BoardError, match="write title: before it"):
+        read_board(b"Jungle Run\n16-6")
+    assert read_board(b"title: Jungle Run\n16-6") == Board.of(snakes={16: 6})
 
 
 @pytest.mark.skipif(not (SHARED / "board-files").exists(), reason="no sample board files")
@@ -299,8 +382,8 @@ def test_wild_files_are_read_rightly_or_refused():
         except BoardError:
             assert not right["must_read"], name
             continue
-        jumps = {kind: dict(right[kind]) for kind in ("snakes", "ladders")}
-        assert board == Board.of(right["size"], **jumps), name
+        jumps = [Jump(*pair, kind) for kind in JumpKind for pair in right.get(f"{kind}s", ())]
+        assert board == Board(right["size"], tuple(jumps)), name
     with pytest.raises(BoardError, match="Line 2"):
         read_board((wild / "error-cell.csv").read_bytes())
 
@@ -319,7 +402,10 @@ def test_wild_files_are_read_rightly_or_refused():
         ("Snakes and ladders:\n31 9", ()),
         ('{"players": [{"name": "Ada"}], "snakes": {"31": 9}}', ('players: [{"name": "Ada"}]',)),
         ("from,to,colour\n31,9,red", ("colour: red",)),
-        ("z" * 200 + "\n31 9", ("z" * 80,)),
+        ("z" * 200 + "\nsnake 31 9", ("z" * 80,)),
+        ("# 16,6\n31 9 // or 31 to 8", ("# 16,6", "// or 31 to 8")),
+        ("/* no\nladders */ 31 9 # a long snake", ("/* no ladders */", "# a long snake")),
+        ("size 40 # was 30 squares\n31 9", ("# was 30 squares",)),
     ],
 )
 def test_what_is_skipped_is_reported(text, ignored):
@@ -337,9 +423,10 @@ def test_what_is_skipped_is_reported(text, ignored):
         ('title: "Jungle 4 to 14"\n16 6', 100, ('title: "Jungle 4 to 14"',)),
         ("Length 30\n16 6", 30, ()),
         ("Jungle(size=30)\n16 6", 30, ("Jungle(size=30)",)),
-        ("type,from,to,remarks\nsize,30,,checked\nsnake,16,6,", 30, ("checked",)),
-        ("Jungle v1.2 size30\n16 6", 30, ("Jungle v1.2",)),
-        ("Our board (40 squares)\n16 6", 40, ("Our board",)),
+        ("type,from,to,remarks\nsize,30,,checked\nsnake,16,6,", 30, ("remarks: checked",)),
+        ("Jungle v1.2 size30\n16 6", 30, ("Jungle v1.2 size30",)),
+        ("Our board (40 squares)\n16 6", 40, ()),
+        ("Pond (40 squares)\n16 6", 40, ("Pond (40 squares)",)),
         ('{"meta": {"rating": 4.5}, "snakes": {"16": 6}}', 100, ("rating: 4.5",)),
         ('{"meta": {"size": 30, "rating": 4.5}, "snakes": {"16": 6}}', 30, ("rating: 4.5",)),
         ('{"size": 30, "ui": {"size": 40}, "snakes": {"16": 6}}', 30, ('ui: {"size": 40}',)),
@@ -354,7 +441,7 @@ def test_what_is_skipped_is_reported(text, ignored):
         (
             '{"start": 1.0, "end": 100.0, "type": "ladders", "snakes": [[16, 6]]}',
             100,
-            ("start: 1.0", "end: 100.0"),
+            ("start: 1.0", "end: 100.0", "type: ladders"),
         ),
         ("size 30\nstart: 1\nend: 30\n16 6", 30, ("start: 1 end: 30",)),
         ('{"start": 1, "end": 100, "snakes": {"16": 6}}', 100, ("start: 1", "end: 100")),
@@ -420,6 +507,18 @@ def test_a_written_board_loads_again():
 
 
 PIECES = "snakes ladder crocodiles from to head top type size jumps -> - : , ; ( ) [ ] { } \" ' . x"
+MORE_PIECES = [
+    *"\n\n\n\t=|🐊🦈",
+    "\n- ",
+    "\n  ",
+    "name",
+    "note",
+    "and",
+    "de",
+    "से",
+    "total",
+    "square",
+]
 
 
 @settings(max_examples=1500)
@@ -436,6 +535,20 @@ def test_fuzz_drops_no_number(pieces):
     kept = {board.size, *(j.start for j in board.jumps), *(j.end for j in board.jumps)}
     assert {int(piece) for piece in pieces if piece.isdigit()} <= kept or "x" in pieces
     assert all(jump.kind in short or str(jump.end) in " ".join(pieces) for jump in board.jumps)
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from([*PIECES.split(), *MORE_PIECES, *[None] * 14]), max_size=14))
+def test_fuzz_reports_every_number_that_it_does_not_use(pieces):
+    numbers = iter(range(11, 99, 5))
+    pieces = ["size 99\n", *(piece or str(next(numbers)) for piece in pieces)]
+    try:
+        board, ignored = read_file(" ".join(pieces).encode())
+    except BoardError:
+        return
+    squares = {str(square) for jump in board.jumps for square in (jump.start, jump.end)}
+    for piece in filter(str.isdigit, pieces):
+        assert piece in squares or piece in " ".join(ignored)
 
 
 @settings(max_examples=500)
@@ -485,6 +598,6 @@ def test_an_error_cell_or_a_title_hides_nothing(header, line):
         read_board(f"{header}{line}\n3,22".encode())
 
 
-@pytest.mark.parametrize("line", ["#16,6", "#snake,16,6", "# old,16", "Title: Ages 3-7"])
+@pytest.mark.parametrize("line", ["# 16,6", "# snake,16,6", "# old,16", "Title: Ages 3-7"])
 def test_a_comment_or_a_title_with_numbers_is_still_skipped(line):
     assert read_board(f"{line}\n3,22".encode()) == Board.of(100, ladders={3: 22})
