@@ -46,6 +46,8 @@ class Why(Enum):
     NO_SUCH_BOARD = auto()
     BOARD_NAME = auto()
     BOARD_NAME_TAKEN = auto()
+    BOARD_CHANGED = auto()
+    BOARDS_MODERATOR_ONLY = auto()
     TOO_MANY_BOARDS = auto()
     TOO_MANY_CHANNELS = auto()
     NO_SUCH_GAME = auto()

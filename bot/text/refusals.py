@@ -97,6 +97,15 @@ _WORDS: dict[Reason | Why, str] = {
     Why.NO_SUCH_BOARD: N_("This server has no board of that name. `/boards list` shows them all."),
     Why.BOARD_NAME: N_("A board's name is 1 to {most} letters, digits, spaces and dashes."),
     Why.BOARD_NAME_TAKEN: N_("A board already has that name. Pick another."),
+    Why.BOARD_CHANGED: N_(
+        "Nothing was saved, as a newer board has that name. To replace it with your text, press "
+        "**Edit** below and send the form again."
+    ),
+    Why.BOARDS_MODERATOR_ONLY: N_(
+        "Only a moderator can add, edit or remove boards: someone with Manage Messages in the "
+        "channel, Manage Server, or the moderator role. Anyone can use `/boards list` and "
+        "`/boards show`."
+    ),
     Why.TOO_MANY_BOARDS: N_("A server can keep {most} boards. Make room with `/boards remove`."),
     Why.TOO_MANY_CHANNELS: N_(
         "Up to {most} channels can be listed. Start again with `/settings clear`."

@@ -1,7 +1,9 @@
 import pytest
 
 from bot.boardfile import read_board
-from engine import preset
+from bot.chat.commands import ALL
+from bot.chat.commands.boards import boards
+from engine import PRESET_NAMES, Board, preset
 from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text
 
@@ -100,12 +102,65 @@ async def test_only_moderators_change_the_shelf_and_it_holds_25(world):
     assert len(await world.host.autocomplete(world.channel, "newgame", "board", "")) == 25
 
 
-async def test_an_old_edit_button_does_not_replace_a_newer_board(world):
-    form = await world.mod.slash(world.channel, "boards add", name="ours")
-    first = (await world.mod.submit_modal(form, {"board": "4 → 14"})).response
-    for size, said in ((50, "Changed."), (60, "already has that name")):
-        form = await world.mod.click(first, label="Edit")
-        assert said in private(
-            await world.mod.submit_modal(form, {"board": f"size {size}\n4 → 15"})
-        )
-    assert [board.size for board in await world.store.boards.all(world.guild.id)] == [50]
+async def edit(world, answer, source):
+    form = await world.mod.click(answer.response, label="Edit")
+    return await world.mod.submit_modal(form, {"board": source})
+
+
+async def paste(world, name, source):
+    form = await world.mod.slash(world.channel, "boards add", name=name)
+    return await world.mod.submit_modal(form, {"board": source})
+
+
+async def sizes(world):
+    return [board.size for board in await world.store.boards.all(world.guild.id)]
+
+
+@pytest.mark.parametrize("first_try", ["4 → 14", "4 →"], ids=["added", "refused"])
+async def test_edit_on_an_earlier_answer_warns_and_then_replaces_the_newer_board(world, first_try):
+    first = await paste(world, "ours", first_try)
+    await edit(world, first, "size 50\n4 → 15")
+    warned = await edit(world, first, "size 60\n4 → 15")
+    assert "a newer board has that name" in private(warned) and await sizes(world) == [50]
+    form = await world.mod.click(warned.response, label="Edit")
+    assert typed_in(form) == "size 60\n4 → 15"
+    assert "Changed." in private(await world.mod.submit_modal(form, {"board": typed_in(form)}))
+    assert await sizes(world) == [60]
+
+
+async def test_a_rematch_plays_a_board_as_it_is_now_or_as_it_was_if_it_is_gone(world):
+    added = await paste(world, "Ours", "size 50\n4 → 15")
+    await world.game(board="ours")
+    await edit(world, added, "size 60\n4 → 16")
+    assert (await world.match()).game.board.size == 50
+    await world.run(world.mod, "endgame")
+    await world.click(world.host, "Rematch")
+    edited = Board.of(60, ladders={4: 16}, name="Ours")
+    assert (await world.match()).game.board == edited
+    await world.click(world.guest, "Join")
+    await world.run(world.host, "start")
+    await world.run(world.mod, "endgame")
+    await confirm(world, world.mod, "boards remove", name="ours")
+    await world.wait(5)
+    await world.click(world.guest, "Rematch")
+    match = await world.match()
+    assert match.live and match.game.board == edited
+
+
+async def test_members_are_told_which_commands_are_for_moderators(world):
+    for command in boards.commands:
+        is_for_moderators = command.name in ("add", "remove")
+        assert command.description.startswith("Moderators only") == is_for_moderators
+        if is_for_moderators:
+            said = await world.private(world.guest, f"boards {command.name}", name="x")
+            assert "Manage Messages" in said and "Anyone can use `/boards list`" in said
+
+
+async def test_boards_are_offered_before_a_letter_is_typed(world):
+    await add(world)
+    offered = await world.guest.autocomplete(world.channel, "boards show", "name", "")
+    assert [choice["value"] for choice in offered] == [*PRESET_NAMES, "ours"]
+    # Discord asks for no suggestions while the text is shorter than an option's least length.
+    commands = [each for top in ALL for each in getattr(top, "commands", [top])]
+    options = [option for command in commands for option in command.parameters]
+    assert {option.min_value for option in options if option.autocomplete} == {None}

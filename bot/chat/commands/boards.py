@@ -15,7 +15,7 @@ from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.chat.sending.trouble import TROUBLE, in_time
-from bot.host.denial import Denied
+from bot.host.denial import Denied, Why
 from bot.host.servers.boards import Preview, checked_name, fingerprint, tidy
 from bot.text import position, refusals
 from bot.text.language import N_, _
@@ -31,7 +31,7 @@ _NAME = N_("The board's name")
 boards = app_commands.Group(name="boards", description=N_("See and manage the boards"))
 
 
-@boards.command(description=N_("Add a board to this server (moderator)"))
+@boards.command(description=N_("Moderators only: add a board to this server"))
 @app_commands.describe(
     name=_NAME, file=N_("JSON, CSV or text, up to 64 kB. Leave it out to paste the board instead")
 )
@@ -85,6 +85,8 @@ async def _add(request: Request, name: str, source: bytes, *overwrite: str) -> C
     try:
         preview = await request.services.boards.add(request.actor, name, source, *overwrite[:1])
     except (BoardError, Denied) as no:
+        if isinstance(no, Denied) and no.why is Why.BOARD_CHANGED:
+            overwrite = (str(no.values["fingerprint"]),)  # Now that they know, they may replace it.
         # A form is gone once it is sent, and the typing must not go with it.
         return _editable(refusal_card(no), source, name, *overwrite)
     done = _("Changed.") if overwrite else _("Added. Play it with `/newgame board`.")
@@ -103,7 +105,7 @@ def _fits_a_form(source: bytes) -> bool:
     return len(text.encode("utf-16-le")) <= 2 * _FORM_LIMIT and "\0" not in text
 
 
-@boards.command(description=N_("Remove one of this server's boards (moderator)"))
+@boards.command(description=N_("Moderators only: remove one of this server's boards"))
 @app_commands.describe(name=_NAME)
 @app_commands.autocomplete(name=options.own_boards)
 @served(private=True)

@@ -14,7 +14,6 @@ from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
 from engine import Board, Game, Rules
-from engine.presets import RANDOM
 from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
 from storage.model.settings import ServerSettings
@@ -76,8 +75,7 @@ class Lobbies:
 
     async def _open_again(self, actor: Actor, old: Match) -> Change:
         settings = await self._access.settings_if_allowed(actor)
-        board, timer = old.game.board, old.clock.timer
-        board = await self._boards.find(actor, RANDOM) if board.name == RANDOM else board
+        board, timer = await self._boards.for_rematch(actor, old.game.board), old.clock.timer
         if not old.place.parent_id and not _may_pick(actor, settings, timer):
             timer = settings.timer
         computers = [seat for seat in old.seats.all if seat.computer and seat.played]

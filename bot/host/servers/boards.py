@@ -43,6 +43,12 @@ def fingerprint(board: Board) -> str:
     return f"{zlib.crc32(write_board(board)):x}"
 
 
+def _require_moderator(actor: Actor) -> None:
+    """Discord shows every member all of `/boards`, so the refusal says which parts are theirs."""
+    if not actor.moderator:
+        raise Denied(Why.BOARDS_MODERATOR_ONLY)
+
+
 class Boards:
     def __init__(
         self,
@@ -75,6 +81,12 @@ class Boards:
             return board
         raise Denied(Why.NO_SUCH_BOARD)
 
+    async def for_rematch(self, actor: Actor, played: Board) -> Board:
+        """A new random board, or the server's own as it is now. One that is gone plays on."""
+        if played.name == RANDOM:
+            return await self.find(actor, RANDOM)
+        return await self._boards.get(actor.guild_id, played.name) or played
+
     async def of_day(self, guild_id: int, day: int) -> Board:
         if not (board := self._daily.get(day)):
             async with self._workers.turn_for_game(guild_id) as call:
@@ -99,7 +111,7 @@ class Boards:
 
     async def require_may_add(self, actor: Actor, name: str) -> None:
         """Refuse early, before anyone types a whole board."""
-        actor.require_moderator()
+        _require_moderator(actor)
         names = await self._boards.names(actor.guild_id)
         if checked_name(name).casefold() in names:
             raise Denied(Why.BOARD_NAME_TAKEN)
@@ -107,14 +119,19 @@ class Boards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS)
 
     async def add(self, actor: Actor, name: str, source: bytes, replacing: str = "") -> Preview:
-        """`replacing` is the `fingerprint` of the board being edited. No other is replaced."""
-        actor.require_moderator()
+        """`replacing` is the `fingerprint` of the board being edited. No other is replaced.
+
+        If another has the name, the refusal gives its fingerprint, with which to replace it.
+        """
+        _require_moderator(actor)
         # All the work comes before the save, so that "busy" means that nothing was added.
         preview = await self._workers.run(
             actor.guild_id, board_jobs.preview_file, source, checked_name(name)
         )
         stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
-        overwrite = stored is not None and fingerprint(stored) == replacing
+        if stored and fingerprint(stored) != replacing:
+            raise Denied(Why.BOARD_CHANGED, fingerprint=fingerprint(stored))
+        overwrite = stored is not None
         try:
             await self._boards.add(actor.guild_id, preview.board, overwrite)
         except NameTaken:
@@ -127,7 +144,7 @@ class Boards:
 
     async def require_may_remove(self, actor: Actor, name: str) -> bool:
         """Returns whether it is the server's default."""
-        actor.require_moderator()
+        _require_moderator(actor)
         name = tidy(name).casefold()
         if name not in await self._boards.names(actor.guild_id):
             raise Denied(Why.NO_SUCH_BOARD)
