@@ -4,7 +4,6 @@ from bot.boardfile import read_board
 from bot.chat.commands import ALL
 from bot.chat.commands.boards import boards
 from engine import PRESET_NAMES, Board, preset
-from tests.chat.test_moderation import confirm
 from tests.chat.world import private, text
 
 SOURCE = b"size: 30\nsnakes: 21->3, 23->4, 25->5, 27->6\nladders: 2->12\n"
@@ -24,7 +23,7 @@ async def test_a_board_is_added_shown_played_and_removed(world):
     assert [choice["value"] for choice in offered] == ["our_own_one"]
     await world.private(world.admin, "settings", board="our_own_one")
     await world.game()
-    removed = await confirm(world, world.mod, "boards remove", name="OUR_own_one")
+    removed = await world.confirm(world.mod, "boards remove", name="OUR_own_one")
     assert "Removed" in removed and "was this server's default" in removed
     await world.roll(world.host, 2)
     assert "0 → 2 🪜 12" in text(world.live)
@@ -137,11 +136,11 @@ async def test_a_rematch_plays_a_board_as_it_is_now_or_as_it_was_if_it_is_gone(w
     await world.click(world.host, "Rematch")
     edited = Board.of(60, ladders={4: 16}, name="Ours")
     assert (await world.match()).game.board == edited
+    await world.wait(5)  # Past the cooldowns of the commands that come again.
     await world.click(world.guest, "Join")
     await world.run(world.host, "start")
     await world.run(world.mod, "endgame")
-    await confirm(world, world.mod, "boards remove", name="ours")
-    await world.wait(5)
+    await world.confirm(world.mod, "boards remove", name="ours")
     await world.click(world.guest, "Rematch")
     match = await world.match()
     assert match.live and match.game.board == edited
