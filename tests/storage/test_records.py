@@ -2,9 +2,11 @@ import pytest
 
 from storage import schema
 from storage.admin.erasure import StillSeated
-from storage.model.league import DAY, Period, Ranking, week_of
+from storage.model.league import DAY, Period, Ranking, Standing, Stats, week_of
 from storage.model.scope import Shard
 from tests.storage.matches import NOW, new_match, store_win
+
+NOTHING = Stats(Standing(1), 0, 0, {}, 0, 0)
 
 
 @pytest.fixture
@@ -64,7 +66,7 @@ async def test_stats(played):
     assert (standing.games, standing.wins, standing.streak, standing.best_streak) == (5, 3, 1, 2)
     assert (stats.snakes, stats.ladders, stats.faces) == (5, 10, {6: [5, 0, 0, 0, 0, 15]})
     assert (stats.beat_reader, stats.lost_to_reader, standing.fastest) == (2, 1, 9)
-    assert await played.standings.stats(2, 1, reader=2) is None
+    assert await played.standings.stats(2, 1, reader=2) == NOTHING
 
 
 def test_weeks_start_on_monday_in_utc():
@@ -83,7 +85,7 @@ async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):
     with pytest.raises(StillSeated):
         await played.erasure.forget(3)
     await played.erasure.forget(1)
-    assert [await played.standings.stats(guild, 1, 2) for guild in (1, 2)] == [None, None]
+    assert [await played.standings.stats(guild, 1, 2) for guild in (1, 2)] == [NOTHING] * 2
     assert (await played.standings.stats(1, 2, reader=4)).standing == before
     assert (await played.games.by_number(1, 1)).seats.users == {1: 2}
 
