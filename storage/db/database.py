@@ -1,8 +1,8 @@
 """Connections. A write is durable once `write()` has returned."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,16 +14,23 @@ from storage.errors import Busy
 from storage.model.scope import Scope, Shard
 
 PATIENCE = 5.0
+# A read or a write that takes longer than this many seconds is reported as trouble.
+SLOW = 3
 _PEOPLE_LOCK = 0x534E414B
 
 
 class Database:
+    """`on_trouble` is called when a read or write fails or is slow, with how long ago it began.
+    `overdue` counts the slow ones that are still running."""
+
     def __init__(self, address: Address) -> None:
         self.address = address
         # Why nothing written now would be kept. While this is set, every write is refused.
         self.unusable: str | None = None
         # Surrounds every use of a connection. `watch.py` puts its checks here.
         self.guard: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.on_trouble: Callable[[float], None] = lambda _seconds_ago: None
+        self.overdue = 0
         if address.path:
             # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
             # them here is fairer and cheaper.
@@ -36,8 +43,9 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
-        async with self._connect(self._reader) as connection:
-            yield connection
+        with self._watched():
+            async with self._connect(self._reader) as connection:
+                yield connection
 
     async def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
@@ -46,17 +54,41 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction. Begin it with a write, which is what takes SQLite's lock."""
-        if self.unusable:
-            raise Busy(self.unusable)
-        async with self._turn_to_write(), self._connect(self._writer) as connection:
-            try:
-                yield connection
-                await connection.commit()
-            except BaseException:
-                # A failed commit can leave its transaction open, and the next writer on this
-                # connection would then commit it. So the connection is thrown away.
-                await connection.invalidate()
-                raise
+        with self._watched():
+            if self.unusable:
+                raise Busy(self.unusable)
+            async with self._turn_to_write(), self._connect(self._writer) as connection:
+                try:
+                    yield connection
+                    await connection.commit()
+                except BaseException:
+                    # A failed commit can leave its transaction open, and the next writer on this
+                    # connection would then commit it. So the connection is thrown away.
+                    await connection.invalidate()
+                    raise
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        began, slow = loop.time(), False
+
+        def note_slow() -> None:
+            nonlocal slow
+            slow = True
+            self.overdue += 1
+            self.on_trouble(loop.time() - began)
+
+        alarm = loop.call_later(SLOW, note_slow)
+        try:
+            yield
+        except (sa.exc.IntegrityError, sa.exc.DataError):
+            raise  # The database works, and refused these values.
+        except (Busy, sa.exc.DBAPIError, sa.exc.TimeoutError):
+            self.on_trouble(loop.time() - began)
+            raise
+        finally:
+            alarm.cancel()
+            self.overdue -= slow
 
     @asynccontextmanager
     async def _connect(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:

@@ -41,7 +41,8 @@ class Loopback:
 
     `fault(method, path, body)` may return a `Fault` for any request. `latency(path)` gives the
     seconds that a request takes there and back. Setting `let_go` ends every hang. `validate` is the
-    fraction of requests that are checked against Discord's API description.
+    fraction of requests that are checked against Discord's API description. `limits.refuse` starts
+    a long rate limit or a ban.
     """
 
     def __init__(self, validate=True):
@@ -56,7 +57,7 @@ class Loopback:
         self.statuses = Counter()
         self.validate = validate
         self.guild_of = {}
-        self._limits = RateLimits()
+        self.limits = RateLimits()
 
     @asynccontextmanager
     async def serving(self):
@@ -132,7 +133,9 @@ class Loopback:
         fault, each_way = self.fault(method, path, body), self.latency(path) / 2
         if each_way:
             await asyncio.sleep(each_way)
-        headers, limited = self._limits.take(method, path)
+        if refused := self.limits.refused(method, path):
+            return self._respond(429, *refused)
+        headers, limited = self.limits.take(method, path)
         if limited or fault is Fault.RATE_LIMITED:
             wait = float(headers["X-RateLimit-Reset-After"]) if limited else 0.2
             slow_down = {"retry_after": wait, "global": "X-RateLimit-Global" in headers}
@@ -175,6 +178,8 @@ class Loopback:
 
     def _respond(self, status, answer, headers=None):
         self.statuses[status] += 1
+        if isinstance(answer, str):  # A page from Cloudflare.
+            return web.Response(status=status, text=answer, headers=headers)
         # discord.py treats a 429 without a Via header as a ban. It also treats JSON as plain text
         # if the content type names a charset.
         headers = {"Via": "1.1 loopback", **(headers or {})}

@@ -105,9 +105,9 @@ class Network(Loopback):
         self.note(short(f"member {user_id} sends {asked}{place} as {interaction.id}"))
         return await super()._interact(interaction, user_id, moderator, what)
 
-    def session(self, connector=None, **options):
+    def session(self, connector=None, trace_configs=None, **options):
         """Stands in for `aiohttp.ClientSession`."""
-        return _Session(self, connector)
+        return _Session(self, connector, trace_configs or [])
 
     async def carry(self, request):
         loop, number = asyncio.get_running_loop(), len(self.requests)
@@ -145,7 +145,10 @@ class Network(Loopback):
         return self.route(request)
 
     def _land(self, request, number):
-        headers, limited = self._limits.take(request.method, request.path)
+        if refused := self.limits.refused(request.method, request.path):
+            self.note(f"#{number} is refused")
+            return self._respond(429, *refused)
+        headers, limited = self.limits.take(request.method, request.path)
         if limited:
             wait = float(headers["X-RateLimit-Reset-After"])
             status, answer = 429, {"retry_after": wait, "global": "X-RateLimit-Global" in headers}
@@ -193,10 +196,11 @@ class _Response:
 
 
 class _Session:
-    def __init__(self, network, connector):
+    def __init__(self, network, connector, traces):
         self.closed = False
         self._network = network
         self._connector = connector
+        self._traces = traces
 
     @asynccontextmanager
     async def request(self, method, url, *, data=None, **options):
@@ -206,7 +210,21 @@ class _Session:
             content_type, data = form.content_type, await form.as_bytes()
         path = yarl.URL(url).path.removeprefix(API)
         request = Request(method, path, *parse_body(content_type, data), time.monotonic())
-        yield await self._network.carry(request)
+        sent = method, yarl.URL(url), options.get("headers")
+        await self._trace("on_request_start", aiohttp.TraceRequestStartParams(*sent))
+        try:
+            response = await self._network.carry(request)
+            await self._trace("on_request_end", aiohttp.TraceRequestEndParams(*sent, response))
+        except BaseException as error:
+            failed = aiohttp.TraceRequestExceptionParams(*sent, error)
+            await self._trace("on_request_exception", failed)
+            raise
+        yield response
+
+    async def _trace(self, signal, params):
+        for trace in self._traces:
+            for hook in getattr(trace, signal):
+                await hook(self, None, params)
 
     async def ws_connect(self, url, **options):
         return _Socket(self._network.gateway)

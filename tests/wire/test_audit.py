@@ -36,7 +36,7 @@ def asked_otherwise(button, **changes):
 
 def posted_again(seen):
     posts = next(iter(seen.results.values()))
-    posts["another"] = next(iter(posts.values()))
+    posts[str(int(next(iter(posts))) + 1)] = next(iter(posts.values()))
 
 
 def another_throw(seen):

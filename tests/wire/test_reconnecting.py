@@ -1,4 +1,4 @@
-"""Only a rejected token or refused shards end the connection for good."""
+"""Only a refusal of the token, the shards, the version or the intents is final."""
 
 import asyncio
 import logging
@@ -69,7 +69,7 @@ async def test_a_drop_a_502_and_a_close_before_hello_end_in_a_resume(tmp_path, c
 
 
 @pytest.mark.parametrize("from_the_start", [False, True])
-@pytest.mark.parametrize("trouble", [*list(Greeting)[1:], 1000, 4000, 4009, 4014])
+@pytest.mark.parametrize("trouble", [*list(Greeting)[1:], 1000, 4000, 4009])
 @in_virtual_time
 async def test_a_long_outage_is_waited_out_quietly(tmp_path, caplog, trouble, from_the_start):
     discord = FailingNetwork()
@@ -109,7 +109,17 @@ async def test_shards_identify_in_turn_and_health_waits_for_all(tmp_path):
     assert min(b[0] - a[0] for a, b in pairwise(discord.gateway.identifies)) >= 5
 
 
-@pytest.mark.parametrize(("code", "words"), [(4004, "TOKEN"), (4010, "IDS"), (4011, "more shards")])
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (4004, "TOKEN"),
+        (4010, "IDS"),
+        (4011, "more shards"),
+        (4012, "version"),
+        (4013, "intents"),
+        (4014, "intents"),
+    ],
+)
 @in_virtual_time
 async def test_a_refusal_is_final(tmp_path, code, words):
     discord = FailingNetwork()

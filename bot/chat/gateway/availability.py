@@ -4,16 +4,22 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.chat.gateway.client import Client
 from bot.chat.sending.pace import Pace
+from bot.chat.sending.refusals import Outage
+from bot.chat.sending.trouble import BRIEF, TROUBLE, in_time
 from bot.host.runtime.scheduler import RETRY_AFTER, Reach
 from bot.host.services import Services
 from storage.model.scope import Scope, Shard, covers
 
 log = logging.getLogger(__name__)
+
+_UNHEARD = "the gateway is silent"
 
 
 class Availability:
@@ -23,12 +29,20 @@ class Availability:
         self._services = services
         self._up: set[int] = set()
         self._drops = Counter[int]()
-        self._shard_heard_at: dict[int, float] = {}
+        self._seen: set[int] = set()
         self._guild_heard_at: dict[int, float] = {}
+        self._lost = services.lost_time
+        client.refusals.outages.subscribe(self._note_outage)
 
     @property
     def connected(self) -> bool:
-        return self._up >= self._client.own_shards
+        """Whether every shard is up, and Discord is taking the bot's requests."""
+        return self._up >= self._client.own_shards and not self._refused
+
+    @property
+    def _refused(self) -> bool:
+        refusals = self._client.refusals
+        return refusals.banned or refusals.down or refusals.wait_to_post() > BRIEF
 
     @property
     def servers(self) -> int:
@@ -40,22 +54,30 @@ class Availability:
     async def stop(self) -> None:
         """Note the time, so that the next run knows exactly how much to give back."""
         self._services.scheduler.stop()
-        for shard_id in sorted(self._up):
-            await self._services.processes.note_stop(self._shard(shard_id))
+        await self._lost.stop()
+        for shard in map(self._shard, sorted(self._up)):
+            # If time was being lost already, the next run counts from the last save instead.
+            if not self._lost.is_lost(shard):
+                await self._services.processes.note_stop(shard)
 
     async def shard_up(self, shard_id: int) -> None:
         shard, drops = self._shard(shard_id), self._drops[shard_id]
 
-        async def resume_timers() -> None:
-            heard_at = self._shard_heard_at.get(shard_id)
-            heard_at = heard_at or await self._services.processes.stopped_at(shard)
-            await self._services.scheduler.resume(shard, heard_at)
+        async def count_time_stopped() -> None:
+            stopped_at = await self._services.processes.stopped_at(shard)
+            if shard_id not in self._seen:
+                self._seen.add(shard_id)
+                self._lost.begin(shard, _UNHEARD, stopped_at)
+                if self._refused:
+                    self._note_outage(Outage(0))
 
-        await _until_stored(resume_timers)
+        if shard_id not in self._seen:
+            await _until_stored(count_time_stopped)
+        if drops == self._drops[shard_id]:
+            await self._lost.end(shard, _UNHEARD)
         if drops != self._drops[shard_id]:
             return
         self._up.add(shard_id)
-        self._shard_heard_at.pop(shard_id, None)
         log.info("Shard %s of %s is ready", shard.id, shard.count)
         for guild_id in [each for each in self._guild_heard_at if covers(shard, each)]:
             if guild := self._client.get_guild(guild_id):
@@ -64,9 +86,9 @@ class Availability:
 
     async def shard_down(self, shard_id: int) -> None:
         self._drops[shard_id] += 1
-        if shard_id in self._up:
-            self._up.remove(shard_id)
-            self._shard_heard_at[shard_id] = self._services.time.now()
+        self._up.discard(shard_id)
+        if shard_id in self._seen:
+            self._lost.begin(self._shard(shard_id), _UNHEARD, self._services.time.now())
 
     async def guild_away(self, guild: discord.Guild) -> None:
         self._guild_heard_at.setdefault(guild.id, self._services.time.now())
@@ -81,8 +103,27 @@ class Availability:
         if self._is_up(guild.id):
             heard_at = self._guild_heard_at.setdefault(guild.id, 0)
             await _until_stored(lambda: self._reconcile_servers(guild.id))
-            await _until_stored(lambda: self._services.scheduler.resume(guild.id, heard_at))
+            self._lost.begin(guild.id, _UNHEARD, heard_at)
             self._guild_heard_at.pop(guild.id, None)
+            await self._lost.end(guild.id, _UNHEARD)
+
+    def _note_outage(self, outage: Outage) -> None:
+        since, channel_id = self._services.time.now() - outage.seconds_ago, outage.channel_id
+        if not channel_id:
+            self._lost.lose("Discord takes no posts", since, self._until_discord_answers)
+        elif guild := getattr(self._client.get_channel(channel_id), "guild", None):
+            until = partial(self._client.refusals.until_open, channel_id)
+            self._lost.lose(f"Discord takes no posts in {channel_id}", since, until, guild.id)
+
+    async def _until_discord_answers(self) -> None:
+        refusals = self._client.refusals
+        await refusals.until_open()
+        while refusals.down:
+            # With the timers held, the bot might otherwise send nothing, and never find out.
+            with suppress(*TROUBLE):
+                await in_time(self._client.application_info())
+            await asyncio.sleep(RETRY_AFTER if refusals.down else 0)
+            await refusals.until_open()
 
     async def _reachable(self, guild_id: int) -> Reach:
         # A turn is not timed out while its ping still waits for the rate limit.

@@ -44,6 +44,10 @@ class Door:
         self._let_in, parsers["INTERACTION_CREATE"] = parsers["INTERACTION_CREATE"], self._arrive
 
     def _arrive(self, data: dict[str, Any]) -> None:
+        # No answer would get through, and Discord tells the member that the interaction failed.
+        # So it must have no effect.
+        if self._client.refusals.banned:
+            return
         if data["type"] == _AUTOCOMPLETE:
             self._let_in(data)
             return

@@ -16,6 +16,9 @@ _REFUSALS = {
     4004: _BAD_TOKEN,
     4010: "Discord refused the shards. Check SHARD_COUNT and SHARD_IDS.",
     4011: "Discord needs more shards for this bot. Raise SHARD_COUNT, or leave it unset.",
+    4012: "Discord no longer accepts this version of its gateway. Upgrade the bot.",
+    4013: "Discord does not know the intents that the bot asks for. Upgrade the bot.",
+    4014: "Discord does not allow the intents that the bot asks for. Upgrade the bot.",
 }
 _CERTIFICATE_CURE = (
     'With Python from python.org on macOS, run "Install Certificates.command" in its folder under '
@@ -31,7 +34,7 @@ class CannotConnect(Exception):
 
 
 def raise_if_refused(error: Exception) -> None:
-    """Raise `CannotConnect` if trying again cannot help: the token or the shards were refused."""
+    """Raise `CannotConnect` if trying again cannot help: Discord refused the bot's set-up."""
     cause = _cause(error)
     if isinstance(cause, discord.HTTPException) and cause.status == 401:
         raise CannotConnect(_BAD_TOKEN) from None

@@ -29,6 +29,7 @@ class LiveBoards:
         self.races = RaceCards(services, channels)
         self.post = channels.post
         services.games.changes.subscribe(self._hear)
+        services.game_deadlines.postponed.subscribe(self.redraw)
 
     async def answer(self, update: Update, origin: Origin) -> None:
         await self.add_above(update).answer(origin)

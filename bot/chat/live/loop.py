@@ -19,7 +19,14 @@ from bot.chat.cards.lobby import started_final_card
 from bot.chat.cards.play import ping_card
 from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, next_step, subject
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, code_of, explain, is_transient
+from bot.chat.sending.trouble import (
+    TOO_OLD_TO_EDIT,
+    TROUBLE,
+    Refused,
+    code_of,
+    explain,
+    is_transient,
+)
 from bot.host.games.change import Change
 from bot.host.services import Services
 from storage.model.match import Match
@@ -28,8 +35,8 @@ log = logging.getLogger(__name__)
 
 BURIED_AFTER = 60
 UNKNOWN_CHANNEL = 10003
-_DELETED, _TOO_OLD, _ARCHIVED, _LOCKED = 10008, 30046, 50083, 160005
-CANNOT_EDIT = (_DELETED, _TOO_OLD, _ARCHIVED)
+_DELETED, _ARCHIVED, _LOCKED = 10008, 50083, 160005
+CANNOT_EDIT = (_DELETED, TOO_OLD_TO_EDIT, _ARCHIVED)
 # The seconds to wait after each failure in a row. Past them, the step is given up.
 _WAITS = (0, 0, 0.5, 1, 2)
 
@@ -222,7 +229,11 @@ class Loop:
 
     async def _learn_from(self, trouble: Exception, step: Step) -> None:
         state, place, code = self.state, self.match.place, code_of(trouble)
-        if is_transient(trouble):
+        refusals = self._channels.refusals
+        if isinstance(trouble, Refused) and (isinstance(step, Post) or refusals.wait_to_post()):
+            # Nothing was sent in vain, so this does not count as a failure.
+            await refusals.until_open(place.channel_id)
+        elif is_transient(trouble):
             await self._try_again_later(trouble, step)
         elif isinstance(step, Clear):
             state.old.discard(step.message_id)
@@ -249,7 +260,9 @@ class Loop:
             state.unanswered_post = step
         elif isinstance(step, Edit) and (code_of(trouble) is None or self._failures):
             state.may_yet_land(step.message_id)
-        if self._failures < len(_WAITS):
+        if self._channels.refusals.down:
+            await self._channels.refusals.until_up()
+        elif self._failures < len(_WAITS):
             self._failures += 1
             await asyncio.sleep(_WAITS[self._failures - 1])
         else:

@@ -3,19 +3,26 @@
 Each has a deadline, and is paced to stay under the global rate limit.
 """
 
+import asyncio
 import hashlib
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
 from bot.chat.cards.card import Card
 from bot.chat.sending.pace import Pace
-from bot.chat.sending.trouble import in_time
+from bot.chat.sending.refusals import Refusals
+from bot.chat.sending.trouble import BRIEF, Refused, in_time
 from storage.model.settings import Holder
+
+T = TypeVar("T")
 
 # If removing an old message would wait more than this many seconds, the message is left.
 _TIDYING_PATIENCE = 10
+# A sleep can end slightly early, by up to the resolution of the clock.
+_MARGIN = 0.05
 _ONE_PAGE = 100
 # Seconds of margin when searching by time. Just after a start, the bot may not yet know how far its
 # clock is from Discord's.
@@ -23,7 +30,8 @@ _SKEW = 120
 
 
 class Channels:
-    def __init__(self, client: discord.Client, pace: Pace) -> None:
+    def __init__(self, client: discord.Client, pace: Pace, refusals: Refusals) -> None:
+        self.refusals = refusals
         self._client = client
         self._pace = pace
 
@@ -38,13 +46,12 @@ class Channels:
         repeated nonce with the first message instead of posting again.
         """
         nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
-        await self._pace.turn()
         channel = self._client.get_partial_messageable(channel_id)
-        return int((await in_time(channel.send(**card.to_send(), nonce=nonce))).id)
+        return int((await self._ask(lambda: channel.send(**card.to_send(), nonce=nonce))).id)
 
     async def edit(self, channel_id: int, message_id: int, card: Card) -> int:
-        await self._pace.turn()
-        return int((await in_time(self._message(channel_id, message_id).edit(**card.to_edit()))).id)
+        message = self._message(channel_id, message_id)
+        return int((await self._ask(lambda: message.edit(**card.to_edit()))).id)
 
     async def clear(self, channel_id: int, message_id: int, buttons_only: bool) -> None:
         if await self._pace.turn(_TIDYING_PATIENCE):
@@ -79,25 +86,33 @@ class Channels:
         return self._client.get_guild(guild_id)
 
     async def member(self, guild: discord.Guild, user_id: int) -> discord.Member:
-        await self._pace.turn()
-        return await in_time(guild.fetch_member(user_id))
+        return await self._ask(lambda: guild.fetch_member(user_id))
 
     async def give_role(self, guild_id: int, holder: Holder) -> None:
-        await self._pace.turn()
-        await in_time(self._client.http.add_role(guild_id, *holder))
+        await self._ask(lambda: self._client.http.add_role(guild_id, *holder))
 
     async def take_role(self, guild_id: int, holder: Holder) -> None:
-        await self._pace.turn()
-        await in_time(self._client.http.remove_role(guild_id, *holder))
+        await self._ask(lambda: self._client.http.remove_role(guild_id, *holder))
 
     def knows(self, channel_id: int) -> bool:
         return self._client.get_channel(channel_id) is not None
 
     async def is_private(self, channel_id: int) -> bool:
         """Asks Discord, which also tells whether the channel is still there."""
-        await self._pace.turn()
-        channel = await in_time(self._client.fetch_channel(channel_id))
+        channel = await self._ask(lambda: self._client.fetch_channel(channel_id))
         return isinstance(channel, discord.Thread) and channel.is_private()
+
+    async def _ask(self, request: Callable[[], Awaitable[T]]) -> T:
+        """A brief refusal is waited for once. A longer one raises `Refused`."""
+        await self._pace.turn()
+        try:
+            return await in_time(request())
+        except Refused as refused:
+            if refused.seconds > BRIEF:
+                raise
+            await asyncio.sleep(refused.seconds + _MARGIN)
+        await self._pace.turn()
+        return await in_time(request())
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -13,6 +13,17 @@ TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 # Seconds. Long enough to wait out a five-second rate limit, and short enough that a retry can still
 # repair a board within ten.
 DEADLINE = 6
+# A rate limit of up to this many seconds is simply waited for.
+BRIEF = 5
+TOO_OLD_TO_EDIT = 30046
+
+
+class Refused(aiohttp.ClientError):
+    """The request had no effect, and Discord will reject its like for `seconds` more."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"Discord asks the bot to wait {seconds:.0f} s")
+        self.seconds = seconds
 
 
 async def in_time(request: Awaitable[T], seconds: float = DEADLINE) -> T:
@@ -50,6 +61,8 @@ def code_of(trouble: Exception) -> int | None:
 
 
 def is_transient(trouble: Exception) -> bool:
+    if code_of(trouble) == TOO_OLD_TO_EDIT:  # It comes with status 429.
+        return False
     return not isinstance(trouble, discord.HTTPException) or not 400 <= trouble.status < 429
 
 
@@ -59,4 +72,5 @@ def explain(trouble: Exception) -> str:
     A network error is named by its type alone, as its text may hold a URL with an interaction's
     token in it.
     """
-    return str(trouble) if isinstance(trouble, discord.HTTPException) else type(trouble).__name__
+    safe = isinstance(trouble, discord.HTTPException | Refused)
+    return str(trouble) if safe else type(trouble).__name__

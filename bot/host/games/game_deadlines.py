@@ -7,29 +7,33 @@ from bot.host.games.draft import Draft
 from bot.host.games.live_games import Games
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, ServerAway, Timer
+from engine.observers import Observers
 from storage.errors import NewerFormat
 from storage.games.deadlines import DeadlineStore
-from storage.model.match import Place
+from storage.model.match import Match, Place
 from storage.model.scope import Scope
+
+# A countdown that is out by fewer seconds than this is not worth redrawing a board for.
+_NOTICEABLE = 3
 
 
 class GameDeadlines:
-    """A timer's key is its channel."""
+    """A timer's key is its channel. `postponed` is told of a match whose board still shows the
+    countdown from before it got time back."""
 
     def __init__(
         self, games: Games, stored: DeadlineStore, scheduler: Scheduler, time: BotTime
     ) -> None:
+        self.postponed = Observers[Match]()
         self._games = games
         self._stored = stored
         self._scheduler = scheduler
         self._now = time.now
         self._kind = Kind("channel", Priority.PEOPLE_WAIT, self._do_what_is_due)
-        # Channels where the database failed or was slow. Nobody could roll there, so the turn
-        # starts afresh at the next timer.
-        self._stalled: set[int] = set()
+        # These channels' boards are redrawn at their next timer, so that not all are at once.
+        self._postponed: set[int] = set()
         scheduler.fill_from(self._take_up)
         games.changes.subscribe(self._follow)
-        games.stalls.subscribe(self._note_stall)
 
     @property
     def count(self) -> int:
@@ -44,21 +48,19 @@ class GameDeadlines:
         await self._stored.move(moved)
         for each in moved:
             self._games.cache.forget(each.channel_id)
+        if self._scheduler.started_at < heard_at < now - _NOTICEABLE:
+            self._postponed.update(each.channel_id for each in moved)
         for each in deadlines:
             timer = Timer(self._kind, each.guild_id, each.channel_id)
             self._scheduler.set_no_later(timer, each.due_at)
 
     def _follow(self, change: Change) -> None:
         place, due_at = change.match.place, change.match.clock.due_at
-        self._stalled.discard(place.channel_id)
         if due_at is None:
+            self._postponed.discard(place.channel_id)
             self._scheduler.cancel(self._timer(place))
         else:
             self._scheduler.set(self._timer(place), due_at)
-
-    def _note_stall(self, place: Place) -> None:
-        self._stalled.add(place.channel_id)
-        self._scheduler.retry(self._timer(place))
 
     def _timer(self, place: Place) -> Timer:
         return Timer(self._kind, place.guild_id, place.channel_id)
@@ -70,20 +72,17 @@ class GameDeadlines:
             """This runs under the match's lock, after any click that came first."""
             if reach is Reach.NO_BOT_MEMBER and draft.clock.can_post:
                 raise ServerAway  # The bot was removed in mid-game, and may be added again.
-            if channel_id in self._stalled:
-                time_limits.start_turn_afresh(draft)
-            else:
-                time_limits.ring(draft)
+            if self._scheduler.is_losing_time(timer.guild_id):
+                raise ServerAway  # The loss began while this waited for the lock or the database.
+            time_limits.ring(draft)
 
         try:
-            await self._games.apply(channel_id, work)
+            change = await self._games.apply(channel_id, work)
         except (Denied, NewerFormat) as refusal:
             if isinstance(refusal, Denied) and refusal.why is Why.BUSY:
-                self._note_stall(Place(timer.guild_id, channel_id))
-            else:
-                self._stalled.discard(channel_id)  # The game is gone.
-        except ServerAway:
-            raise
-        except Exception:
-            self._stalled.add(channel_id)
-            raise
+                self._scheduler.retry(timer)
+            return
+        if channel_id in self._postponed:
+            self._postponed.remove(channel_id)
+            if not change.visible and time_limits.auto_roll_at(change.match):
+                self.postponed.tell(change.match)

@@ -69,6 +69,8 @@ Source = Callable[[Scope, float], Awaitable[None]]
 class Scheduler:
     def __init__(self, tasks: Tasks, now: Callable[[], float]) -> None:
         self.started_at = 0.0
+        # `LostTime` sets this. It takes a server's id.
+        self.is_losing_time: Callable[[int], bool] = lambda _guild_id: False
         self._tasks = tasks
         self._now = now
         self._reachable: Reachable | None = None
@@ -95,8 +97,16 @@ class Scheduler:
         self._started = False
         self._sleep()
 
+    async def reach(self, guild_id: int) -> Reach:
+        """NOT_NOW while the server's time is being lost, and until it has been given back.
+
+        This can wait some seconds for the gateway, so hold no lock while calling it.
+        """
+        reach = await self._reachable(guild_id) if self._reachable else Reach.YES
+        return Reach.NOT_NOW if self.is_losing_time(guild_id) else reach
+
     async def resume(self, scope: Scope, heard_at: float) -> None:
-        """The bot can hear these servers again, for the first time since `heard_at`."""
+        """Give these servers the time lost since `heard_at`, and ring what is due."""
         for source in self._sources:
             await source(scope, heard_at)
         # Last, because a timer that came due during the lines above was held back too.
@@ -158,7 +168,7 @@ class Scheduler:
 
     async def _run(self, timer: Timer) -> None:
         try:
-            reach = await self._reachable(timer.guild_id) if self._reachable else Reach.YES
+            reach = await self.reach(timer.guild_id)
             if reach is Reach.NOT_NOW:
                 raise ServerAway
             await timer.kind.handle(timer, reach)

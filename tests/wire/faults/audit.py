@@ -51,7 +51,6 @@ def _counts(seen, kept):
         "runs": len(runs),
         "picks in races": sum(run.turns for run in runs),
         "results posted": len(seen.results),
-        "results given up": len(race_checks.given_up(seen)),
         **Counter(
             f"{what}s, {verb}" for _, verb, what, _ in sorted(seen.acts, key=lambda a: a[1:3])
         ),

@@ -46,6 +46,14 @@ class Deadlines:
             finishers=finishers,
         )
 
+    def of_running_races(self, seconds):
+        """Leaves each running race with this many seconds."""
+        self._change(
+            "UPDATE races SET closes_at = saved_at + :seconds"
+            " WHERE ended_at IS NULL AND day IS NULL AND paused_at IS NULL",
+            seconds=seconds,
+        )
+
     def of_day(self):
         """Moves today's daily race to a past day that had none. Returns how many were moved."""
         past = "(SELECT min(day) - 2 FROM races)"

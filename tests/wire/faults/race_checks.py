@@ -1,13 +1,16 @@
 """The audit's checks of races, once all have closed. Each yields what is wrong."""
 
-import re
 from collections import Counter, defaultdict
+from itertools import pairwise
+
+import discord
 
 from bot.host.archive import game_record
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from storage import codec
 from storage.model.league import RACES
 from storage.model.race import RunState
+from tests.wire.rest import NONCE_LIFE
 
 
 def each_turn_shown_is_stored(seen, kept):
@@ -64,22 +67,21 @@ def each_race_counts_once(seen, kept):
 
 
 def no_result_is_posted_twice(seen, kept):
-    yield from (race for race, posts in seen.results.items() if len(posts) > 1)
+    """Except after the first post's nonce has lapsed, when Discord cannot tell it is a repeat."""
+    for race, posts in seen.results.items():
+        times = sorted(discord.utils.snowflake_time(int(each)).timestamp() for each in posts)
+        if any(later - earlier < NONCE_LIFE for earlier, later in pairwise(times)):
+            yield race
 
 
 def each_result_is_posted_with_its_winner(seen, kept):
-    """Excuses a post that the bot logged as given up. A race with no result has no post."""
-    excused = given_up(seen)
+    """A race with no result has no post."""
     for race, runs in kept.races:
         posted = set(seen.results.get((race.place.guild_id, race.number), {}).values())
         winner = next(iter(_finishers(race, runs)), None)
         due = {winner} if _in_it(runs) and not race.stopped else set()
-        if posted != due and (posted or race.id not in excused):
+        if posted != due:
             yield race.id, posted, due
-
-
-def given_up(seen):
-    return set(map(int, re.findall(r"Left out a post.*subject=(\d+)", seen.bot_log)))
 
 
 def each_final_opens_once_for_its_finalists(seen, kept):

@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 import psutil
 
 from tests.wire.faults.deadlines import Deadlines
+from tests.wire.limits import Refusal
 from tests.wire.loopback import OUTLASTING, Fault
 from tests.wire.process import until
 
@@ -21,6 +22,10 @@ LATENCY = (0.1, 0.4)
 # The seconds of play in a life, counted from its first answer.
 _PLAY = (0.3, 1)
 _COLD_EVERY = 50
+# The two long faults take the place of a quiet life, once in this many lives each.
+_LONG_EVERY = 50
+# Seconds. The limit outlasts the bot's deadline for a request, and the outage outlasts the race.
+_LONG_LIMIT, _RACE_LEFT, _LONG_OUTAGE = 8, 6, 8
 # The weight of each fault. Hangs are rarer, because one usually blocks its channel until the next
 # kill.
 _FAULTS = {fault: 1 if fault in OUTLASTING else 2 for fault in Fault}
@@ -48,7 +53,9 @@ class Storm:
         lives = [self._drop_gateway, self._fill_disk, self._lock_database, WIN, TIME_OUT, RESULT]
         lives += [PICK, None, None, None]
         self._discord.fault, self._discord.latency = self._fault, self._latency
-        for kill, life in enumerate(itertools.islice(itertools.cycle(lives), kills), 1):
+        long_faults = {8: self._long_rate_limit, 9: self._database_outage}
+        for kill, usual in enumerate(itertools.islice(itertools.cycle(lives), kills), 1):
+            life = long_faults.get(kill % _LONG_EVERY, usual)
             self.aim = life if life in _AIMS else None
             self._armed = life == RESULT
             if kill > 1:
@@ -56,6 +63,8 @@ class Storm:
                 # exactly as the kill left them.
                 if not (cold := kill % _COLD_EVERY == 0):
                     self._hurry()
+                if life == self._database_outage:
+                    self._deadlines.of_running_races(_RACE_LEFT)
                 await self.restart(cold)
             await self._live(life)
             await self._bot.kill()
@@ -145,6 +154,42 @@ class Storm:
         with closing(sqlite3.connect(self._path, timeout=60, check_same_thread=False)) as other:
             await asyncio.to_thread(other.execute, "BEGIN IMMEDIATE")
             await asyncio.sleep(self._random.uniform(0.1, 1) * self._longest_lock)
+
+    async def _long_rate_limit(self):
+        """The bot must send nothing that would be rejected, and must post again afterwards."""
+        limits, usual, paths = self._discord.limits, self._discord.fault, []
+        before = limits.rejected
+        limits.refuse(Refusal.GLOBAL, _LONG_LIMIT)
+        with suppress(TimeoutError):
+            await until(lambda: limits.rejected > before, _LONG_LIMIT - 2)
+        await asyncio.sleep(1.5)  # For the requests that were already on their way.
+        rejected = limits.rejected
+        await asyncio.sleep(_LONG_LIMIT)
+        assert limits.rejected == rejected, "the bot went on sending during a rate limit"
+        self.done["requests rejected in long rate limits"] += rejected - before
+        self._discord.fault = lambda *request: paths.append(request[1]) or usual(*request)
+        await until(lambda: any(path.startswith("/channels") for path in paths), patience=60)
+        self._discord.fault = usual
+
+    async def _database_outage(self):
+        """A race whose time would run out during the outage must get that time back."""
+        with closing(sqlite3.connect(self._path, timeout=60, check_same_thread=False)) as other:
+            await asyncio.to_thread(other.execute, "BEGIN IMMEDIATE")
+            # One that is about to close may do so before the bot has tried to write anything.
+            running = "SELECT id FROM races WHERE ended_at IS NULL AND paused_at IS NULL"
+            soon = time.time() + 2, time.time() + _LONG_OUTAGE
+            at_risk = other.execute(f"{running} AND closes_at BETWEEN ? AND ?", soon).fetchall()
+            await asyncio.sleep(_LONG_OUTAGE)
+            other.rollback()
+            back_at = time.time()
+
+            def outcome(race):
+                query = "SELECT closes_at > ? OR stopped OR paused_at, ended_at FROM races"
+                return other.execute(f"{query} WHERE id = ?", (back_at, *race)).fetchone()
+
+            await until(lambda: all(any(outcome(race)) for race in at_risk), patience=60)
+            assert all(outcome(race)[0] for race in at_risk), "a race closed in an outage"
+            self.done["races through a database outage"] += len(at_risk)
 
 
 def _in_play(path):
