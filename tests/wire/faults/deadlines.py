@@ -47,8 +47,8 @@ class Deadlines:
         )
 
     def of_running_races(self, seconds):
-        """Leaves each running race with this many seconds."""
-        self._change(
+        """Leaves each running race with this many seconds. Returns how many there are."""
+        return self._change(
             "UPDATE races SET closes_at = saved_at + :seconds"
             " WHERE ended_at IS NULL AND day IS NULL AND paused_at IS NULL",
             seconds=seconds,

@@ -53,9 +53,10 @@ class Storm:
         lives = [self._drop_gateway, self._fill_disk, self._lock_database, WIN, TIME_OUT, RESULT]
         lives += [PICK, None, None, None]
         self._discord.fault, self._discord.latency = self._fault, self._latency
-        long_faults = {8: self._long_rate_limit, 9: self._database_outage}
+        outage_due = False
         for kill, usual in enumerate(itertools.islice(itertools.cycle(lives), kills), 1):
-            life = long_faults.get(kill % _LONG_EVERY, usual)
+            life = self._long_rate_limit if kill % _LONG_EVERY == 8 else usual
+            outage_due |= kill % _LONG_EVERY == 9
             self.aim = life if life in _AIMS else None
             self._armed = life == RESULT
             if kill > 1:
@@ -63,8 +64,9 @@ class Storm:
                 # exactly as the kill left them.
                 if not (cold := kill % _COLD_EVERY == 0):
                     self._hurry()
-                if life == self._database_outage:
-                    self._deadlines.of_running_races(_RACE_LEFT)
+                    # The outage waits for a quiet life in which a race is running.
+                    if outage_due and not life and self._deadlines.of_running_races(_RACE_LEFT):
+                        life, outage_due = self._database_outage, False
                 await self.restart(cold)
             await self._live(life)
             await self._bot.kill()
