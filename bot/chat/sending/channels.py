@@ -6,7 +6,6 @@ Each has a deadline, and is paced to stay under the global rate limit.
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import discord
@@ -23,10 +22,6 @@ T = TypeVar("T")
 _TIDYING_PATIENCE = 10
 # A sleep can end slightly early, by up to the resolution of the clock.
 _MARGIN = 0.05
-_ONE_PAGE = 100
-# Seconds of margin when searching by time. Just after a start, the bot may not yet know how far its
-# clock is from Discord's.
-_SKEW = 120
 
 
 class Channels:
@@ -57,30 +52,6 @@ class Channels:
         if await self._pace.turn(_TIDYING_PATIENCE):
             message = self._message(channel_id, message_id)
             await (in_time(message.edit(view=None)) if buttons_only else in_time(message.delete()))
-
-    async def surely_lacks(self, channel_id: int, card: Card, since: float) -> bool:
-        """True only if the bot has certainly not posted this card in the channel since `since`.
-
-        Without Read Message History, Discord returns an empty list and no error, so that permission
-        is checked first.
-        """
-        channel, me = self._client.get_channel(channel_id), self._client.user
-        if not isinstance(channel, discord.TextChannel | discord.VoiceChannel | discord.Thread):
-            return False
-        if not channel.permissions_for(channel.guild.me).read_message_history:
-            return False
-
-        async def read() -> list[discord.Message]:
-            after = datetime.fromtimestamp(since - _SKEW, UTC)
-            return [each async for each in channel.history(after=after, limit=_ONE_PAGE)]
-
-        await self._pace.turn()
-        found = await in_time(read())
-        said = [
-            (m.content, m.embeds[0].title if m.embeds else None) for m in found if m.author == me
-        ]
-        wanted = (card.content or "", card.embed.title if card.embed else None)
-        return len(found) < _ONE_PAGE and wanted not in said
 
     def guild(self, guild_id: int) -> discord.Guild | None:
         return self._client.get_guild(guild_id)
