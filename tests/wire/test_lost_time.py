@@ -158,6 +158,23 @@ async def test_a_race_keeps_its_time_through_a_database_outage(tmp_path, outage,
         assert not (await channel.store.races.by_id(race.id)).live
 
 
+@in_virtual_time
+async def test_a_pick_that_lands_before_the_time_is_given_back_costs_none_of_it(tmp_path):
+    async with simulated(tmp_path) as channel:
+        await channel.command(HOST, "race", minutes=2)
+        await channel.settle()
+        runner = Runner(channel, channel.board)
+        await (await runner.act()).answer()
+        before = await channel.store.races.in_channel(channel.id)
+        fill_disk(channel.store, LONG + 0.1)
+        await runner.act()
+        await asyncio.sleep(LONG + 0.5)
+        assert (await (await runner.pick()).answer())["embeds"]
+        await asyncio.sleep(5)
+        after = await channel.store.races.by_id(before.id)
+        assert after.closes_at - before.closes_at == pytest.approx(LONG, abs=2)
+
+
 @outages
 @in_virtual_time
 async def test_a_turn_is_not_timed_out_by_a_database_outage(tmp_path, outage):

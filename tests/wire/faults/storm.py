@@ -190,7 +190,10 @@ class Storm:
                 return other.execute(f"{query} WHERE id = ?", (back_at, *race)).fetchone()
 
             await until(lambda: all(any(outcome(race)) for race in at_risk), patience=60)
-            assert all(outcome(race)[0] for race in at_risk), "a race closed in an outage"
+            for race in at_risk:
+                row = other.execute("SELECT closes_at, saved_at FROM races WHERE id = ?", race)
+                times = [each - back_at for each in row.fetchone()]
+                assert outcome(race)[0], f"{race} closed in an outage: due and saved at {times}"
             self.done["races through a database outage"] += len(at_risk)
 
 
