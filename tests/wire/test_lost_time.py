@@ -166,13 +166,14 @@ async def test_a_pick_that_lands_before_the_time_is_given_back_costs_none_of_it(
         runner = Runner(channel, channel.board)
         await (await runner.act()).answer()
         before = await channel.store.races.in_channel(channel.id)
-        fill_disk(channel.store, LONG + 0.1)
+        channel.store.database.unusable = "the file is gone"
         await runner.act()
-        await asyncio.sleep(LONG + 0.5)
+        await asyncio.sleep(60.5)
+        channel.store.database.unusable = None
         assert (await (await runner.pick()).answer())["embeds"]
         await asyncio.sleep(5)
         after = await channel.store.races.by_id(before.id)
-        assert after.closes_at - before.closes_at == pytest.approx(LONG, abs=2)
+        assert after.closes_at - before.closes_at == pytest.approx(60, abs=2)
 
 
 @outages

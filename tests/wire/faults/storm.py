@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 
 import psutil
 
+from storage.db.database import SLOW
 from tests.wire.faults.deadlines import Deadlines
 from tests.wire.limits import Refusal
 from tests.wire.loopback import OUTLASTING, Fault
@@ -25,7 +26,7 @@ _COLD_EVERY = 50
 # The two long faults take the place of a quiet life, once in this many lives each.
 _LONG_EVERY = 50
 # Seconds. The limit outlasts the bot's deadline for a request, and the outage outlasts the race.
-_LONG_LIMIT, _RACE_LEFT, _LONG_OUTAGE = 8, 6, 8
+_LONG_LIMIT, _RACE_LEFT, _LONG_OUTAGE = 8, 7, 8
 # The weight of each fault. Hangs are rarer, because one usually blocks its channel until the next
 # kill.
 _FAULTS = {fault: 1 if fault in OUTLASTING else 2 for fault in Fault}
@@ -177,9 +178,9 @@ class Storm:
         """A race whose time would run out during the outage must get that time back."""
         with closing(sqlite3.connect(self._path, timeout=60, check_same_thread=False)) as other:
             await asyncio.to_thread(other.execute, "BEGIN IMMEDIATE")
-            # One that is about to close may do so before the bot has tried to write anything.
+            # One that is about to close may do so before the bot takes a wait for an outage.
             running = "SELECT id FROM races WHERE ended_at IS NULL AND paused_at IS NULL"
-            soon = time.time() + 2, time.time() + _LONG_OUTAGE
+            soon = time.time() + SLOW + 1, time.time() + _LONG_OUTAGE
             at_risk = other.execute(f"{running} AND closes_at BETWEEN ? AND ?", soon).fetchall()
             await asyncio.sleep(_LONG_OUTAGE)
             other.rollback()
