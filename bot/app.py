@@ -90,7 +90,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     services = Services(store, clock, chance or Chance())
     client = Client(placement, services.processes)
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
-    channels = Channels(client, pace)
+    channels = Channels(client, pace, client.refusals)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     poster = Poster(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
     ModerationLog(services, poster)

@@ -22,6 +22,7 @@ from bot.host.races.runs import Runs
 from bot.host.runtime.admission import Admission
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.cooldowns import Cooldowns
+from bot.host.runtime.lost_time import LostTime
 from bot.host.runtime.owed import Owed
 from bot.host.runtime.process_notes import Processes
 from bot.host.runtime.scheduler import Scheduler
@@ -42,6 +43,7 @@ class Services:
         self.time = time
         self.tasks = tasks = Tasks()
         self.scheduler = scheduler = Scheduler(tasks, time.now)
+        self.lost_time = LostTime(scheduler, store, time.now)
         self.owed = owed = Owed(store.owed, scheduler, time)
         self.workers = workers = Workers()
         self.admission = Admission(time.now)
@@ -61,7 +63,7 @@ class Services:
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
         self.races = races = Races(store.races, games, odds, chance, boards, access, time, log)
-        self.runs = runs = Runs(store, races, access, chance, time, log)
+        self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.in_play = InPlay(games, races, runs, access, time)

@@ -41,7 +41,11 @@ class Metrics:
             ("in_hand", "Interactions being worked on", lambda: services.admission.total),
             ("deadlines", "Games with a deadline armed", lambda: services.game_deadlines.count),
             ("servers", "Servers on this process's shards", lambda: availability.servers),
-            ("connected", "1 while every shard is connected", lambda: availability.connected),
+            (
+                "connected",
+                "1 while Discord is connected and takes requests",
+                lambda: availability.connected,
+            ),
         ):
             prometheus.Gauge(f"snakes_{name}", meaning, registry=registry).set_function(read)
         dispatcher.served.subscribe(self._count_answer)
@@ -80,7 +84,7 @@ class Metrics:
         if trouble:
             return web.Response(status=503, text=f"{trouble}\n")
         if not self._availability.connected:
-            return web.Response(status=503, text="not connected to Discord\n")
+            return web.Response(status=503, text="not connected to Discord, or refused by it\n")
         return web.Response(text="ok\n")
 
     async def _metrics(self, _request: web.Request) -> web.Response:

@@ -96,11 +96,15 @@ class RaceStore:
         where += [] if player is None else [_entered_by(player)]
         return await self._all(*where, limit=limit)
 
-    async def unsettled(self, scope: Scope) -> list[tuple[Race, float]]:
+    async def unsettled(
+        self, scope: Scope, picked_by: float | None = None
+    ) -> list[tuple[Race, float]]:
         """Races that are live or whose final has yet to open, each with the time of its last save
         or pick."""
         picks = runs.alias()
         picked = sa.select(sa.func.max(picks.c.saved_at)).where(picks.c.race_id == races.c.id)
+        if picked_by is not None:
+            picked = picked.where(picks.c.saved_at <= picked_by)
         query = _RACES.add_columns(picked.scalar_subquery().label("picked_at"))
         rows = await self._database.rows(
             query.where(within(races.c.guild_id, scope), LIVE | races.c.holds)

@@ -23,7 +23,7 @@ from engine.events import EndCause
 from engine.observers import Observers
 from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
 from storage.games.games import Damaged, GameStore
-from storage.model.match import Match, Messages, Place
+from storage.model.match import Match, Messages
 from storage.model.seats import Seat
 from storage.model.summary import Summary
 
@@ -32,21 +32,18 @@ log = logging.getLogger(__name__)
 MOST_HOSTED = 3
 _CACHED_MATCHES = 2000
 _ATTEMPTS = 3
-_SLOW_SAVE = 3
 
 Work = Callable[[Draft], None]
 Action = Callable[[Draft, Actor], None]
 
 
 class Games:
-    """Each channel's match. `changes` is told of every save. `stalls` is told of each channel where
-    the database failed or was slow."""
+    """Each channel's match. `changes` is told of every save."""
 
     def __init__(
         self, stored: GameStore, time: BotTime, chance: Chance, odds: OddsCache, server_log: Log
     ) -> None:
         self.changes = Observers[Change]()
-        self.stalls = Observers[Place]()
         self._stored = stored
         self._now = time.now
         self._date = time.calendar
@@ -191,11 +188,8 @@ class Games:
         self, channel_id: int, work: Work, game_id: int | None = None, actor: Actor | None = None
     ) -> Change:
         async with self.cache.lock(channel_id):
-            began = self._now()
             change = await self._apply(channel_id, work, game_id, actor)
         self.changes.tell(change)
-        if self._now() - began > _SLOW_SAVE and change.match.clock.due_at:
-            self.stalls.tell(change.match.place)
         return change
 
     async def note_messages(self, match: Match, messages: Messages) -> None:
@@ -213,7 +207,7 @@ class Games:
     ) -> Change:
         interaction_id = actor.interaction_id if actor else None
         for _ in range(_ATTEMPTS):
-            before = await self._load_for(actor, channel_id)
+            before = await self.cache.load(channel_id)
             if not before or not before.live or game_id not in (None, before.id):
                 raise Denied(Why.NO_GAME if game_id is None else Why.OLD_BUTTON)
             # The start id must be one that Discord chose after the seed was fixed. A final that
@@ -261,20 +255,8 @@ class Games:
         self.cache.forget(match.place.channel_id)
         try:
             yield
-        except BaseException as error:
-            if isinstance(error, Banned):
-                raise Denied(Why.BANNED) from None
-            if not isinstance(error, Outdated | Repeated | HostingTooMany | ChannelHeld):
-                self.stalls.tell(match.place)
-            raise
-
-    async def _load_for(self, actor: Actor | None, channel_id: int) -> Match | None:
-        try:
-            return await self.cache.load(channel_id)
-        except Exception as error:
-            if actor and not isinstance(error, Denied | NewerFormat):
-                self.stalls.tell(Place(actor.guild_id, channel_id))
-            raise
+        except Banned:
+            raise Denied(Why.BANNED) from None
 
     async def _read(self, channel_id: int) -> Match | None:
         try:

@@ -42,7 +42,9 @@ class RaceDeadlines:
         races.changes.subscribe(self._follow)
 
     async def _take_up(self, scope: Scope, heard_at: float) -> None:
-        for race, saved_at in await self._stored.unsettled(scope):
+        # A pick shows how long the last run lived. One in this run proves nothing, as it may have
+        # been made while the clock was stopped.
+        for race, saved_at in await self._stored.unsettled(scope, self._scheduler.started_at):
             if race.live and not race.day:
                 await self._races.give_time_back(race.id, max(heard_at, saved_at))
             elif self._races.overtime(race) < 0 and race.live:

@@ -188,14 +188,16 @@ class Races:
                 await self._restart(race, since)
 
     async def close_if_due(self, race_id: int) -> Race | None:
+        # Read first, so that time spent waiting for a hung database is not taken from the race.
+        now = self._time.now()
         async with self.cache.lock(race_id):
             race = await self.cache.reload(race_id)
             if not race or not race.live or race.paused_at is not None:
                 return race
-            if self.overtime(race) < 0 and not race.day:
-                return await self._save_clock(race)
+            if now < race.closes_at and not race.day:
+                return await self._write(race, self._stored.save_clock(race, now))
             deadline = self._time.deadline(race) - self._time.skew
-            if self._time.now() < closing_time(deadline, await self._stored.last_move(race)):
+            if now < closing_time(deadline, await self._stored.last_move(race)):
                 self.changes.tell(race)
                 return race
             # A day's result belongs to that day's week, however late it is written.

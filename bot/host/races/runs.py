@@ -12,6 +12,7 @@ from bot.host.races.races import Races
 from bot.host.races.streaks import daily_streak
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
+from bot.host.runtime.scheduler import Scheduler
 from bot.host.servers.access import Access
 from bot.host.servers.log_entries import Act, Log
 from engine import Game, Roll, Roller
@@ -50,6 +51,7 @@ class Runs:
         access: Access,
         chance: Chance,
         time: BotTime,
+        scheduler: Scheduler,
         log: Log,
     ) -> None:
         self.moved = Observers[Race]()
@@ -58,6 +60,7 @@ class Runs:
         self._access = access
         self._chance = chance
         self._time = time
+        self._scheduler = scheduler
         self._log = log
         # The key is a race's id and a user's.
         self.cache = LockedCache[tuple[int, int], Run](
@@ -183,6 +186,9 @@ class Runs:
         race = await self._races.get(race_id)
         if not race or race.place.guild_id != actor.guild_id:
             raise Denied(Why.RACE_OVER)
+        seems_late = race.live and not race.day and self._races.overtime(race) >= 0
+        if seems_late and self._scheduler.is_losing_time(actor.guild_id):
+            raise Denied(Why.BUSY)  # Its deadline is about to move, by the time that was lost.
         return race
 
     def _roller(self, race: Race, start_id: int) -> Roller:

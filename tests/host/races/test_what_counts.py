@@ -29,6 +29,16 @@ async def test_nobody_enters_after_the_deadline_though_the_timer_is_late(room):
         await room.services.runs.play(room.actor(1), race.id)
 
 
+async def test_nobody_is_told_that_it_is_too_late_while_time_is_owed(room):
+    race, lost_time = await room.race(), room.services.lost_time
+    lost_time.begin(GUILD, "an outage", room.now)
+    room.now += HOUR
+    with pytest.raises(Denied, match="BUSY"):
+        await room.services.runs.play(room.actor(1), race.id)
+    await lost_time.end(GUILD, "an outage")
+    assert (await room.services.runs.play(room.actor(1), race.id)).run.throws
+
+
 async def test_a_run_under_way_goes_on_until_it_has_been_still_for_20_seconds(room):
     race, races = await room.race(board="steep"), room.services.races
     room.now = race.closes_at - 1
