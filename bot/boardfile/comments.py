@@ -9,8 +9,8 @@ from bot.boardfile.facts import Fact, Heading, Ignored, Remark, Squares
 from bot.boardfile.refusals import UNCLEAR_HASH, refuse
 from bot.boardfile.text import read_line
 from bot.boardfile.title import possible_sizes
-from bot.boardfile.tokens import holds_pair, words_in
-from bot.boardfile.words import LABELS, meaning_of
+from bot.boardfile.tokens import holds_pair, numbers_in, words_in
+from bot.boardfile.words import ENDS, LABELS, meaning_of
 from engine.problems import BoardError
 
 QUOTED = r"""
@@ -33,6 +33,7 @@ _COMMENT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _MARKDOWN_HEADING = re.compile(r"#{2,6} ")
+_SPACED_NUMBERING = re.compile(r"# \d{1,3}[.:)]? ")
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,14 @@ def read_comment(comment: Comment, may_head: bool) -> Iterator[Fact]:
     if may_head and _MARKDOWN_HEADING.match(comment.text):
         yield from _read_markdown_heading(body, line)
         return
-    names_kind = any(meaning_of(word) in LABELS for word in words_in(body) if not _is_letter(word))
+    if may_head and _SPACED_NUMBERING.match(comment.text) and len(numbers_in(comment.text)) == 3:
+        raise refuse(UNCLEAR_HASH, line)  # `# 1 27 -> 5` may be the first jump of a list.
+    meanings = [meaning_of(word) for word in words_in(body) if not _is_letter(word)]
+    names_kind = any(meaning in LABELS for meaning in meanings)
+    names_ends = len(meanings) == 2 and all(meaning in ENDS for meaning in meanings)
     has_pair, sizes = holds_pair(body), possible_sizes(body)
-    if may_head and names_kind and not has_pair and (heading := _as_heading(body, line)):
+    may_be_heading = may_head and (names_kind or names_ends) and not has_pair
+    if may_be_heading and (heading := _as_heading(body, line)):
         yield from heading
     elif names_kind or has_pair or sizes:
         yield Ignored(line, comment.text, sizes)
@@ -90,6 +96,12 @@ def _as_heading(body: str, line: int) -> list[Fact]:
                 return facts
             case [Remark(looks_like_heading=True, has_number=False, sizes=()) as remark]:
                 return [remark]
+            case [*_, Squares()]:  # A jump that is commented out: `# crocodile 14`
+                return []
+    # Below `# Crocodiles (go back 2)`, the squares `14, 20` must not become a ladder.
+    labels = (LABELS.get(meaning_of(word)) for word in words_in(body))
+    if any(label and label.step for label in labels):
+        return [Remark(line, body, body, looks_like_heading=True, doubtful=possible_sizes(body))]
     return []
 
 

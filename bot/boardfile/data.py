@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.boardfile.facts import Count, End, Fact, Form, Ignored, Label, Part, Square, Squares
 from bot.boardfile.records import Field, key_of, names_ends, read_jump, read_size, read_value
 from bot.boardfile.refusals import GRID, NO_SQUARE, TWO_BOARDS, UNCLEAR, UNKNOWN_WORD, refuse
-from bot.boardfile.title import possible_sizes
+from bot.boardfile.title import possible_sizes, sizes_in_name, sizes_in_note
 from bot.boardfile.tokens import has_digit, holds_pair, numbers_in, words_in
 from bot.boardfile.words import MEASURES, Meaning, can_mean, resembles_short_kind
 
@@ -138,7 +138,8 @@ def _read_other(field: Field, label: Label | None) -> Iterator[Fact]:
     if field.key.meaning in _NO_PART_OF_A_BOARD:
         if field.key.meaning is Meaning.NAME and not label:
             yield Part(field.line, "name")
-        yield Ignored(field.line, str(field))
+        sizes_in = sizes_in_name if field.key.meaning is Meaning.NAME else sizes_in_note
+        yield Ignored(field.line, str(field), sizes_in(field.text) if field.items is None else ())
         return
     if _is_written_as_jumps(field) or holds_pair(field.name):
         raise refuse(UNCLEAR if field.key.end else UNKNOWN_WORD, field.line, field.name)

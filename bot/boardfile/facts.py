@@ -68,6 +68,7 @@ class Squares(Fact):
     squares: tuple[Square, ...]
     form: Form
     label: Label | None = None
+    numbering: int = 0  # Its line's place in a numbered list.
 
 
 @dataclass(frozen=True)

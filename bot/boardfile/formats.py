@@ -74,6 +74,7 @@ def _tidied(text: str) -> str:
         raise refuse(NOT_TEXT)
     if re.match(r"\s*<(?!\?php)[?\w]", text):
         raise refuse(XML)
+    text = text.replace(":crocodile:", "🐊")  # As Discord copies it. The emoji may head several.
     lines = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).splitlines()
     if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
         problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)
@@ -95,7 +96,8 @@ class _Reader:
             return [], index + 1
         if table := Table.headed_by(text):
             above = Table.headed_by(self._lines[index - 1]) if index else None
-            self._table = table.below(above) if above else table
+            below = (self._lines[place] for place in range(index + 1, len(self._lines)))
+            self._table = (table.below(above) if above else table).with_kind_columns(below)
             return list(table.read_header(text, line)), index + 1
         if found := self._literal_at(index) or self._yaml_at(index):
             field, after = found

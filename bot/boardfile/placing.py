@@ -93,6 +93,7 @@ def _with_jumps(facts: list[Fact]) -> list[Fact]:
     placed: list[Fact] = []
     heading = Heading(0, "", None)
     usual_ends: tuple[End, ...] = ()
+    jumps_so_far = 0
     for fact in facts:
         if isinstance(fact, Heading) and fact.label:
             heading = fact
@@ -104,10 +105,13 @@ def _with_jumps(facts: list[Fact]) -> list[Fact]:
             placed.append(fact)
             continue
         label = fact.label or _label_below(heading, fact)
+        if label and label.step and fact.numbering > jumps_so_far + 1:
+            raise refuse(refusals.UNCLEAR, fact.line)  # `Crocodiles: #14 and 20` is no 14th item.
         is_headed = label and heading.label and label.kind == heading.label.kind
         ends = (heading.ends if is_headed else ()) or usual_ends
         for jump in jumps_of(fact, label, ends):
             placed.append(_Placed(fact.line, fact.text, jump, fact, has_kind=label is not None))
+            jumps_so_far += 1
     return placed
 
 

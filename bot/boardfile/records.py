@@ -151,7 +151,9 @@ def _is_unknown_label(field: Field) -> bool:
     meaning = field.key.meaning
     if meaning is Meaning.TYPE:
         return True
-    words = words_in(field.text) if field.items is None and meaning is not Meaning.NOTE else []
+    words = words_in(field.text) if field.items is None else []
+    if meaning is Meaning.NOTE and len(words) > 1:  # A total disaster
+        return False
     return any(meaning_of(word) is Meaning.TOTAL for word in words)
 
 

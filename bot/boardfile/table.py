@@ -1,9 +1,9 @@
 """Reads a table: a header that names its columns, and rows of CSV, TSV or Markdown below it."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from bot.boardfile.facts import Fact, Heading
 from bot.boardfile.records import Field, key_of, read_jump, read_size
@@ -48,6 +48,16 @@ class Table:
             kind = upper or kind
             is_square = key_of(name).end or key_of(name).meaning is Meaning.SQUARE
             columns.append(f"{kind} {name}" if is_square else name)
+        return Table(self.delimiter, columns)
+
+    def with_kind_columns(self, lines_below: Iterable[str]) -> "Table":
+        """A column that gives some row's kind gives every row's, whatever its header is."""
+        rows = takewhile(lambda text: self.has_row(text) and not self.headed_by(text), lines_below)
+        columns = list(self.columns)
+        for row in rows:
+            for place, cell in enumerate(_cells(row, self.delimiter)[: len(columns)]):
+                if key_of(columns[place]).meaning is Meaning.UNKNOWN and _is_kind(cell):
+                    columns[place] = Meaning.TYPE
         return Table(self.delimiter, columns)
 
     def read_header(self, text: str, line: int) -> Iterator[Fact]:
@@ -103,6 +113,11 @@ def _size_in(row: list[Field]) -> tuple[Field, Field] | None:
                 raise refuse(UNCLEAR if numbers else SIZE_WITHOUT_NUMBER, word.line)
             return word, numbers[0]
     return None
+
+
+def _is_kind(cell: str) -> bool:
+    is_letter = len(cell) == 1 and cell.isascii()  # `L` may be a grade.
+    return not is_letter and not has_digit(cell) and key_of(cell).is_label
 
 
 def _is_unknown_word(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -50,13 +50,21 @@ def read_line(text: str, line: int) -> list[Fact]:
     for rule in RULES:
         try:
             tree = _parse(tokens if rule == "sides" else without_board, rule)
-            return list(_Line(text, line).transform(tree))
+            return _with_numbering(_Line(text, line).transform(tree), tokens)
         except UnexpectedToken:
             continue
         except VisitError as error:  # Lark wraps whatever a transformer raises.
             if not isinstance(error.orig_exc, _NoFit):
                 raise error.orig_exc from None
     raise refuse(UNCLEAR, line)
+
+
+def _with_numbering(facts: Iterable[Fact], tokens: list[Token]) -> list[Fact]:
+    marks = (token for token in tokens if token.type == "NUMBERING")
+    numbering = max(
+        (int(digits) for mark in marks for digits in re.findall(r"\d+", mark)), default=0
+    )
+    return [replace(f, numbering=numbering) if isinstance(f, Squares) else f for f in facts]
 
 
 def _require_readable(tokens: list[Token], line: int) -> None:
@@ -167,6 +175,10 @@ class _Line(Transformer[Token, list[Fact]]):
 
     def numbered_jump(self, word: Token, _numbering: Token, pair: Squares) -> list[Fact]:
         return [replace(pair, label=word.value)]
+
+    def counted_list(self, count: Token, word: Token, jumps: list[Squares]) -> list[Fact]:
+        counted = Count(*self._where, word.value.kind, number(count))
+        return self.labelled_list([Heading(*self._where, word.value), counted], jumps)
 
     def lists(self, *parts: Token | Size | list[Fact]) -> Iterator[Fact]:
         for part in parts:

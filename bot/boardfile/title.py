@@ -54,7 +54,7 @@ def read_known_key(text: str, line: int) -> list[Fact]:
     if meanings == {Meaning.NAME}:
         return [Part(line, "name"), _read_name(value, line, text)]
     if meanings == {Meaning.NOTE}:
-        return [Ignored(line, text)]
+        return [Ignored(line, text, sizes_in_note(value))]
     if meanings == {Meaning.SETTING} and not (words_in(value) and numbers_in(value)):
         return [Ignored(line, text)] if len(numbers_in(value)) <= 2 else []
     return []
@@ -62,7 +62,7 @@ def read_known_key(text: str, line: int) -> list[Fact]:
 
 def _read_name(name: str, line: int, text: str) -> Fact:
     if _QUOTED.fullmatch(name):
-        return Ignored(line, text)
+        return Ignored(line, text, sizes_in_name(name))
     tokens = tokens_of(name)
     if [token.type for token in tokens] == _RANGE and meaning_of(tokens[0]) is Meaning.SETTING:
         return Ignored(line, text)  # Ages 3-7
@@ -78,6 +78,18 @@ def possible_sizes(text: str) -> tuple[int, ...]:
     if areas:
         return tuple(int(side) for side in re.findall(r"\d+", areas[0]))
     return numbers if numbers and any(map(resembles_size, words_in(text))) else ()
+
+
+def sizes_in_name(name: str) -> tuple[int, ...]:
+    """As in `Picnic 7x7` and `Pond of 42 squares`. Any other number is just part of the name."""
+    types = [token.type for token in tokens_of(name)]
+    return possible_sizes(name) if {"AREA", "_SQUARES"} & set(types) else ()
+
+
+def sizes_in_note(note: str) -> tuple[int, ...]:
+    """`The board has 42 squares` may give the size, but `the last 20 squares` does not."""
+    types = [token.type for token in tokens_of(note)]
+    return sizes_in_name(note) if {"AREA", "_BOARD"} & set(types) else ()
 
 
 def read_title(line: int, text: str, parts: Sequence[Size | Token]) -> list[Fact]:
@@ -102,7 +114,8 @@ def read_title(line: int, text: str, parts: Sequence[Size | Token]) -> list[Fact
     names_board = any(meaning_of(word) is Meaning.BOARD for word in words)
     # `Grandma 80` is a title. In `limit: 30`, `sise 30` and `30 boxes` the number may be the size.
     ends_a_title = bool(numbers) and tokens[-1].type == "NUMBER" and not (is_keyed or names_board)
-    is_harmless = ends_a_title and not resembles_size(words[-1])
+    last_words = [*words[-1:], *unknown[-1:]]  # They differ in `Win at 42`.
+    is_harmless = ends_a_title and not any(map(resembles_size, last_words))
     remark = Remark(
         line,
         text,
@@ -172,6 +185,8 @@ def _is_size_of_something_else(parts: Sequence[Size | Token]) -> bool:
 def _looks_like_heading(text: str, tokens: list[Token]) -> bool:
     if text.endswith(":") or _names_short_kind(tokens):
         return True
+    if any(resembles_short_kind(token) for token in tokens if token.type == "WORD"):
+        return True  # Crocodlies
     types = [token.type for token in tokens]
     if types.count("END") > 1 and "_OPEN" in types:  # Wormholes (to, from)
         return True

@@ -18,6 +18,7 @@ RULES = (
     "count",
     "numbered_jump",
     "kinds_between",
+    "counted_list",
     "lists",
     "kinds_last",
     "title",

@@ -46,6 +46,7 @@ class Meaning(StrEnum):
     SETTING = auto()  # A key whose number is never a square or the size.
     GROUP = auto()  # A key that other keys are gathered under.
     NEAR_SIZE = auto()  # A word whose number may be meant as the size.
+    FOREIGN_SIZE = auto()  # The same in another language. It counts only if spelt exactly.
     DIRECTION = auto()
     MONTH = auto()
     FILLER = auto()
@@ -82,7 +83,8 @@ def resembles_size(word: str) -> bool:
     """As `sise` does, and a compound such as `Feldgröße`."""
     endings = (word[start:] for start in range(-min(len(word), _LONGEST_WORD), 0))
     is_compound = any(meaning_of(ending) is Meaning.SIZE for ending in endings)
-    return is_compound or _resembles(word, (*MEASURES, Meaning.NEAR_SIZE))
+    is_listed = can_mean(word, Meaning.NEAR_SIZE) or can_mean(word, Meaning.FOREIGN_SIZE)
+    return is_compound or is_listed or _resembles(word, (*MEASURES, Meaning.NEAR_SIZE))
 
 
 def resembles_short_kind(word: str) -> bool:

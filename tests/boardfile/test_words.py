@@ -44,7 +44,7 @@ def test_the_words_that_the_bot_shows_are_read(language):
 
 
 def test_each_language_has_words_and_each_word_a_meaning():
-    assert set(VOCABULARY) == {*LANGUAGES, "emoji"}
+    assert set(VOCABULARY) == {*LANGUAGES, "emoji", "other"}
     for language in VOCABULARY.values():
         for meaning, words in language.items():
             assert all(can_mean(word, Meaning(meaning)) for word in words.split())
