@@ -160,6 +160,7 @@ async def _watched(settings: Settings) -> AsyncIterator[tuple[Store, Watch]]:
     address = settings.address
     if address.path:
         await asyncio.to_thread(require_sound, address.path)
+        after_restore.note_if_copied_back(address.path)
         require_not_gone(settings)
     async with opened(address) as store, AsyncExitStack() as stack:
         watch = Watch(store.database)

@@ -97,7 +97,10 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.
     with foreseen():
         database = load_settings().address.path
         if database is None:
-            fail("This restores SQLite. For PostgreSQL, use pg_restore or psql.")
+            fail(
+                "This restores SQLite. For PostgreSQL, use pg_restore or psql. Then run this, so "
+                "that nothing counts twice: INSERT INTO notes VALUES ('restored', '[]');"
+            )
         kept = restore_database(file, database)
         stop_note.remove(database)
     typer.echo(f"Restored {database} from {file.resolve()}")

@@ -62,7 +62,9 @@ class Services:
         self.lobbies = Lobbies(games, boards, access, time)
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
-        self.races = races = Races(store.races, games, odds, chance, boards, access, time, log)
+        self.races = races = Races(
+            store.races, games, odds, chance, boards, access, time, scheduler, log
+        )
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         RaceDeadlines(races, store.races, finals, owed, scheduler, time)

@@ -9,27 +9,54 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, upsert
+from storage.db.file_checks import is_backup
 from storage.model.league import week_of
 from storage.schema import games, notes, races, role_holders
 from storage.servers.owed import owe_week
+from storage.servers.servers import lock_server
 
 _NOTE = "restored"
 
 
-def holders_in(database: Path) -> list[tuple[int, int, int]]:
-    """Who holds a champion's role, by server, user and role. Empty if the file is damaged."""
+class Held(NamedTuple):
+    """A champion's role that a member holds, and the bot whose server that is."""
+
+    guild_id: int
+    user_id: int
+    role_id: int
+    application_id: int | None
+
+
+def holders_in(database: Path) -> list[Held]:
+    """As many as can be read, with those that an earlier restore has only noted so far."""
+    found: list[Sequence[Any]] = []
     with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as connection:
-        return connection.execute("SELECT guild_id, user_id, role_id FROM role_holders").fetchall()
-    return []
+        for (note,) in connection.execute("SELECT value FROM notes WHERE name = ?", [_NOTE]):
+            found += json.loads(note)
+        found += connection.execute(
+            "SELECT guild_id, user_id, role_id, application_id"
+            " FROM role_holders LEFT JOIN servers USING (guild_id)"
+        )
+    return [Held(*row) for row in found]
 
 
-def leave_note(copy: Path, holders: Sequence[tuple[int, int, int]]) -> None:
+def note_if_copied_back(database: Path) -> None:
+    """A backup that a host has copied into place is a restore too."""
+    with suppress(OSError, sqlite3.Error):
+        with database.open("rb") as file:
+            was_copied = is_backup(file)
+        if was_copied:
+            leave_note(database, holders_in(database))
+
+
+def leave_note(copy: Path, holders: Sequence[Held]) -> None:
     """`holders` come from the database that is replaced. Discord does not tell the bot who has a
     role, so it could not otherwise take the role back from them."""
     with closing(sqlite3.connect(copy)) as connection, connection:
@@ -45,7 +72,9 @@ async def settle(database: Database, now: float) -> None:
         unsettled = races.c.ended_at.is_(None) | races.c.holds
         await connection.execute(races.update().where(unsettled).values(restored=True))
         await _unrank_live_games(connection)
-        for guild_id, user_id, role_id in json.loads(found[0].value):
+        for guild_id, user_id, role_id, application_id in json.loads(found[0].value):
+            # The backup may not know the server, and a purge finds it only by this row.
+            await lock_server(connection, guild_id, application_id=application_id)
             row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}
             await connection.execute(upsert(connection, role_holders).on_conflict_do_nothing(), row)
             await owe_week(connection, guild_id, week_of(now))

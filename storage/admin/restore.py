@@ -4,14 +4,14 @@ import os
 import shutil
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alembic.script import ScriptDirectory
 
-from storage.admin.after_restore import holders_in, leave_note
+from storage.admin.after_restore import Held, holders_in, leave_note
 from storage.db.address import Address, StorageError
 from storage.db.lock import sole_user
 from storage.db.migrate import MIGRATIONS
@@ -38,11 +38,7 @@ def restore(backup: Path, database: Path) -> list[Path]:
             for source, target in _parts(backup.resolve(), copy):
                 shutil.copyfile(source, target)
             _check(copy, backup)
-            # From a copy, as opening the old database could change it or its logs.
-            old = Path(folder, "old.db")
-            for source, target in _parts(database, old):
-                shutil.copyfile(source, target)
-            leave_note(copy, holders_in(old))
+            leave_note(copy, _holders(database))
             _hand_over(copy, database, new_folders)
             return _swap(copy, database)
     except OSError as error:
@@ -54,6 +50,16 @@ def restore(backup: Path, database: Path) -> list[Path]:
 def _parts(source: Path, target: Path) -> list[tuple[Path, Path]]:
     pairs = [(Path(f"{source}{part}"), Path(f"{target}{part}")) for part in _PARTS]
     return [pair for pair in pairs if pair[0].exists()]
+
+
+def _holders(database: Path) -> list[Held]:
+    """Read from a copy, as opening the old database could change it or its logs. A full or failing
+    disk must not stop the restore."""
+    with suppress(OSError), TemporaryDirectory(prefix="restoring-", dir=database.parent) as folder:
+        for source, target in _parts(database, old := Path(folder, "old.db")):
+            shutil.copyfile(source, target)
+        return holders_in(old)
+    return []
 
 
 def _check(copy: Path, backup: Path) -> None:

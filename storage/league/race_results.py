@@ -46,6 +46,7 @@ async def race_record(connection: AsyncConnection, guild_id: int, user_id: int) 
     # A final that was played is a game, which stands until it is voided itself.
     played = sa.exists().where(games.c.id == races.c.id, games.c.phase == "finished")
     finals = _finished(guild_id, user_id, runs.c.champion)
+    finals = finals.where(~races.c.unranked, ~races.c.too_short, ~races.c.restored)
     finals = finals.where(runs.c.finalist, ~races.c.voided | played)
     titles = (await connection.scalars(finals)).all()
     return RaceRecord(ran, won, finals=len(titles), titles=sum(titles))

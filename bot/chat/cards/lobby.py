@@ -118,7 +118,7 @@ def _ranked(match: Match) -> str:
     if ranking.would_be_ranked(match):
         return _("Ranked: it counts on the leaderboard.")
     if not match.may_rank and match.final_of:
-        return _("Not ranked, because its race does not count.")
+        return _("Not ranked: its race does not count, or a finalist took out another.")
     if not match.may_rank:
         return _("Not ranked, because it was restored from a backup.")
     if ranking.is_long_enough(match.forecast):

@@ -8,6 +8,7 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import pause_lines
+from bot.host.races.judging import may_count
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
@@ -130,11 +131,11 @@ def result_card(race: Race, field: Field) -> Card:
         )
         + f" ⛳ {par(race)}",
     ]
-    if race.winner and race.final and field.finished == 1:
+    if race.winner and race.final and field.finished == 1 and may_count(race):
         lines.append(names.champion(runner(race.winner, _runners(field)), race.number))
     if field.finished == 1:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
-    elif race.winner and not race.counted:
+    if race.winner and not race.counted:
         lines += why_it_does_not_count(race)
     made = embed(
         f"🏆 {race_title(race)}",

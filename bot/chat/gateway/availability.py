@@ -5,7 +5,6 @@ import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 
 import discord
 
@@ -82,6 +81,8 @@ class Availability:
         for guild_id in [each for each in self._guild_heard_at if covers(shard, each)]:
             if guild := self._client.get_guild(guild_id):
                 await self.guild_back(guild)
+            else:
+                await self._lost.end(guild_id, _UNHEARD)
         await _until_stored(lambda: self._reconcile_servers(shard))
 
     async def shard_down(self, shard_id: int) -> None:
@@ -91,10 +92,12 @@ class Availability:
             self._lost.begin(self._shard(shard_id), _UNHEARD, self._services.time.now())
 
     async def guild_away(self, guild: discord.Guild) -> None:
-        self._guild_heard_at.setdefault(guild.id, self._services.time.now())
+        since = self._guild_heard_at.setdefault(guild.id, self._services.time.now())
+        self._lost.begin(guild.id, _UNHEARD, since)
 
     async def guild_removed(self, guild: discord.Guild) -> None:
-        await self.guild_away(guild)
+        self._guild_heard_at.setdefault(guild.id, self._services.time.now())
+        await self._lost.end(guild.id, _UNHEARD)  # Or the timer of its purge would be held too.
         self._services.settings.forget(guild.id)
         await _until_stored(lambda: self._reconcile_servers(guild.id))
 
@@ -111,9 +114,10 @@ class Availability:
         since, channel_id = self._services.time.now() - outage.seconds_ago, outage.channel_id
         if not channel_id:
             self._lost.lose("Discord takes no posts", since, self._until_discord_answers)
-        elif guild := getattr(self._client.get_channel(channel_id), "guild", None):
-            until = partial(self._client.refusals.until_open, channel_id)
-            self._lost.lose(f"Discord takes no posts in {channel_id}", since, until, guild.id)
+        else:
+            # Only a game there needs posts. A race's runs go on in private answers.
+            seconds = self._client.refusals.wait_to_post(channel_id)
+            self._services.game_deadlines.hold(channel_id, seconds)
 
     async def _until_discord_answers(self) -> None:
         refusals = self._client.refusals

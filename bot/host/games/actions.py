@@ -162,11 +162,11 @@ def _take_out(draft: Draft, actor: Actor, seat: int) -> None:
     # A moderator who is playing and takes out an opponent makes the game unranked. Taking
     # themselves out does not, or that would be a way to escape a loss.
     if (
-        match.started
+        (match.started or match.final_of)
         and match.is_seated(actor.user_id)
         and match.seats.seat_of(actor.user_id) != seat
     ):
-        draft.match = replace(match, ranked=False)
+        draft.match = replace(match, ranked=False, may_rank=False)
     draft.unseated = seat
     draft.unseat(seat, LeaveCause.UNSEATED)
 

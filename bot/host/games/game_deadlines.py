@@ -1,5 +1,9 @@
 """Wakes each match at its stored deadline, and gives it back the time that the bot was away."""
 
+import math
+
+from cachetools import TLRUCache
+
 from bot.host.denial import Denied, Why
 from bot.host.games import time_limits
 from bot.host.games.change import Change
@@ -15,6 +19,8 @@ from storage.model.scope import Scope
 
 # A countdown that is out by fewer seconds than this is not worth redrawing a board for.
 _NOTICEABLE = 3
+# A timer that was held rings within this many seconds of the end of the hold.
+_HOLD_REMEMBERED = 60
 
 
 class GameDeadlines:
@@ -32,12 +38,19 @@ class GameDeadlines:
         self._kind = Kind("channel", Priority.PEOPLE_WAIT, self._do_what_is_due)
         # These channels' boards are redrawn at their next timer, so that not all are at once.
         self._postponed: set[int] = set()
+        self._held_until = TLRUCache[int, float, float](
+            math.inf, lambda _channel, until, _now: until + _HOLD_REMEMBERED, time.now
+        )
         scheduler.fill_from(self._take_up)
         games.changes.subscribe(self._follow)
 
     @property
     def count(self) -> int:
         return self._scheduler.count(self._kind)
+
+    def hold(self, channel_id: int, seconds: float) -> None:
+        """The bot cannot post in this channel for a while. Its turn starts afresh afterwards."""
+        self._held_until[channel_id] = self._now() + seconds
 
     async def _take_up(self, scope: Scope, heard_at: float) -> None:
         stored, now = await self._stored.running(scope), self._now()
@@ -67,6 +80,9 @@ class GameDeadlines:
 
     async def _do_what_is_due(self, timer: Timer, reach: Reach) -> None:
         channel_id: int = timer.key
+        if (until := self._held_until.get(channel_id, 0)) > self._now():
+            self._scheduler.set(timer, until)
+            return
 
         def work(draft: Draft) -> None:
             """This runs under the match's lock, after any click that came first."""
@@ -74,7 +90,10 @@ class GameDeadlines:
                 raise ServerAway  # The bot was removed in mid-game, and may be added again.
             if self._scheduler.is_losing_time(timer.guild_id):
                 raise ServerAway  # The loss began while this waited for the lock or the database.
-            time_limits.ring(draft)
+            if self._held_until.pop(channel_id, None):
+                time_limits.start_turn_afresh(draft)
+            else:
+                time_limits.ring(draft)
 
         try:
             change = await self._games.apply(channel_id, work)

@@ -24,7 +24,7 @@ def judge(race: Race, first: tuple[int, ...]) -> Verdict:
     """`first` has the best six finished runs. A lone finisher wins a race that does not count, and
     is champion without playing a final."""
     enough = len(first) >= MIN_PLAYERS
-    finalists = first if race.final else ()
+    finalists = first if race.final and (enough or may_count(race)) else ()
     return Verdict(
         winner=first[0] if first else None,
         counted=enough and may_count(race),

@@ -46,7 +46,9 @@ class RaceDeadlines:
         # been made while the clock was stopped.
         for race, saved_at in await self._stored.unsettled(scope, self._scheduler.started_at):
             if race.live and not race.day:
-                await self._races.give_time_back(race.id, max(heard_at, saved_at))
+                # Its own server may have been away for longer than the whole scope.
+                since = min(heard_at, self._scheduler.losing_since(race.place.guild_id))
+                await self._races.give_time_back(race.id, max(since, saved_at))
             elif self._races.overtime(race) < 0 and race.live:
                 self._set_timer(race)
             else:

@@ -15,6 +15,7 @@ from bot.host.games.ranking import is_long_enough
 from bot.host.races.judging import closing_time, judge
 from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
 from bot.host.runtime.locked_cache import LockedCache
+from bot.host.runtime.scheduler import Scheduler
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
@@ -47,6 +48,7 @@ class Races:
         boards: Boards,
         access: Access,
         time: BotTime,
+        scheduler: Scheduler,
         log: Log,
     ) -> None:
         self.changes = Observers[Race]()
@@ -59,6 +61,7 @@ class Races:
         self._boards = boards
         self._access = access
         self._time = time
+        self._scheduler = scheduler
         self._log = log
         self.cache = LockedCache(stored.by_id, lambda race: race.live, _CACHED_RACES)
         self._courses = LRUCache[int, Course](_CACHED_COURSES)
@@ -154,7 +157,7 @@ class Races:
             if race.paused_at is not None:
                 raise Denied(Why.RACE_PAUSED)
             with self._log.entry(actor, Act.RACE_PAUSED, number=race.number) as entry:
-                paused = replace(race, paused_at=self._time.now(), pause=note)
+                paused = replace(race, paused_at=await self._clock_stopped_at(race), pause=note)
                 return await self._save_clock(paused, entry)
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
@@ -241,6 +244,13 @@ class Races:
         async with self.cache.lock(race.id):
             ended = await self._write(race, ending)
         return ended if ended.stopped else None
+
+    async def _clock_stopped_at(self, race: Race) -> float:
+        """For a pause: now, or earlier if the race is still owed time that an outage took."""
+        guild_id = race.place.guild_id
+        since = self._scheduler.losing_since(guild_id)
+        saves = await self._stored.unsettled(guild_id, self._scheduler.started_at)
+        return max([since, *(saved_at for each, saved_at in saves if each.id == race.id)])
 
     async def _restart(self, race: Race, since: float, entry: LogEntry | None = None) -> Race:
         """Sets its clock going again from where it stood at `since`."""

@@ -40,6 +40,7 @@ class LostTime:
         self._waiting = Tasks()
         self._stopped = False
         scheduler.is_losing_time = self._affects
+        scheduler.losing_since = self._since
         store.database.on_trouble = self._note_database_trouble
 
     def is_lost(self, scope: Scope) -> bool:
@@ -105,6 +106,10 @@ class LostTime:
 
     def _affects(self, guild_id: int) -> bool:
         return any(covers(scope, guild_id) for scope in self._losses)
+
+    def _since(self, guild_id: int) -> float:
+        around = (loss.since for scope, loss in self._losses.items() if covers(scope, guild_id))
+        return min((since for since in around if since is not None), default=self._now())
 
     def _note_database_trouble(self, seconds_ago: float) -> None:
         self.lose("the database is failing or slow", self._now() - seconds_ago, self._until_written)

@@ -71,6 +71,8 @@ class Scheduler:
         self.started_at = 0.0
         # `LostTime` sets this. It takes a server's id.
         self.is_losing_time: Callable[[int], bool] = lambda _guild_id: False
+        # When a server's clocks stopped, or the present if they are running.
+        self.losing_since: Callable[[int], float] = lambda _guild_id: now()
         self._tasks = tasks
         self._now = now
         self._reachable: Reachable | None = None

@@ -1,5 +1,7 @@
 """Deadlines, and the ways in which a race could be won unfairly."""
 
+import shutil
+
 import pytest
 
 from bot.app import opened
@@ -8,8 +10,10 @@ from bot.host.games import actions
 from bot.host.races.finals import Finals
 from bot.host.races.judging import LONGEST_OVERTIME, QUIET_FOR
 from bot.host.runtime.bot_time import DAY, HOUR
+from storage.admin.after_restore import note_if_copied_back
 from storage.admin.restore import restore
 from storage.db.file_copy import back_up
+from storage.model.scope import Shard
 from storage.model.settings import Holder
 from tests.host.room import GUILD, Room
 
@@ -142,3 +146,68 @@ async def test_nothing_that_was_live_in_a_backup_counts(sqlite_address, tmp_path
         later = await room.race()
     async with opened(sqlite_address) as store:
         assert not (await store.races.by_id(later.id)).restored
+
+
+async def test_a_pause_during_an_outage_keeps_the_time_that_is_owed(room):
+    race, services = await room.race(), room.services
+    services.lost_time.begin(GUILD, "an outage", room.now)
+    room.now += 100
+    await services.races.pause(room.actor(9, moderator=True), race.id)
+    await services.lost_time.end(GUILD, "an outage")
+    resumed = await services.races.resume(room.actor(9, moderator=True), race.id)
+    assert services.races.overtime(resumed) == -60
+
+
+async def test_a_short_outage_inside_a_long_one_costs_no_time(room):
+    race, lost_time = await room.race(), room.services.lost_time
+    lost_time.begin(GUILD, "the server is away", room.now)
+    room.now += 300
+    lost_time.begin(Shard(), "the database is slow", room.now)
+    await lost_time.end(Shard(), "the database is slow")
+    room.now += 5
+    await lost_time.end(GUILD, "the server is away")
+    assert room.services.races.overtime(await room.services.races.get(race.id)) == -60
+
+
+async def test_a_finalist_who_unseats_another_in_the_lobby_makes_the_final_unranked(room):
+    race = await room.race(final=True)
+    for user in (1, 2, 9):
+        await room.run(race, user, (6, 6))
+    await start_final(room, await room.close(race), 9)
+    await room.act(9, actions.unseat, moderator=True, user_id=1)
+    assert not (await room.act(2, actions.join)).match.ranked
+
+
+async def test_a_moderator_who_unseats_everyone_gets_no_title(room):
+    race = await room.race(final=True)
+    await room.run(race, 1, (6, 6))
+    await room.services.runs.unseat(room.actor(9, moderator=True), race, 1)
+    await room.run(race, 9, (6, 6))
+    await room.close(race)
+    assert (await room.store.standings.stats(GUILD, 9, 9)).racing.titles == 0
+
+
+async def test_a_holder_outlasts_two_restores_and_their_server_gets_a_row(sqlite_address, tmp_path):
+    async with opened(sqlite_address) as store:
+        back_up(sqlite_address.path, backup := tmp_path / "backup.db")
+        await store.servers.settings(GUILD, application_id=7)
+        await store.champions.add(GUILD, Holder(5, 50), 0)
+    for _ in range(2):
+        restore(backup, sqlite_address.path)
+    async with opened(sqlite_address) as store:
+        assert await store.champions.holders(GUILD) == [Holder(5, 50)]
+        await store.erasure.reconcile_servers(GUILD, 7, (), 1)
+        assert await store.erasure.removed(GUILD, 7) == {GUILD: 1}
+
+
+async def test_a_backup_that_is_copied_into_place_is_a_restore_too(sqlite_address, tmp_path):
+    async with opened(sqlite_address) as store:
+        race = await Room(store).race()
+        back_up(sqlite_address.path, backup := tmp_path / "backup.db")
+    note_if_copied_back(sqlite_address.path)
+    async with opened(sqlite_address) as store:
+        assert not (await store.races.by_id(race.id)).restored
+    shutil.copy(backup, sqlite_address.path)
+    note_if_copied_back(sqlite_address.path)
+    async with opened(sqlite_address) as store:
+        assert (await store.races.by_id(race.id)).restored
