@@ -24,7 +24,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Roll:
-    """With `choice`, `keep` is the index in `Game.throws` of the throw to play."""
+    """With `choice` or `pool`, `keep` is the index in `Game.throws` of the throw to play."""
 
     player: PlayerId
     double: bool = False

@@ -10,6 +10,7 @@ MAX_SIDES = 100
 MAX_WEIGHT = 1_000_000
 
 Faces = tuple[int, ...]
+Throws = tuple[Faces, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,16 @@ from engine.board import Board
 from engine.commands import Command, End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
 from engine.dice import Dice, Faces
 from engine.events import EndCause, Event, PauseCause, PlayerId
-from engine.house_rules import rolls_for, throws_shown
+from engine.house_rules import kind_of_throw, offer_of, rolls_for
 from engine.move import Move
 from engine.movement import play_out
 from engine.phases import Phase, require_allowed
 from engine.power_ups import PowerUp, PowerUpSquares
 from engine.rollers import Roller
 from engine.rules import MAX_PLAYERS, MAX_ROLLS, MIN_PLAYERS, Rules
+from engine.dice import Throws
+from engine.offers import Table
+from collections import Counter
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,15 @@ class Outcome(NamedTuple):
     game: "Game"
     events: tuple[Event, ...]
 
+class Pick(NamedTuple):
+    """One way to play a throw that lies out. `left` has the throws that then stay."""
+
+    roll: Roll
+    faces: Faces
+    end: int
+    again: bool
+    left: Throws
+
 
 @dataclass(frozen=True, slots=True)
 class Game:
@@ -37,7 +49,7 @@ class Game:
 
     `players` are in turn order once the game has started, and `turn` indexes them. `step` rises
     with every roll and change of turn, so it tells a late request from a current one. With
-    `choice`, `throws` are those that the player on turn chooses from.
+    `choice` or `pool`, `throws` are those that the player on turn chooses from.
     """
 
     board: Board
@@ -61,14 +73,31 @@ class Game:
 
     @property
     def allowed_rolls(self) -> tuple[Roll, ...]:
-        """What the player on turn may do, plain rolls first.
-
-        Picks that have the same outcome are listed once.
-        """
+        """What the player on turn may do, with plain rolls first."""
         if self.phase is not Phase.PLAYING:
             return ()
         rolls = rolls_for(self.rules, self.current.id, self.current.held)
-        return _distinct_picks(self, rolls) if self.throws else rolls
+        return tuple(pick.roll for pick in _distinct_picks(self, rolls)) if self.throws else rolls
+
+    @property
+    def picks(self) -> tuple[Pick, ...]:
+        """The same, each with where it ends. Empty if no throws lie out, so that the player rolls.
+
+        Picks that come to the same in every way are listed once.
+        """
+        if self.phase is not Phase.PLAYING:
+            return ()
+        return _distinct_picks(self, rolls_for(self.rules, self.current.id, self.current.held))
+
+    @property
+    def left_over(self) -> Throws:
+        """The throws that the last roll left lying. They are the first of `throws`."""
+        offer = offer_of(self.rules)
+        return offer.stay(self.throws[:-1]) if offer and self.rolls else ()
+
+    @property
+    def new_throws(self) -> Throws:
+        return self.throws[len(self.left_over) :]
 
     def player(self, player_id: PlayerId) -> Player:
         for player in self.players:
@@ -118,46 +147,52 @@ def try_move(game: Game, faces: Faces, double: bool, *, trial: bool = False) -> 
     return play_out(move)
 
 
-def try_pick(game: Game, roll: Roll, *, trial: bool = True) -> Move:
-    """Where one of the throws on offer would take the player on turn."""
-    return try_move(game, game.throws[roll.keep or 0], roll.double, trial=trial)
+def pick_of(game: Game, roll: Roll) -> Pick:
+    """For a roll that names one of the throws on offer."""
+    return _pick(game, roll)[0]
 
 
-def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Roll, ...]:
-    picks: dict[object, Roll] = {}
+def _pick(game: Game, roll: Roll) -> tuple[Pick, Move]:
+    offer, keep = offer_of(game.rules), roll.keep or 0
+    assert offer
+    move = try_move(game, game.throws[keep], roll.double, trial=True)
+    left = offer.stay(game.throws[:keep] + game.throws[keep + 1 :])
+    return Pick(roll, move.faces, move.square, move.again, left), move
+
+
+def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Pick, ...]:
+    picks: dict[object, Pick] = {}
     for roll in rolls:
         for keep in range(len(game.throws)):
-            move = try_pick(game, pick := Roll(roll.player, roll.double, keep))
+            pick, move = _pick(game, Roll(roll.player, roll.double, keep))
             bumps = any(isinstance(event, events.PlayerBumped) for event in move.events)
-            picks.setdefault((move.square, move.held, move.again, bumps), pick)
+            left = Counter(kind_of_throw(game.rules, faces) for faces in pick.left)
+            picks.setdefault((pick.end, move.held, pick.again, bumps, frozenset(left.items())), pick)
     return tuple(picks.values())
 
 
 def show_throws(game: Game, roller: Roller) -> Game:
-    """With `choice`, draw the throws that the player on turn chooses from.
-
-    The draw is numbered by `step` and not by `rolls`. Otherwise, if a player saw their throws and
-    then left, the next player would get the same ones.
-    """
-    if (shown := throws_shown(game.rules)) == 1:
+    """Deals the throws of the roll that has come up, where the rules lay any out."""
+    if not (offer := offer_of(game.rules)):
         return game
     if game.phase is Phase.FINISHED:
         return replace(game, throws=())
-    dice = next_dice(game)
-    faces = tuple(roller.roll(replace(dice, count=dice.count * shown), game.step))
-    return replace(game, throws=tuple(faces[n * dice.count :][: dice.count] for n in range(shown)))
+    squares_left = game.board.size - game.current.square
+    table = Table(game.rules, game.throws, squares_left, game.rolls, game.step)
+    return replace(game, throws=offer.deal(table, roller))
 
 
-def _throw(game: Game, command: Roll, roller: Roller) -> tuple[Faces, tuple[Faces, ...]]:
-    """The throw to play, and any that are discarded."""
+def _throw(game: Game, command: Roll, roller: Roller) -> tuple[Faces, Throws, list[Event]]:
+    """The throw to play, those that stay, and the events that say what became of the others."""
     if command.keep is not None and command.keep not in range(len(game.throws)):
         raise Refusal(Reason.NOT_ON_OFFER)
-    if not game.throws:
-        return roller.roll(next_dice(game), game.rolls + 1), ()
+    if not (offer := offer_of(game.rules)):
+        return roller.roll(next_dice(game), game.rolls + 1), (), []
     if command.keep is None and len(_distinct_picks(game, (command,))) > 1:
         raise Refusal(Reason.KEEP_ONE)
     keep = command.keep or 0
-    return game.throws[keep], game.throws[:keep] + game.throws[keep + 1 :]
+    others = game.throws[:keep] + game.throws[keep + 1 :]
+    return game.throws[keep], offer.stay(others), offer.tell(command.player, others)
 
 
 def _join(game: Game, player_id: PlayerId) -> Outcome:
@@ -197,7 +232,7 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
         raise Refusal(Reason.NOT_YOUR_TURN)
     if Roll(player.id, command.double) not in rolls_for(game.rules, player.id, player.held):
         raise Refusal(Reason.NO_DOUBLE)
-    faces, discarded = _throw(game, command, roller)
+    faces, lying, told = _throw(game, command, roller)
     move = try_move(game, faces, command.double)
     mover = Player(
         player.id, player.token, move.square, move.held, player.turns + (not game.on_bonus)
@@ -208,13 +243,12 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
         for p in game.players
     )
     game = replace(
-        game, players=players, on_bonus=move.again, rolls=game.rolls + 1, step=game.step + 1
+        game, throws=lying, players=players, on_bonus=move.again, rolls=game.rolls + 1, step=game.step + 1
     )
     happened = (
         events.DiceRolled(player.id, faces),
-        *(events.ThrowDiscarded(player.id, other) for other in discarded),
-        *move.events,
-    )
+        *told,
+        *move.events)
     if move.square == game.board.size:
         return _win(game, *happened, forfeit=False)
     if game.rolls >= MAX_ROLLS:

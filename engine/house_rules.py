@@ -10,6 +10,9 @@ from engine.events import PlayerId
 from engine.move import HouseRule, Move
 from engine.power_ups import MAX_HELD, PowerUp
 from engine.rules import Rules
+from engine.offers import Choice, Offer, Pool
+from collections.abc import Hashable
+from dataclasses import replace
 
 
 class Bonus(HouseRule, switch="bonus", exact_odds=True):
@@ -84,26 +87,29 @@ class PowerUps(HouseRule, switch="power_ups", exact_odds=False):
             move.events.append(events.PowerUpCollected(move.player, power_up))
 
 
-class Choice(HouseRule, switch="choice", exact_odds=True):
-    throws = 2
-
-    def tells_apart(self, dice: Dice, faces: Faces) -> None:
-        return None
 
 
 # In the order in which they act: a missed start must come before a Double is spent.
 HOUSE_RULES = {
-    piece.switch: piece for piece in (Bonus(), SixToStart(), Bump(), PowerUps(), Choice())
+    piece.switch: piece for piece in (Bonus(), SixToStart(), Bump(), PowerUps(), Choice(), Pool())
 }
 
 
 @lru_cache(maxsize=256)
 def house_rules(rules: Rules) -> tuple[HouseRule, ...]:
+    """The pieces that are in force. `pool` replaces `choice` where both are on."""
+    rules = replace(rules, choice=False) if rules.pool else rules
     return tuple(piece for name, piece in HOUSE_RULES.items() if getattr(rules, name))
 
 
-def throws_shown(rules: Rules) -> int:
-    return max((piece.throws for piece in house_rules(rules)), default=1)
+def offer_of(rules: Rules) -> Offer | None:
+    """The rule that lays throws out to pick from, if there is one."""
+    return next((piece for piece in house_rules(rules) if isinstance(piece, Offer)), None)
+
+
+def kind_of_throw(rules: Rules, faces: Faces) -> Hashable:
+    """Equal for throws that these rules treat alike."""
+    return sum(faces), *(piece.tells_apart(rules.dice, faces) for piece in house_rules(rules))
 
 
 def rolls_for(rules: Rules, player: PlayerId, held: tuple[PowerUp, ...]) -> tuple[Roll, ...]:

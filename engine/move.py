@@ -47,7 +47,6 @@ class HouseRule:
 
     switch: str
     exact_odds: bool
-    throws = 1  # How many throws the player is shown, of which they keep one.
 
     def __init_subclass__(cls, *, switch: str, exact_odds: bool) -> None:
         cls.switch, cls.exact_odds = switch, exact_odds

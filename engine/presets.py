@@ -9,8 +9,12 @@ from engine.analysis.figures import analyse
 from engine.analysis.validation import board_warnings
 from engine.board import Board
 from engine.problems import BoardError
+from engine.analysis.pool_values import PoolValues
+from engine.rules import Rules
 
 RANDOM, DAILY = "random", "daily"
+# On a daily board, always taking the furthest throw costs at least this many turns against par.
+_THINKING_SAVES = 2
 _Spans = list[tuple[int, int]]
 
 _BOARDS = (
@@ -60,8 +64,14 @@ def is_fixed_preset(board: Board) -> bool:
 
 
 def daily_board(day: int) -> Board:
-    """A random board with its jumps spread out, the same everywhere on one day."""
-    return replace(_random_board(Random(f"{DAILY}:{day}"), _are_spread), name=DAILY)
+    """A random board with its jumps spread out, on which it pays to think. It is the same
+    everywhere on one day."""
+    random = Random(f"{DAILY}:{day}")
+    while True:
+        board = _random_board(random, _are_spread)
+        values = PoolValues(board, Rules())
+        if values.turns_taking_the_furthest() - values.par >= _THINKING_SAVES:
+            return replace(board, name=DAILY)
 
 
 def _are_spread(spans: _Spans) -> bool:

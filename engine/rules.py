@@ -27,13 +27,14 @@ class Rules:
     bump: bool = False
     power_ups: bool = False
     choice: bool = False
+    pool: bool = False
     max_players: int = MAX_PLAYERS
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "finish", Finish(self.finish))
         if not MIN_PLAYERS <= self.max_players <= MAX_PLAYERS:
             raise ValueError(f"A game seats {MIN_PLAYERS} to {MAX_PLAYERS} players.")
-        if self.choice and 2 * self.dice.count > MAX_DICE:
+        if self.choice and not self.pool and 2 * self.dice.count > MAX_DICE:
             raise ValueError(f"With choice, a throw has up to {MAX_DICE // 2} dice.")
 
     def dice_for(self, squares_left: int) -> Dice:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.commands import Roll
-from engine.dice import Faces
+from engine.dice import Throws
 from engine.events import DiceRolled, EndCause, Event
 from engine.game import Game, Player, show_throws, try_move
 from engine.phases import Phase
@@ -16,7 +16,6 @@ RUNNER = 0
 MAX_TURNS = 200
 MAX_PAR = 40
 
-Throws = tuple[Faces, ...]
 
 
 class Turn(NamedTuple):
@@ -26,7 +25,11 @@ class Turn(NamedTuple):
 
 
 def race_rules(usual: Rules) -> Rules:
-    return Rules(dice=usual.dice, finish=usual.finish, choice=True)
+    return Rules(dice=usual.dice, finish=usual.finish, pool=True)
+
+def is_for_a_race(rules: Rules) -> bool:
+    """Races were first played with `choice`, and those that are stored stay as they were."""
+    return rules in (race_rules(rules), replace(race_rules(rules), pool=False, choice=True))
 
 
 def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:

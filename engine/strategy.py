@@ -5,7 +5,7 @@ from enum import StrEnum
 from engine import events
 from engine.analysis.best_play import BestPlay
 from engine.commands import Roll
-from engine.game import Game, next_dice, try_move, try_pick
+from engine.game import Game, next_dice, try_move
 from engine.house_rules import distinct_throws
 
 
@@ -16,23 +16,23 @@ class Level(StrEnum):
 
 
 def computer_roll(game: Game, level: Level, best_play: BestPlay | None) -> Roll:
-    """Levels differ only where there are throws to choose from."""
+    """Levels differ only where there are throws to pick from."""
     if game.throws and level is Level.EASY:
         higher = max(range(len(game.throws)), key=lambda keep: sum(game.throws[keep]))
-        doubled = Roll(game.current.id, True, higher)
-        can_double = any(roll.double for roll in game.allowed_rolls)
-        spent = can_double and events.DoubleSpent(doubled.player) in try_pick(game, doubled).events
-        return doubled if spent else Roll(game.current.id, keep=higher)
+        spends = any(roll.double for roll in game.allowed_rolls) and (
+            events.DoubleSpent(game.current.id) in try_move(game, game.throws[higher], True).events
+        )
+        return Roll(game.current.id, spends, higher)
     if game.throws and level is Level.HARD and best_play:
-        return best_play.best(game)
+        return best_play.strongest(game).roll
     return sensible_roll(game)
 
 
 def sensible_roll(game: Game) -> Roll:
-    """Keep the throw that ends furthest. Spend a Double where it leads further on average."""
-    if game.throws:
-        moves = {roll: try_pick(game, roll) for roll in game.allowed_rolls}
-        return max(moves, key=lambda roll: (moves[roll].square, moves[roll].again))
+    """Take the throw that ends furthest, and of two such the lower. Spend a Double where it leads
+    further on average."""
+    if picks := game.picks:
+        return max(picks, key=lambda p: (p.end, p.again, not p.roll.double, -sum(p.faces))).roll
     if len(rolls := game.allowed_rolls) < 2:
         return Roll(game.current.id)
     return max(rolls, key=lambda roll: _reach(game, roll))

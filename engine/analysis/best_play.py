@@ -1,100 +1,65 @@
-"""With `choice`: what each square is worth to a lone player who always keeps the best throw.
+"""Judges picks by their values: the turns that a lone player still needs, on average."""
 
-A square's value is the turns that they still need, on average. Bumps and power-ups are left out.
-"""
+from typing import NamedTuple, Protocol
 
-from typing import NamedTuple
-
-import numpy as np
-
-from engine import paths
-from engine.analysis.chain import Matrix, transitions
+from engine.analysis.choice_values import ChoiceValues
+from engine.analysis.pool_values import PoolValues
 from engine.board import Board
 from engine.commands import Roll
-from engine.game import Game, try_pick
-from engine.house_rules import throws_shown
-from engine.move import Move
+from engine.game import Game, Pick, pick_of
 from engine.rules import Rules
 
-# The value of a square that has no way to the end. Only unreachable squares lead to one.
-_TRAP = 1e6
-# Values closer than this differ only by rounding, and count as equal.
-ALIKE = 1e-9
-_MOST_ROUNDS = 100
+# Values closer than this are equal, apart from rounding.
+ALIKE = 1e-7
+
+
+class Values(Protocol):
+    @property
+    def par(self) -> float: ...
+
+    @property
+    def nbytes(self) -> int: ...
+
+    def before(self, game: Game) -> float:
+        """The value for the player on turn, before this roll's new throws were dealt."""
+
+    def after(self, pick: Pick) -> float:
+        """The value that a pick leaves."""
+
+    def against(self, game: Game, pick: Pick) -> float:
+        """Lower for a pick that is better in a game against other players."""
 
 
 class Verdict(NamedTuple):
-    best: Roll
+    best: Pick
     turns_lost: float
     luck: float
 
 
 class BestPlay:
-    """Found by policy iteration: rank the throws by the values, solve for the values, repeat."""
+    """For rules that lay throws out to pick from."""
 
     def __init__(self, board: Board, rules: Rules) -> None:
-        table, size = paths.exits(board, rules), board.size
-        # A Double or a Shield can end a move where no plain roll does.
-        squares = set(range(size) if rules.power_ups else paths.quickest_ways(board, rules))
-        known = sorted(squares - paths.dead_ends(board, rules) - {size})
-        ways = np.zeros((size, max(map(len, table)), 3))
-        for square in known:
-            ways[square, : len(table[square])] = [(w.end, w.again, w.chance) for w in table[square]]
-        self._ends, self._again = ways[..., 0].astype(np.intp), ways[..., 1].astype(np.intp)
-        self._chances, self._shown = ways[..., 2], throws_shown(rules)
-        self._values = np.arange(size, -1, -1, dtype=np.float64)
-        for _ in range(_MOST_ROUNDS):
-            passes, goes_on = self.transitions()
-            turns = np.full(size, _TRAP)
-            turns[known] = 1 - goes_on[known].sum(axis=1)
-            values = np.append(np.linalg.solve(np.eye(size) - passes - goes_on, turns), 0)
-            settled = np.allclose(values, self._values, rtol=1e-12, atol=0)
-            self._values = values
-            if settled:
-                break
+        self.values: Values = (PoolValues if rules.pool else ChoiceValues)(board, rules)
 
     @property
     def par(self) -> float:
-        return self.value(0)
+        return self.values.par
 
     @property
     def nbytes(self) -> int:
-        return 5 * self._ends.nbytes
+        return self.values.nbytes
 
-    def value(self, square: int) -> float:
-        return float(self._values[square])
+    def best(self, game: Game) -> Pick:
+        """For a player alone."""
+        return min(game.picks, key=self.values.after)
 
-    def leaves(self, move: Move) -> float:
-        """The turns still needed after this move. One fewer if the move earns another roll."""
-        return self.value(move.square) - move.again
-
-    def best(self, game: Game) -> Roll:
-        return min(game.allowed_rolls, key=lambda roll: self.leaves(try_pick(game, roll)))
+    def strongest(self, game: Game) -> Pick:
+        """For a player with rivals."""
+        return min(game.picks, key=lambda pick: self.values.against(game, pick))
 
     def judge(self, game: Game, roll: Roll) -> Verdict:
         best = self.best(game)
-        least = self.leaves(try_pick(game, best))
-        lost = self.leaves(try_pick(game, roll)) - least
-        return Verdict(
-            best, lost if lost > ALIKE else 0, self.value(game.current.square) - 1 - least
-        )
-
-    def transitions(self) -> tuple[Matrix, Matrix]:
-        """As `chain.transitions`, for a player who keeps the best throw."""
-        size = len(self._ends)
-        order = np.argsort(self._values[self._ends] - self._again, axis=1, kind="stable")
-        ends, again = (np.take_along_axis(each, order, 1) for each in (self._ends, self._again))
-        chances = np.take_along_axis(self._chances, order, 1)
-        # A throw is kept when all that are shown are this one or worse, and not all are worse.
-        this_or_worse = np.cumsum(chances[:, ::-1], axis=1)[:, ::-1]
-        kept = this_or_worse**self._shown - (this_or_worse - chances) ** self._shown
-        moves = np.zeros((2, size, size + 1))
-        np.add.at(moves, (again, np.arange(size)[:, None], ends), kept)
-        return moves[0, :, :size], moves[1, :, :size]
-
-
-def transitions_in_play(board: Board, rules: Rules) -> tuple[Matrix, Matrix]:
-    """For everyone playing best, where there is a choice."""
-    if throws_shown(rules) > 1:
-        return BestPlay(board, rules).transitions()
-    return transitions(board, rules)
+        least = self.values.after(best)
+        lost = self.values.after(pick_of(game, roll)) - least
+        return Verdict(best, lost if lost > ALIKE else 0, self.values.before(game) - 1 - least)

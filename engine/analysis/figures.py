@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine import paths
 from engine.analysis import chain
-from engine.analysis.best_play import transitions_in_play
+from engine.analysis.choice_values import transitions_in_play
 from engine.analysis.validation import check_board
 from engine.board import Board
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.analysis.best_play import transitions_in_play
+from engine.analysis.choice_values import transitions_in_play
 from engine.board import Board
 from engine.events import PlayerId
 from engine.game import Game

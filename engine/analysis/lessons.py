@@ -1,0 +1,105 @@
+"""Says why one pick was better than another, in terms that a player can see on the board."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import permutations
+
+from engine import events
+from engine.board import Jump
+from engine.dice import Faces, Throws, throws
+from engine.game import Game, Pick, try_move
+
+
+class Point(StrEnum):
+    """What made the difference. These names are stored."""
+
+    WIN = "win"  # The better pick wins, at once or with the throws in `then`.
+    LADDER = "ladder"  # It reaches the ladder on `square`, at once or with those throws.
+    SNAKE = "snake"  # The pick that was made hit the snake on `square`.
+    LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of that ladder.
+    SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of that snake.
+    FURTHER = "further"
+    BETTER_THROWS = "better throws"
+    BETTER_PLACE = "better place"
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """`passed` says that the pick that was made went past `square`."""
+
+    point: Point
+    square: int = 0
+    then: Throws = ()
+    passed: bool = False
+
+
+def marks(game: Game, pick: Pick) -> tuple[str, ...]:
+    """The names of the events that set a pick apart: its last jump or bounce, a Shield, a bump."""
+    happened = try_move(game, pick.faces, pick.roll.double).events
+    hops = [e for e in happened if isinstance(e, events.Hop) and e.player == pick.roll.player]
+    also = [e for e in happened if isinstance(e, events.ShieldSpent | events.PlayerBumped)]
+    return tuple(dict.fromkeys(type(event).__name__ for event in (*hops[1:][-1:], *also)))
+
+
+def lesson(game: Game, kept: Pick, best: Pick) -> Lesson:
+    """The first reason that holds, from the plainest to the least plain."""
+    start = game.current.square
+    gain, kept_gain = _sure_gain(game, start, best), _sure_gain(game, start, kept)
+    if gain and gain[0] > (kept_gain[0] if kept_gain else 0):
+        found = gain[1]
+        return replace(found, passed=kept.end > found.square > 0)
+    if (jump := _jump_taken(game, start, kept.faces)) and jump.end < jump.start:
+        return Lesson(Point.SNAKE, jump.start)
+    from_best, from_kept = _within_reach(game, best.end), _within_reach(game, kept.end)
+    ladders = [jump for jump in from_best - from_kept if jump.end > max(jump.start, kept.end)]
+    if ladders:
+        square = max(ladders, key=lambda jump: jump.end).start
+        return Lesson(Point.LADDER_AHEAD, square, passed=kept.end > square)
+    if best.end > kept.end + game.rules.dice.highest:
+        return Lesson(Point.FURTHER)
+    if snakes := [jump for jump in from_kept - from_best if jump.end < jump.start]:
+        return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: jump.end).start)
+    if best.end > kept.end:
+        return Lesson(Point.FURTHER)
+    return Lesson(Point.BETTER_THROWS if best.left else Point.BETTER_PLACE)
+
+
+def _sure_gain(game: Game, start: int, pick: Pick) -> tuple[float, Lesson] | None:
+    """The best win or ladder that a pick reaches with the throws that are known, and its worth."""
+    found: list[tuple[float, Lesson]] = []
+    for count in range(len(pick.left) + 1):
+        for then in permutations(pick.left, count):
+            *earlier, last = (pick.faces, *then)
+            square = start
+            for faces in earlier:
+                square = _end(game, square, faces)
+            end, jump = _end(game, square, last), _jump_taken(game, square, last)
+            # Each further throw takes a turn, in which an ordinary one would have moved on too.
+            worth = end - count * game.rules.dice.highest / 2
+            if jump and end > jump.start:
+                found.append((worth, Lesson(Point.LADDER, jump.start, then)))
+            elif end == game.board.size:
+                found.append((worth, Lesson(Point.WIN, then=then)))
+            if end == game.board.size:
+                return found[-1][0] + game.board.size, found[-1][1]
+    return max(found, key=lambda each: each[0], default=None)
+
+
+def _within_reach(game: Game, square: int) -> set[Jump]:
+    jumps = (_jump_taken(game, square, faces) for faces, _ in throws(game.rules.dice))
+    return set(filter(None, jumps))
+
+
+def _end(game: Game, square: int, faces: Faces) -> int:
+    return try_move(_standing_on(game, square), faces, False, trial=True).square
+
+
+def _jump_taken(game: Game, square: int, faces: Faces) -> Jump | None:
+    """The first jump that this throw would meet from this square."""
+    happened = try_move(_standing_on(game, square), faces, False, trial=True).events
+    walks = [e for e in happened if isinstance(e, events.PlayerMoved | events.Bounced)]
+    return next(game.board.chain(walks[-1].end), None) if walks else None
+
+
+def _standing_on(game: Game, square: int) -> Game:
+    return replace(game, players=(replace(game.current, square=square),), turn=0)
