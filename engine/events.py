@@ -69,6 +69,7 @@ class ThrowDiscarded(PlayerEvent):
 
     faces: tuple[int, ...]
 
+
 @dataclass(frozen=True)
 class ThrowsLeft(PlayerEvent):
     """With `pool`, this follows `DiceRolled`. It has the throws that stay for the next roll."""

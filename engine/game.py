@@ -1,23 +1,22 @@
 """A game is a value: a command gives a new game and its events, or raises `Refusal`."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple, assert_never
 
 from engine import events
 from engine.board import Board
 from engine.commands import Command, End, Join, Leave, Pause, Reason, Refusal, Resume, Roll, Start
-from engine.dice import Dice, Faces
+from engine.dice import Dice, Faces, Throws
 from engine.events import EndCause, Event, PauseCause, PlayerId
 from engine.house_rules import kind_of_throw, offer_of, rolls_for
 from engine.move import Move
 from engine.movement import play_out
+from engine.offers import Table
 from engine.phases import Phase, require_allowed
 from engine.power_ups import PowerUp, PowerUpSquares
 from engine.rollers import Roller
 from engine.rules import MAX_PLAYERS, MAX_ROLLS, MIN_PLAYERS, Rules
-from engine.dice import Throws
-from engine.offers import Table
-from collections import Counter
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +31,7 @@ class Player:
 class Outcome(NamedTuple):
     game: "Game"
     events: tuple[Event, ...]
+
 
 class Pick(NamedTuple):
     """One way to play a throw that lies out. `left` has the throws that then stay."""
@@ -167,7 +167,9 @@ def _distinct_picks(game: Game, rolls: tuple[Roll, ...]) -> tuple[Pick, ...]:
             pick, move = _pick(game, Roll(roll.player, roll.double, keep))
             bumps = any(isinstance(event, events.PlayerBumped) for event in move.events)
             left = Counter(kind_of_throw(game.rules, faces) for faces in pick.left)
-            picks.setdefault((pick.end, move.held, pick.again, bumps, frozenset(left.items())), pick)
+            picks.setdefault(
+                (pick.end, move.held, pick.again, bumps, frozenset(left.items())), pick
+            )
     return tuple(picks.values())
 
 
@@ -243,12 +245,14 @@ def _roll(game: Game, command: Roll, roller: Roller) -> Outcome:
         for p in game.players
     )
     game = replace(
-        game, throws=lying, players=players, on_bonus=move.again, rolls=game.rolls + 1, step=game.step + 1
+        game,
+        throws=lying,
+        players=players,
+        on_bonus=move.again,
+        rolls=game.rolls + 1,
+        step=game.step + 1,
     )
-    happened = (
-        events.DiceRolled(player.id, faces),
-        *told,
-        *move.events)
+    happened = (events.DiceRolled(player.id, faces), *told, *move.events)
     if move.square == game.board.size:
         return _win(game, *happened, forfeit=False)
     if game.rolls >= MAX_ROLLS:

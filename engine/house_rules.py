@@ -1,5 +1,7 @@
 """The optional rules. Each is one piece, which names its switch in `Rules`."""
 
+from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 
 from engine import events
@@ -8,11 +10,9 @@ from engine.commands import Roll
 from engine.dice import Dice, Faces, throws
 from engine.events import PlayerId
 from engine.move import HouseRule, Move
+from engine.offers import Choice, Offer, Pool
 from engine.power_ups import MAX_HELD, PowerUp
 from engine.rules import Rules
-from engine.offers import Choice, Offer, Pool
-from collections.abc import Hashable
-from dataclasses import replace
 
 
 class Bonus(HouseRule, switch="bonus", exact_odds=True):
@@ -85,8 +85,6 @@ class PowerUps(HouseRule, switch="power_ups", exact_odds=False):
         if power_up and len(move.held) < MAX_HELD:
             move.held = tuple(sorted((*move.held, power_up)))
             move.events.append(events.PowerUpCollected(move.player, power_up))
-
-
 
 
 # In the order in which they act: a missed start must come before a Double is spent.

@@ -6,10 +6,10 @@ from dataclasses import replace
 from random import Random
 
 from engine.analysis.figures import analyse
+from engine.analysis.pool_values import PoolValues
 from engine.analysis.validation import board_warnings
 from engine.board import Board
 from engine.problems import BoardError
-from engine.analysis.pool_values import PoolValues
 from engine.rules import Rules
 
 RANDOM, DAILY = "random", "daily"

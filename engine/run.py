@@ -17,7 +17,6 @@ MAX_TURNS = 200
 MAX_PAR = 40
 
 
-
 class Turn(NamedTuple):
     throws: Throws
     keep: int
@@ -26,6 +25,7 @@ class Turn(NamedTuple):
 
 def race_rules(usual: Rules) -> Rules:
     return Rules(dice=usual.dice, finish=usual.finish, pool=True)
+
 
 def is_for_a_race(rules: Rules) -> bool:
     """Races were first played with `choice`, and those that are stored stay as they were."""

@@ -12,8 +12,9 @@ from pydantic_core import from_json, to_json
 
 from engine import Board, Game, Phase, Rules, events
 from engine.analysis.validation import shape_errors
+from engine.dice import Throws
 from engine.events import Event, PauseCause, PlayerId
-from engine.run import Throws, Turn
+from engine.run import Turn
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, PauseNote, Place

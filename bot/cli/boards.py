@@ -26,6 +26,7 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     seed: options.SeedOption = None,
     choice: Annotated[bool, typer.Option("--choice", help="Give par for this rule.")] = False,
+    pool: Annotated[bool, typer.Option("--pool", help="Give par for this rule.")] = False,
 ) -> None:
     """Say whether a board can be played, and how long it takes."""
     try:
@@ -37,14 +38,16 @@ def check(
             typer.echo(json.dumps({"errors": [str(problem) for problem in error.problems]}))
         fail(error)
     warnings = [str(warning) for warning in board_warnings(found)]
-    par = {"par": BestPlay(found, replace(rules, choice=True)).par} if choice else {}
+    picking = replace(rules, choice=choice, pool=pool)
+    par = {"par": BestPlay(found, picking).par} if choice or pool else {}
     if as_json:
         jumps = {f"{kind}s": [[j.start, j.end] for j in found.jumps_of(kind)] for kind in JumpKind}
         notes = {"warnings": warnings, "ignored": ignored}
         typer.echo(json.dumps({"size": found.size, **jumps, **asdict(figures), **par, **notes}))
     else:
         lines = [board_line(found), *figures_lines(figures)]
-        lines += (f"Par with choice: {turns:.1f} turns" for turns in par.values())
+        rule = "pool" if pool else "choice"
+        lines += (f"Par with {rule}: {turns:.1f} turns" for turns in par.values())
         lines += (f"Warning: {warning}" for warning in warnings)
         typer.echo("\n".join([*lines, *(f"Ignored: {text}" for text in ignored)]))
 

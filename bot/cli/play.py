@@ -31,6 +31,7 @@ def play(
     bump: Annotated[bool, typer.Option(help="Send back a player whom you land on.")] = False,
     power_ups: Annotated[bool, typer.Option(help="Play with Shields and Doubles.")] = False,
     choice: Annotated[bool, typer.Option(help="Throw twice, and keep one.")] = False,
+    pool: Annotated[bool, typer.Option(help="Take one of three throws; two stay.")] = False,
     seed: options.SeedOption = None,
     auto: Annotated[bool, typer.Option("--auto", help="Roll for everyone.")] = False,
 ) -> None:
@@ -44,6 +45,7 @@ def play(
         bump=bump,
         power_ups=power_ups,
         choice=choice,
+        pool=pool,
     )
     with plainly(ValueError):
         game = new_game(options.find_board(board, seed), rules)
@@ -88,7 +90,7 @@ def _show(console: Console, game: Game) -> None:
 
 def _ask(console: Console, game: Game) -> Command:
     _show(console, game)
-    answers, hint = _offer_picks(console, game) if game.throws else _offer_rolls(game)
+    answers, hint = _offer_picks(console, game) if game.picks else _offer_rolls(game)
     answers["q"] = End()
     prompt = f"{game.current.id} ({hint}, q quits): "
     while True:
@@ -99,7 +101,7 @@ def _ask(console: Console, game: Game) -> Command:
             return End()
         if command := answers.get(answer.strip().lower()):
             return command
-        if game.throws:
+        if game.picks:
             console.print("That is not a pick. Type the number in brackets.")
 
 
@@ -109,9 +111,11 @@ def _offer_rolls(game: Game) -> tuple[dict[str, Command], str]:
 
 
 def _offer_picks(console: Console, game: Game) -> tuple[dict[str, Command], str]:
-    rolls = {str(number): roll for number, roll in enumerate(game.allowed_rolls, 1)}
-    for number, roll in rolls.items():
-        console.print(f"[{number}] {picks.label(game, roll)}")
+    rolls = {str(number): pick.roll for number, pick in enumerate(game.picks, 1)}
+    for line in picks.lying_out(game):
+        console.print(line.replace("**", ""))
+    for number, pick in enumerate(game.picks, 1):
+        console.print(f"[{number}] {picks.label(game, pick)}")
     if len(rolls) == 1:
         return {"": rolls["1"], **rolls}, "Enter moves"
     *others, last = rolls

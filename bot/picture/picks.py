@@ -13,7 +13,6 @@ from bot.picture.pen import Pen
 from bot.picture.placement import arrange
 from bot.picture.sprites import Sprite, Stamp, make_sprite
 from engine import Game
-from engine.game import try_pick
 
 # Any smaller, and a badge cannot be read in a picture of half the size.
 _SMALLEST, _LARGEST = 24, 56
@@ -37,9 +36,8 @@ class _Box(NamedTuple):
 
 
 def picks_of(game: Game) -> list[Pick]:
-    """In the order of their squares. There are none unless a game with `choice` is playing."""
-    moves = {roll: try_pick(game, roll) for roll in game.allowed_rolls} if game.throws else {}
-    return sorted({Pick(move.square, sum(move.faces), roll.double) for roll, move in moves.items()})
+    """In the order of their squares. There are none unless throws lie out."""
+    return sorted({Pick(pick.end, sum(pick.faces), pick.roll.double) for pick in game.picks})
 
 
 def pick_stamps(grid: Grid, game: Game, squares: Mapping[int, int]) -> list[Stamp]:

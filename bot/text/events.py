@@ -6,6 +6,7 @@ from itertools import pairwise
 from bot.text.language import N_, _
 from engine import Game, PowerUp, events
 from engine.chains import skipped_to
+from engine.dice import Throws
 from engine.events import Event, LeaveCause, PlayerId
 
 Namer = Callable[[PlayerId], str]
@@ -42,8 +43,13 @@ def dice(faces: Iterable[int]) -> str:
     return " + ".join(map(str, faces))
 
 
-def symbol(event: Event) -> str:
-    return _STEPS[type(event)][0]
+def both(throws: Throws) -> str:
+    """The two throws that stay in the pool."""
+    return _("{first} and {second}", first=dice(throws[0]), second=dice(throws[1]))
+
+
+def symbol(kind: type[Event]) -> str:
+    return _STEPS[kind][0]
 
 
 def describe(event: Event, name: Namer) -> str | None:
@@ -80,6 +86,10 @@ def tell(move: Sequence[Event], name: Namer, game: Game) -> str:
                 remarks.append(line)
     if power_up := _left_lying(move, roll.player, game):
         remarks.append(f"{POWER_UP_SYMBOLS[power_up]} {_('Hands are full, so picks nothing up')}")
+    # A game for one, or one that is won, has nobody to leave them to.
+    if len(game.players) > 1 and not isinstance(move[-1], events.GameWon):
+        left = (event.throws for event in move if isinstance(event, events.ThrowsLeft))
+        remarks += (_("left {throws}", throws=both(throws)) for throws in left)
     told = " · ".join([" ".join(way), *remarks] if way else remarks)
     return _(
         "{player} rolled {dice}: {move}", player=name(roll.player), dice=dice(roll.faces), move=told

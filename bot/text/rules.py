@@ -3,7 +3,7 @@
 from bot.text.language import N_, _, ngettext
 from engine import Board, Figures, Finish, JumpKind, Rules
 from engine.events import EndCause
-from engine.house_rules import HOUSE_RULES
+from engine.house_rules import house_rules
 
 _FINISHES = {
     Finish.BOUNCE: N_("Too high a roll bounces back from the end"),
@@ -16,8 +16,9 @@ HOUSE_RULE_WORDS = {
     "bump": N_("Land on a player to send them back to the start"),
     "power_ups": N_("Pick up Shields and Doubles"),
     "choice": N_("Throw twice each turn, and keep the throw that you like"),
+    "pool": N_("Three throws lie out. Take one, and the other two stay for the next turn"),
 }
-_RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥", "choice": "🤔"}
+_RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥", "choice": "🤔", "pool": "🧠"}
 _POWER_UPS = (
     N_("🛡️ Land on a Shield to pick it up. It stops your next snake"),
     N_("⚡ Land on a Double to pick it up. It doubles a roll of your choice"),
@@ -41,14 +42,14 @@ def rules_lines(rules: Rules) -> list[str]:
     return [
         _("Dice: {dice}", dice=rules.dice),
         _(_FINISHES[rules.finish]),
-        *(_(HOUSE_RULE_WORDS[name]) for name in HOUSE_RULES if getattr(rules, name)),
+        *(_(HOUSE_RULE_WORDS[piece.switch]) for piece in house_rules(rules)),
     ]
 
 
 def rules_explained(rules: Rules) -> list[str]:
     """A line for each rule that is on, for someone who has never met it."""
     lines = [f"🎲 {_('Dice: {dice}', dice=rules.dice)}", f"🏁 {_(_FINISHES[rules.finish])}"]
-    return lines + [line for name in HOUSE_RULES if getattr(rules, name) for line in explain(name)]
+    return lines + [line for piece in house_rules(rules) for line in explain(piece.switch)]
 
 
 def explain(house_rule: str) -> list[str]:
@@ -94,7 +95,7 @@ def turns_taken(turns: int) -> str:
 
 
 def par_line(par: float) -> str:
-    return _("Par with `choice`: {turns} turns", turns=f"{par:.2f}")
+    return _("Par in a race: {turns} turns", turns=f"{par:.2f}")
 
 
 def victory(player: str, turns: int, forfeit: bool) -> str:

@@ -3,25 +3,19 @@
 A square's value is the turns that they still need, on average. Bumps and power-ups are left out.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from engine import paths
 from engine.analysis.chain import Matrix, transitions
 from engine.board import Board
-from engine.commands import Roll
 from engine.game import Game, Pick
 from engine.house_rules import offer_of
 from engine.offers import Choice
-from engine.move import Move
 from engine.rules import Rules
 
 # The value of a square that has no way to the end. Only unreachable squares lead to one.
 TRAP = 1e6
 _MOST_ROUNDS = 100
-
-
 
 
 class ChoiceValues:
@@ -70,9 +64,6 @@ class ChoiceValues:
         """A pick changes nothing for the other players."""
         return self.after(pick)
 
-
-
-
     def transitions(self) -> tuple[Matrix, Matrix]:
         """As `chain.transitions`, for a player who keeps the best throw."""
         size = len(self._ends)
@@ -93,4 +84,6 @@ def transitions_in_play(board: Board, rules: Rules) -> tuple[Matrix, Matrix]:
     A pool has no such chain, as it remembers throws. Its games are about as long as `choice` makes
     them, which is near enough for the estimate in a lobby.
     """
-    return ChoiceValues(board, rules).transitions() if offer_of(rules) else transitions(board, rules)
+    return (
+        ChoiceValues(board, rules).transitions() if offer_of(rules) else transitions(board, rules)
+    )

@@ -14,10 +14,10 @@ class Point(StrEnum):
     """What made the difference. These names are stored."""
 
     WIN = "win"  # The better pick wins, at once or with the throws in `then`.
-    LADDER = "ladder"  # It reaches the ladder on `square`, at once or with those throws.
-    SNAKE = "snake"  # The pick that was made hit the snake on `square`.
-    LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of that ladder.
-    SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of that snake.
+    LADDER = "ladder"  # It reaches `jump`, which goes up, at once or with those throws.
+    SNAKE = "snake"  # The pick that was made hit `jump`, which goes down.
+    LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of such a jump.
+    SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of one.
     FURTHER = "further"
     BETTER_THROWS = "better throws"
     BETTER_PLACE = "better place"
@@ -25,10 +25,10 @@ class Point(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """`passed` says that the pick that was made went past `square`."""
+    """`passed` says that the pick that was made went past the start of `jump`."""
 
     point: Point
-    square: int = 0
+    jump: Jump | None = None
     then: Throws = ()
     passed: bool = False
 
@@ -47,18 +47,18 @@ def lesson(game: Game, kept: Pick, best: Pick) -> Lesson:
     gain, kept_gain = _sure_gain(game, start, best), _sure_gain(game, start, kept)
     if gain and gain[0] > (kept_gain[0] if kept_gain else 0):
         found = gain[1]
-        return replace(found, passed=kept.end > found.square > 0)
+        return replace(found, passed=bool(found.jump and start < found.jump.start < kept.end))
     if (jump := _jump_taken(game, start, kept.faces)) and jump.end < jump.start:
-        return Lesson(Point.SNAKE, jump.start)
+        return Lesson(Point.SNAKE, jump)
     from_best, from_kept = _within_reach(game, best.end), _within_reach(game, kept.end)
     ladders = [jump for jump in from_best - from_kept if jump.end > max(jump.start, kept.end)]
     if ladders:
-        square = max(ladders, key=lambda jump: jump.end).start
-        return Lesson(Point.LADDER_AHEAD, square, passed=kept.end > square)
+        highest = max(ladders, key=lambda jump: (jump.end, jump.start))
+        return Lesson(Point.LADDER_AHEAD, highest, passed=start < highest.start < kept.end)
     if best.end > kept.end + game.rules.dice.highest:
         return Lesson(Point.FURTHER)
     if snakes := [jump for jump in from_kept - from_best if jump.end < jump.start]:
-        return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: jump.end).start)
+        return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: (jump.end, jump.start)))
     if best.end > kept.end:
         return Lesson(Point.FURTHER)
     return Lesson(Point.BETTER_THROWS if best.left else Point.BETTER_PLACE)
@@ -77,7 +77,7 @@ def _sure_gain(game: Game, start: int, pick: Pick) -> tuple[float, Lesson] | Non
             # Each further throw takes a turn, in which an ordinary one would have moved on too.
             worth = end - count * game.rules.dice.highest / 2
             if jump and end > jump.start:
-                found.append((worth, Lesson(Point.LADDER, jump.start, then)))
+                found.append((worth, Lesson(Point.LADDER, jump, then)))
             elif end == game.board.size:
                 found.append((worth, Lesson(Point.WIN, then=then)))
             if end == game.board.size:

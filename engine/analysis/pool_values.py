@@ -35,7 +35,10 @@ class PoolValues:
         self._chances = np.array([chance for _, chance in kinds])
         self._ends = np.array(
             [
-                [play_out(Move(board, alone, faces, square, trial=True)).square for faces, _ in kinds]
+                [
+                    play_out(Move(board, alone, faces, square, trial=True)).square
+                    for faces, _ in kinds
+                ]
                 for square in range(board.size)
             ]
         )

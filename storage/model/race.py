@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine import Game
-from engine.run import Throws, Turn
+from engine.dice import Throws
+from engine.run import Turn
 from storage.model.match import Forecast, PauseNote, Place
 from storage.model.seats import Review
 

@@ -7,6 +7,7 @@ here.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from engine.analysis.lessons import Lesson
 from engine.dice import Faces
 from engine.events import PlayerId
 from engine.strategy import Level
@@ -30,6 +31,10 @@ class Slip:
     best: Faces
     best_end: int
     turns_lost: float
+    # The first release with reviews did not store these three.
+    marks: tuple[str, ...] = ()
+    best_marks: tuple[str, ...] = ()
+    lesson: Lesson | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,7 @@ class Review:
     turns_lost: float = 0
     luck: float = 0
     costliest: tuple[Slip, ...] = ()
+    weak_turns: tuple[int, ...] = ()  # Those with a pick that was not the best, up to a run's 200.
 
 
 @dataclass(frozen=True, slots=True)

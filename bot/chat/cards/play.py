@@ -14,7 +14,7 @@ from bot.chat.cards.rolls import PING, roll_buttons
 from bot.host.games import ranking, time_limits
 from bot.host.games.change import Change
 from bot.text import events as event_words
-from bot.text import picks, tallies
+from bot.text import picks, review, tallies
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import ending, percent, victory
 from engine import Phase, events
@@ -47,9 +47,9 @@ def play_card(change: Change, picture: Upload) -> Card:
         buttons = (Button(_("Resume"), ("resume", match.id), ButtonStyle.success),)
     else:
         symbol, colour = "🎲", GREEN
-        words = N_("{player} to pick a throw") if len(game.throws) > 1 else N_("{player} to roll")
+        words = N_("{player} to pick a throw") if game.picks else N_("{player} to roll")
         turn = _(words, player=names.with_token(match, game.current.id))
-        lines = [*story, f"**{turn}**{_deadline(match)}", *_wishes(match)]
+        lines = [*story, *picks.lying_out(game), f"**{turn}**{_deadline(match)}", *_wishes(match)]
         buttons = roll_buttons(match)
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
@@ -114,7 +114,7 @@ def _standings(match: Match) -> Iterator[str]:
 def _reviews(match: Match) -> Iterator[str]:
     for number, seat in enumerate(match.seats.all):
         if seat.review:
-            yield f"{names.with_token(match, number)}: {picks.review_line(seat.review)}"
+            yield f"{names.with_token(match, number)}: {review.review_line(seat.review)}"
 
 
 def _deadline(match: Match) -> str:

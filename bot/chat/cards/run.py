@@ -12,6 +12,7 @@ from bot.host.races.runs import Progress
 from bot.text import events as event_words
 from bot.text import picks
 from bot.text.language import N_, _
+from bot.text.review import review_lines
 from bot.text.rules import turns_taken
 from bot.text.tallies import days_in_a_row
 from engine import Game
@@ -35,7 +36,7 @@ def run_card(
     if progress.placing:
         lines = [*_ending(progress), *lines]
         colour, buttons = GOLD if progress.placing.finished else GREY, _share(progress)
-        fields = [(_("Review"), list(picks.review_lines(run.review)))]
+        fields = [(_("Review"), list(review_lines(run.review)))]
         if race.day and not race.voided:
             fields.insert(
                 0, (_("Standings"), list(cards.standings(progress.field, progress.placing)))
@@ -43,9 +44,10 @@ def run_card(
     else:
         lines = lines or [_("Reach the last square in the fewest turns. Each button is a throw.")]
         colour, buttons = GREEN, tuple(_picks(progress, game))
-        pick = N_("Turn {turn}: keep one throw.")
-        words = pick if len(buttons) > 1 else N_("Turn {turn}: both throws end alike.")
+        pick = N_("Turn {turn}: take one throw.")
+        words = pick if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
         turn = _(words, turn=len(run.turns) + 1)
+        lines += picks.lying_out(game)
         lines += [f"**{turn}**", f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
     # The seed and the start id decide every throw, so these are shown before the first pick.
     ids = (
@@ -74,9 +76,9 @@ def shared_line(progress: Progress) -> str:
 
 def _picks(progress: Progress, game: Game) -> Iterator[Button]:
     run = progress.run
-    for roll in game.allowed_rolls:
-        call = ("pick", run.race_id, len(run.turns), roll.keep)
-        yield Button(picks.label(game, roll), call, ButtonStyle.primary, "🎲")
+    for pick in game.picks:
+        call = ("pick", run.race_id, len(run.turns), pick.roll.keep)
+        yield Button(picks.label(game, pick), call, ButtonStyle.primary, "🎲")
 
 
 def _way(progress: Progress) -> str:

@@ -17,8 +17,9 @@ from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.archive import game_record
-from bot.text import picks, refusals
+from bot.text import refusals
 from bot.text.language import N_, _, ngettext
+from bot.text.review import review_lines
 from storage.model.race import Race
 from storage.model.summary import Summary
 
@@ -71,7 +72,7 @@ async def replay(request: Request, game: options.Number | None = None) -> Answer
 async def review_click(request: Request, game_id: str) -> Answer:
     match, review = await request.services.history.review(request.actor, int(game_id))
     with request.privately():
-        made = embed(f"🔍 {names.game_title(match)}", picks.review_lines(review))
+        made = embed(f"🔍 {names.game_title(match)}", review_lines(review))
         return Card(embed=made, private=True)
 
 

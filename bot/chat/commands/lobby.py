@@ -89,7 +89,7 @@ async def leave(request: Request) -> Answer:
 
 
 @app_commands.command(description=N_("Seat a computer player in the lobby"))
-@app_commands.describe(level=N_("How well it picks in a game with choice"))
+@app_commands.describe(level=N_("How well it picks in a game with choice or pool"))
 @served()
 async def addbot(request: Request, level: Literal["easy", "normal", "hard"] = "normal") -> Answer:
     return await play.command(request, "addbot", partial(actions.add_computer, level=Level(level)))

@@ -68,7 +68,7 @@ async def start(request: Request) -> Answer:
 @app_commands.command(description=N_("Roll the dice"))
 @app_commands.describe(
     double=N_("Spend a Double on this roll"),
-    keep=N_("In a game with choice, the total of the throw to keep"),
+    keep=N_("Where there are throws to pick from, the total of the one to take"),
 )
 @served()
 async def roll(

@@ -1,8 +1,8 @@
 """A finished game as a file to check: replayed from its seed, it must come out the same.
 
-A game is written in format 3, where a chain of jumps takes one line. Earlier releases also wrote
-formats 1 and 2, which are still read: neither has the `choice` rule, and format 1 lists every
-jump. Format 4 is a race, and is in `race_record`.
+A game is written in format 5, and a race, by `race_record`, in format 6. The earlier formats are
+still read. Formats 3 and 4 are the same without `pool`. Formats 1 and 2 lack `choice` too, and
+format 1 lists every jump of a chain.
 """
 
 import json
@@ -35,19 +35,20 @@ from engine import (
 )
 from engine.board import MAX_SIZE
 from engine.commands import Command
+from engine.dice import Faces
 from engine.events import Event
 from engine.movement import JUMP_EVENTS
 from engine.problems import Problem
 from engine.rollers import seed_hash
 from engine.rules import MAX_ROLLS
-from engine.run import race_rules
+from engine.run import is_for_a_race
 from storage import codec
 from storage.errors import NewerFormat
 from storage.model.match import Match
 from storage.model.race import Race
 
-FORMAT = 3
-_READABLE_FORMATS = (1, 2, FORMAT, race_record.FORMAT)
+FORMAT = 5
+_GAME_FORMATS, _RACE_FORMATS = (1, 2, 3, FORMAT), (4, race_record.FORMAT)
 # Twice the largest possible record. That one is in format 1, and each of its rolls passes through
 # a chain of jumps that fills the largest board.
 MAX_BYTES = 320 * 2**20
@@ -189,9 +190,9 @@ def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
             if len(record) > MAX_BYTES:
                 raise ValueError(f"it is over {MAX_BYTES >> 20} MB")
             data = json.loads(record)
-            if data["format"] not in _READABLE_FORMATS:
+            if data["format"] not in (*_GAME_FORMATS, *_RACE_FORMATS):
                 raise ValueError(f"format {data['format']} is from a newer release")
-            is_race = data["format"] == race_record.FORMAT
+            is_race = data["format"] in _RACE_FORMATS
             head = codec.from_data(RaceFile, data) if is_race else codec.from_data(_Head, data)
             if head.rules.dice.weights:
                 raise ValueError("its dice are weighted, and the bot's never are")
@@ -199,7 +200,7 @@ def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
             if not (head.seed + "".join(each.start_id for each in starts)).isalnum():
                 raise ValueError("its seed or start id is not letters and digits")
             if isinstance(head, RaceFile):
-                if head.rules != race_rules(head.rules):
+                if not is_for_a_race(head.rules):
                     raise ValueError("its rules are not a race's")
                 return head, ()
             if data["format"] == 1:
@@ -241,7 +242,7 @@ def _command(game: Game, coming: tuple[Event, ...]) -> Command:
             return Start()
         case events.DiceRolled(player, faces):
             double = any(isinstance(e, events.DoubleSpent | events.DoubleKept) for e in coming[1:])
-            return Roll(player, double, game.throws.index(faces) if faces in game.throws else None)
+            return Roll(player, double, _kept(game, faces, coming))
         case events.GamePaused(cause):
             return Pause(cause)
         case events.GameResumed():
@@ -249,3 +250,12 @@ def _command(game: Game, coming: tuple[Event, ...]) -> Command:
         case events.GameEnded(cause):
             return End(cause)
     raise LookupError("no command begins with this event")
+
+
+def _kept(game: Game, faces: Faces, coming: tuple[Event, ...]) -> int | None:
+    """Which throw was taken. Of two equal ones, the order of those that were left tells."""
+    left = next((e.throws for e in coming if isinstance(e, events.ThrowsLeft)), None)
+    for keep, throw in enumerate(game.throws):
+        if throw == faces and left in (None, game.throws[:keep] + game.throws[keep + 1 :]):
+            return keep
+    return None

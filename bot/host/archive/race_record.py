@@ -13,7 +13,7 @@ from engine.run import RUNNER, Turn, first_throws, game_after, play_turn
 from storage import codec
 from storage.model.race import Race
 
-FORMAT = 4
+FORMAT = 6
 # Tied runs are placed by the turns that their picks lost. The check allows this much difference,
 # because the stored figure is rounded and another machine may compute other last digits.
 _ROUNDING = 1e-5

@@ -61,32 +61,34 @@ def roll(
 ) -> None:
     """Roll for the actor, or for a late player if others may.
 
-    With `choice`, the throw to keep is named by its index (`keep`) or its `total`. `step` is the
+    The throw to keep is named by its index (`keep`) or its `total`. `step` is the
     game's step when the button was drawn, so that an old button is refused.
     """
     require_allowed(draft.game.phase, Roll)
     seat = _own_seat(draft, actor)
     if step is not None and step != draft.game.step:
         raise Denied(Why.OLD_BUTTON)
-    if total is not None and not draft.game.rules.choice:
+    if total is not None and not draft.game.picks:
         raise Denied(Why.NO_CHOICE)
     if seat != draft.game.current.id and time_limits.others_may_roll(draft.match, draft.now):
         draft.roll_for_late_player()
         time_limits.finish_bonus_rolls(draft)
     else:
-        draft.play(Roll(seat, double, keep if total is None else _index_of(total, draft.game)))
+        draft.play(
+            Roll(seat, double, keep if total is None else _index_of(total, double, draft.game))
+        )
     if draft.seats[seat].missed:
         draft.set_seat(seat, replace(draft.seats[seat], missed=0))
 
 
-def _index_of(total: int, game: Game) -> int | None:
+def _index_of(total: int, double: bool, game: Game) -> int | None:
     """The index of the throw with this total, or -1, which the game refuses, if there is none.
 
-    If both throws have it, the answer is None. The game accepts that if both have the same outcome,
-    and otherwise asks the player to pick.
+    If throws of that total lead to different picks, the answer is None, and the game asks which.
     """
     found = [index for index, faces in enumerate(game.throws) if sum(faces) == total]
-    return -1 if not found else found[0] if len(found) == 1 else None
+    picks = [p for p in game.picks if p.roll.keep in found and p.roll.double == double]
+    return -1 if not found else None if len(picks) > 1 else found[0]
 
 
 def pause(draft: Draft, actor: Actor) -> None:

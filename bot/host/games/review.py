@@ -2,7 +2,9 @@
 
 from engine import Game, Roll
 from engine.analysis.best_play import BestPlay
-from engine.game import try_pick
+from engine.analysis.lessons import lesson, marks
+from engine.game import Pick, pick_of
+from engine.run import MAX_TURNS
 from storage.model.seats import Review, Slip
 
 _SLIPS_KEPT = 3
@@ -15,16 +17,31 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     counted as a pick.
     """
     best, lost, luck = best_play.judge(game, roll)
-    slips, real = review.costliest, own and len(game.allowed_rolls) > 1
+    slips, weak, real = review.costliest, review.weak_turns, own and len(game.picks) > 1
     if own and lost:
-        kept, better = try_pick(game, roll), try_pick(game, best)
-        turn, square = game.current.turns + (not game.on_bonus), game.current.square
-        slip = Slip(turn, square, kept.faces, kept.square, better.faces, better.square, lost)
+        slip = _slip(game, pick_of(game, roll), best, lost)
         slips = tuple(sorted((*slips, slip), key=lambda each: -each.turns_lost)[:_SLIPS_KEPT])
+        weak = (*weak, slip.turn)[:MAX_TURNS]
     return Review(
         review.picks + real,
         review.best_picks + (real and not lost),
         review.turns_lost + lost,
         review.luck + luck,
         slips,
+        weak,
+    )
+
+
+def _slip(game: Game, kept: Pick, best: Pick, lost: float) -> Slip:
+    return Slip(
+        turn=game.current.turns + (not game.on_bonus),
+        square=game.current.square,
+        kept=kept.faces,
+        end=kept.end,
+        best=best.faces,
+        best_end=best.end,
+        turns_lost=lost,
+        marks=marks(game, kept),
+        best_marks=marks(game, best),
+        lesson=lesson(game, kept, best),
     )

@@ -30,7 +30,7 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
         seats[int(player)] = replace(seat, chance=chance, lowest_chance=lowest)
     if isinstance(roll := happened[0], events.DiceRolled):
         mover = int(roll.player)
-        luck = _add_luck(seats[mover].luck, roll, happened, before.rules.dice.sides)
+        luck = _add_luck(seats[mover].luck, roll, happened, before)
         seats[mover] = replace(seats[mover], luck=luck)
         old, new = match.seats[mover].chance, seats[mover].chance
         most = abs(story.swing.after - story.swing.before) if story.swing else 0
@@ -41,12 +41,14 @@ def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds |
     return replace(match, seats=replace(match.seats, all=tuple(seats)), story=story)
 
 
-def _add_luck(luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], sides: int) -> Luck:
+def _add_luck(
+    luck: Luck, roll: events.DiceRolled, happened: tuple[Event, ...], before: Game
+) -> Luck:
     kinds = [type(event) for event in happened]
-    faces = luck.faces or (0,) * sides
-    # Count discarded throws too. Players mostly keep the higher one, so kept throws alone would
-    # make fair dice look loaded.
-    thrown = sum((e.faces for e in happened if isinstance(e, events.ThrowDiscarded)), roll.faces)
+    faces = luck.faces or (0,) * before.rules.dice.sides
+    # Count the throws that were dealt for this roll. Those that players pick would make fair dice
+    # look loaded.
+    thrown = sum(before.new_throws, ()) or roll.faces
     return Luck(
         luck.snakes + kinds.count(events.SnakeHit),
         luck.ladders + kinds.count(events.LadderClimbed),

@@ -9,6 +9,7 @@ from engine import Board, Figures, Game, Rules, analyse, board_warnings, new_gam
 from engine.analysis.best_play import BestPlay
 from engine.analysis.figures import game_lengths
 from engine.problems import Problem
+from engine.run import race_rules
 from storage.model.match import Forecast
 
 
@@ -31,7 +32,7 @@ def preview(board: Board, rules: Rules) -> Preview:
         analyse(board, rules),
         board_warnings(board),
         drawn,
-        BestPlay(board, replace(rules, choice=True)).par,
+        BestPlay(board, race_rules(rules)).par,
         write_board(board),
     )
 

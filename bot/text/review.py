@@ -1,0 +1,85 @@
+"""The review of a player's picks: what each slip cost, and why another pick was better."""
+
+from collections.abc import Iterator
+
+from bot.text.events import dice
+from bot.text.language import N_, _, ngettext
+from bot.text.picks import way
+from engine import JumpKind
+from engine.analysis.lessons import Lesson, Point
+from storage.model.seats import Review, Slip
+
+_JUMPS = {
+    JumpKind.SNAKE: N_("the snake on {square}"),
+    JumpKind.LADDER: N_("the ladder on {square}"),
+    JumpKind.CROCODILE: N_("the crocodile on {square}"),
+    JumpKind.TRAMPOLINE: N_("the trampoline on {square}"),
+}
+_PLANS = (
+    N_("The {first}"),
+    N_("The {first} and then the {second}"),
+    N_("The {first}, the {second} and then the {third}"),
+)
+_REASONS = {
+    Point.WIN: N_("{plan} would have finished"),
+    Point.LADDER: N_("{plan} would have reached {jump}"),
+    Point.SNAKE: N_("The {kept} ran into {jump}. {plan} would have missed it"),
+    Point.LADDER_AHEAD: N_("{plan} would have stopped within reach of {jump}"),
+    Point.SNAKE_AHEAD: N_("The {kept} stopped within reach of {jump}. {plan} was safer"),
+    Point.FURTHER: N_("{plan} would have gone further"),
+    Point.BETTER_THROWS: N_("{plan} would have saved better throws for the next turns"),
+    Point.BETTER_PLACE: N_("{plan} would have led to better chances from there"),
+}
+_AFTER_PASSING = {
+    Point.LADDER: N_("The {kept} took you past {jump}. {plan} would have reached it"),
+    Point.LADDER_AHEAD: N_("The {kept} took you past {jump}. {plan} would have kept it in reach"),
+}
+
+
+def review_line(review: Review) -> str:
+    return _(
+        "best picks {best}/{picks} · turns lost {lost} · luck {luck}",
+        best=review.best_picks,
+        picks=review.picks,
+        lost=f"{review.turns_lost:.1f}",
+        luck=f"{round(review.luck, 1) + 0:+.1f}",
+    )
+
+
+def review_lines(review: Review) -> Iterator[str]:
+    yield f"**{review_line(review)}**"
+    for slip in sorted(review.costliest, key=lambda slip: slip.turn):
+        yield ""
+        yield _(
+            "Turn {turn}, on {square}: you took **{kept}**. Better was **{best}**.",
+            turn=slip.turn,
+            square=slip.square,
+            kept=way(slip.kept, slip.marks, slip.end),
+            best=way(slip.best, slip.best_marks, slip.best_end),
+        )
+        why = _why(slip, slip.lesson or Lesson(Point.BETTER_PLACE))
+        yield _("{reason}: {saving}.", reason=why, saving=_saving(slip.turns_lost))
+    yield ""
+    if not review.picks:
+        yield _("You made no pick in this game.")
+    elif not review.costliest:
+        yield ngettext(
+            "Your {count} pick was the best.",
+            "All {count} of your picks were the best.",
+            review.picks,
+        )
+    yield _("Luck is how many turns your throws saved, against average ones.")
+
+
+def _why(slip: Slip, lesson: Lesson) -> str:
+    line = [dice(faces) for faces in (slip.best, *lesson.then)]
+    plan = _(_PLANS[len(line) - 1], **dict(zip(("first", "second", "third"), line, strict=False)))
+    jump = _(_JUMPS[lesson.jump.kind], square=lesson.jump.start) if lesson.jump else ""
+    words = (_AFTER_PASSING if lesson.passed else _REASONS)[lesson.point]
+    return _(words, kept=dice(slip.kept), plan=plan, jump=jump)
+
+
+def _saving(turns: float) -> str:
+    if not round(turns):
+        return _("a little quicker")
+    return ngettext("about {count} turn quicker", "about {count} turns quicker", round(turns))
