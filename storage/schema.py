@@ -247,6 +247,10 @@ races = sa.Table(
     sa.Index("races_by_number", "guild_id", "number", unique=True),
     sa.Index("races_by_channel", "channel_id", "number"),
 )
+# For erasing a person. Most races are dailies, which name nobody and so take no room here.
+for _name in ("host_id", "paused_by"):
+    _named = sa.text(f"{_name} IS NOT NULL")
+    sa.Index(f"races_by_{_name}", races.c[_name], sqlite_where=_named, postgresql_where=_named)
 
 # `cleared` marks a run whose member's results a manager removed.
 runs = sa.Table(
@@ -273,6 +277,7 @@ runs = sa.Table(
 FINISHED = runs.c.state == RunState.FINISHED
 IN_THE_RACE = runs.c.state != RunState.OUT
 
+# What is owed. The columns from `channel_id` on are the `Contents` of `model/owed.py`.
 news = sa.Table(
     "news",
     metadata,
@@ -281,6 +286,12 @@ news = sa.Table(
     _id("subject", key=True),
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("first_tried_at", sa.Double),
+    _id("channel_id", nullable=True),
+    _id("user_id", nullable=True),
+    _id("target_id", nullable=True),
+    sa.Column("reason", sa.Text),
+    sa.Column("details", sa.LargeBinary),
+    sa.Column("expires_at", sa.Double),
 )
 
 notes = sa.Table(

@@ -9,12 +9,14 @@ from sqlalchemy.exc import IntegrityError
 from storage import codec
 from storage.db.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
 from storage.model.race import Course, Race, Runner, RunState
 from storage.model.scope import Scope
 from storage.races.closing import Judge, record_race
 from storage.schema import games, names, races, runs
 from storage.servers.opening import hosted, is_held, next_number
+from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
 
 LIVE = races.c.ended_at.is_(None)
@@ -109,7 +111,9 @@ class RaceStore:
         rows = await self._database.rows(sa.select(races.c.course).where(races.c.id == race_id))
         return codec.decode(Course, rows[0].course)
 
-    async def save_clock(self, race: Race, now: float, *, restarted: bool = False) -> bool:
+    async def save_clock(
+        self, race: Race, now: float, entry: LogEntry | None = None, *, restarted: bool = False
+    ) -> bool:
         """Returns False if the race has ended meanwhile.
 
         If its clock was `restarted`, every run under way counts as having just moved.
@@ -119,7 +123,10 @@ class RaceStore:
         said = dict(zip(NO_PAUSE_NOTE, asdict(note).values(), strict=True)) if note else {}
         update = races.update().where(races.c.id == race.id, LIVE)
         async with self._database.write() as connection:
+            await lock_people(connection)
+            await lock_server(connection, race.place.guild_id)
             saved = (await connection.execute(update.values(row | NO_PAUSE_NOTE | said))).rowcount
+            await owe_log_entry(connection, entry if saved else None)
             if restarted:
                 await connection.execute(runs.update().where(_running(race)).values(saved_at=now))
         return bool(saved)
@@ -140,12 +147,19 @@ class RaceStore:
         """Ends the race with a result. Returns False if it had ended already."""
         return await self._end(race, date, judge)
 
-    async def stop(self, race: Race, date: float, *, if_empty: bool = False) -> bool:
+    async def stop(
+        self, race: Race, date: float, *, if_empty: bool = False, entry: LogEntry | None = None
+    ) -> bool:
         """Ends it with no result. Returns False if it had ended, or had to be empty and is not."""
-        return await self._end(race, date, None, if_empty)
+        return await self._end(race, date, None, if_empty, entry)
 
     async def _end(
-        self, race: Race, date: float, judge: Judge | None, if_empty: bool = False
+        self,
+        race: Race,
+        date: float,
+        judge: Judge | None,
+        if_empty: bool = False,
+        entry: LogEntry | None = None,
     ) -> bool:
         ending = races.update().where(races.c.id == race.id, LIVE)
         ending = ending.where(races.c.entered == 0) if if_empty else ending
@@ -156,6 +170,7 @@ class RaceStore:
             ending = ending.values(ended | NO_PAUSE_NOTE | {"paused_at": None})
             if not (await connection.execute(ending)).rowcount:
                 return False
+            await owe_log_entry(connection, entry)
             # A pick still on its way now finds no running run, and changes nothing.
             await connection.execute(
                 runs.update().where(_running(race)).values(state=RunState.UNFINISHED)

@@ -12,10 +12,9 @@ from bot.host.denial import Denied, Why
 from bot.host.runtime.workers import Workers
 from bot.host.servers import board_jobs
 from bot.host.servers.board_jobs import Preview as Preview
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
 from engine import PRESET_NAMES, Board, Game, Rules, preset
-from engine.observers import Observers
 from engine.presets import RANDOM, daily_board
 from storage.model.match import Forecast
 from storage.model.settings import ServerSettings
@@ -43,13 +42,19 @@ def fingerprint(board: Board) -> str:
     return f"{zlib.crc32(write_board(board)):x}"
 
 
+def _require_moderator(actor: Actor) -> None:
+    """Discord shows every member all of `/boards`, so the refusal says which parts are theirs."""
+    if not actor.moderator:
+        raise Denied(Why.BOARDS_MODERATOR_ONLY)
+
+
 class Boards:
     def __init__(
         self,
         boards: BoardStore,
         settings: SettingsCache,
         workers: Workers,
-        log: Observers[LogEntry],
+        log: Log,
     ) -> None:
         self._log = log
         self._boards = boards
@@ -75,6 +80,12 @@ class Boards:
             return board
         raise Denied(Why.NO_SUCH_BOARD)
 
+    async def for_rematch(self, actor: Actor, played: Board) -> Board:
+        """A new random board, or the server's own as it is now. One that is gone plays on."""
+        if played.name == RANDOM:
+            return await self.find(actor, RANDOM)
+        return await self._boards.get(actor.guild_id, played.name) or played
+
     async def of_day(self, guild_id: int, day: int) -> Board:
         if not (board := self._daily.get(day)):
             async with self._workers.turn_for_game(guild_id) as call:
@@ -99,7 +110,7 @@ class Boards:
 
     async def require_may_add(self, actor: Actor, name: str) -> None:
         """Refuse early, before anyone types a whole board."""
-        actor.require_moderator()
+        _require_moderator(actor)
         names = await self._boards.names(actor.guild_id)
         if checked_name(name).casefold() in names:
             raise Denied(Why.BOARD_NAME_TAKEN)
@@ -107,27 +118,32 @@ class Boards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS)
 
     async def add(self, actor: Actor, name: str, source: bytes, replacing: str = "") -> Preview:
-        """`replacing` is the `fingerprint` of the board being edited. No other is replaced."""
-        actor.require_moderator()
+        """`replacing` is the `fingerprint` of the board being edited. No other is replaced.
+
+        If another has the name, the refusal gives its fingerprint, with which to replace it.
+        """
+        _require_moderator(actor)
         # All the work comes before the save, so that "busy" means that nothing was added.
         preview = await self._workers.run(
             actor.guild_id, board_jobs.preview_file, source, checked_name(name)
         )
         stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
-        overwrite = stored is not None and fingerprint(stored) == replacing
+        if stored and fingerprint(stored) != replacing:
+            raise Denied(Why.BOARD_CHANGED, fingerprint=fingerprint(stored))
+        overwrite = stored is not None
+        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
         try:
-            await self._boards.add(actor.guild_id, preview.board, overwrite)
+            with self._log.entry(actor, act, board=preview.board.name) as entry:
+                await self._boards.add(actor.guild_id, preview.board, overwrite, entry)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
         except TooManyBoards:
             raise Denied(Why.TOO_MANY_BOARDS, most=MAX_BOARDS) from None
-        act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
-        self._log.tell(LogEntry(actor, act, board=preview.board.name))
         return preview
 
     async def require_may_remove(self, actor: Actor, name: str) -> bool:
         """Returns whether it is the server's default."""
-        actor.require_moderator()
+        _require_moderator(actor)
         name = tidy(name).casefold()
         if name not in await self._boards.names(actor.guild_id):
             raise Denied(Why.NO_SUCH_BOARD)
@@ -136,9 +152,9 @@ class Boards:
     async def remove(self, actor: Actor, name: str) -> bool:
         """Returns whether it was the server's default."""
         was_default = await self.require_may_remove(actor, name)
-        await self._boards.remove(actor.guild_id, tidy(name))
+        with self._log.entry(actor, Act.BOARD_REMOVED, board=tidy(name)) as entry:
+            await self._boards.remove(actor.guild_id, tidy(name), entry)
         if was_default:
             usual = ServerSettings().board
             await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))
-        self._log.tell(LogEntry(actor, Act.BOARD_REMOVED, board=tidy(name)))
         return was_default

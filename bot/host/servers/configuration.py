@@ -7,9 +7,8 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
-from bot.host.servers.log_entries import Act, LogEntry
+from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
-from engine.observers import Observers
 from storage.league.champions import Champions
 from storage.model.settings import ServerSettings
 
@@ -26,7 +25,7 @@ class Configuration:
         settings: SettingsCache,
         boards: Boards,
         champions: Champions,
-        log: Observers[LogEntry],
+        log: Log,
     ) -> None:
         self._champions = champions
         self._log = log
@@ -72,9 +71,8 @@ class Configuration:
             await self._champions.note_chooser(actor.guild_id, new.champion_role and actor.user_id)
         if new == old and not (clear and old.damaged):
             return old
-        new = await self._settings.change(actor.guild_id, change)
-        self._log.tell(LogEntry(actor, Act.SETTINGS, settings=(old, new)))
-        return new
+        with self._log.entry(actor, Act.SETTINGS) as entry:
+            return await self._settings.change(actor.guild_id, change, entry)
 
 
 def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:
