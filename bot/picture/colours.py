@@ -36,8 +36,8 @@ LADDER_HUES = (OAK, WALNUT)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
 TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
-# The colours of a die's top, sides and pips: one set for each token, and a last one for a player
-# who has left.
+# The colours of a die's top, sides and pips: one set for each token, and a last one for dice
+# that are nobody's: those on offer, and those of a player who has left.
 DIE_COLOURS = (
     *zip(
         TOKEN_COLOURS,

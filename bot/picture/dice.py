@@ -1,4 +1,4 @@
-"""The last throw, in the roller's colour, above the workers: no board has a square there."""
+"""Dice, and the last throw in the roller's colour above the lane, where no board has a square."""
 
 from functools import lru_cache
 from math import ceil
@@ -13,7 +13,9 @@ from bot.picture.sprites import Sprite, Stamp, make_sprite
 from engine.dice import Faces
 
 # The room for dice, in pixels.
-_WIDTH, _HEIGHT, _TOP = MARGIN + LANE_WIDTH + 4, 256, 7
+ROOM_WIDTH, ROOM_HEIGHT, ROOM_TOP = MARGIN + LANE_WIDTH + 4, 256, 7
+# What is left of its height for the last throw while the tray of throws on offer is shown.
+ROOM_ABOVE_TRAY = 42
 _PAIRS_OF_PIPS = (1 - 1j, 1 + 1j, 1)
 _TILT = np.exp(0.13j)
 
@@ -28,15 +30,33 @@ class Throw(NamedTuple):
         """A column of dice, or two columns of small ones where that will not fit."""
         columns = 1 if len(self.faces) <= 6 else 2
         rows = max(1, ceil(len(self.faces) / columns))
-        size = min(_WIDTH // columns, _HEIGHT // rows) // 2 * 2
-        first = complex(1 + (_WIDTH - size * (columns - 1)) / 2, _TOP + size / 2)
+        size = min(ROOM_WIDTH // columns, ROOM_HEIGHT // rows) // 2 * 2
+        first = complex(1 + (ROOM_WIDTH - size * (columns - 1)) / 2, ROOM_TOP + size / 2)
         return [
             Stamp.around(
                 first + size * complex(n % columns, n // columns),
-                _die_sprite(self.token, sides, face, size, leans_left=n % 2 == 0),
+                die_sprite(self.token, sides, face, size, lean=1 if n % 2 else -1),
             )
             for n, face in enumerate(self.faces)
         ]
+
+    def stamps_above_tray(self, sides: int) -> list[Stamp]:
+        size, places = packed(len(self.faces), complex(ROOM_WIDTH, ROOM_ABOVE_TRAY))
+        middle = complex(1 + ROOM_WIDTH / 2, ROOM_TOP + ROOM_ABOVE_TRAY / 2 - 2)
+        return [
+            Stamp.around(middle + place, die_sprite(self.token, sides, face, size, lean=-1))
+            for place, face in zip(places, self.faces, strict=True)
+        ]
+
+
+def packed(count: int, room: complex) -> tuple[int, list[complex]]:
+    """The largest size at which the dice fit the room in rows, and their places from its middle."""
+    size, columns = max(
+        (int(min(room.real / columns, room.imag / ceil(count / columns))) // 2 * 2, columns)
+        for columns in range(1, count + 1)
+    )
+    last = complex(columns - 1, ceil(count / columns) - 1)
+    return size, [size * (complex(n % columns, n // columns) - last / 2) for n in range(count)]
 
 
 class _Solid(NamedTuple):
@@ -67,16 +87,15 @@ def _solid(sides: int) -> _Solid:
     return _Solid(oval(0, 1, 1), oval(0, 0.82, 0.82), 0.8)
 
 
-@lru_cache(maxsize=160)
-def _die_sprite(token: int | None, sides: int, face: int, size: int, *, leans_left: bool) -> Sprite:
+@lru_cache(maxsize=320)
+def die_sprite(token: int | None, sides: int, face: int, size: int, *, lean: int = 0) -> Sprite:
+    """With no token it is white. A cube leans left with a `lean` of -1, and right with 1."""
     colour, shade, ink = DIE_COLOURS[-1 if token is None else token]
 
     def paint(pen: Pen) -> None:
         radius = size * 0.42
         if sides == 6:
-            _draw_cube(
-                pen.at(0, radius * _TILT ** (-1 if leans_left else 1)), face, colour, shade, ink
-            )
+            _draw_cube(pen.at(0, radius * _TILT**lean), face, colour, shade, ink)
         else:
             _draw_solid(pen.at(0, radius), _solid(sides), face, colour, shade, ink)
 
@@ -87,9 +106,14 @@ def _draw_cube(pen: Pen, face: int, colour: str, shade: str, ink: str) -> None:
     for fill, half in ((WHITE, 1.04), (shade, 0.94)):
         pen.box(-half * (1 + 1j), half * (1 + 1j), fill, (half - 0.64,) * 4)
     pen.box(-0.94 - 0.94j, 0.94 + 0.78j, colour, (0.3,) * 4)
+    draw_pips(pen.at(-0.08j), face, ink)
+
+
+def draw_pips(pen: Pen, face: int, ink: str) -> None:
+    """For a face that reaches about 1 from its centre."""
     pips = [side * pip for pip in _PAIRS_OF_PIPS[: face // 2] for side in (1, -1)]
     for pip in pips + [0] * (face % 2):
-        pen.disc(complex(pip.real * 0.48, pip.imag * 0.48 - 0.08), 0.28 if face == 1 else 0.19, ink)
+        pen.disc(pip * 0.48, 0.28 if face == 1 else 0.19, ink)
 
 
 def _draw_solid(pen: Pen, solid: _Solid, face: int, colour: str, shade: str, ink: str) -> None:

@@ -2,25 +2,30 @@
 
 from cmath import phase, rect
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.picture.clearing import without_numbers
 from bot.picture.colours import DIE_COLOURS, INK, TOKEN_COLOURS, WHITE
+from bot.picture.dice import ROOM_HEIGHT, ROOM_TOP, ROOM_WIDTH, draw_pips
 from bot.picture.emblems import draw_bolt
 from bot.picture.grid import HEIGHT, WIDTH, Grid
 from bot.picture.pen import Pen
 from bot.picture.placement import arrange
 from bot.picture.sprites import Sprite, Stamp, make_sprite
 from engine import Game
+from engine.game import pick_of
 
 # Any smaller, and a badge cannot be read in a picture of half the size.
-_SMALLEST, _LARGEST = 24, 56
+_SMALLEST, _LARGEST = 28, 56
 # Offsets to try when a badge's place is taken, nearest first, in quarters of its height.
-_STEPS = sorted((complex(x, y) for x in range(-12, 13) for y in range(-12, 13)), key=abs)
+_STEPS = sorted((complex(x, y) for x in range(-20, 21) for y in range(-20, 21)), key=abs)
 
 
-class Pick(NamedTuple):
+class Mark(NamedTuple):
+    """Where a throw of this total ends, played with or without a Double."""
+
     square: int
     total: int
     double: bool
@@ -35,27 +40,37 @@ class _Box(NamedTuple):
         return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
 
 
-def picks_of(game: Game) -> list[Pick]:
-    """In the order of their squares. There are none unless throws lie out."""
-    return sorted({Pick(pick.end, sum(pick.faces), pick.roll.double) for pick in game.picks})
+_DICE_AND_TRAY = _Box(0, complex(ROOM_WIDTH, ROOM_TOP + ROOM_HEIGHT))
 
 
-def pick_stamps(grid: Grid, game: Game, squares: Mapping[int, int]) -> list[Stamp]:
-    """A frame round each square where a pick ends, and a badge with the throw's total.
+def marks_of(game: Game) -> list[Mark]:
+    """In the order of their squares. There are none unless a player has throws to pick from."""
+    listed = {pick.roll: pick for pick in game.picks}
+    # The game lists only one of two throws that come to the same, but both lie in the tray.
+    rolls = {replace(roll, keep=keep) for roll in listed for keep in range(len(game.throws))}
+    picks = (listed.get(roll) or pick_of(game, roll) for roll in rolls)
+    return sorted({Mark(pick.end, sum(pick.faces), pick.roll.double) for pick in picks})
+
+
+def mark_stamps(
+    grid: Grid, game: Game, marks: Sequence[Mark], squares: Mapping[int, int]
+) -> list[Stamp]:
+    """A frame round each marked square, and a badge with the throw that ends there.
 
     A badge that has no room on its square stands nearby, with a pointer to it.
     """
-    if not (picks := picks_of(game)):
-        return []
     token, (places, _) = game.current.token, arrange(grid, squares)
-    ends = {p.square: grid.corner(p.square) + grid.extent / 2 for p in picks if p.square}
+    ends = {m.square: grid.corner(m.square) + grid.extent / 2 for m in marks if m.square}
     taken = [_Box(at, size * (0.56 + 0.56j)) for at, size in places.values()]
     taken += [_Box((a + b) / 2, (b - a) / 2) for a, b in map(grid.number_box, ends)]
+    taken.append(_DICE_AND_TRAY)
     frame = _frame_sprite(token, grid.extent)
     under = [Stamp.around(middle, frame) for middle in ends.values()]
-    height = min(_LARGEST, max(_SMALLEST, 2 * round(grid.unit * 0.3)))
+    height = min(_LARGEST, max(_SMALLEST, 2 * round(grid.unit * 0.33)))
+    # Among small squares, a white die with pips is lost in the numbers round it.
+    pips = (game.rules.dice.count, game.rules.dice.sides) == (1, 6) and height > _SMALLEST
     badges: list[Stamp] = []
-    for square, total, double in picks:
+    for square, total, double in marks:
         half = _half_badge(total, height, double=double)
         spot = grid.spot(square) if square else grid.lane_spot(token)
         below = grid.number_box(square)[1].imag + half.imag + 1 if square else 0
@@ -63,7 +78,8 @@ def pick_stamps(grid: Grid, game: Game, squares: Mapping[int, int]) -> list[Stam
         taken.append(_Box(at, half))
         if not square or not _Box(ends[square], grid.extent / 2).touches(_Box(at, 0)):
             under.append(Stamp.around((at + spot) / 2, _pointer_sprite(token, spot - at, height)))
-        badges.append(Stamp.around(at, _badge_sprite(token, total, height, double=double)))
+        badge = _badge_sprite(token, total, height, double=double, pips=pips)
+        badges.append(Stamp.around(at, badge))
     return [without_numbers(grid, stamp) for stamp in under] + badges
 
 
@@ -79,23 +95,33 @@ def _free_place(wanted: complex, half: complex, taken: Sequence[_Box]) -> comple
 
 
 def _half_badge(total: int, height: int, *, double: bool) -> complex:
-    return complex(round(height * (0.3 + 0.2 * (len(str(total)) + double))), height / 2)
+    return complex(round(height * (0.35 + 0.15 * len(str(total)) + 0.2 * double)), height / 2)
 
 
 @lru_cache(maxsize=256)
-def _badge_sprite(token: int, total: int, height: int, *, double: bool) -> Sprite:
-    """A badge that shows the total. For a pick that uses a Double it is dark, with a bolt."""
-    colour, _, ink = DIE_COLOURS[token]
+def _badge_sprite(token: int, total: int, height: int, *, double: bool, pips: bool) -> Sprite:
+    """It shows the total, in pips or digits. With a Double it is dark, and has a bolt."""
     half = _half_badge(total, height, double=double)
-    rim, fill, ink = (colour, INK, WHITE) if double else (INK, colour, ink)
+    rim, _, ink = DIE_COLOURS[token]
+    if double:
+        fill, ink = INK, WHITE
+    elif pips:
+        fill, ink = WHITE, INK
+    else:
+        rim, fill = INK, rim
+    layers = ((INK if pips else WHITE, 0), (rim, height * 0.04), (fill, height * 0.11))
 
     def paint(pen: Pen) -> None:
-        for layer, inset in ((WHITE, 0), (rim, height * 0.05), (fill, height * 0.11)):
+        for colour, inset in layers:
             corner = half - inset * (1 + 1j)
-            pen.box(-corner, corner, layer, (height * 0.3 - inset,) * 4)
-        pen.write(str(total), height * 0.2 * double, height * 0.56, ink, fill)
+            pen.box(-corner, corner, colour, (height * 0.28 - inset,) * 4)
+        middle = height * 0.2 * double
+        if pips:
+            draw_pips(pen.at(middle, height * 0.43), total, ink)
+        else:
+            pen.write(str(total), middle, height * 0.56, ink, fill)
         if double:
-            draw_bolt(pen.at(height * 0.38 - half.real, height * 0.35))
+            draw_bolt(pen.at(height * 0.36 - half.real, height * 0.35))
 
     return make_sprite(half, paint)
 

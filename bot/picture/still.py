@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
 from bot.picture.dice import Throw
-from bot.picture.picks import pick_stamps
+from bot.picture.picks import mark_stamps, marks_of
 from bot.picture.placement import token_stamps
 from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
 from bot.picture.sprites import Stamp, stamped
 from bot.picture.trail import trail_stamps
+from bot.picture.tray import tray_stamps
 from engine import Game, Phase
 from engine.events import DiceRolled, Event
 
 # The size to aim for, in bytes. The palette and headers add about 1 kB to it.
 _USUAL_BYTES = 79_000
 _MOVE_BYTES = 10_000
+# More is allowed for a full tray, as squeezing it into the usual size takes half as long again.
+_FULL_TRAY_BYTES = 6_000
 
 
 def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
@@ -28,6 +31,8 @@ def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
         bands[number] = deflate_quickly(lines)
     # If fast compression made the file too big, redo changed bands the slow way until it fits.
     limit = max(_USUAL_BYTES, background.file_size + _MOVE_BYTES)
+    if game.left_over:
+        limit = max(limit, _USUAL_BYTES + _FULL_TRAY_BYTES)
     while changed and sum(len(band.deflated) for band in bands) > limit:
         number, lines = changed.popitem()
         bands[number] = deflate(lines)
@@ -47,9 +52,13 @@ def position_stamps(background: Background, game: Game, last_move: Sequence[Even
     winner = None if game.winner is None else tokens.get(game.winner)
     trail = trail_stamps(background, last_move, tokens)
     throws = [Throw(tokens.get(e.player), e.faces) for e in last_move if isinstance(e, DiceRolled)]
-    dice = throws[-1].stamps(game.rules.dice.sides) if throws else []
-    picks = pick_stamps(background.grid, game, squares)
-    return dice + trail + picks + token_stamps(background.grid, squares, on_turn, winner)
+    grid, sides = background.grid, game.rules.dice.sides
+    if marks := marks_of(game):
+        dice = throws[-1].stamps_above_tray(sides) if throws else []
+        offer = tray_stamps(game) + mark_stamps(grid, game, marks, squares)
+    else:
+        dice, offer = throws[-1].stamps(sides) if throws else [], []
+    return dice + trail + offer + token_stamps(grid, squares, on_turn, winner)
 
 
 def _bands_under(stamps: Sequence[Stamp]) -> set[int]:

@@ -25,6 +25,7 @@ from engine import (
     preset,
 )
 from engine.game import Outcome
+from engine.strategy import sensible_roll
 
 
 def outcomes(game: Game, players: int, seed: str) -> Iterator[Outcome]:
@@ -34,7 +35,8 @@ def outcomes(game: Game, players: int, seed: str) -> Iterator[Outcome]:
         yield (outcome := game.play(command, roller))
         game = outcome.game
     while game.phase is Phase.PLAYING:
-        yield (outcome := game.play(Roll(game.current.id), roller))
+        roll = sensible_roll(game) if game.throws else Roll(game.current.id)
+        yield (outcome := game.play(roll, roller))
         game = outcome.game
 
 
@@ -55,9 +57,9 @@ def first_drawings() -> None:
     print(f"first draw, 400 squares and 24 jumps: {timed(draw, large):.0f} ms")
 
 
-def moves(players: int, games_at_once: int) -> None:
+def moves(players: int, games_at_once: int, *, pool: bool = False) -> None:
     """Each position is drawn once. Many games at once defeat the memory of recent bands."""
-    lobby = new_game()
+    lobby = new_game(rules=Rules(pool=pool))
     draw(lobby)
     games = [
         chain.from_iterable([outcomes(lobby, players, f"{table} {n}") for n in range(20)])
@@ -71,7 +73,8 @@ def moves(players: int, games_at_once: int) -> None:
         for mode in ("RGB", "P")
     )
     print(
-        f"move, {players} players, {games_at_once} game(s) at once: mean {mean(ours):.2f} ms, "
+        f"move{' with the pool' * pool}, "
+        f"{players} players, {games_at_once} game(s) at once: mean {mean(ours):.2f} ms, "
         f"p99 {quantiles(ours, n=100)[-1]:.2f} ms; Pillow's RGB PNG {rgb:.1f} ms, "
         f"{rgb / mean(ours):.0f} times as long; its palette PNG {palette:.1f} ms, "
         f"{palette / mean(ours):.1f} times as long"
@@ -109,5 +112,6 @@ if __name__ == "__main__":
     first_drawings()
     for players, games_at_once in ((2, 1), (6, 1), (4, 100)):
         moves(players, games_at_once)
+    moves(4, 100, pool=True)
     sizes()
     replays()

@@ -7,10 +7,11 @@ import pytest
 from bot.picture import draw
 from bot.picture.colours import TOKEN_COLOURS
 from bot.picture.grid import HEIGHT, WIDTH, grid_for
-from bot.picture.picks import Pick, pick_stamps, picks_of
+from bot.picture.picks import Mark, mark_stamps, marks_of
 from bot.picture.placement import arrange
 from bot.picture.sprites import Stamp, stamped
 from bot.picture.tokens import token_sprite
+from bot.picture.tray import tray_stamps
 from engine import PRESET_NAMES, Board, Dice, Phase, Player, PowerUp, Rules, new_game, preset
 from tests.picture.test_still import coloured, on_square, within
 
@@ -19,7 +20,7 @@ CLASSIC = preset("classic")
 
 def offering(board, squares, *throws, turn=0, held=(), **rules):
     players = tuple(Player(token, token, at, held) for token, at in enumerate(squares))
-    rules = Rules(choice=True, power_ups=bool(held), **rules)
+    rules = Rules(choice=len(throws) == 2, pool=len(throws) == 3, power_ups=bool(held), **rules)
     game = replace(new_game(), board=board, rules=rules, phase=Phase.PLAYING)
     return replace(game, players=players, turn=turn, throws=throws)
 
@@ -37,14 +38,20 @@ def test_both_ends_are_marked_in_the_colour_of_the_player_on_turn(turn, rgb):
 
 
 def test_picks_that_end_alike_are_one_and_a_double_adds_its_own():
-    assert picks_of(offering(CLASSIC, [0, 0], (2,), (2,))) == [Pick(2, 2, False)]
+    assert marks_of(offering(CLASSIC, [0, 0], (2,), (2,))) == [Mark(2, 2, False)]
     game = offering(Board(), [10, 0], (2,), (3,), held=(PowerUp.DOUBLE,))
-    assert picks_of(game) == [(12, 2, False), (13, 3, False), (14, 2, True), (16, 3, True)]
+    assert marks_of(game) == [(12, 2, False), (13, 3, False), (14, 2, True), (16, 3, True)]
 
 
-def test_the_picture_depends_on_the_throws_but_not_on_their_order(look):
+def test_two_throws_that_end_on_one_square_are_both_marked():
+    game = offering(Board.of(snakes={15: 12}), [10, 0], (2,), (5,))
+    assert len(game.picks) == 1
+    assert marks_of(game) == [(12, 2, False), (12, 5, False)]
+
+
+def test_the_marks_depend_on_the_throws_but_not_on_their_order(rgb):
     games = [offering(CLASSIC, [23, 0], *t) for t in (((3,), (5,)), ((5,), (3,)), ((2,), (5,)))]
-    first, swapped, other = map(look, games)
+    first, swapped, other = (rgb(draw(game))[:, 64:].tobytes() for game in games)
     assert first == swapped != other
 
 
@@ -53,26 +60,30 @@ def test_a_paused_game_has_no_marks(look):
     assert look(game) == look(replace(game, throws=()))
 
 
+@pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize("size", [10, 25, 100, 400])
-def test_in_a_crowd_no_badge_is_lost_and_no_token_or_marked_number_is_hidden(size):
+def test_in_a_crowd_no_badge_is_lost_and_no_token_or_marked_number_is_hidden(size, count):
     random, grid = Random(size), grid_for(size)
     for _ in range(30):
         near = random.choice([0, random.randrange(size), size - 4])
         squares = [min(size - 1, near + random.randrange(5)) for _ in range(6)]
-        throws = [(random.randint(1, 4),) for _ in range(2)]
+        throws = [(random.randint(1, 4),) for _ in range(count)]
         rules = {"held": (PowerUp.DOUBLE,), "six_to_start": True, "turn": random.randrange(6)}
         game = offering(Board(size), squares, *throws, **rules)
-        picks, stamps = picks_of(game), pick_stamps(grid, game, dict(enumerate(squares)))
+        picks = marks_of(game)
+        stamps = mark_stamps(grid, game, picks, dict(enumerate(squares)))
         marks = covered(stamps)
         assert not any(within(marks, *grid.number_box(p.square)).any() for p in picks if p.square)
         places, _ = arrange(grid, dict(enumerate(squares)))
         tokens = covered(Stamp.around(at, token_sprite(n, s)) for n, (at, s) in places.items())
         badges = sum(covered([badge]).astype(np.uint8) for badge in stamps[-len(picks) :])
         assert badges.max() == 1 and not badges[tokens].any()
+        assert not badges[covered(tray_stamps(game))].any()
 
 
+@pytest.mark.parametrize(("rule", "most"), [("choice", 80_000), ("pool", 86_000)])
 @pytest.mark.parametrize("name", PRESET_NAMES)
-def test_a_preset_stays_under_80_kb(name, played):
-    rules = Rules(dice=Dice.parse("2d6"), choice=True, power_ups=True)
+def test_a_preset_stays_under_its_size(name, rule, most, played):
+    rules = Rules(dice=Dice.parse("2d6"), power_ups=True, **{rule: True})
     for outcome in played(new_game(preset(name, 1), rules), 6)[7:60:3]:
-        assert len(draw(*outcome)) <= 80_000
+        assert len(draw(*outcome)) <= most
