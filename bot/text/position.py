@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.text.events import Namer
+from bot.text.events import Namer, both, dice
 from bot.text.language import N_, _
-from engine import Board, Game, JumpKind, Phase, PowerUp, events
+from engine import Board, Game, JumpKind, Phase, PowerUp, Roll, events
 from engine.events import Event, PlayerId
-from engine.game import next_dice, try_move
-from engine.house_rules import distinct_throws, rolls_for
+from engine.game import next_dice, pick_of, try_move
+from engine.house_rules import distinct_throws, offer_of, rolls_for
 
 _KINDS = {
     JumpKind.SNAKE: N_("Snakes"),
@@ -40,7 +40,21 @@ def position(game: Game, name: Namer) -> str:
         words.append(_("{player} has won.", player=name(game.winner)))
     elif game.phase is Phase.PLAYING:
         words.append(_("{player} rolls next.", player=name(game.current.id)))
+        words += on_offer(game)
     return " ".join(words)
+
+
+def on_offer(game: Game) -> Iterator[str]:
+    """Each throw that lies out and where it ends, then which were left and which is new."""
+    if not game.throws:
+        return
+    player = game.current.id
+    ends = (pick_of(game, Roll(player, keep=keep)) for keep in range(len(game.throws)))
+    each = (_("{throw} ends on {end}", throw=dice(pick.faces), end=pick.end) for pick in ends)
+    yield _("Throws on offer: {throws}.", throws=", ".join(each))
+    if game.left_over:
+        old, new = both(game.left_over), dice(game.new_throws[0])
+        yield _("Left over: {old}. New: {new}.", old=old, new=new)
 
 
 def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
@@ -51,9 +65,15 @@ def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
 
 
 def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
-    """Lines that say what the player's next roll would meet, for each total that meets anything."""
-    on_offer = game.throws if game.current.id == player else ()
-    game = replace(game, turn=game.players.index(game.player(player)), throws=on_offer)
+    """Lines that say what the player's next roll would meet, for each total that meets anything.
+
+    A player who is not on turn may yet get any throw, so every total is told. Where throws stay on
+    offer for the next player, a last line names those that lie out now.
+    """
+    on_turn = game.current.id == player
+    about_offer = list(on_offer(game) if on_turn else _may_stay(game, name))
+    throws = game.throws if on_turn else ()
+    game = replace(game, turn=game.players.index(game.player(player)), throws=throws)
     lines: list[str] = []
     for roll in rolls_for(game.rules, player, game.current.held):
         words = (
@@ -70,12 +90,23 @@ def outlook(game: Game, player: PlayerId, name: Namer) -> list[str]:
         player=name(player),
         square=game.current.square,
     )
-    return [heading, *(lines or [_("Only plain squares.")])]
+    return [heading, *(lines or [_("Only plain squares.")]), *about_offer]
+
+
+def _may_stay(game: Game, name: Namer) -> Iterator[str]:
+    if (offer := offer_of(game.rules)) and offer.stay(game.throws):
+        yield _(
+            "On offer now: {throws}. {player} picks first, so this can change.",
+            throws=", ".join(map(dice, game.throws)),
+            player=name(game.current.id),
+        )
 
 
 def _met(game: Game, double: bool) -> dict[int, str]:
     met = {}
-    for faces in game.throws or dict(distinct_throws(game.rules, next_dice(game))):
+    # Throws that stay for others always have all the dice, however near the end this player is.
+    thrown = game.rules.dice if game.rules.pool else next_dice(game)
+    for faces in game.throws or dict(distinct_throws(game.rules, thrown)):
         move = try_move(game, faces, double)
         things = list(filter(None, map(_thing, move.events)))
         if len(things) > _MOST_MET:
