@@ -271,6 +271,8 @@ runs = sa.Table(
     _flag("champion"),
     _flag("cleared"),
     _id("taken_out_by", nullable=True),  # The moderator's `erased_mark`, until the race closes.
+    sa.Column("picks", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("best_picks", sa.Integer, nullable=False, server_default="0"),
     sa.Index("runs_one_each", "user_id", "race_id", unique=True),
 )
 

@@ -1,6 +1,6 @@
 """A player's totals in words."""
 
-from bot.text.language import ngettext
+from bot.text.language import _, ngettext
 
 
 def tally(wins: int, games: int) -> tuple[str, str, str]:
@@ -21,6 +21,12 @@ def races(count: int) -> str:
 
 def in_a_row(wins: int) -> str:
     return ngettext("{count} in a row", "{count} in a row", wins)
+
+
+def against_par(turns: int, par: int) -> str:
+    if turns < par:
+        return _("{turns} under par", turns=par - turns)
+    return _("{turns} over par", turns=turns - par) if turns > par else _("on par")
 
 
 def days_in_a_row(days: int) -> str:

@@ -48,7 +48,10 @@ async def race_record(connection: AsyncConnection, guild_id: int, user_id: int) 
     finals = _finished(guild_id, user_id, runs.c.champion)
     finals = finals.where(runs.c.finalist, ~races.c.voided | played)
     titles = (await connection.scalars(finals)).all()
-    return RaceRecord(ran, won, finals=len(titles), titles=sum(titles))
+    sums = (sa.func.coalesce(sa.func.sum(each), 0) for each in runs.c["picks", "best_picks"])
+    picked = _finished(guild_id, user_id, *sums).where(~races.c.voided)
+    picks, best_picks = (await connection.execute(picked)).one()
+    return RaceRecord(ran, won, len(titles), sum(titles), picks, best_picks)
 
 
 async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> DaysRun:
@@ -61,10 +64,10 @@ async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> 
     return DaysRun(frozenset(finished), frozenset(await connection.scalars(voided)))
 
 
-def _finished(guild_id: int, user_id: int, column: sa.ColumnElement[Any]) -> sa.Select[Any]:
-    """One column of each run that the member finished, unless their results were removed."""
+def _finished(guild_id: int, user_id: int, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
+    """These columns of each run that the member finished, unless their results were removed."""
     return (
-        sa.select(column)
+        sa.select(*columns)
         .select_from(runs.join(races, races.c.id == runs.c.race_id))
         .where(runs.c.user_id == user_id, races.c.guild_id == guild_id, FINISHED)
         .where(~runs.c.cleared)

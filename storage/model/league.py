@@ -105,7 +105,10 @@ class Page:
 
 @dataclass(frozen=True)
 class Stats:
-    """`faces` maps a die's sides to how often each face came up."""
+    """`faces` maps a die's sides to how often each face came up.
+
+    `picks` and `best_picks` cover games and runs. `racing` has those of the runs alone.
+    """
 
     standing: Standing
     snakes: int

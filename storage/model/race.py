@@ -130,3 +130,5 @@ class RaceRecord(NamedTuple):
     wins: int = 0
     finals: int = 0
     titles: int = 0
+    picks: int = 0
+    best_picks: int = 0

@@ -125,6 +125,8 @@ def run_row(run: Run, now: float) -> dict[str, Any]:
         # Rounded, because adding the same floats in another order can change the last digits, and
         # such runs must tie.
         "turns_lost": round(run.review.turns_lost, 6),
+        "picks": run.review.picks,
+        "best_picks": run.review.best_picks,
         "saved_at": now,
         "play": codec.encode(codec.Play(run.turns, run.throws, run.review)),
     }

@@ -8,6 +8,7 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import pause_lines
+from bot.host.races.judging import whole_par
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
@@ -35,7 +36,7 @@ def _runners(field: Field, *others: Placing) -> list[Runner]:
 
 
 def par(race: Race) -> str:
-    return _("Par {turns}", turns=f"{race.par:.1f}")
+    return _("Par {turns}", turns=whole_par(race))
 
 
 def clock_line(race: Race, deadline: float | None) -> str:
@@ -142,8 +143,16 @@ def result_card(race: Race, field: Field) -> Card:
         colour=GOLD if race.winner else GREY,
         footer=_("Seed: {seed}", seed=race.seed),
     )
-    today = Button(_("Play today's race"), ("daily",), ButtonStyle.success, "🎲")
-    return Card(embed=made, buttons=(*([today] if race.day else ()), *_result_buttons(race)))
+    return Card(embed=made, buttons=(*([play_today()] if race.day else ()), *_result_buttons(race)))
+
+
+def play_today() -> Button:
+    return Button(_("Play today's race"), ("daily",), ButtonStyle.success, "🎲")
+
+
+def standings_card(race: Race, field: Field, own: Placing | None) -> Card:
+    lines = names.void_note(race) or [f"⛳ {par(race)}", *standings(field, own)]
+    return Card(embed=embed(f"🏆 {race_title(race)}", lines), private=True)
 
 
 def replay_card(race: Race, field: Field, film: bytes) -> Card:

@@ -1,10 +1,11 @@
-"""A runner's private message, and the public line that its Share button posts."""
+"""A runner's private messages: the run under way, its result, and its review."""
 
 from collections.abc import Iterator
 
 from discord import ButtonStyle
 
-from bot.chat.cards import names
+from bot.chat import markup
+from bot.chat.cards import names, share
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.host.games.story import MOST_JUMPS_TOLD
@@ -19,6 +20,7 @@ from engine import Game
 from engine.chains import shortened
 from engine.events import Event
 from engine.rollers import seed_hash
+from storage.model.race import Field
 
 _SQUARES_SHOWN = 30
 
@@ -27,51 +29,53 @@ def run_card(
     progress: Progress, game: Game, move: tuple[Event, ...], picture: bytes, deadline: float | None
 ) -> Card:
     race, run = progress.race, progress.run
-    alt = _(
-        "You are on square {square} of {size}.", square=game.current.square, size=game.board.size
-    )
-    upload = Upload("board.png", picture, alt)
-    lines = [_way(progress), _told(move, game)] if move else []
-    fields: list[tuple[str, list[str]]] = []
-    if progress.placing:
-        lines = [*_ending(progress), *lines]
-        colour, buttons = GOLD if progress.placing.finished else GREY, _share(progress)
-        fields = [(_("Review"), list(review_lines(run.review)))]
-        if race.day and not race.voided:
-            fields.insert(
-                0, (_("Standings"), list(cards.standings(progress.field, progress.placing)))
-            )
-    else:
-        lines = lines or [_("Reach the last square in the fewest turns. Each button is a throw.")]
-        colour, buttons = GREEN, tuple(_picks(progress, game))
-        pick = N_("Turn {turn}: take one throw.")
-        words = pick if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
-        turn = _(words, turn=len(run.turns) + 1)
-        lines += picks.lying_out(game)
-        lines += [f"**{turn}**", f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}"]
+    buttons = tuple(_picks(progress, game))
+    pick = N_("Turn {turn}: take one throw.")
+    words = pick if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
+    lines = [
+        *([_way(progress), _told(move, game)] if move else [_aim(game)]),
+        *picks.lying_out(game),
+        f"**{_(words, turn=len(run.turns) + 1)}**",
+        f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}",
+    ]
     # The seed and the start id decide every throw, so these are shown before the first pick.
     ids = (
         _("Seed hash: {hash}", hash=seed_hash(race.seed)),
         _("Start id: {start}", start=run.start_id),
     )
     footer = None if run.turns else "\n".join(ids)
-    title = f"🏃 {cards.race_title(race)}"
-    made = embed(title, lines, fields, colour=colour, footer=footer, image=upload, inline=False)
+    upload = _board(game, picture)
+    made = embed(f"🏃 {cards.race_title(race)}", lines, colour=GREEN, footer=footer, image=upload)
     return Card(embed=made, buttons=buttons, upload=upload, private=True)
 
 
-def shared_line(progress: Progress) -> str:
+def ended_card(progress: Progress) -> Card:
+    """It has no picture, so that it fits a phone with its buttons."""
     assert progress.placing
-    who, how = cards.runner(progress.placing.runner), cards.score(progress.placing)
-    parts = [
-        who,
-        cards.race_title(progress.race),
-        how,
-        cards.par(progress.race),
-        *_streak(progress),
-        *names.void_note(progress.race),
-    ]
-    return "🏃 " + " · ".join(parts)
+    colour = GOLD if progress.placing.finished else GREY
+    made = embed(f"🏃 {cards.race_title(progress.race)}", _ending(progress), colour=colour)
+    return Card(embed=made, buttons=tuple(_afterwards(progress)), private=True)
+
+
+def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
+    """It shows the board, as the review names its squares."""
+    lines = [_way(progress), *review_lines(progress.run.review)]
+    upload = _board(game, picture)
+    made = embed(f"🔍 {cards.race_title(progress.race)}", lines, image=upload)
+    return Card(embed=made, upload=upload, private=True)
+
+
+def _board(game: Game, picture: bytes) -> Upload:
+    square, size = game.current.square, game.board.size
+    alt = _("You are on square {square} of {size}.", square=square, size=size)
+    return Upload("board.png", picture, alt)
+
+
+def _aim(game: Game) -> str:
+    aim = _("Reach the last square in the fewest turns. Each button is a throw.")
+    if game.rules.pool:
+        return aim + " " + _("The two that you leave stay for your next turn, so plan ahead.")
+    return aim
 
 
 def _picks(progress: Progress, game: Game) -> Iterator[Button]:
@@ -98,27 +102,34 @@ def _ending(progress: Progress) -> Iterator[str]:
         words = _("You finished in {turns}!", turns=turns_taken(placing.turns))
     else:
         words = _("Your run ended on square {square}.", square=placing.square)
-    yield f"**{words}** ⛳ {cards.par(race)}"
+    yield f"**{words}**"
+    yield share.par_line(race, placing)
+    if progress.run.turns:
+        yield share.emoji_row(progress)
     if race.voided:
         yield from names.void_note(race)
     elif race.stopped:
-        yield cards.outcome(race, progress.field)
+        yield cards.outcome(race, Field())
     elif race.live:
         yield _(
             "Your place so far: **{place}** of {runs}.", place=placing.place, runs=placing.out_of
         )
     else:
         yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
-    yield from _streak(progress)
+    if progress.streak:
+        yield days_in_a_row(progress.streak)
     yield from cards.why_it_does_not_count(race) if race.day else ()
+    if progress.next_opens_at:
+        when = markup.relative(progress.next_opens_at)
+        yield "⏳ " + _("The next daily opens {when}.", when=when)
 
 
-def _streak(progress: Progress) -> list[str]:
-    return [days_in_a_row(progress.streak)] if progress.streak else []
-
-
-def _share(progress: Progress) -> tuple[Button, ...]:
-    button = Button(
-        _("Share"), ("share", progress.race.id), emoji="📣", disabled=progress.run.shared
-    )
-    return (button,) if progress.race.day else ()
+def _afterwards(progress: Progress) -> Iterator[Button]:
+    race, shared = progress.race, progress.run.shared
+    if race.day:
+        yield Button(_("Share"), ("share", race.id), ButtonStyle.primary, "📣", disabled=shared)
+    yield Button(_("Review"), ("runreview", race.id), emoji="🔍")
+    if race.day and not race.voided:
+        yield Button(_("Standings"), ("standings", race.id), emoji="🏆")
+    if race.day and not progress.next_opens_at:
+        yield cards.play_today()

@@ -25,6 +25,17 @@ def _racing(record: RaceRecord, streak: int) -> Iterator[str]:
         yield days_in_a_row(streak)
 
 
+def _best_picks(stats: Stats) -> Iterator[str]:
+    """Runs are also shown alone, so that weak picks in games cannot hide a solver's runs."""
+    yield _fraction(stats.best_picks, stats.picks)
+    if 0 < stats.racing.picks < stats.picks:
+        yield _("In races: {share}", share=_fraction(stats.racing.best_picks, stats.racing.picks))
+
+
+def _fraction(part: int, whole: int) -> str:
+    return f"{part / whole:.0%} ({part}/{whole})"
+
+
 def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
     """`reader` names the member who asked. It is None if they asked about themselves."""
     fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
@@ -33,8 +44,7 @@ def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
         against = tally(stats.computer_wins, stats.computer_games)
         fields.append(("🤖 " + _("Against computers"), [" · ".join(against)]))
     if stats.picks:
-        best = f"{stats.best_picks / stats.picks:.0%} ({stats.best_picks}/{stats.picks})"
-        fields.append(("🎯 " + _("Best picks"), [best]))
+        fields.append(("🎯 " + _("Best picks"), list(_best_picks(stats))))
     footer = _("On this server, in all seasons")
     title = "📊 " + _("Player record")
     return Card(

@@ -37,6 +37,8 @@ _ELSEWHERE: dict[str, Handler] = {
     "run": races.play,
     "pick": races.pick,
     "myrun": races.own_result,
+    "runreview": races.own_review,
+    "standings": races.own_standings,
     "daily": races.play_daily,
     "share": races.share,
     "racereplay": history.race_replay_click,

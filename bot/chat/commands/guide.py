@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from discord import ButtonStyle, app_commands
 
+from bot.chat.cards import share
 from bot.chat.cards.card import Button, Card, embed
 from bot.chat.commands.policy import policy
 from bot.chat.requests.dispatcher import served
@@ -22,6 +23,7 @@ def _playing(_request: Request) -> list[str]:
         _("**Play:** `/newgame`, then `/join` or `/addbot`, `/start`, and `/roll` or the button."),
         _("**In a game:** `/status` shows the board. `/leave`, `/pause`, `/resume`, `/endgame`."),
         _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
+        _("**In a race:** three throws lie out. Take one, and the other two stay for next turn."),
         _("**Afterwards:** `/leaderboard`, `/stats`, `/history`, `/replay`, `/verify`."),
         _("**Boards:** `/boards list` and `/boards show`."),
         _("**Moderators:** `/unseat`, `/snakesmod`, `/settings`, `/boards add`."),
@@ -58,7 +60,13 @@ def _symbols(_request: Request) -> list[str]:
             tokens="".join(TOKEN_SYMBOLS),
         ),
         _("In the picture, a ring marks whose turn it is, and dots trace a person's last move."),
-        _("With `choice`, a numbered badge marks where each throw on offer ends."),
+        _("With `choice` or `pool`, a numbered badge marks where each throw on offer ends."),
+        _(
+            "In a run's row, {best} is a best pick, {weak} a weaker one, and {none} not judged.",
+            best=share.BEST,
+            weak=share.WEAK,
+            none=share.NO_VERDICT,
+        ),
     ]
 
 
@@ -70,8 +78,13 @@ def _odds(_request: Request) -> list[str]:
             "further back can be the favourite, with ladders ahead or snakes behind them."
         ),
         _("With `choice` it assumes best picks, and ignores the throws on offer."),
-        _("With `bump` or `power_ups` no exact chance exists, so none is shown."),
+        _("With `bump`, `power_ups` or `pool` no exact chance exists, so none is shown."),
         _("Nobody can change the dice once a game starts, and `/verify` checks them afterwards."),
+        "",
+        _("**Par** is how many turns the best picks take on average. Races round it."),
+        _("**Turns lost** is how many turns your weaker picks cost, on average."),
+        _("**Luck** is how many turns your throws saved, against average ones."),
+        _("So your turns are par, plus turns lost, minus luck."),
     ]
 
 

@@ -8,8 +8,8 @@ from discord import app_commands
 
 from bot.chat import permissions
 from bot.chat.cards.card import Card
-from bot.chat.cards.race import race_card
-from bot.chat.cards.run import run_card
+from bot.chat.cards.race import race_card, standings_card
+from bot.chat.cards.run import ended_card, review_card, run_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request, Written
@@ -79,6 +79,23 @@ async def own_result(request: Request, race_id: str) -> Answer:
     )
 
 
+async def own_review(request: Request, race_id: str) -> Answer:
+    progress = await request.services.runs.result(request.actor, int(race_id))
+    if not progress.placing:  # As when a backup has put the run back under way.
+        return await run_answer(request, progress)
+    game = game_after(progress.lobby, progress.run.turns)
+    picture = await request.services.pictures.board(progress.race.place.guild_id, game)
+    with request.privately():
+        return review_card(progress, game, picture)
+
+
+async def own_standings(request: Request, race_id: str) -> Answer:
+    progress = await request.services.runs.result(request.actor, int(race_id))
+    field = await request.services.runs.field(progress.race)
+    with request.privately():
+        return standings_card(progress.race, field, progress.placing)
+
+
 async def standing(request: Request, race: Race) -> Answer:
     """A private copy of the race's public card, which may have scrolled out of sight."""
     services = request.services
@@ -106,7 +123,10 @@ async def share(request: Request, race_id: str) -> Answer:
 
 async def run_answer(request: Request, progress: Progress) -> Card:
     race, lobby, run, placing, *_rest = progress
-    game = game_after(lobby, run.turns, () if placing else run.throws)
+    if placing:
+        with request.privately():
+            return ended_card(progress)
+    game = game_after(lobby, run.turns, run.throws)
     move, services = last_move(lobby, run.turns), request.services
     # The move's trail is left out: it would double the cost of a picture that a crowd asks for on
     # every click.

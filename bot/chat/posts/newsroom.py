@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from bot.chat.cards.card import Card
 from bot.chat.cards.leaderboard import season_card, week_card
 from bot.chat.cards.race import result_card
-from bot.chat.cards.run import shared_line
+from bot.chat.cards.share import shared_card
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.pace import REQUESTS_A_SECOND
 from bot.host.services import Services
@@ -48,5 +47,5 @@ class Newsroom:
         progress = await shares.to_post(item.guild_id, contents)
         if not progress or not contents.channel_id:
             return None
-        line = Card(shared_line(progress))
-        return Post(contents.channel_id, line, if_refused=partial(shares.take_back, progress))
+        card = shared_card(progress)
+        return Post(contents.channel_id, card, if_refused=partial(shares.take_back, progress))

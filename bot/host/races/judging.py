@@ -1,5 +1,7 @@
 """When a race closes, who has won it, whether it counts, and who goes on to its final."""
 
+import math
+
 from bot.host.runtime.bot_time import MINUTE
 from engine.rules import MIN_PLAYERS
 from storage.model.race import Race, Verdict
@@ -31,3 +33,8 @@ def judge(race: Race, first: tuple[int, ...]) -> Verdict:
         finalists=finalists,
         champion=finalists[0] if finalists and not enough else None,
     )
+
+
+def whole_par(race: Race) -> int:
+    """The par that runs are measured against. A half goes up, which `round` does not promise."""
+    return math.floor(race.par + 0.5)

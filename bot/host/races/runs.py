@@ -29,15 +29,15 @@ _CACHED_RUNS = 2 * MOST_RUNNERS
 
 
 class Progress(NamedTuple):
-    """A run as its runner sees it. It has a `placing` once it is over. A finished daily also has
-    the `field` and the `streak`."""
+    """A run as its runner sees it. It has a `placing` once it is over. A daily that is over also
+    has the `streak` and, until the next daily opens, the time of that by Discord's clock."""
 
     race: Race
     lobby: Game
     run: Run
     placing: Placing | None = None
-    field: Field = Field()
     streak: int = 0
+    next_opens_at: float | None = None
 
 
 class Runs:
@@ -177,7 +177,9 @@ class Runs:
             return Progress(race, lobby, run, placing)
         days = await self._store.standings.days_run(actor.guild_id, actor.user_id)
         streak = daily_streak(days, race.day)
-        return Progress(race, lobby, run, placing, await self.field(race), streak)
+        day_ends = self._time.deadline(race)
+        next_opens_at = day_ends if day_ends > self._time.calendar() else None
+        return Progress(race, lobby, run, placing, streak, next_opens_at)
 
     async def _race(self, actor: Actor, race_id: int) -> Race:
         race = await self._races.get(race_id)
