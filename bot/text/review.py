@@ -7,6 +7,7 @@ from bot.text.language import N_, _, ngettext
 from bot.text.picks import way
 from engine import JumpKind
 from engine.analysis.lessons import Lesson, Point
+from engine.events import SnakeHit
 from storage.model.seats import Review, Slip
 
 _JUMPS = {
@@ -58,8 +59,15 @@ def review_lines(review: Review) -> Iterator[str]:
             best=way(slip.best, slip.best_marks, slip.best_end),
         )
         why = _why(slip, slip.lesson or Lesson(Point.BETTER_PLACE))
-        yield _("{reason}: {saving}.", reason=why, saving=_saving(slip.turns_lost))
+        told = _("{reason}: {saving}.", reason=why, saving=_saving(slip.turns_lost))
+        # Advice to take a snake looks like a mistake, unless it is said to be meant.
+        on_purpose = SnakeHit.__name__ in {*slip.best_marks} - {*slip.marks}
+        yield f"{_('Yes, down the snake!')} {told}" if on_purpose else told
     yield ""
+    if (untold := review.picks - review.best_picks - len(review.costliest)) > 0:
+        yield ngettext(
+            "{count} more weak pick cost less.", "{count} more weak picks cost less.", untold
+        )
     if not review.picks:
         yield _("You made no pick in this game.")
     elif not review.costliest:
@@ -68,7 +76,23 @@ def review_lines(review: Review) -> Iterator[str]:
             "All {count} of your picks were the best.",
             review.picks,
         )
-    yield _("Luck is how many turns your throws saved, against average ones.")
+    yield _luck(round(review.luck))
+
+
+def _luck(turns: int) -> str:
+    if not turns:
+        return _("Your throws were about average.")
+    if turns > 0:
+        return ngettext(
+            "Good throws saved you about {count} turn.",
+            "Good throws saved you about {count} turns.",
+            turns,
+        )
+    return ngettext(
+        "Bad throws cost you about {count} turn.",
+        "Bad throws cost you about {count} turns.",
+        -turns,
+    )
 
 
 def _why(slip: Slip, lesson: Lesson) -> str:
