@@ -64,7 +64,9 @@ async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> 
     return DaysRun(frozenset(finished), frozenset(await connection.scalars(voided)))
 
 
-def _finished(guild_id: int, user_id: int, *columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
+def _finished(
+    guild_id: int, user_id: int, *columns: sa.ColumnElement[Any]
+) -> sa.Select[*tuple[Any, ...]]:
     """These columns of each run that the member finished, unless their results were removed."""
     return (
         sa.select(*columns)

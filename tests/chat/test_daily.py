@@ -37,24 +37,37 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
     await past_midnight(world)
     await world.daily(world.third)
     run = await world.daily(world.guest)
-    assert re.search(r"of 2\.\n🔥 1 day in a row.*Standings\n🥇.*\n🥈", text(run), re.S)
+    midnight = int(world.env.now().timestamp() // DAY + 1) * DAY
+    assert text(run).endswith(
+        f"of 2.\n🔥 1 day in a row\n⏳ The next daily opens <t:{midnight}:R>."
+    )
+    assert re.search(r"\n🥇.*\n🥈", private(await world.click(world.guest, "Standings", run)))
     assert world.posts() == []
     again = await world.daily(world.guest)
     await world.guest.click(run, label="Share")
     assert "already shared" in private(await world.guest.click(again, label="Share"))
     (line,) = world.posts()
-    assert re.fullmatch(r"🏃 GUEST · Race 1 · daily, .* turns.* Par .*1 day in a row", line.content)
+    assert re.fullmatch(
+        r"🏃 GUEST · Race 1 · daily, [\d-]+\n[🟩🟨⬜🪜🐍⋯]+\n"
+        r"\*\*\d+ turns\*\* · ⛳ Par \d+ · \*\*(on|\d+ over|\d+ under) par\*\*\n🔥 1 day in a row",
+        line.content,
+    )
+    assert "**Turn 1" in private(await world.click(world.mod, "Play", line))
     assert line.reference is None
 
     late = (await world.host.slash(world.channel, "daily")).response
     await past_midnight(world, 1)
-    assert not picks(await world.pick(world.host, late))
+    late = await world.pick(world.host, late)
+    assert not picks(late)
+    assert "next daily" not in text(late) and labels(late)[-1] == "Play today's race"
+    await world.click(world.host, "Share", late)
+    assert "Did not finish" in text(world.posts()[-1]) and "square" not in text(world.posts()[-1])
     await world.restart(downtime=3600)
     await world.wait(1)
     await world.restart()
     await world.wait(60)
     (result,) = world.posts(news)
-    assert "3 ran, and 2 finished" in text(result) and labels(result)[0] == "Play today's race"
+    assert "4 ran, and 2 finished" in text(result) and labels(result)[0] == "Play today's race"
     run = (await world.click(world.guest, "Play today's race", result)).response
     assert "Race 2" in text(run) and "2 days in a row" in text(await world.finish(world.guest, run))
     await past_midnight(world)

@@ -27,7 +27,7 @@ def upgrade() -> None:
     connection, query = op.get_bind(), first
     while rows := connection.execute(query).all():
         connection.execute(
-            fill, [{"race": race, "run": run, **_counts(play)} for race, run, play in rows]
+            fill, [{"race": row.race_id, "run": row.number, **_counts(row.play)} for row in rows]
         )
         last = sa.literal(rows[-1].race_id, sa.BigInteger), sa.literal(rows[-1].number)
         query = first.where(sa.tuple_(*key) > sa.tuple_(*last))

@@ -1,0 +1,111 @@
+"""What a runner sees and shares once their run is over."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.async_api import expect
+
+from bot.chat.cards.share import emoji_row, par_line
+from bot.host.races.runs import Progress
+from bot.text.review import review_lines
+from engine import Board, Game, Jump, JumpKind, Rules
+from engine.run import Turn
+from storage.model.match import Place
+from storage.model.race import Placing, Race, Run, Runner
+from storage.model.seats import Review, Slip
+from tests.chat.browser import PHONE, demo_in_chromium
+from tests.chat.world import labels, private, text
+
+RACE = Race(id=1, place=Place(1, 2), board_name="small", par=4, seed="", closes_at=0)
+BOARD = Board(30, (Jump(2, 20, JumpKind.LADDER), Jump(24, 10, JumpKind.SNAKE)))
+TURNS = (
+    Turn(((2,), (4,), (4,)), 0, 20),
+    Turn(((4,), (4,), (4,)), 0, 10),
+    Turn(((4,), (4,), (1,)), 2, 11),
+    Turn(((4,), (4,), (6,)), 2, 17),
+)
+SLIP = Slip(3, 10, (1,), 11, (4,), 14, 0.5)
+
+
+@pytest.fixture
+def dice():
+    return None
+
+
+@pytest.mark.parametrize(
+    ("review", "row"),
+    [
+        (Review(3, 1, costliest=(SLIP,), weak_turns=(3, 4)), "🟩🪜⬜🐍🟨🟨"),
+        # These two were stored with no `weak_turns`.
+        (Review(3, 2, costliest=(SLIP,)), "🟩🪜⬜🐍🟨🟩"),
+        (Review(3, 1, costliest=(SLIP,)), "⬜🪜⬜🐍🟨⬜"),
+    ],
+)
+def test_the_row_calls_a_pick_best_only_if_that_is_known(review, row):
+    run = Run(race_id=1, start_id=1, turns=TURNS, review=review)
+    assert emoji_row(Progress(RACE, Game(BOARD, Rules(pool=True)), run)) == row
+
+
+@pytest.mark.parametrize(
+    ("par", "turns", "words"),
+    [
+        (12.5, 13, "Par 13 · **on par**"),
+        (12.49, 13, "Par 12 · **1 over par**"),
+        (13.5, 11, "Par 14 · **3 under par**"),
+    ],
+)
+def test_par_is_whole_and_a_half_goes_up(par, turns, words):
+    placing = Placing(1, 1, Runner(), True, 100, turns, 0)
+    assert par_line(replace(RACE, par=par), placing) == f"⛳ {words}"
+
+
+@pytest.mark.parametrize(
+    ("luck", "words"),
+    [(5.3, "saved you about 5 turns."), (-1.2, "cost you about 1 turn."), (0.3, "about average.")],
+)
+def test_the_review_says_what_luck_did(luck, words):
+    assert [*review_lines(Review(luck=luck))][-1].endswith(words)
+
+
+def test_the_review_owns_up_to_advising_a_snake_and_counts_the_picks_it_leaves_out():
+    slip = replace(SLIP, best_marks=("SnakeHit",))
+    told = "\n".join(review_lines(Review(5, 2, costliest=(slip,))))
+    assert "Yes, down the snake!" in told and "2 more weak picks cost less." in told
+    assert "snake" not in "\n".join(review_lines(Review(5, 4, costliest=(SLIP,))))
+
+
+async def test_a_races_review_is_behind_a_button_that_outlives_a_restart(world):
+    (run,) = await world.run_race(world.guest)
+    assert labels(run) == ["Review"] and "best picks" not in text(run)
+    assert not run.message.attachments
+    await world.restart()
+    review = await world.click(world.guest, "Review", run)
+    assert "👣 0 › " in private(review) and "best picks" in private(review)
+    assert review.response.message.attachments
+
+
+async def test_help_explains_the_pool_par_turns_lost_and_luck(world):
+    page = (await world.guest.slash(world.channel, "help")).response
+    assert "three throws lie out" in text(page)
+    odds = text((await world.click(world.guest, "Odds", page)).response)
+    assert all(f"\n**{word}** is how many" in odds for word in ("Par", "Turns lost", "Luck"))
+
+
+async def test_a_finished_daily_fits_a_phone(tmp_path):
+    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+        window = await open_window(PHONE)
+        await window.send("/daily")
+        card = window.channel.locator(".channel-message", has_text="· daily,").last
+        throws = card.get_by_role("button", name="→")
+        for turn in range(1, 201):
+            await expect(
+                card.get_by_text(f"Turn {turn}:").or_(window.button("Share"))
+            ).to_be_visible()
+            if not (offered := await throws.all_text_contents()):
+                break
+            await expect(throws.last).to_be_in_viewport(ratio=0.99)
+            ends = [int(label.split()[-1]) for label in offered]
+            await throws.nth(ends.index(max(ends))).click()
+            await window.settled()
+        await expect(card).to_contain_text("The next daily opens")
+        await expect(card).to_be_in_viewport(ratio=0.99)
