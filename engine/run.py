@@ -15,6 +15,8 @@ from engine.rules import Rules
 RUNNER = 0
 MAX_TURNS = 200
 MAX_PAR = 40
+# The work of valuing a pool grows with the cube of the dice's highest total.
+_HIGHEST_THROW = 20
 
 
 class Turn(NamedTuple):
@@ -29,7 +31,10 @@ def race_rules(usual: Rules) -> Rules:
 
 def is_for_a_race(rules: Rules) -> bool:
     """Races were first played with `choice`, and those that are stored stay as they were."""
-    return rules in (race_rules(rules), replace(race_rules(rules), pool=False, choice=True))
+    pool = race_rules(rules)
+    if rules == pool:
+        return rules.dice.highest <= _HIGHEST_THROW
+    return rules == replace(pool, pool=False, choice=True)
 
 
 def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from itertools import permutations
 
 from engine import events
+from engine.analysis.best_play import ALIKE, Values
 from engine.board import Jump
 from engine.dice import Faces, Throws, throws
 from engine.game import Game, Pick, try_move
@@ -19,7 +20,7 @@ class Point(StrEnum):
     LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of such a jump.
     SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of one.
     FURTHER = "further"
-    BETTER_THROWS = "better throws"
+    BETTER_THROWS = "better throws"  # From its square, the throws that it leaves are worth more.
     BETTER_PLACE = "better place"
 
 
@@ -41,27 +42,30 @@ def marks(game: Game, pick: Pick) -> tuple[str, ...]:
     return tuple(dict.fromkeys(type(event).__name__ for event in (*hops[1:][-1:], *also)))
 
 
-def lesson(game: Game, kept: Pick, best: Pick) -> Lesson:
+def lesson(game: Game, kept: Pick, best: Pick, values: Values) -> Lesson:
     """The first reason that holds, from the plainest to the least plain."""
     start = game.current.square
     gain, kept_gain = _sure_gain(game, start, best), _sure_gain(game, start, kept)
     if gain and gain[0] > (kept_gain[0] if kept_gain else 0):
         found = gain[1]
         return replace(found, passed=bool(found.jump and start < found.jump.start < kept.end))
-    if (jump := _jump_taken(game, start, kept.faces)) and jump.end < jump.start:
-        return Lesson(Point.SNAKE, jump)
+    hit, also_hit = (_jump_taken(game, start, pick.faces) for pick in (kept, best))
+    if hit and _drops(game, hit) and not (also_hit and hit in game.board.chain(also_hit.start)):
+        return Lesson(Point.SNAKE, hit)
     from_best, from_kept = _within_reach(game, best.end), _within_reach(game, kept.end)
-    ladders = [jump for jump in from_best - from_kept if jump.end > max(jump.start, kept.end)]
+    ladders = [jump for jump in from_best - from_kept if _lifts(game, jump) and jump.end > kept.end]
     if ladders:
         highest = max(ladders, key=lambda jump: (jump.end, jump.start))
         return Lesson(Point.LADDER_AHEAD, highest, passed=start < highest.start < kept.end)
     if best.end > kept.end + game.rules.dice.highest:
         return Lesson(Point.FURTHER)
-    if snakes := [jump for jump in from_kept - from_best if jump.end < jump.start]:
+    snakes = [jump for jump in from_kept - from_best if _drops(game, jump)]
+    if len(snakes) > sum(_drops(game, jump) for jump in from_best - from_kept):
         return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: (jump.end, jump.start)))
     if best.end > kept.end:
         return Lesson(Point.FURTHER)
-    return Lesson(Point.BETTER_THROWS if best.left else Point.BETTER_PLACE)
+    saved = values.after(best._replace(left=kept.left)) - values.after(best)
+    return Lesson(Point.BETTER_THROWS if saved > ALIKE else Point.BETTER_PLACE)
 
 
 def _sure_gain(game: Game, start: int, pick: Pick) -> tuple[float, Lesson] | None:
@@ -76,13 +80,23 @@ def _sure_gain(game: Game, start: int, pick: Pick) -> tuple[float, Lesson] | Non
             end, jump = _end(game, square, last), _jump_taken(game, square, last)
             # Each further throw takes a turn, in which an ordinary one would have moved on too.
             worth = end - count * game.rules.dice.highest / 2
-            if jump and end > jump.start:
+            if jump and _lifts(game, jump):
                 found.append((worth, Lesson(Point.LADDER, jump, then)))
             elif end == game.board.size:
                 found.append((worth, Lesson(Point.WIN, then=then)))
             if end == game.board.size:
                 return found[-1][0] + game.board.size, found[-1][1]
     return max(found, key=lambda each: each[0], default=None)
+
+
+def _lifts(game: Game, jump: Jump) -> bool:
+    """Whether it goes up, and no jump that follows takes that back."""
+    return min(jump.end, game.board.chain_end(jump.start)) > jump.start
+
+
+def _drops(game: Game, jump: Jump) -> bool:
+    """Whether it goes down, and no jump that follows makes up for that."""
+    return max(jump.end, game.board.chain_end(jump.start)) < jump.start
 
 
 def _within_reach(game: Game, square: int) -> set[Jump]:

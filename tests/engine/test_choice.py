@@ -30,7 +30,6 @@ from engine import (
 )
 from engine.analysis.best_play import BestPlay
 from engine.analysis.odds import Odds
-from engine.game import try_pick
 from engine.strategy import Level, computer_roll
 from tests.engine.positions import position
 
@@ -83,9 +82,9 @@ def test_known_figures(board, dice, finish, par, first_seat):
 def test_the_furthest_throw_can_be_the_wrong_one():
     game = offered(76, 1, 5)
     best_play = BestPlay(game.board, game.rules)
-    assert [round(best_play.value(square), 4) for square in (77, 81)] == [5.4583, 8.0218]
+    assert [round(best_play.values.value(square), 4) for square in (77, 81)] == [5.4583, 8.0218]
     verdict = best_play.judge(game, Roll(0, keep=1))
-    assert verdict.best == Roll(0, keep=0) and round(verdict.turns_lost, 2) == 2.56
+    assert verdict.best.roll == Roll(0, keep=0) and round(verdict.turns_lost, 2) == 2.56
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ def test_a_pick_is_needed_only_where_the_throws_end_differently():
 
 def test_a_double_offers_its_own_picks_unless_it_would_be_kept():
     game = offered(90, 2, 6, board=None, held=(PowerUp.DOUBLE,), power_ups=True)
-    assert [try_pick(game, roll).square for roll in game.allowed_rolls] == [92, 96, 94]
+    assert [pick.end for pick in game.picks] == [92, 96, 94]
 
 
 def test_waiting_changes_nothing_and_a_leavers_throws_are_not_handed_on():
@@ -162,7 +161,7 @@ def test_par_and_odds_agree_with_simulation(rule):
     for _ in range(games):
         game = first = started("kids", rules, roller)
         while game.phase is Phase.PLAYING:
-            game = game.play(best_play.best(game), roller).game
+            game = game.play(best_play.best(game).roll, roller).game
         first_wins += game.winner == 0
         # The first seat plays on alone, for its own number of turns.
         while game.player(0).square < game.board.size:
@@ -170,7 +169,7 @@ def test_par_and_odds_agree_with_simulation(rule):
                 game, phase=Phase.PLAYING, turn=0, on_bonus=game.on_bonus and game.turn == 0
             )
             game = replace(game, throws=(roller.roll(Dice(), 0), roller.roll(Dice(), 0)))
-            game = game.play(best_play.best(game), roller).game
+            game = game.play(best_play.best(game).roll, roller).game
         turns.append(game.player(0).turns)
     error = statistics.stdev(turns) / games**0.5
     assert statistics.mean(turns) == pytest.approx(best_play.par, abs=3 * error)

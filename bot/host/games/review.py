@@ -1,7 +1,7 @@
 """Judges each pick against best play."""
 
 from engine import Game, Roll
-from engine.analysis.best_play import BestPlay
+from engine.analysis.best_play import BestPlay, Values
 from engine.analysis.lessons import lesson, marks
 from engine.game import Pick, pick_of
 from engine.run import MAX_TURNS
@@ -19,7 +19,7 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     best, lost, luck = best_play.judge(game, roll)
     slips, weak, real = review.costliest, review.weak_turns, own and len(game.picks) > 1
     if own and lost:
-        slip = _slip(game, pick_of(game, roll), best, lost)
+        slip = _slip(game, pick_of(game, roll), best, lost, best_play.values)
         slips = tuple(sorted((*slips, slip), key=lambda each: -each.turns_lost)[:_SLIPS_KEPT])
         weak = (*weak, slip.turn)[:MAX_TURNS]
     return Review(
@@ -32,7 +32,7 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     )
 
 
-def _slip(game: Game, kept: Pick, best: Pick, lost: float) -> Slip:
+def _slip(game: Game, kept: Pick, best: Pick, lost: float, values: Values) -> Slip:
     return Slip(
         turn=game.current.turns + (not game.on_bonus),
         square=game.current.square,
@@ -43,5 +43,5 @@ def _slip(game: Game, kept: Pick, best: Pick, lost: float) -> Slip:
         turns_lost=lost,
         marks=marks(game, kept),
         best_marks=marks(game, best),
-        lesson=lesson(game, kept, best),
+        lesson=lesson(game, kept, best, values),
     )
