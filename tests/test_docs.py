@@ -36,6 +36,16 @@ def test_the_published_dice_scheme_is_the_one_in_use():
     for command in (Join(1), Join(2), Start()):
         game = game.play(command, roller).game
     assert tuple(map(tuple, scheme["throws"](6, 2, 1))) == game.throws
+    game = new_game(rules=Rules(dice=Dice(2, 6), pool=True))
+    for command in (Join(1), Join(2), Start()):
+        game = game.play(command, roller).game
+    taken = []
+    while game.picks:
+        assert tuple(map(tuple, scheme["pool"](6, 2, taken))) == game.throws
+        roll = game.allowed_rolls[game.rolls % len(game.picks)]
+        taken.append(roll.keep)
+        game = game.play(roll, roller).game
+    assert len(taken) > 5
     assert scheme["turn_order"](list(range(6))) == roller.order(6)
     assert scheme["seed_hash"] == seed_hash(scheme["seed"])
 
