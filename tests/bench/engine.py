@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 import timeit
+import tracemalloc
 from functools import partial
 from statistics import mean
 
@@ -11,9 +12,22 @@ from bot import picture
 from bot.boardfile import read_board
 from bot.host.archive import replay
 from bot.host.runtime.worker_processes import Workers
-from engine import Join, Phase, Roll, SeededRoller, Start, analyse, board_warnings, new_game
+from engine import (
+    Dice,
+    Join,
+    Phase,
+    Roll,
+    Rules,
+    SeededRoller,
+    Start,
+    analyse,
+    board_warnings,
+    new_game,
+)
 from engine.analysis.best_play import BestPlay
 from engine.analysis.odds import Odds
+from engine.analysis.prepared import Prepared
+from engine.presets import daily_board
 from storage.codec import encode_events
 from tests.engine.positions import lobby, position
 
@@ -48,6 +62,27 @@ for dice in ("d4", "d6", "2d6", "d20"):
     print(
         f"choice for six, 400 squares, {dice}: odds {chances * 1000:.3f} ms and verdict "
         f"{judging * 1000:.3f} ms a move, {prepared * 1000:.0f} ms to prepare both"
+    )
+
+
+def prepare_daily(day):
+    return Prepared(daily_board(day), Rules(pool=True))
+
+
+def prepare_largest():
+    return Prepared(large, Rules(dice=Dice(1, 20), pool=True))
+
+
+week = [partial(prepare_daily, day) for day in range(20_450, 20_457)]
+for name, jobs in (("the slowest daily of a week", week), ("400 squares, d20", [prepare_largest])):
+    # Tracing slows the work, so time and memory are measured apart.
+    slowest = max(timeit.timeit(job, number=1, timer=time.process_time) for job in jobs)
+    tracemalloc.start()
+    kept, peak = jobs[0]().nbytes, tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    print(
+        f"pool, {name}: {slowest:.2f} s of processor time to prepare, "
+        f"{peak / 2**20:.1f} MiB at the peak, {kept / 2**20:.2f} MiB kept"
     )
 
 for seed in range(10_000):

@@ -29,7 +29,7 @@ from tests.engine.test_choice import offered
     ],
 )
 def test_a_pick_is_labelled_with_its_throw_and_its_end(game, shown):
-    assert [label(game, roll) for roll in game.allowed_rolls] == shown
+    assert [label(game, pick) for pick in game.picks] == shown
 
 
 async def test_a_pick_is_one_click_and_one_request_and_survives_waiting(world):
@@ -92,7 +92,7 @@ async def test_a_game_ends_with_a_review_that_adds_up_and_it_verifies(world, rul
         await world.click(world.host, labels(world.live)[-1])
     end, written = world.live, (await world.third.slash(world.channel, "verify")).response
     data = json.loads(await written.attachments[0].read())
-    assert "✅" in text(written) and data["format"] == 3
+    assert "✅" in text(written) and data["format"] == 5
     next(e for e in data["events"] if e["event"] == "ThrowDiscarded")["faces"] = [7]
     with pytest.raises(game_record.Unverified, match="Roll 1"):
         game_record.verify(json.dumps(data).encode())
@@ -119,9 +119,11 @@ async def test_a_review_lists_the_costliest_pick_and_what_was_better(world):
     await world.run(world.guest, "leave")
     review = private(await world.click(world.host, "Review"))
     assert re.search(
-        r"Turn 1, on 0: you kept 2 → 2, which lost 3\.\d turns. Better was 1 → 38", review
+        r"Turn 1, on 0: you took \*\*2 → 2\*\*. Better was \*\*1 → 🪜 38\*\*.\n"
+        r"The 2 took you past the ladder on 1. The 1 would have reached it: about [34] turns",
+        review,
     )
-    assert "Par with `choice`: 15.17 turns" in await world.private(
+    assert "Par in a race: 10.33 turns" in await world.private(
         world.host, "boards show", name="classic"
     )
 

@@ -17,12 +17,10 @@ LONG = Board.of(400, name="long")
 
 
 class SameDice:
-    """Every run throws a 1 and a 2, or what `throws` is set to."""
-
-    throws = (1, 2)
+    """Every run is dealt the same throws, and begins with a 1 and two 2s."""
 
     def roll(self, dice, number):
-        return self.throws if dice.count == 2 else SeededRoller("").roll(dice, number)
+        return (min(number, 2),) if number <= 3 else SeededRoller("").roll(dice, number)
 
     def order(self, players):
         return range(players)
@@ -39,7 +37,7 @@ def dice(request):
 
 async def test_a_whole_race(world):
     opened = await world.run(world.host, "race", board="kids")
-    assert re.search(r"Closes <t:\d+:R>.*Par 7\.5 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
+    assert re.search(r"Closes <t:\d+:R>.*Par 5\.2 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
     assert labels(world.card) == ["Play"] and world.card.embeds[0].image.url
     guest, third, mod = [await world.enter(m) for m in (world.guest, world.third, world.mod)]
     assert picks(guest) == ["1 → 1", "2 → 🪜 10"]
@@ -48,7 +46,9 @@ async def test_a_whole_race(world):
     assert world.requests(before).count(("POST", "interactions")) == 1
     assert "0 › 10" in text(guest) and "Turn 2" in text(guest) and guest.flags.ephemeral
     third = await world.finish(world.third, await world.pick(world.third, third, min))
-    assert "Your place so far: **1** of 3" in text(third) and "Better was 2 → 10" in text(third)
+    assert "Your place so far: **1** of 3" in text(third) and "Better was **2 → 🪜 10**" in text(
+        third
+    )
     assert "Your place so far: **1** of 3" in text(await world.finish(world.guest, guest))
     await world.wait(4)
     assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(world.card), re.S)

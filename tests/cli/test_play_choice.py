@@ -4,7 +4,6 @@ import re
 import pytest
 
 from engine import Join, Phase, Referee, Rules, SeededRoller, Start, new_game
-from engine.game import try_pick
 from tests.cli.test_boards_and_play import snakes
 
 
@@ -31,10 +30,10 @@ def rolled(output):
 
 def test_the_picks_are_shown_and_one_is_kept_by_its_number():
     game = started(seed := seed_with(2)).game
-    for number, roll in enumerate(game.allowed_rolls, 1):
-        output, move = play(seed, typed=f"{number}\nq\n"), try_pick(game, roll)
-        assert re.search(rf"^\[{number}\] {move.faces[0]} → (\S+ )?{move.square}$", output, re.M)
-        assert "(1 or 2 picks, q quits)" in output and rolled(output) == [move.faces[0]]
+    for number, pick in enumerate(game.picks, 1):
+        output = play(seed, typed=f"{number}\nq\n")
+        assert re.search(rf"^\[{number}\] {pick.faces[0]} → (\S+ )?{pick.end}$", output, re.M)
+        assert "(1 or 2 picks, q quits)" in output and rolled(output) == [pick.faces[0]]
 
 
 def test_what_is_not_a_pick_is_asked_again():
@@ -51,7 +50,7 @@ def test_enter_does_where_there_is_one_pick():
 def test_auto_keeps_the_throw_that_ends_furthest():
     referee, kept = started(7), []
     while (game := referee.game).phase is Phase.PLAYING:
-        roll = max(game.allowed_rolls, key=lambda roll: try_pick(game, roll).square)
+        roll = max(game.picks, key=lambda pick: pick.end).roll
         kept += game.throws[roll.keep]
         referee.play(roll)
     assert rolled(play(7, "--auto")) == kept

@@ -64,8 +64,8 @@ def test_a_huge_game_makes_a_small_record_that_hides_no_wrong_jump():
     match, moves = long_game()
     assert sum(map(len, moves)) > 8 * 2**20
     released = json.loads(FOLDED.read_bytes())
-    in_format_3 = {**released, "format": 3, "rules": {**released["rules"], "choice": False}}
-    assert json.loads(write_record(match, moves)) == in_format_3
+    rules = {**released["rules"], "choice": False, "pool": False}
+    assert json.loads(write_record(match, moves)) == {**released, "format": 5, "rules": rules}
     assert verify(FOLDED.read_bytes()).rolls == match.game.rolls
     moves[20] = moves[20].replace(b'"start":200,"end":199', b'"start":200,"end":7')
     with pytest.raises(Unverified, match="Roll 14 "):

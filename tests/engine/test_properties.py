@@ -25,7 +25,7 @@ from engine import (
     events,
     new_game,
 )
-from engine.game import try_pick
+from engine.game import pick_of
 from engine.house_rules import HOUSE_RULES
 from engine.strategy import sensible_roll
 from storage import codec
@@ -49,12 +49,12 @@ SWITCHES = dict.fromkeys(HOUSE_RULES, st.booleans())
 RULES = st.builds(Rules, dice=st.sampled_from(DICE), finish=st.sampled_from(Finish), **SWITCHES)
 SEAT = st.integers(0, 6)
 COMMANDS = st.one_of(
-    *[st.builds(Roll, SEAT, st.booleans(), st.none() | st.integers(-1, 2))] * 3,
+    *[st.builds(Roll, SEAT, st.booleans(), st.none() | st.integers(-1, 3))] * 3,
     st.builds(Join, SEAT),
     st.builds(Leave, SEAT),
     st.sampled_from([Start(), Pause(), Resume(), *[None] * 3]),
     # Whichever of the allowed rolls has this place.
-    st.integers(0, 3),
+    st.integers(0, 5),
 )
 
 
@@ -87,18 +87,25 @@ def checked(game, command, roller, squares):
 
 
 def check_throws(game, command, after, happened):
-    offering = after.rules.choice and after.phase in (Phase.PLAYING, Phase.PAUSED)
-    assert len(after.throws) == 2 * offering
+    pool = after.rules.pool
+    offering = (pool or after.rules.choice) and after.phase in (Phase.PLAYING, Phase.PAUSED)
+    assert len(after.throws) == (3 if pool else 2) * offering
     if offering and after.step == game.step:
         assert after.throws == game.throws
     discarded = [e.faces for e in happened if isinstance(e, events.ThrowDiscarded)]
+    left = [e.throws for e in happened if isinstance(e, events.ThrowsLeft)]
     if game.throws and isinstance(command, Roll):
-        kept = command.keep or 0
-        assert (happened[0].faces, discarded) == (game.throws[kept], [game.throws[1 - kept]])
-        shown = {try_pick(game, roll).square for roll in game.allowed_rolls}
-        assert after.player(command.player).square == try_pick(game, command).square in shown
+        others = list(game.throws)
+        assert happened[0].faces == others.pop(command.keep or 0)
+        assert (discarded, left) == (([], [tuple(others)]) if pool else (others, []))
+        if pool and offering:
+            assert after.left_over == after.throws[:2] == tuple(others)
+        shown = {pick.end for pick in game.picks}
+        assert after.player(command.player).square == pick_of(game, command).end in shown
     else:
-        assert not discarded
+        assert not discarded and not left
+        if pool and offering and game.throws:
+            assert (after.throws, after.left_over) == (game.throws, game.left_over)
 
 
 @settings(max_examples=120)

@@ -54,13 +54,13 @@ class Room:
         choices = GameChoices(board, rules={"finish": "any"})
         return await self.services.races.open(self.actor(99), choices, 1, final)
 
-    async def run(self, race, user, throws):
-        """Plays a whole run on the same throws, always keeping the first."""
+    async def run(self, race, user, face, beside=None):
+        """Plays a whole run, taking this face each turn. Two throws of `beside` lie untaken."""
         runs = self.services.runs
-        self.dice.load(*[throws] * MAX_TURNS)
+        self.dice.load(*[beside or face] * 2, *[face] * (MAX_TURNS + 1))
         progress = await runs.play(self.actor(user), race.id)
         while not progress.placing:
-            progress = await runs.pick(self.actor(user), race.id, len(progress.run.turns), 0)
+            progress = await runs.pick(self.actor(user), race.id, len(progress.run.turns), 2)
         self.dice.queue.clear()
         self.now += 0.01
         return progress

@@ -29,6 +29,11 @@ _RUNNERS, _DAILY_RUNNERS = 7, 2
 _VALIDATED = 0.02
 
 
+def _picking(table):
+    """Every other table picks its throws: by turns, two with `pool` and two with `choice`."""
+    return {"pool" if table % 8 < 4 else "choice": table % 2 == 1}
+
+
 class Chaos:
     """`seed` seeds the run's own choices. Where each fault lands still depends on timing."""
 
@@ -39,7 +44,7 @@ class Chaos:
         self.audit = Audit(discord)
         mods = Moderators()
         self.tables = [
-            Table(discord, mods, n % 3, board="kids", timer=10 * (n % 4 < 2), choice=n % 2 == 1)
+            Table(discord, mods, n % 3, board="kids", timer=10 * (n % 4 < 2), **_picking(n))
             for n in range(tables)
         ]
         self.tracks = [Track(discord, mods, n, _RUNNERS) for n in range(tracks)]

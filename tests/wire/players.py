@@ -24,7 +24,7 @@ def title(message):
 
 
 def buttons(message):
-    """Each button's id by its label. In a game with a choice, "Roll" keeps the first throw."""
+    """Each button's id by its label. Where throws lie out, "Roll" takes the first."""
     rows = message["components"]
     parts = [part for row in rows for part in row["components"]]
     found = {part["label"]: part["custom_id"] for part in parts if "label" in part}

@@ -28,11 +28,11 @@ async def race_totals(room):
 async def test_places_go_by_turns_then_turns_lost_then_time_and_the_unfinished_by_square(room):
     race = await room.race(board="kids")
     await room.services.runs.play(room.actor(6), race.id)
-    room.dice.load((3, 3))
+    room.dice.load(3, 3, 3)
     await room.services.runs.play(room.actor(5), race.id)
     await room.services.runs.pick(room.actor(5), race.id, 0, 0)
-    for user, throws in ((4, (3, 3)), (3, (6, 2)), (1, (6, 6)), (2, (6, 6))):
-        await room.run(race, user, throws)
+    for user, face, beside in ((4, 3, 3), (3, 6, 2), (1, 6, 6), (2, 6, 6)):
+        await room.run(race, user, face, beside)
     field = await room.services.runs.field(await room.close(race))
     assert [each.runner.user_id for each in field.leaders] == [1, 2, 3, 4, 5, 6]
     assert [each.turns for each in field.leaders[:3]] == [5, 5, 5]
@@ -40,9 +40,9 @@ async def test_places_go_by_turns_then_turns_lost_then_time_and_the_unfinished_b
 
 async def test_a_run_ends_after_200_turns_and_one_finisher_does_not_count(room):
     race = await room.race(board="kids")
-    stuck = await room.run(race, 1, (1, 1))  # The snake on 19 is never passed.
+    stuck = await room.run(race, 1, 1)  # The snake on 19 is never passed.
     assert (stuck.run.state, len(stuck.run.turns)) == (RunState.UNFINISHED, MAX_TURNS)
-    await room.run(race, 2, (6, 6))
+    await room.run(race, 2, 6)
     closed = await room.close(race)
     assert (closed.winner.user_id, closed.counted, await race_totals(room)) == (2, False, {})
 
@@ -69,7 +69,7 @@ async def test_a_crowd_enters_at_once_up_to_the_limit_and_double_clicks_count_on
 async def test_two_processes_write_one_result_and_post_it_once(room):
     race, other, posts = await room.race(), Room(room.store), []
     for user in (1, 2):
-        await room.run(race, user, (6, 6))
+        await room.run(race, user, 6)
     await other.services.runs.play(other.actor(3), race.id)
     await asyncio.gather(room.close(race), other.close(race))
     assert (await race_totals(room))[1] == (1, 1)
@@ -96,7 +96,7 @@ async def test_a_race_goes_on_after_its_database_is_copied(sqlite_address, postg
     async with opened(sqlite_address) as store:
         room = Room(store)
         race = await room.race()
-        await room.run(race, 1, (6, 6))
+        await room.run(race, 1, 6)
         begun = await room.services.runs.play(room.actor(2), race.id)
     await copy_database(sqlite_address, target := Address.parse(postgres.new_database()))
     async with opened(target) as store:
@@ -108,7 +108,7 @@ async def test_a_race_goes_on_after_its_database_is_copied(sqlite_address, postg
 async def test_a_reset_and_a_purge_cover_races(room):
     race = await room.race(final=True)
     for user in (1, 2):
-        await room.run(race, user, (6, 6))
+        await room.run(race, user, 6)
     await room.close(race)
     assert (await room.services.league.stats(room.actor(1), 1)).racing == (1, 1, 1, 0)
     await room.services.moderation.reset(room.actor(9, manager=True), 1)

@@ -83,11 +83,11 @@ async def test_a_moderator_who_unseats_and_runs_makes_the_race_and_its_final_unr
 ):
     race, services = await room.race(final=True), room.services
     for user in (1, 2, *[9] * runs_first):
-        await room.run(race, user, (6, 6))
+        await room.run(race, user, 6)
     await services.runs.unseat(room.actor(9, moderator=True), race, 1)
     if not runs_first:
         await services.privacy.forget(room.actor(9))
-        await room.run(race, 9, (6, 6))
+        await room.run(race, 9, 6)
     closed = await room.close(race)
     assert (closed.unranked, closed.counted) == (True, False)
     assert not (await start_final(room, closed, 2, 9)).ranked
@@ -105,7 +105,7 @@ async def start_final(room, race, *users):
 async def test_a_race_too_short_for_a_ranked_game_does_not_count(room):
     race = await room.race(board="kids")
     for user in (1, 2):
-        await room.run(race, user, (6, 6))
+        await room.run(race, user, 6)
     closed = await room.close(race)
     assert (closed.winner.user_id, closed.counted) == (1, False)
 
@@ -113,7 +113,7 @@ async def test_a_race_too_short_for_a_ranked_game_does_not_count(room):
 async def test_voiding_a_race_leaves_its_finals_title(room):
     race = await room.race(final=True)
     for user in (1, 2):
-        await room.run(race, user, (6, 6))
+        await room.run(race, user, 6)
     assert (await start_final(room, await room.close(race), 1, 2)).ranked
     await room.act(1, actions.leave)
     await room.services.moderation.void(room.actor(9, **MODERATOR), bool, race.number)
@@ -132,7 +132,7 @@ async def test_nothing_that_was_live_in_a_backup_counts(sqlite_address, tmp_path
     async with opened(sqlite_address) as store:
         room = Room(store)
         for user in (1, 2):
-            await room.run(race, user, (6, 6))
+            await room.run(race, user, 6)
         closed = await room.close(race)
         assert closed.winner and not closed.counted
         assert game.ranked and not (await room.match()).ranked
