@@ -73,9 +73,8 @@ async def test_a_game_against_hard_ends_with_no_review_and_verifies(world):
         await world.pick(world.host, world.live)
     assert "Review" not in labels(world.live) and "best picks" not in text(world.live)
     written = (await world.third.slash(world.channel, "verify")).response
-    assert (
-        "✅" in text(written) and json.loads(await written.attachments[0].read())["rules"]["pool"]
-    )
+    assert "✅" in text(written)
+    assert json.loads(await written.attachments[0].read())["rules"]["pool"]
 
 
 @pytest.mark.parametrize("dice", [None])

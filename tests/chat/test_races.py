@@ -20,7 +20,7 @@ class SameDice:
     """Every run is dealt the same throws, and begins with a 1 and two 2s."""
 
     def roll(self, dice, number):
-        return (min(number, 2),) if number <= 3 else SeededRoller("").roll(dice, number)
+        return (min(number, 2),) if number <= 3 else SeededRoller("b").roll(dice, number)
 
     def order(self, players):
         return range(players)
@@ -46,9 +46,8 @@ async def test_a_whole_race(world):
     assert world.requests(before).count(("POST", "interactions")) == 1
     assert "0 › 10" in text(guest) and "Turn 2" in text(guest) and guest.flags.ephemeral
     third = await world.finish(world.third, await world.pick(world.third, third, min))
-    assert "Your place so far: **1** of 3" in text(third) and "Better was **2 → 🪜 10**" in text(
-        third
-    )
+    assert "Your place so far: **1** of 3" in text(third)
+    assert "Better was **2 → 🪜 10**" in text(third)
     assert "Your place so far: **1** of 3" in text(await world.finish(world.guest, guest))
     await world.wait(4)
     assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(world.card), re.S)

@@ -225,7 +225,7 @@ def test_hard_beats_normal_in_about_two_duels_of_three(classic):
 
 
 def test_on_a_daily_board_taking_the_furthest_costs_two_turns():
-    for day in range(20_450, 20_453):
+    for day in (20_450, 20_595):  # The first board that is drawn for 20,595 falls short.
         values = PoolValues(daily_board(day), POOL)
         assert values.turns_taking_the_furthest() - values.par >= 2
 

@@ -55,4 +55,4 @@ async def test_its_final_has_choice_too(room):
     closed = await room.close(race)
     await start_final(room, closed)
     final = await room.store.games.latest(closed.place.channel_id)
-    assert final.final_of == 7 and final.game.rules == Rules(choice=True)
+    assert final.final_of == 7 and final.game.rules == Rules(finish="any", choice=True)
