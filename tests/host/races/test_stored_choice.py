@@ -56,3 +56,8 @@ async def test_its_final_has_choice_too(room):
     await start_final(room, closed)
     final = await room.store.games.latest(closed.place.channel_id)
     assert final.final_of == 7 and final.game.rules == Rules(finish="any", choice=True)
+
+
+async def test_a_race_that_was_closed_before_is_replayed(room):
+    closed = await room.store.races.by_number(GUILD, 5)
+    assert (await room.services.history.replay(closed)).startswith(b"GIF89a")
