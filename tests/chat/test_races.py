@@ -37,7 +37,7 @@ def dice(request):
 
 async def test_a_whole_race(world):
     opened = await world.run(world.host, "race", board="kids")
-    assert re.search(r"Closes <t:\d+:R>.*Par 5\.2 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
+    assert re.search(r"Closes <t:\d+:R>.*Par 5 · 🏃 0 running.*Seed hash: \w{64}", opened, re.S)
     assert labels(world.card) == ["Play"] and world.card.embeds[0].image.url
     guest, third, mod = [await world.enter(m) for m in (world.guest, world.third, world.mod)]
     assert picks(guest) == ["1 → 1", "2 → 🪜 10"]
@@ -47,7 +47,7 @@ async def test_a_whole_race(world):
     assert "0 › 10" in text(guest) and "Turn 2" in text(guest) and guest.flags.ephemeral
     third = await world.finish(world.third, await world.pick(world.third, third, min))
     assert "Your place so far: **1** of 3" in text(third)
-    assert "Better was **2 → 🪜 10**" in text(third)
+    assert "Better was **2 → 🪜 10**" in private(await world.click(world.third, "Review", third))
     assert "Your place so far: **1** of 3" in text(await world.finish(world.guest, guest))
     await world.wait(4)
     assert re.search(r"1 running, 2 finished.*🔺 GUEST.*🟦 THIRD.*⭐ MOD", text(world.card), re.S)

@@ -110,7 +110,7 @@ async def test_a_reset_and_a_purge_cover_races(room):
     for user in (1, 2):
         await room.run(race, user, 6)
     await room.close(race)
-    assert (await room.services.league.stats(room.actor(1), 1)).racing == (1, 1, 1, 0)
+    assert (await room.services.league.stats(room.actor(1), 1)).racing == (1, 1, 1, 0, 0, 0)
     await room.services.moderation.reset(room.actor(9, manager=True), 1)
     assert await room.services.league.stats(room.actor(1), 1) is None
     await room.store.servers.settings(GUILD, 5)

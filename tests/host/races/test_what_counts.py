@@ -117,7 +117,7 @@ async def test_voiding_a_race_leaves_its_finals_title(room):
     assert (await start_final(room, await room.close(race), 1, 2)).ranked
     await room.act(1, actions.leave)
     await room.services.moderation.void(room.actor(9, **MODERATOR), bool, race.number)
-    assert (await room.services.league.stats(room.actor(2), 2)).racing == (0, 0, 1, 1)
+    assert (await room.services.league.stats(room.actor(2), 2)).racing == (0, 0, 1, 1, 0, 0)
 
 
 async def test_nothing_that_was_live_in_a_backup_counts(sqlite_address, tmp_path):
