@@ -71,6 +71,13 @@ class ThrowDiscarded(PlayerEvent):
 
 
 @dataclass(frozen=True)
+class ThrowsLeft(PlayerEvent):
+    """With `pool`, this follows `DiceRolled`. It has the throws that stay for the next roll."""
+
+    throws: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
 class Hop(PlayerEvent):
     start: int
     end: int

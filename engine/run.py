@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.commands import Roll
-from engine.dice import Faces
+from engine.dice import Throws
 from engine.events import DiceRolled, EndCause, Event
 from engine.game import Game, Player, show_throws, try_move
 from engine.phases import Phase
@@ -15,8 +15,8 @@ from engine.rules import Rules
 RUNNER = 0
 MAX_TURNS = 200
 MAX_PAR = 40
-
-Throws = tuple[Faces, ...]
+# The work of valuing a pool grows with the cube of the dice's highest total.
+_HIGHEST_THROW = 20
 
 
 class Turn(NamedTuple):
@@ -26,7 +26,15 @@ class Turn(NamedTuple):
 
 
 def race_rules(usual: Rules) -> Rules:
-    return Rules(dice=usual.dice, finish=usual.finish, choice=True)
+    return Rules(dice=usual.dice, finish=usual.finish, pool=True)
+
+
+def is_for_a_race(rules: Rules) -> bool:
+    """Races were first played with `choice`, and those that are stored stay as they were."""
+    pool = race_rules(rules)
+    if rules == pool:
+        return rules.dice.highest <= _HIGHEST_THROW
+    return rules == replace(pool, pool=False, choice=True)
 
 
 def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:

@@ -5,7 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from engine import Game
-from engine.run import Throws, Turn
+from engine.dice import Throws
+from engine.run import Turn
 from storage.model.match import Forecast, PauseNote, Place
 from storage.model.seats import Review
 
@@ -129,3 +130,5 @@ class RaceRecord(NamedTuple):
     wins: int = 0
     finals: int = 0
     titles: int = 0
+    picks: int = 0
+    best_picks: int = 0
