@@ -22,7 +22,7 @@ _WORDS: dict[Reason | Why, str] = {
     Reason.NO_DOUBLE: N_("You hold no Double. Roll without it."),
     Reason.KEEP_ONE: N_("Keep one of your throws."),
     Reason.NOT_ON_OFFER: N_("That throw is not on offer."),
-    Why.NO_CHOICE: N_("This game is played without `choice`. Use `/roll` alone."),
+    Why.NO_CHOICE: N_("This game has no throws to pick from. Use `/roll` alone."),
     Why.NO_REVIEW: N_("Only its players have a review of this game."),
     Why.NO_GAME: N_("There is no game in this channel."),
     Why.GAME_HERE: N_("There is already a game in this channel."),

@@ -140,4 +140,4 @@ async def test_both_throws_count_as_dice_and_the_bots_pick_is_not_the_players(wo
 
 async def test_keep_in_a_game_without_choice_says_so(world):
     await world.game()
-    assert "without `choice`" in await world.private(world.host, "roll", keep=3)
+    assert "no throws to pick from" in await world.private(world.host, "roll", keep=3)

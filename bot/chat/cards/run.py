@@ -13,6 +13,7 @@ from bot.host.races.runs import Progress
 from bot.text import events as event_words
 from bot.text import picks
 from bot.text.language import N_, _
+from bot.text.position import on_offer
 from bot.text.review import review_lines
 from bot.text.rules import turns_taken
 from bot.text.tallies import days_in_a_row
@@ -68,7 +69,7 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
 def _board(game: Game, picture: bytes) -> Upload:
     square, size = game.current.square, game.board.size
     alt = _("You are on square {square} of {size}.", square=square, size=size)
-    return Upload("board.png", picture, alt)
+    return Upload("board.png", picture, " ".join([alt, *on_offer(game)]))
 
 
 def _aim(game: Game) -> str:
