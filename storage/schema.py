@@ -31,6 +31,7 @@ servers = sa.Table(
     sa.Column("salt_week", sa.Integer),
     sa.Column("salt", sa.LargeBinary),
     _id("role_set_by", nullable=True),
+    _flag("greeted"),
 )
 
 role_holders = sa.Table(
@@ -39,6 +40,18 @@ role_holders = sa.Table(
     _id("guild_id", key=True),
     _id("user_id", key=True),
     _id("role_id", key=True),
+)
+
+# Who topped each week, month and season. `kind` and `subject` are those of its post in `news`.
+champions = sa.Table(
+    "champions",
+    metadata,
+    _id("guild_id", key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    _count("subject", key=True),
+    _id("user_id"),
+    _count("points"),
+    sa.Index("champions_by_user", "user_id"),
 )
 
 bans = sa.Table(
@@ -135,6 +148,7 @@ results = sa.Table(
     sa.Column("won", sa.Boolean, nullable=False),
     sa.Column("turns", sa.Integer),
     sa.Column("points", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("day", sa.Integer, nullable=False, server_default="0"),  # In the server's zone.
     sa.Index("results_by_user", "user_id", "guild_id"),
 )
 
@@ -236,6 +250,9 @@ races = sa.Table(
     _flag("voided"),
     _flag("too_short"),
     _flag("restored"),
+    sa.Column("result_day", sa.Integer),  # The server's day when it closed.
+    sa.Column("night", sa.Integer),
+    sa.Column("title", sa.Text),
     sa.Index(
         "races_one_live",
         "channel_id",
@@ -244,6 +261,7 @@ races = sa.Table(
         postgresql_where=_IN_A_CHANNEL,
     ),
     sa.Index("races_one_a_day", "guild_id", "day", unique=True),
+    sa.Index("races_one_a_night", "guild_id", "night", unique=True),
     sa.Index("races_by_number", "guild_id", "number", unique=True),
     sa.Index("races_by_channel", "channel_id", "number"),
 )

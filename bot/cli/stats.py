@@ -13,7 +13,7 @@ from storage.admin.usage import present, usage
 from storage.db.address import Address, StorageError
 from storage.db.database import Database
 from storage.db.migrate import explaining, is_current
-from storage.model.league import DAY, date_of, week_of
+from storage.model.calendar import DAY, date_of, week_of
 
 commands = typer.Typer()
 
@@ -38,7 +38,10 @@ async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
 
     async def periods(newest: int, length: int, number: int) -> list[dict[str, Any]]:
         return [
-            {"date": date_of(day), **(await usage(database, range(day, day + length)))._asdict()}
+            {
+                "date": str(date_of(day)),
+                **(await usage(database, range(day, day + length)))._asdict(),
+            }
             for day in range(newest, newest - number * length, -length)
         ]
 
@@ -50,7 +53,7 @@ async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
                 "now": (await present(database))._asdict(),
                 "total": (await usage(database))._asdict(),
                 "days": await periods(int(now // DAY), 1, days),
-                "weeks": await periods(week_of(now), 7, weeks),
+                "weeks": await periods(week_of(int(now // DAY)), 7, weeks),
             }
     finally:
         await database.close()

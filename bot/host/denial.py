@@ -56,6 +56,7 @@ class Why(Enum):
     DAILY_STILL_OPEN = auto()
     TOOK_TOO_LONG = auto()
     NO_SUCH_SEASON = auto()
+    NO_SUCH_TIME_ZONE = auto()
     STILL_SEATED = auto()
     NEWS_UNWRITABLE = auto()
     NO_RACE = auto()

@@ -32,8 +32,6 @@ from bot.host.servers.boards import Boards
 from bot.host.servers.configuration import Configuration
 from bot.host.servers.log_entries import Log
 from bot.host.servers.settings_cache import SettingsCache
-from storage.model.league import week_of
-from storage.model.owed import Item, Topic
 from storage.store import Store
 
 
@@ -51,7 +49,7 @@ class Services:
         self.log = log = Log(owed, time)
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
-        self.configuration = Configuration(settings, boards, store.champions, log)
+        self.configuration = Configuration(settings, boards, store.champions, log, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
@@ -63,10 +61,10 @@ class Services:
         self.races = races = Races(store.races, games, odds, chance, boards, access, time, log)
         self.runs = runs = Runs(store, races, access, chance, time, log)
         finals = Finals(store, races, games, access, time)
-        RaceDeadlines(races, store.races, finals, owed, scheduler, time)
+        race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.in_play = InPlay(games, races, runs, access, time)
 
-        self.league = League(store.standings, store.servers, time.calendar)
+        self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)
         self.champion_role = ChampionRole(store.champions, self.league, settings)
         self.history = history = History(store, races, workers)
@@ -74,10 +72,12 @@ class Services:
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
+        self.configuration.changes.subscribe(race_deadlines.look_soon)
+        self.configuration.changes.subscribe(owed.look_soon)
 
     def _follow(self, change: Change) -> None:
         match = change.match
         if change.actor:
             self.admission.note_move(change.actor.user_id)
-        if match.points is not None and match.clock.ended_at:
-            self.owed.expect(Item(match.place.guild_id, Topic.WEEK, week_of(match.clock.ended_at)))
+        if match.points is not None:
+            self.owed.look_soon(match.place.guild_id)

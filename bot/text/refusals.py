@@ -114,10 +114,12 @@ _WORDS: dict[Reason | Why, str] = {
     Why.NO_FINISHED_GAME: N_("No game has finished in this channel yet. Pick one from `/history`."),
     Why.NOT_OVER_YET: N_("Number {number} is not over yet. Try again once it is."),
     Why.DAILY_STILL_OPEN: N_(
-        "That is today's daily race, which is open until midnight UTC. Try again once it has "
-        "closed."
+        "That is today's daily race, which is open until midnight. Try again once it has closed."
     ),
     Why.TOOK_TOO_LONG: N_("That took over {seconds} seconds, so I stopped it. Try again later."),
+    Why.NO_SUCH_TIME_ZONE: N_(
+        "I do not know that time zone. Write it like `Europe/Paris` or `America/New_York`."
+    ),
     Why.NO_SUCH_SEASON: N_("This server is in season {season}. Pick that one or an earlier one."),
     Why.NEWS_UNWRITABLE: N_(
         "Nothing was changed: to post in that news channel I need these permissions there: "

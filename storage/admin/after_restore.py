@@ -15,9 +15,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, upsert
-from storage.model.league import week_of
+from storage.model.calendar import week_of
 from storage.schema import games, notes, races, role_holders
-from storage.servers.owed import owe_week
+from storage.servers.owed import calendar_of, owe_week
 
 _NOTE = "restored"
 
@@ -48,7 +48,8 @@ async def settle(database: Database, now: float) -> None:
         for guild_id, user_id, role_id in json.loads(found[0].value):
             row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}
             await connection.execute(upsert(connection, role_holders).on_conflict_do_nothing(), row)
-            await owe_week(connection, guild_id, week_of(now))
+            today = (await calendar_of(connection, guild_id)).day_at(now)
+            await owe_week(connection, guild_id, week_of(today))
 
 
 async def _unrank_live_games(connection: AsyncConnection) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from storage.db.database import Database
-from storage.model.league import DAY
+from storage.model.calendar import DAY
 from storage.schema import games, races, runs, seats, servers
 
 # A Discord id holds the milliseconds since the start of 2015, shifted left by 22 bits.

@@ -9,11 +9,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.events import PlayerId
 from storage.db.database import upsert
 from storage.league import points
-from storage.model.league import Period, Result, Standing, week_of
+from storage.model.calendar import week_of
+from storage.model.league import Period, Result, Standing
 from storage.model.match import Match
 from storage.model.seats import Review
 from storage.schema import luck, results, rivals, runs, standings
-from storage.servers.owed import owe_week
+from storage.servers.owed import calendar_of, owe_week
 from storage.servers.servers import lock_server
 
 
@@ -49,17 +50,24 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
     await add_counts(connection, match, scored, match.seats.played.values(), 1)
     if not scored:
         return
+    day = (await calendar_of(connection, guild_id)).day_at(now)
     losers = [result.user_id for result in scored if not result.won]
     for place, result in enumerate(scored):
         if result.won:
             earned = await points.earn(
-                connection, server, match.id, week_of(now), result.user_id, losers, scoring.cap
+                connection, server, match.id, week_of(day), result.user_id, losers, scoring.cap
             )
             scored[place] = result._replace(points=earned)
-            await owe_week(connection, guild_id, week_of(now))
-    game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "ended_at": now}
+            await owe_week(connection, guild_id, week_of(day))
+    game = {
+        "game_id": match.id,
+        "guild_id": guild_id,
+        "season": server.season,
+        "ended_at": now,
+        "day": day,
+    }
     await connection.execute(results.insert(), [game | result._asdict() for result in scored])
-    await _add_standings(connection, guild_id, scored, scoring, Period.keys(now, server.season))
+    await _add_standings(connection, guild_id, scored, scoring, Period.keys(day, server.season))
 
 
 async def crown(connection: AsyncConnection, match: Match, scoring: Scoring, crowned: bool) -> None:

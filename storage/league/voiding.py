@@ -13,7 +13,8 @@ from storage.db.database import Database, lock_people
 from storage.league import points
 from storage.league.race_results import tally_race
 from storage.league.results import Scoring, add_counts, crown, standing_row
-from storage.model.league import DAY, RACES, Period, Result, Standing, week_of
+from storage.model.calendar import week_of
+from storage.model.league import RACES, Period, Result, Standing
 from storage.model.log_entry import LogEntry
 from storage.model.match import Match
 from storage.model.race import Race
@@ -46,7 +47,7 @@ class Voiding:
             await connection.execute(results.delete().where(its))
             for row in rows:
                 if row.won:
-                    week = week_of(row.ended_at)
+                    week = week_of(row.day)
                     await points.take_back(
                         connection, guild_id, match.id, week, row.user_id, scoring.cap
                     )
@@ -59,10 +60,10 @@ class Voiding:
             if not await _mark(connection, races, guild_id, race.id):
                 return False
             await owe_log_entry(connection, entry)
-            query = sa.select(*races.c["winner", "ended_at", "season"]).filter_by(id=race.id)
-            winner, ended_at, season = (await connection.execute(query)).one()
+            query = sa.select(*races.c["winner", "result_day", "season"]).filter_by(id=race.id)
+            winner, day, season = (await connection.execute(query)).one()
             if race.counted:
-                periods = Period.keys(ended_at, season)
+                periods = Period.keys(day, season)
                 await tally_race(connection, race, winner, periods, -1)
                 empty = standings.delete().filter_by(guild_id=guild_id, wins=0, games=0)
                 await connection.execute(
@@ -86,10 +87,10 @@ async def _add_up_again(
     A streak or a fastest win cannot be undone by subtracting.
     """
     theirs = {"guild_id": guild_id, "user_id": voided.user_id}
-    query = sa.select(*results.c["ended_at", "season", "user_id", "won", "turns", "points"])
+    query = sa.select(*results.c["day", "season", "user_id", "won", "turns", "points"])
     query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
     totals = await asyncio.to_thread(_totals, (await connection.execute(query)).all(), scoring)
-    periods = standings.c.period.in_({*totals, *Period.keys(voided.ended_at, voided.season)})
+    periods = standings.c.period.in_({*totals, *Period.keys(voided.day, voided.season)})
     await connection.execute(standings.delete().filter_by(**theirs).where(periods))
     if rows := [standing_row(guild_id, *each) for each in totals.items()]:
         await connection.execute(standings.insert(), rows)
@@ -97,10 +98,10 @@ async def _add_up_again(
 
 def _totals(rows: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
     in_period = defaultdict[str, list[Result]](list)
-    periods = cache(lambda day, season: Period.keys(day * DAY, season))
-    for ended_at, season, *rest in rows:
+    periods = cache(Period.keys)
+    for day, season, *rest in rows:
         result = Result(*rest)
-        for period in periods(ended_at // DAY, season):
+        for period in periods(day, season):
             in_period[period].append(result)
     # Periods often hold the same results, such as all time and a first season.
     total = cache(lambda some: reduce(scoring.add, some, Standing(some[0].user_id)))

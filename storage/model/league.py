@@ -1,13 +1,12 @@
-"""Leaderboards and statistics. Weeks start on Monday; all is UTC."""
+"""Leaderboards and statistics."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from storage.model.calendar import date_of, month_of
 from storage.model.race import RaceRecord
 
-DAY = 86_400
 # Races have standings of their own, under periods whose names begin with this.
 RACES = "races:"
 
@@ -20,32 +19,22 @@ class Period(StrEnum):
     LAST_WEEK = "last week"
     LAST_MONTH = "last month"
 
-    def key(self, now: float, season: int) -> str:
-        """The stored name of the period, as seen from this moment."""
-        day = datetime.fromtimestamp(now, UTC)
+    def key(self, day: int, season: int) -> str:
+        """The stored name of the period, as seen from this day."""
         match self:
             case Period.WEEK | Period.LAST_WEEK:
-                year, week, _ = (day - timedelta(weeks=self is Period.LAST_WEEK)).isocalendar()
+                year, week, _ = date_of(day - 7 * (self is Period.LAST_WEEK)).isocalendar()
                 return f"{year}-W{week:02}"
             case Period.MONTH:
-                return f"{day:%Y-%m}"
+                return f"{date_of(day):%Y-%m}"
             case Period.LAST_MONTH:
-                return f"{day - timedelta(days=day.day):%Y-%m}"
+                return f"{date_of(month_of(day) - 1):%Y-%m}"
         return f"season-{season}" if self is Period.SEASON else "all"
 
     @classmethod
-    def keys(cls, now: float, season: int) -> list[str]:
-        """The stored names of all the periods that a result at this moment counts in."""
-        return [period.key(now, season) for period in (cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL)]
-
-
-def date_of(day: int) -> str:
-    return f"{datetime.fromtimestamp(day * DAY, UTC):%Y-%m-%d}"
-
-
-def week_of(now: float) -> int:
-    """The week's Monday, in days from 1 January 1970. That day was a Thursday, hence the 3."""
-    return (int(now // DAY) + 3) // 7 * 7 - 3
+    def keys(cls, day: int, season: int) -> list[str]:
+        """The names of all the periods that a result of this day counts in."""
+        return [period.key(day, season) for period in (cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL)]
 
 
 class Ranking(StrEnum):

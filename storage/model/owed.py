@@ -11,6 +11,10 @@ class Topic(StrEnum):
     RACE = "race"  # The race's id.
     DAY = "day"  # The daily race's id.
     WEEK = "week"  # The week's Monday.
+    MONTH = "month"  # The month's first day.
+    NIGHT_NOTICE = "night notice"  # The game night's day.
+    NIGHT = "night"  # The game night's day.
+    HELLO = "hello"  # Always 0.
     ROLE = "role"  # The week's Monday.
     SEASON = "season"  # The season's number.
     LOG = "log"  # Its place in the server's queue.

@@ -45,6 +45,8 @@ class Race:
     seed: str = field(repr=False)
     closes_at: float
     day: int | None = None
+    night: int | None = None  # The day of the scheduled game night that it is.
+    title: str | None = None
     host: Runner = field(default_factory=Runner)
     final: bool = False
     holds: bool = False

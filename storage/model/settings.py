@@ -4,6 +4,19 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine import Rules
+from storage.model.calendar import Calendar
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameNight:
+    """`weekday` is 0 for Monday, and `minutes` count from midnight, in the server's time zone."""
+
+    weekday: int
+    minutes: int
+    channel_id: int
+    parent_id: int | None = None
+    ping_role: int | None = None
+    name: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +39,8 @@ class ServerSettings:
     timer: int = 60
     longest_timer: int = 300
     language: str = "en"
+    calendar: Calendar = field(default_factory=Calendar)
+    game_night: GameNight | None = None
     damaged: tuple[str, ...] = ()
 
     @property

@@ -20,7 +20,7 @@ Judge = Callable[[Race, tuple[int, ...]], Verdict]
 
 
 async def record_race(
-    connection: AsyncConnection, race: Race, date: float, season: int, judge: Judge
+    connection: AsyncConnection, race: Race, day: int, season: int, judge: Judge
 ) -> None:
     here, guild_id = runs.c.race_id == race.id, race.place.guild_id
     if not await connection.scalar(sa.select(sa.exists().where(here, IN_THE_RACE))):
@@ -41,5 +41,5 @@ async def record_race(
             runs.update().where(here).filter_by(number=champion).values(champion=True)
         )
     if counted and winner:
-        await tally_race(connection, race, winner, Period.keys(date, season), 1)
+        await tally_race(connection, race, winner, Period.keys(day, season), 1)
     await owe(connection, Item(guild_id, Topic.DAY if race.day else Topic.RACE, race.id), 0)

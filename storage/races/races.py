@@ -16,7 +16,7 @@ from storage.model.scope import Scope
 from storage.races.closing import Judge, record_race
 from storage.schema import games, names, races, runs
 from storage.servers.opening import hosted, is_held, next_number
-from storage.servers.owed import owe_log_entry
+from storage.servers.owed import calendar_of, owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
 
 LIVE = races.c.ended_at.is_(None)
@@ -25,7 +25,7 @@ NO_PAUSE_NOTE = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
 _AS_THEY_ARE = (
     *("id", "number", "board_name", "par", "seed", "closes_at", "day", "final", "holds"),
     *("paused_at", "card_id", "entered", "ended_at", "stopped", "counted", "voided"),
-    *("unranked", "too_short", "restored"),
+    *("unranked", "too_short", "restored", "night", "title"),
 )
 _RACES = sa.select(
     *(column for column in races.c if column is not races.c.course), runs.c.user_id, names.c.name
@@ -166,7 +166,15 @@ class RaceStore:
         async with self._database.write() as connection:
             await lock_people(connection)
             season = (await lock_server(connection, race.place.guild_id)).season
-            ended = {"ended_at": date, "stopped": not judge, "season": season, "holds": False}
+            # A daily belongs to its own day, however late it is closed.
+            day = race.day or (await calendar_of(connection, race.place.guild_id)).day_at(date)
+            ended = {
+                "ended_at": date,
+                "result_day": day,
+                "stopped": not judge,
+                "season": season,
+                "holds": False,
+            }
             ending = ending.values(ended | NO_PAUSE_NOTE | {"paused_at": None})
             if not (await connection.execute(ending)).rowcount:
                 return False
@@ -180,7 +188,7 @@ class RaceStore:
             taken_out = runs.update().filter_by(race_id=race.id, state=RunState.OUT)
             await connection.execute(taken_out.values(taken_out_by=None))
             if judge:
-                await record_race(connection, race, date, season, judge)
+                await record_race(connection, race, day, season, judge)
         return True
 
     async def _set(self, race_id: int, **values: object) -> None:

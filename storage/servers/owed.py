@@ -11,14 +11,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, lock_people, upsert, within
-from storage.model.league import DAY
+from storage.model.calendar import Calendar, next_month
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Contents, Item, Topic
 from storage.model.scope import Scope
+from storage.model.settings import ServerSettings
 from storage.schema import news, servers
 
-# Seconds to wait after a week ends, so that a win from just before midnight is saved first.
-_GRACE = 60
+# Seconds to wait after a week or month ends. Its last daily can run two minutes past midnight.
+_GRACE = 180
 
 
 async def owe(
@@ -28,9 +29,45 @@ async def owe(
     await connection.execute(upsert(connection, news).on_conflict_do_nothing(), row)
 
 
+async def calendar_of(connection: AsyncConnection, guild_id: int) -> Calendar:
+    return (await _settings_of(connection, guild_id)).calendar
+
+
+async def _settings_of(connection: AsyncConnection, guild_id: int) -> ServerSettings:
+    stored = await connection.scalar(sa.select(servers.c.settings).filter_by(guild_id=guild_id))
+    return codec.decode_settings(stored or b"{}")
+
+
 async def owe_week(connection: AsyncConnection, guild_id: int, week: int) -> None:
+    calendar = await calendar_of(connection, guild_id)
     for kind in (Topic.WEEK, Topic.ROLE):
-        await owe(connection, Item(guild_id, kind, week), (week + 7) * DAY + _GRACE)
+        item = Item(guild_id, kind, week)
+        await owe(connection, item, _end_of(item, calendar))
+
+
+async def owe_month(connection: AsyncConnection, guild_id: int, month: int) -> None:
+    item = Item(guild_id, Topic.MONTH, month)
+    await owe(connection, item, _end_of(item, await calendar_of(connection, guild_id)))
+
+
+async def follow_calendar(connection: AsyncConnection, guild_id: int, calendar: Calendar) -> None:
+    """After a change of time zone, the running week and month end by the new one."""
+    query = sa.select(news.c.kind, news.c.subject).filter_by(guild_id=guild_id)
+    of_periods = news.c.kind.in_([Topic.WEEK, Topic.ROLE, Topic.MONTH])
+    for kind, subject in (await connection.execute(query.where(of_periods))).all():
+        item = Item(guild_id, Topic(kind), subject)
+        if _day_after(item) > calendar.not_before:
+            await connection.execute(
+                news.update().where(_is(item)).values(due_at=_end_of(item, calendar))
+            )
+
+
+def _day_after(item: Item) -> int:
+    return next_month(item.subject) if item.kind is Topic.MONTH else item.subject + 7
+
+
+def _end_of(item: Item, calendar: Calendar) -> float:
+    return calendar.moment(_day_after(item)) + _GRACE
 
 
 async def owe_next(
@@ -50,8 +87,7 @@ async def owe_log_entry(connection: AsyncConnection, entry: LogEntry | None) -> 
     if entry is None:
         return
     guild_id, deed, people = entry
-    stored = await connection.scalar(sa.select(servers.c.settings).filter_by(guild_id=guild_id))
-    settings = codec.decode_settings(stored or b"{}")
+    settings = await _settings_of(connection, guild_id)
     # A change of settings also goes to the old log channel, so that nobody can turn the log off or
     # move it without leaving a trace.
     old = deed.settings[0].log_channel if deed.settings else None

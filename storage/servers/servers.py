@@ -10,11 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import codec
 from storage.db.database import Database, lock_people, upsert
 from storage.errors import Banned
+from storage.model.calendar import Calendar
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Item, Topic
 from storage.model.settings import Ban, ServerSettings
-from storage.schema import bans, names, servers
-from storage.servers.owed import owe, owe_log_entry
+from storage.schema import bans, names, races, servers
+from storage.servers.owed import follow_calendar, owe, owe_log_entry
 
 
 async def lock_server(connection: AsyncConnection, guild_id: int, **values: object) -> Any:
@@ -89,6 +90,9 @@ class ServerStore:
             old = codec.decode_settings((await lock_server(connection, guild_id)).settings)
             new = replace(change(old), damaged=())
             await lock_server(connection, guild_id, settings=codec.encode_settings(new))
+            if new.calendar != old.calendar:
+                await follow_calendar(connection, guild_id, new.calendar)
+                await _move_midnight(connection, guild_id, new.calendar)
             if entry:
                 deed = replace(entry.deed, settings=(old, new))
                 await owe_log_entry(connection, entry._replace(deed=deed))
@@ -152,3 +156,9 @@ class ServerStore:
 
 def _ban(guild_id: int, user_id: int) -> sa.ColumnElement[bool]:
     return (bans.c.guild_id == guild_id) & (bans.c.user_id == user_id)
+
+
+async def _move_midnight(connection: AsyncConnection, guild_id: int, calendar: Calendar) -> None:
+    """Today's daily race ends by the new time zone, which may be at once."""
+    today = races.update().filter_by(guild_id=guild_id, day=calendar.not_before, ended_at=None)
+    await connection.execute(today.values(closes_at=calendar.moment(calendar.not_before + 1)))

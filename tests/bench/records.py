@@ -42,7 +42,9 @@ def fill(path):
             "luck VALUES (1, ?, ?, 9)": ((user, what) for user in totals for what in met),
             "bans VALUES (1, ?, NULL)": ((1000 + 50 * n,) for n in range(BANNED)),
             "standings VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)": (
-                (key, *each) for key in Period.keys(NOW, 1) for each in totals.values()
+                (key, *each)
+                for key in Period.keys(int(NOW // 86_400), 1)
+                for each in totals.values()
             ),
         }.items():
             db.executemany(f"INSERT INTO {into}", rows)
@@ -66,7 +68,7 @@ async def main(path):
         for name, page in (("first", 1), ("middle", PLAYERS // 21), ("last", PLAYERS)):
             pages = (
                 records.page(1, key, by, page, reader, NOW)
-                for key in Period.keys(NOW, 1)
+                for key in Period.keys(int(NOW // 86_400), 1)
                 for by in Ranking
                 for reader in readers
             )

@@ -58,7 +58,7 @@ async def test_an_option_that_a_run_cannot_follow_is_refused(world, kind):
 async def test_todays_daily_is_open_until_midnight(world):
     await begin(world, "daily")
     for command in ("replay", "verify", "snakesmod void"):
-        assert "open until midnight UTC" in await world.private(world.mod, command, game=1)
+        assert "open until midnight" in await world.private(world.mod, command, game=1)
 
 
 async def test_a_voided_race_is_not_shown_as_a_win(world):

@@ -6,7 +6,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from storage.model.league import DAY, week_of
+from storage.model.calendar import DAY, week_of
 from storage.schema import servers
 from tests.chat.world import private, text
 from tests.storage.matches import store_win
@@ -20,7 +20,7 @@ async def beats(world, winner, loser):
 
 async def until_monday(world):
     now = world.env.now().timestamp()
-    await world.wait((week_of(now) + 7) * DAY + 90 - now)
+    await world.wait((week_of(int(now // DAY)) + 7) * DAY + 210 - now)
 
 
 def menus(message):

@@ -2,7 +2,8 @@ import pytest
 
 from storage import schema
 from storage.admin.erasure import StillSeated
-from storage.model.league import DAY, Period, Ranking, week_of
+from storage.model.calendar import DAY, week_of
+from storage.model.league import Period, Ranking
 from storage.model.scope import Shard
 from tests.storage.matches import NOW, new_match, store_win
 
@@ -68,12 +69,12 @@ async def test_stats(played):
 
 
 def test_weeks_start_on_monday_in_utc():
-    monday = 1_767_571_200
+    monday = 1_767_571_200 // DAY
     assert [Period.WEEK.key(monday + second, 1) for second in (-1, 0)] == ["2026-W01", "2026-W02"]
     assert Period.MONTH.key(monday, 1) == "2026-01"
     assert [Period.LAST_WEEK.key(monday + s, 1) for s in (-1, 0)] == ["2025-W52", "2026-W01"]
     assert Period.LAST_MONTH.key(monday, 1) == "2025-12"
-    assert [week_of(monday + s) * DAY - monday for s in (-1, 0)] == [-7 * DAY, 0]
+    assert [week_of(monday + s) - monday for s in (-1, 0)] == [-7, 0]
 
 
 async def test_forgetting_spans_servers_and_leaves_the_others_whole(played):

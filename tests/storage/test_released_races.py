@@ -12,7 +12,8 @@ from bot.host.runtime.bot_time import BotTime
 from bot.host.services import Services
 from engine.strategy import Level
 from storage.admin.transfer import copy_database
-from storage.model.league import DAY, Ranking
+from storage.model.calendar import DAY
+from storage.model.league import Ranking
 from storage.model.owed import Topic
 from tests.host.room import GUILD, Room
 from tests.storage.test_released import restore

@@ -10,7 +10,8 @@ import pytest
 
 from bot.host.games.ranking import SCORING
 from storage import schema
-from storage.model.league import DAY, Ranking
+from storage.model.calendar import DAY
+from storage.model.league import Ranking
 from tests.storage.matches import NOW, store_win
 from tests.storage.rerun import migration, rerun
 

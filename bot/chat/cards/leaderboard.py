@@ -10,7 +10,8 @@ from bot.host.league import table
 from bot.text import tallies
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import turns_taken
-from storage.model.league import Listing, Page, Period, Ranking, Standing, date_of
+from storage.model.calendar import date_of
+from storage.model.league import Listing, Page, Period, Ranking, Standing
 
 RANKINGS = {
     Ranking.WINS: N_("Most wins"),

@@ -13,7 +13,7 @@ from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
 from engine import Game
 from engine.rollers import seed_hash
-from storage.model.league import date_of
+from storage.model.calendar import date_of
 from storage.model.race import Field, Placing, Race, Runner
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}

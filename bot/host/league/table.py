@@ -6,18 +6,27 @@ from dataclasses import replace
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.races.streaks import daily_streak
+from bot.host.servers.settings_cache import SettingsCache
 from storage.league.standings import StandingStore
-from storage.model.league import DAY, Listing, Page, Period, Ranking, Stats
+from storage.model.league import Listing, Page, Period, Ranking, Stats
 from storage.servers.servers import ServerStore
 
 
 class League:
     def __init__(
-        self, stored: StandingStore, servers: ServerStore, now: Callable[[], float]
+        self,
+        stored: StandingStore,
+        servers: ServerStore,
+        settings: SettingsCache,
+        now: Callable[[], float],
     ) -> None:
         self._stored = stored
         self._servers = servers
+        self._settings = settings
         self._now = now
+
+    async def today(self, guild_id: int) -> int:
+        return await self._settings.today(guild_id, self._now())
 
     async def leaderboard(
         self, actor: Actor, by: Ranking, period: Period, season: int | None, page: int
@@ -27,12 +36,12 @@ class League:
             raise Denied(Why.NO_SUCH_SEASON, season=current)
         await self._note_name(actor)
         listing = Listing(by, period, season or current)
-        key = period.key(self._now(), listing.season)
+        key = period.key(await self.today(actor.guild_id), listing.season)
         found = await self._stored.page(actor.guild_id, key, by, page, actor.user_id, self._now())
         return listing, found
 
     async def of_week(self, guild_id: int, monday: int) -> Page:
-        return await self._by_points(guild_id, Period.WEEK.key(monday * DAY, 0))
+        return await self._by_points(guild_id, Period.WEEK.key(monday, 0))
 
     async def of_season(self, guild_id: int, season: int) -> Page:
         return await self._by_points(guild_id, Period.SEASON.key(0, season))
@@ -44,7 +53,7 @@ class League:
         await self._note_name(actor)
         stats = await self._stored.stats(actor.guild_id, user_id, actor.user_id)
         days = await self._stored.days_run(actor.guild_id, user_id)
-        streak = daily_streak(days, int(self._now() // DAY))
+        streak = daily_streak(days, await self.today(actor.guild_id))
         has_played = (
             stats.standing.games or stats.picks or stats.computer_games or any(stats.racing)
         )

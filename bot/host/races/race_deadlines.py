@@ -38,8 +38,19 @@ class RaceDeadlines:
         self._in_channel = Kind("race", Priority.PEOPLE_WAIT, self._do_what_is_due)
         # A daily stops taking runners and picks by itself, so writing its result can wait.
         self._daily = Kind("daily race", Priority.HOUSEKEEPING, self._do_what_is_due)
+        self._looking = Kind("daily races", Priority.PEOPLE_WAIT, self._look)
         scheduler.fill_from(self._take_up)
         races.changes.subscribe(self._follow)
+
+    def look_soon(self, guild_id: int) -> None:
+        """A change of the server's time zone moves the end of its daily race."""
+        self._scheduler.set(Timer(self._looking, guild_id, None), self._now())
+
+    async def _look(self, timer: Timer, _reach: Reach) -> None:
+        for race in await self._stored.live(timer.guild_id):
+            if race.day:
+                async with self._races.cache.writing(race.id):
+                    self._set_timer(race)
 
     async def _take_up(self, scope: Scope, heard_at: float) -> None:
         for race, saved_at in await self._stored.unsettled(scope):

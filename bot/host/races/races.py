@@ -13,7 +13,7 @@ from bot.host.games.live_games import MOST_HOSTED, Games
 from bot.host.games.odds_cache import OddsCache
 from bot.host.games.ranking import is_long_enough
 from bot.host.races.judging import closing_time, judge
-from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
+from bot.host.runtime.bot_time import MINUTE, BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
@@ -93,12 +93,12 @@ class Races:
 
     async def daily(self, actor: Actor) -> Race:
         """The server's race of the day, opened by whoever asks first."""
-        await self._access.settings_if_allowed(actor, daily=True)
-        day = self._time.today()
+        calendar = (await self._access.settings_if_allowed(actor, daily=True)).calendar
+        day = calendar.day_at(self._time.calendar())
         if not (race := await self._stored.of_day(actor.guild_id, day)):
             board = await self._boards.of_day(actor.guild_id, day)
             race, course = await self._prepare(actor, board, Rules())
-            race = replace(race, day=day, closes_at=(day + 1) * DAY)
+            race = replace(race, day=day, closes_at=calendar.moment(day + 1))
             with suppress(Outdated, Repeated):
                 await self._store(race, course)
             race = await self._stored.of_day(actor.guild_id, day)
@@ -112,7 +112,7 @@ class Races:
         return await self._stored.in_channel(actor.channel_id)
 
     async def of_today(self, guild_id: int) -> Race | None:
-        return await self._stored.of_day(guild_id, self._time.today())
+        return await self._stored.of_day(guild_id, await self._access.today(guild_id))
 
     async def live_on(self, guild_id: int) -> list[Race]:
         return await self._stored.live(guild_id)
@@ -198,8 +198,7 @@ class Races:
             if self._time.now() < closing_time(deadline, await self._stored.last_move(race)):
                 self.changes.tell(race)
                 return race
-            # A day's result belongs to that day's week, however late it is written.
-            date = (race.day + 1) * DAY - 1 if race.day else self._time.calendar()
+            date = race.closes_at - 1 if race.day else self._time.calendar()
             return await self._write(race, self._stored.close(race, date, judge))
 
     async def note_card(self, race_id: int, message_id: int) -> None:

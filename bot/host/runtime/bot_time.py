@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from storage.model.league import DAY as DAY
+from storage.model.calendar import DAY as DAY
 from storage.model.match import Match
 from storage.model.race import Race
 
@@ -34,13 +34,9 @@ class BotTime:
         """For dates: the time at Discord, which is what players' clocks show too."""
         return self.now() + self.skew
 
-    def today(self) -> int:
-        """The day in UTC, counted from 1970."""
-        return int(self.calendar() // DAY)
-
     def deadline(self, race: Race) -> float:
         """When the race closes, by Discord's clock, for showing a countdown."""
-        return (race.day + 1) * DAY if race.day else race.closes_at + self.skew
+        return race.closes_at if race.day else race.closes_at + self.skew
 
     @property
     def skew(self) -> float:

@@ -71,11 +71,6 @@ class Owed:
         """Call this after a save that may have made something owed, even if the save failed."""
         self._scheduler.set_no_later(Timer(self._looking, guild_id, None), self._time.now())
 
-    def expect(self, item: Item) -> None:
-        """A cheaper `look_soon`, for an item that many saves make owed."""
-        if item.kind in self._duties and not self._scheduler.is_set(self._timer(item)):
-            self.look_soon(item.guild_id)
-
     async def look_at(self, scope: Scope) -> list[Item]:
         """Deletes what has expired, sets the timers of the rest, and returns the rest."""
         now, skew = self._time.calendar(), self._time.skew

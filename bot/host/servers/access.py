@@ -44,5 +44,9 @@ class Access:
     async def is_allowed_here(self, actor: Actor) -> bool:
         return is_allowed(actor, await self._settings.get(actor.guild_id))
 
+    async def today(self, guild_id: int) -> int:
+        """By the server's own calendar."""
+        return await self._settings.today(guild_id, self._date())
+
     async def is_banned(self, guild_id: int, user_id: int) -> bool:
         return await self._servers.is_banned(guild_id, user_id, self._date())

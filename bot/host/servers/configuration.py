@@ -1,14 +1,17 @@
 """Checks and makes a manager's changes to a server's settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
+from bot.host.servers import time_zones
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
+from engine.observers import Observers
 from storage.league.champions import Champions
 from storage.model.settings import ServerSettings
 
@@ -26,7 +29,11 @@ class Configuration:
         boards: Boards,
         champions: Champions,
         log: Log,
+        now: Callable[[], float],
     ) -> None:
+        # Told the id of each server whose settings may have changed.
+        self.changes = Observers[int]()
+        self._now = now
         self._champions = champions
         self._log = log
         self._settings = settings
@@ -40,6 +47,7 @@ class Configuration:
         *,
         allow: int | None = None,
         disallow: int | None = None,
+        time_zone: str | None = None,
         clear: str | None = None,
         objection: Denied | None = None,
     ) -> ServerSettings:
@@ -55,7 +63,12 @@ class Configuration:
         if game.board:
             game = replace(game, board=(await self._boards.find(actor, game.board)).name)
 
+        zone = None if time_zone is None else time_zones.named(time_zone)
+
         def change(old: ServerSettings) -> ServerSettings:
+            old = replace(
+                old, calendar=old.calendar.moved_to(zone or old.calendar.zone, self._now())
+            )
             return replace(
                 _with_channels(game.over(_cleared(old, clear)), allow, disallow), **values
             )
@@ -71,8 +84,11 @@ class Configuration:
             await self._champions.note_chooser(actor.guild_id, new.champion_role and actor.user_id)
         if new == old and not (clear and old.damaged):
             return old
-        with self._log.entry(actor, Act.SETTINGS) as entry:
-            return await self._settings.change(actor.guild_id, change, entry)
+        try:
+            with self._log.entry(actor, Act.SETTINGS) as entry:
+                return await self._settings.change(actor.guild_id, change, entry)
+        finally:
+            self.changes.tell(actor.guild_id)
 
 
 def _with_channels(old: ServerSettings, allow: int | None, disallow: int | None) -> ServerSettings:

@@ -33,6 +33,9 @@ class SettingsCache:
                 self._known[guild_id] = settings
         return settings
 
+    async def today(self, guild_id: int, now: float) -> int:
+        return (await self.get(guild_id)).calendar.day_at(now)
+
     def known_language(self, guild_id: int | None) -> str | None:
         """The server's language if it is cached, for an answer that cannot wait for the
         database."""
