@@ -2,9 +2,19 @@
 
 from bot.picture.animation import replay
 from bot.picture.backgrounds import keep, paint
+from bot.picture.podium import Placed, draw_podium
 from bot.picture.still import draw, is_prepared
 
-__all__ = ["TOKEN_SYMBOLS", "draw", "is_prepared", "keep", "paint", "replay"]
+__all__ = [
+    "TOKEN_SYMBOLS",
+    "Placed",
+    "draw",
+    "draw_podium",
+    "is_prepared",
+    "keep",
+    "paint",
+    "replay",
+]
 
 # The emoji for each player's token, in the order in which the `tokens` module paints them.
 TOKEN_SYMBOLS: tuple[str, ...] = ("🔺", "🟦", "⭐", "💚", "🟣", "🔶")

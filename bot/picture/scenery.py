@@ -20,13 +20,15 @@ def draw_jungle(pen: Pen, grid: Grid) -> None:
         (5 + 330j, 30 + 70j, 16, 1),
         (52 + 340j, 26 + 170j, -16, 2),
     ):
-        _fern(pen, root, tip, bow, LEAVES[shade])
+        draw_fern(pen, root, tip, bow, LEAVES[shade])
     random = Random(grid.size)
     for colour in LEAVES[:2]:
         for square in range(grid.size + 1, grid.rows * grid.columns + 1):
             root = grid.corner(square) + complex(grid.width * random.random(), grid.height * 1.2)
             tip = root + grid.height * complex(random.uniform(-0.7, 0.7), -random.uniform(0.9, 1.2))
-            _fern(pen, root, complex(min(tip.real, WIDTH), tip.imag), grid.height * 0.12, colour)
+            draw_fern(
+                pen, root, complex(min(tip.real, WIDTH), tip.imag), grid.height * 0.12, colour
+            )
 
 
 def draw_workers(pen: Pen, grid: Grid) -> None:
@@ -82,7 +84,7 @@ def _corners(grid: Grid, square: int) -> list[float]:
     return [ahead_top, behind_top, 0, ahead_bottom]
 
 
-def _fern(pen: Pen, root: complex, tip: complex, bow: float, colour: str) -> None:
+def draw_fern(pen: Pen, root: complex, tip: complex, bow: float, colour: str) -> None:
     stem = arc(root, tip, bow, 10)
     size = abs(tip - root)
     pen.shape(ribbon(stem, size * 0.006), colour)
