@@ -17,6 +17,7 @@ from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.paused_races import PausedRaces
+from bot.chat.posts.members import Members
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
 from bot.chat.posts.poster import Poster
@@ -92,10 +93,11 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
     channels = Channels(client, pace, client.refusals)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
-    poster = Poster(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
+    news_pace = Pace(clock.now, int(NEWS_A_SECOND * placement.fraction))
+    poster, members = Poster(services, channels, news_pace), Members(channels, news_pace)
     ModerationLog(services, poster)
-    Newsroom(services, poster)
-    WeeklyRole(services, channels)
+    Newsroom(services, poster, members)
+    WeeklyRole(services, channels, members)
     PausedRaces(services, channels)
     PlayLog(services)
     Door(client, dispatcher, services)

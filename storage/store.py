@@ -14,6 +14,7 @@ from storage.races.entries import Entries
 from storage.races.races import RaceStore
 from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
+from storage.servers.days_played import DaysPlayed
 from storage.servers.owed import OwedStore
 from storage.servers.servers import ServerStore
 
@@ -33,5 +34,6 @@ class Store:
         self.standings = StandingStore(database)
         self.voiding = Voiding(database)
         self.champions = Champions(database)
+        self.days_played = DaysPlayed(database)
         self.erasure = Erasure(database)
         self.notes = Notes(database)

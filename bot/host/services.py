@@ -10,6 +10,8 @@ from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
+from bot.host.league.crowning import Crowning
+from bot.host.league.server_streak import ServerStreak
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
@@ -68,7 +70,9 @@ class Services:
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)
-        self.champion_role = ChampionRole(store.champions, self.league, settings)
+        self.crowning = Crowning(store.champions, self.league, time.calendar)
+        self.champion_role = ChampionRole(store.champions, self.crowning, settings)
+        self.server_streak = ServerStreak(store.days_played)
         self.history = history = History(store, races, workers)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings)

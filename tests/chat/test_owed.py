@@ -45,7 +45,7 @@ async def test_the_weeks_post_outlasts_an_outage(world):
     world.env.backend.faults.clear()
     await world.wait(601)
     (week,) = world.posts(news)
-    assert "HOST is the champion of the week" in text(week)
+    assert f"<@{world.host.id}> is the champion of the week" in text(week)
 
 
 async def test_a_post_that_is_refused_for_good_is_reported_and_not_tried_again(world, log):

@@ -23,6 +23,11 @@ async def until_monday(world):
     await world.wait((week_of(int(now // DAY)) + 7) * DAY + 210 - now)
 
 
+def titled(world, channel, words):
+    """A month can end during any test, so posts are told apart by their titles."""
+    return [post for post in world.posts(channel) if words in post.embeds[0].title]
+
+
 def menus(message):
     parts = [part for row in message.components for part in row.children]
     return [part.custom_id for part in parts if isinstance(part, discord.SelectMenu)]
@@ -110,18 +115,21 @@ async def test_the_week_posts_itself_once_and_late_and_a_season_its_podium(world
     await world.private(world.admin, "settings", news_channel=news)
     await world.host_wins()
     await until_monday(world)
-    (week,) = world.posts(news)
-    assert "HOST is the champion of the week!**\n\n**#1** 🥇 HOST **1 point**" in text(week)
+    (week,) = titled(world, news, "The week")
+    assert week.content == f"👑 **<@{world.host.id}> is the champion of the week!**"
+    assert week.embeds[0].description == "🥇 🟣 HOST **1 point** · 1 win"
     await until_monday(world)
     await beats(world, world.guest, world.host)
     await world.restart(downtime=9 * DAY)
     await world.wait(5)
     await world.restart()
     await world.wait(5)
-    assert len(world.posts(news)) == 2 and "GUEST is the champion" in text(world.posts(news)[1])
+    _, late = titled(world, news, "The week")
+    assert f"<@{world.guest.id}> is the champion" in late.content
     await world.confirm(world.admin, "snakesmod season")
     await world.wait(5)
-    assert re.fullmatch(r"🏆 Season 1 is over\n.*\n.*", text(world.posts(news)[2]))
+    (season,) = titled(world, news, "Season")
+    assert re.fullmatch(r"👑 .*\n🏆 Season 1 is over\n🥇.*\n🥈.*", text(season))
     assert [row.salt for row in await world.store.database.rows(servers.select())] == [None]
 
 
@@ -143,6 +151,10 @@ def holders(world, role):
 def edit_role(world, role, **permissions):
     granted = discord.Permissions(**permissions).value
     world.env.backend.edit_role(world.guild.id, role.id, {"permissions": granted})
+
+
+def leave_once_crowned(world):
+    world.env.inject_error("PUT", f"*/members/{world.host.id}/*", status=404, code=10007)
 
 
 def bots_role(world):
@@ -181,7 +193,7 @@ async def test_a_role_is_refused_with_its_cause(world, prize):
         (lambda w, role: edit_role(w, role, ban_members=True), "has: Ban Members"),
         (lambda w, _: edit_role(w, w.guild.roles["manager"]), "Whoever sets `champion_role`"),
         (lambda w, role: w.env.backend.delete_role(w.guild.id, role.id), "no longer exists"),
-        (lambda w, _: w.env.backend.remove_member(w.guild.id, w.host.id), "left the server"),
+        (lambda w, _: leave_once_crowned(w), "left the server"),
     ],
 )
 async def test_each_grant_is_checked_again_and_a_failure_is_logged_once(
@@ -205,9 +217,10 @@ async def test_the_champions_role_passes_on(world, prize):
     assert holders(world, prize) == {world.host.id}
     for winner in (world.guest, world.third):
         await beats(world, winner, world.host)
+        await world.wait(1)
     await world.restart()
     await until_monday(world)
-    assert holders(world, prize) == {world.guest.id, world.third.id}
+    assert holders(world, prize) == {world.guest.id}  # Level with THIRD, but there first.
     await world.private(world.manager, "settings", clear="champion_role")
     assert "cannot also be" in await world.private(world.admin, "settings", moderator_role=prize)
     await until_monday(world)

@@ -43,7 +43,7 @@ def user(user_id):
     return {"id": str(user_id), **name, "bot": user_id == APPLICATION}
 
 
-def _member(user_id):
+def member(user_id):
     return {"user": user(user_id), "roles": [], "joined_at": _DATE, "flags": 0}
 
 
@@ -67,7 +67,7 @@ def guild(guild_id, channel_ids):
         "unavailable": False,
         "member_count": 3,
         "roles": [everyone, own],
-        "members": [_member(APPLICATION) | {"roles": [own["id"]]}],
+        "members": [member(APPLICATION) | {"roles": [own["id"]]}],
         "channels": [channel(guild_id, channel_id) for channel_id in channel_ids],
     }
 
@@ -104,7 +104,7 @@ def interaction(interaction_id, guild_id, channel_id, user_id, moderator):
         "version": 1,
         "guild_id": str(guild_id),
         "channel": channel(guild_id, channel_id),
-        "member": {**_member(user_id), "permissions": str(granted.value)},
+        "member": {**member(user_id), "permissions": str(granted.value)},
         "app_permissions": str(_BOT.value),
         "attachment_size_limit": 10 * 2**20,
     }

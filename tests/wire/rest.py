@@ -83,6 +83,7 @@ class Rest:
             f"DELETE {original}": lambda body, key: self._remove(
                 self._still_there(self._acknowledged(key).original)
             ),
+            r"GET /guilds/\d+/members/(\d+)": lambda body, user_id: payloads.member(user_id),
             r"POST /channels/(\d+)/messages": self._send,
             r"PATCH /channels/(\d+)/messages/(\d+)": lambda b, *ids: self._edit(
                 self._find(*ids), b

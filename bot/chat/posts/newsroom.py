@@ -2,26 +2,29 @@
 
 from functools import partial
 
-from bot.chat.cards.leaderboard import season_card, week_card
+from bot.chat.cards import news
 from bot.chat.cards.race import result_card
 from bot.chat.cards.share import shared_card
+from bot.chat.posts.members import Members
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.pace import REQUESTS_A_SECOND
 from bot.host.services import Services
 from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
 
-# A quarter of the bot's requests, so that midnight's posts leave the rest for games.
+# A quarter of the bot's requests, so that midnight leaves the rest for games. It covers the posts,
+# and asking who is still a member.
 NEWS_A_SECOND = REQUESTS_A_SECOND // 4
 
 
 class Newsroom:
-    def __init__(self, services: Services, poster: Poster) -> None:
+    def __init__(self, services: Services, poster: Poster, members: Members) -> None:
         self._services = services
+        self._members = members
         poster.register(Topic.RACE, self._race, awaited=True)
-        poster.register(Topic.DAY, self._race)
-        poster.register(Topic.WEEK, self._week)
-        poster.register(Topic.SEASON, self._season)
+        poster.register(Topic.DAY, self._day)
+        for period in (Topic.WEEK, Topic.MONTH, Topic.SEASON):
+            poster.register(period, self._period)
         poster.register(Topic.SHARE, self._share, awaited=True, in_order=True)
 
     async def _race(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
@@ -30,17 +33,27 @@ class Newsroom:
             return None
         return Post(channel_id, result_card(race, await self._services.runs.field(race)))
 
-    async def _week(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
-        if not settings.news_channel:
+    async def _day(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+        services = self._services
+        if not settings.news_channel or not (race := await services.races.get(item.subject)):
             return None
-        page = await self._services.league.of_week(item.guild_id, item.subject)
-        return Post(settings.news_channel, week_card(page, item.subject)) if page.lines else None
+        winner = race.winner.user_id if race.winner and not race.voided else None
+        if winner and not await self._members.has(item.guild_id, winner):
+            winner = None
+        streak = await services.server_streak.up_to(race)
+        card = news.day_card(race, await services.runs.field(race), streak, winner)
+        return Post(settings.news_channel, card)
 
-    async def _season(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+    async def _period(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+        crowning = self._services.crowning
         if not settings.news_channel:
+            # The champion is still needed, for the list of past champions.
+            await crowning.champion(item, self._members.has)
             return None
-        page = await self._services.league.of_season(item.guild_id, item.subject)
-        return Post(settings.news_channel, season_card(page, item.subject)) if page.lines else None
+        if not (table := await crowning.final_table(item, self._members.has)):
+            return None
+        podium = await self._services.pictures.podium(news.podium_places(table))
+        return Post(settings.news_channel, news.period_card(item, table, podium))
 
     async def _share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:
         shares = self._services.shares

@@ -7,11 +7,12 @@ import discord
 
 from bot.chat import markup
 from bot.chat.cards.refusal import refusal_card
+from bot.chat.posts.members import MEMBER_GONE, Members
 from bot.chat.posts.poster import discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, code_of
 from bot.host.denial import Denied, Why
-from bot.host.runtime.owed import Duty, TryAgain
+from bot.host.runtime.owed import Duty
 from bot.host.servers.log_entries import Log
 from bot.host.services import Services
 from bot.text.language import _, speaking
@@ -21,7 +22,7 @@ from storage.model.settings import Holder
 
 log = logging.getLogger(__name__)
 
-_MEMBER_GONE, _ROLE_GONE, _OWNER_LACKS_2FA = 10007, 10011, 60003
+_ROLE_GONE, _OWNER_LACKS_2FA = 10011, 60003
 _CHANNELS_NAMED = 10
 _POWERS = discord.Permissions.elevated() | discord.Permissions(
     view_audit_log=True,
@@ -79,18 +80,17 @@ def _hides_its_overwrites(channel: discord.abc.GuildChannel) -> bool:
 class WeeklyRole:
     """A server's weeks are done in order, so a late try cannot bring back an old champion."""
 
-    def __init__(self, services: Services, channels: Channels) -> None:
+    def __init__(self, services: Services, channels: Channels, members: Members) -> None:
         self._services = services
         self._channels = channels
+        self._members = members
         services.owed.register(Topic.ROLE, Duty(self._pass_on, in_order=True))
 
     async def _pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
-        services, guild = self._services, self._channels.guild(item.guild_id)
-        if not guild or guild.unavailable:
-            raise TryAgain("the server is unavailable")
+        services, guild = self._services, self._members.server(item.guild_id)
         roles = ServerRoles(guild, self._channels, services.log)
         with speaking((await services.settings.get(guild.id)).language):
-            await services.champion_role.pass_on(guild.id, item.subject, roles)
+            await services.champion_role.pass_on(guild.id, item.subject, roles, self._members.has)
         return roles.failures
 
 
@@ -109,7 +109,7 @@ class ServerRoles:
             member = await self._channels.member(self._guild, chooser) if chooser else None
         except TROUBLE as trouble:
             require_lasting(trouble)
-            if code_of(trouble) != _MEMBER_GONE:
+            if code_of(trouble) != MEMBER_GONE:
                 return self._failed(Act.ROLE_NOT_PASSED_ON, _cause(trouble))
         if no := objection(self._guild, self._guild.get_role(role_id), member):
             return self._failed(Act.ROLE_NOT_PASSED_ON, refusal_card(no).content or "")
@@ -120,7 +120,7 @@ class ServerRoles:
 
     async def take(self, holder: Holder) -> bool:
         take = self._channels.take_role
-        return await self._try(take, holder, Act.ROLE_NOT_TAKEN, _MEMBER_GONE, _ROLE_GONE)
+        return await self._try(take, holder, Act.ROLE_NOT_TAKEN, MEMBER_GONE, _ROLE_GONE)
 
     async def _try(
         self,
@@ -144,7 +144,7 @@ class ServerRoles:
 
 
 def _cause(trouble: Exception) -> str:
-    if code_of(trouble) == _MEMBER_GONE:
+    if code_of(trouble) == MEMBER_GONE:
         return _("They have left the server.")
     if code_of(trouble) == _OWNER_LACKS_2FA:
         return _("This server requires the bot's owner to turn on two-factor authentication.")

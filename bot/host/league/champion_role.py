@@ -2,10 +2,10 @@
 
 from typing import Protocol
 
-from bot.host.league import table
-from bot.host.league.table import League
+from bot.host.league.crowning import Crowning, IsMember
 from bot.host.servers.settings_cache import SettingsCache
 from storage.league.champions import Champions
+from storage.model.owed import Item, Topic
 from storage.model.settings import Holder
 
 
@@ -21,19 +21,19 @@ class Roles(Protocol):
 
 
 class ChampionRole:
-    def __init__(self, stored: Champions, league: League, settings: SettingsCache) -> None:
+    def __init__(self, stored: Champions, crowning: Crowning, settings: SettingsCache) -> None:
         self._stored = stored
-        self._league = league
+        self._crowning = crowning
         self._settings = settings
 
-    async def pass_on(self, guild_id: int, week: int, roles: Roles) -> None:
+    async def pass_on(self, guild_id: int, week: int, roles: Roles, is_member: IsMember) -> None:
         """Safe to repeat after a crash. The last champion's week is up even if nobody follows."""
         role_id, new = (await self._settings.get(guild_id)).champion_role, []
         old = await self._stored.holders(guild_id)
         if role_id:
-            champions = table.champions(await self._league.of_week(guild_id, week))
-            if champions and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
-                new = [Holder(user_id, role_id) for user_id in champions]
+            champion = await self._crowning.champion(Item(guild_id, Topic.WEEK, week), is_member)
+            if champion and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
+                new = [Holder(champion.user_id, role_id)]
         for holder in new:
             # Noted first: a grant that landed unseen must still be taken back next week.
             await self._stored.add(guild_id, holder, week)

@@ -1,0 +1,81 @@
+"""The posts that close a day, a week, a month and a season.
+
+Each mentions its winner in the message's content, because a mention in an embed pings nobody.
+"""
+
+from dataclasses import replace
+from itertools import zip_longest
+
+from babel.dates import format_date, format_skeleton
+
+from bot.chat import markup
+from bot.chat.cards.card import GOLD, Card, Upload, embed
+from bot.chat.cards.race import MEDALS, play_today, result_card
+from bot.host.league.crowning import FinalTable
+from bot.picture import TOKEN_SYMBOLS, Placed
+from bot.text import tallies
+from bot.text.language import N_, _, current_language, ngettext
+from storage.model.calendar import date_of
+from storage.model.owed import Item, Topic
+from storage.model.race import Field, Race
+
+# A token goes with its place and not with a member, so all servers share three pictures.
+_TOKENS = tuple(map(TOKEN_SYMBOLS.index, "🟣⭐💚"))
+_CROWNED = {
+    Topic.WEEK: N_("{player} is the champion of the week!"),
+    Topic.MONTH: N_("{player} is the champion of the month!"),
+    Topic.SEASON: N_("{player} is the champion of the season!"),
+}
+
+
+def day_card(race: Race, field: Field, streak: int, to_mention: int | None) -> Card:
+    played = ngettext(
+        "This server has played {count} day in a row.",
+        "This server has played {count} days in a row.",
+        streak,
+    )
+    lines = [f"🔥 **{played}**"]
+    if to_mention:
+        lines.append("🏆 " + _("{player} wins the daily race!", player=markup.user(to_mention)))
+    pings = (to_mention,) if to_mention else ()
+    return replace(result_card(race, field), content="\n".join(lines), pings=pings)
+
+
+def podium_places(table: FinalTable) -> tuple[Placed, ...]:
+    return tuple(map(Placed, _TOKENS[: len(table.podium)]))
+
+
+def period_card(period: Item, table: FinalTable, podium: bytes) -> Card:
+    """`podium` is the picture of the table's `podium_places`."""
+    champion = table.podium[0].user_id
+    crowned = _(_CROWNED[period.kind], player=markup.user(champion))
+    upload = Upload("podium.png", podium, _("A podium, with the champion crowned on its top step."))
+    return Card(
+        content=f"👑 **{crowned}**",
+        embed=embed(f"🏆 {_title(period)}", _lines(table), colour=GOLD, image=upload),
+        buttons=(play_today(),),
+        upload=upload,
+        pings=(champion,),
+    )
+
+
+def _title(period: Item) -> str:
+    if period.kind is Topic.SEASON:
+        return _("Season {season} is over", season=period.subject)
+    first_day, language = date_of(period.subject), current_language()
+    if period.kind is Topic.WEEK:
+        return _("The week of {date}", date=format_date(first_day, "long", language))
+    return _("Final table: {month}", month=format_skeleton("yMMMM", first_day, locale=language))
+
+
+def _lines(table: FinalTable) -> list[str]:
+    listed = [*table.podium, *table.others]
+    people = [(line.user_id, line.name) for line in listed]
+    symbols = [TOKEN_SYMBOLS[placed.token] for placed in podium_places(table)]
+    lines = []
+    for place, (line, symbol) in enumerate(zip_longest(listed, symbols), 1):
+        mark = f"{MEDALS[place]} {symbol}" if symbol else f"**#{place}**"
+        player = markup.name(line.user_id, line.name, people)
+        wins = " · " + ngettext("{count} win", "{count} wins", line.wins) if line.wins else ""
+        lines.append(f"{mark} {player} **{tallies.points(line.points)}**{wins}")
+    return lines
