@@ -7,7 +7,17 @@ import sys
 
 import psutil
 
-BENCHMARKS = ("picture", "engine", "records", "load", "races", "neighbours", "start", "memory")
+BENCHMARKS = (
+    "picture",
+    "engine",
+    "records",
+    "load",
+    "races",
+    "neighbours",
+    "midnight",
+    "start",
+    "memory",
+)
 # The load benchmark's other runs.
 VARIANTS = {"nuisances": "--nuisances", "postgres": "--postgres=1", "postgres2": "--postgres=2"}
 
