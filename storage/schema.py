@@ -163,6 +163,32 @@ beaten = sa.Table(
     _id("game_id", key=True),
 )
 
+# What each run in a daily race or a game night earned. `day` is the one that it counts for.
+run_points = sa.Table(
+    "run_points",
+    metadata,
+    _id("race_id", key=True),
+    _id("user_id", key=True),
+    _id("guild_id"),
+    _count("season"),
+    _count("day"),
+    _count("points"),
+    sa.Column("ended_at", sa.Double, nullable=False),
+    sa.Index("run_points_by_user", "user_id", "guild_id"),
+)
+
+# Each member's latest daily streak, which may since have ended.
+daily_streaks = sa.Table(
+    "daily_streaks",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    _count("days"),
+    _count("last_day"),
+    sa.Index("daily_streaks_by_user", "user_id"),
+    sa.Index("daily_streaks_by_day", "guild_id", "last_day"),
+)
+
 # Running totals, written with each result, so that reading never sums a server's history.
 standings = sa.Table(
     "standings",
@@ -178,6 +204,7 @@ standings = sa.Table(
     sa.Column("fastest", sa.Integer),
     sa.Column("points", sa.Integer, nullable=False, server_default="0"),
     sa.Column("share", sa.Double, nullable=False, server_default="0"),  # `Standing.win_ratio`
+    sa.Column("reached_at", sa.Double, nullable=False, server_default="0"),
     sa.Index("standings_by_user", "user_id", "guild_id"),
 )
 # An index for each ranking. Read backwards, it lists members in the leaderboard's order.
@@ -187,7 +214,9 @@ for _name in ("wins", "rate", "best_streak", "fastest", "points"):
         f"standings_by_{_name}",
         *standings.c["guild_id", "period"],
         _score,
-        *standings.c["share", "user_id"],
+        standings.c.share,
+        *([standings.c.reached_at.desc()] if _name == "points" else []),
+        standings.c.user_id,
     )
 
 rivals = sa.Table(

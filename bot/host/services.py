@@ -74,6 +74,7 @@ class Services:
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
+        runs.scored.subscribe(owed.look_soon)
         self.configuration.changes.subscribe(race_deadlines.look_soon)
         self.configuration.changes.subscribe(owed.look_soon)
 

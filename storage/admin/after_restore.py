@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, upsert
+from storage.league import streaks
 from storage.model.calendar import week_of
 from storage.schema import games, notes, races, role_holders
 from storage.servers.owed import calendar_of, owe_week
@@ -44,6 +45,9 @@ async def settle(database: Database, now: float) -> None:
         await connection.execute(notes.delete().filter_by(name=_NOTE))
         unsettled = races.c.ended_at.is_(None) | races.c.holds
         await connection.execute(races.update().where(unsettled).values(restored=True))
+        dailies = sa.select(*races.c["guild_id", "day"]).where(unsettled, races.c.day.is_not(None))
+        for guild_id, day in (await connection.execute(dailies)).all():
+            await streaks.excuse(connection, guild_id, day)
         await _unrank_live_games(connection)
         for guild_id, user_id, role_id in json.loads(found[0].value):
             row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}

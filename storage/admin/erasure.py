@@ -11,6 +11,7 @@ from storage import schema
 from storage.db.database import PATIENCE, Database, lock_people, within
 from storage.errors import Busy
 from storage.games.games import LIVE
+from storage.league import streaks
 from storage.model.log_entry import LogEntry
 from storage.model.race import RunState
 from storage.model.scope import Scope
@@ -97,6 +98,11 @@ class Erasure:
             await lock_people(connection, erasing=True)
             await lock_server(connection, guild_id)
             await owe_log_entry(connection, entry)
+            # A run that has earned its points is a result already, though its race may be open.
+            scored = sa.select(schema.run_points.c.race_id)
+            scored = scored.filter_by(user_id=user_id, guild_id=guild_id)
+            ran = runs.update().where(runs.c.user_id == user_id, runs.c.race_id.in_(scored))
+            await connection.execute(ran.values(cleared=True))
             await _erase_results(connection, user_id, guild_id)
             for table, its_id in ((games, seats.c.game_id), (races, runs.c.race_id)):
                 over = sa.exists().where(
@@ -106,6 +112,7 @@ class Erasure:
                 )
                 theirs = its_id.table.update().filter_by(user_id=user_id)
                 await connection.execute(theirs.where(over).values(cleared=True))
+            await streaks.count_again(connection, guild_id, [user_id])
         await self._erased()
 
     async def reconcile_servers(
@@ -158,11 +165,12 @@ class Erasure:
                     await connection.execute(games.delete().where(games.c.id.in_(ids)))
                     continue
                 if ids := (await connection.scalars(some_races)).all():
-                    await connection.execute(runs.delete().where(runs.c.race_id.in_(ids)))
+                    for table in (runs, schema.run_points):
+                        await connection.execute(table.delete().where(table.c.race_id.in_(ids)))
                     await connection.execute(races.delete().where(races.c.id.in_(ids)))
                     continue
                 for table in schema.metadata.sorted_tables:
-                    if "guild_id" in table.c and table is not results:
+                    if "guild_id" in table.c and table not in (results, schema.run_points):
                         await connection.execute(table.delete().where(table.c.guild_id == guild_id))
         await self._erased()
 
@@ -200,7 +208,16 @@ async def _erase_from_races(connection: AsyncConnection, user_id: int) -> None:
 async def _erase_results(
     connection: AsyncConnection, user_id: int, guild_id: int | None = None
 ) -> None:
-    tables = (results, schema.beaten, schema.standings, schema.luck, rivals)
+    tables = (
+        results,
+        schema.beaten,
+        schema.standings,
+        schema.luck,
+        rivals,
+        schema.run_points,
+        schema.daily_streaks,
+        schema.champions,
+    )
     columns = [table.c.user_id for table in tables]
     for column in (*columns, rivals.c.loser_id):
         delete = column.table.delete().where(column == user_id)

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.db.database import upsert
 from storage.model.league import RACES, Period
-from storage.model.race import DaysRun, Race, RaceRecord
+from storage.model.race import Race, RaceRecord
 from storage.schema import FINISHED, IN_THE_RACE, games, races, runs, standings
 
 
@@ -52,16 +52,6 @@ async def race_record(connection: AsyncConnection, guild_id: int, user_id: int) 
     picked = _finished(guild_id, user_id, *sums).where(~races.c.voided)
     picks, best_picks = (await connection.execute(picked)).one()
     return RaceRecord(ran, won, len(titles), sum(titles), picks, best_picks)
-
-
-async def days_run(connection: AsyncConnection, guild_id: int, user_id: int) -> DaysRun:
-    daily = races.c.day.is_not(None)
-    void = races.c.voided | races.c.restored
-    finished = await connection.scalars(
-        _finished(guild_id, user_id, races.c.day).where(daily, ~void)
-    )
-    voided = sa.select(races.c.day).where(races.c.guild_id == guild_id, daily, void)
-    return DaysRun(frozenset(finished), frozenset(await connection.scalars(voided)))
 
 
 def _finished(

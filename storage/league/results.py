@@ -9,12 +9,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from engine.events import PlayerId
 from storage.db.database import upsert
 from storage.league import points
-from storage.model.calendar import week_of
+from storage.model.calendar import month_of, week_of
 from storage.model.league import Period, Result, Standing
 from storage.model.match import Match
 from storage.model.seats import Review
 from storage.schema import luck, results, rivals, runs, standings
-from storage.servers.owed import calendar_of, owe_week
+from storage.servers.owed import calendar_of, owe_month, owe_week
 from storage.servers.servers import lock_server
 
 
@@ -46,7 +46,7 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
     if now is None or match.winner is None or not match.seats.played:
         return
     server = await lock_server(connection, guild_id)
-    scored = scoring.results(match)
+    scored = [result._replace(ended_at=now) for result in scoring.results(match)]
     await add_counts(connection, match, scored, match.seats.played.values(), 1)
     if not scored:
         return
@@ -59,13 +59,8 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
             )
             scored[place] = result._replace(points=earned)
             await owe_week(connection, guild_id, week_of(day))
-    game = {
-        "game_id": match.id,
-        "guild_id": guild_id,
-        "season": server.season,
-        "ended_at": now,
-        "day": day,
-    }
+            await owe_month(connection, guild_id, month_of(day))
+    game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "day": day}
     await connection.execute(results.insert(), [game | result._asdict() for result in scored])
     await _add_standings(connection, guild_id, scored, scoring, Period.keys(day, server.season))
 

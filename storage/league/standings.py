@@ -6,13 +6,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from storage.db.database import Database, lock_people
-from storage.league.leaderboard import Leaderboard
-from storage.league.race_results import days_run, race_record
+from storage.league import streaks
+from storage.league.leaderboard import PAGE_SIZE, Leaderboard, streaks_page
+from storage.league.race_results import race_record
 from storage.league.results import standing_of
-from storage.model.league import RACES, Page, Period, Ranking, Standing, Stats
-from storage.model.race import DaysRun
-from storage.schema import luck, names, rivals, standings
+from storage.model.league import RACES, Page, PastChampion, Period, Ranking, Standing, Stats
+from storage.schema import champions, daily_streaks, luck, names, rivals, standings
 from storage.servers.names import save_names
+from storage.servers.servers import banned_on
 
 
 class StandingStore:
@@ -20,10 +21,37 @@ class StandingStore:
         self._database = database
 
     async def page(
-        self, guild_id: int, period: str, by: Ranking, number: int, reader: int, now: float = 0
+        self,
+        guild_id: int,
+        period: str,
+        by: Ranking,
+        number: int,
+        reader: int,
+        now: float = 0,
+        size: int = PAGE_SIZE,
     ) -> Page:
         async with self._database.read() as connection:
-            return await Leaderboard(connection, guild_id, period, by, now).page(number, reader)
+            return await Leaderboard(connection, guild_id, period, by, now).page(
+                number, reader, size
+            )
+
+    async def streaks_page(
+        self, guild_id: int, today: int, number: int, reader: int, now: float, size: int = PAGE_SIZE
+    ) -> Page:
+        async with self._database.read() as connection:
+            return await streaks_page(connection, guild_id, today, now, number, reader, size)
+
+    async def past_champions(self, guild_id: int, now: float) -> list[PastChampion]:
+        """In no order, and without those who are banned `now`."""
+        named = (names.c.guild_id == guild_id) & (names.c.user_id == champions.c.user_id)
+        query = sa.select(
+            *champions.c["kind", "subject", "user_id"], names.c.name, champions.c.points
+        )
+        query = query.outerjoin_from(champions, names, named).where(
+            champions.c.guild_id == guild_id, champions.c.user_id.not_in(banned_on(guild_id, now))
+        )
+        rows = await self._database.rows(query)
+        return [PastChampion(Period(kind), *rest) for kind, *rest in rows]
 
     async def rename(self, guild_id: int, user_id: int, name: str) -> None:
         """Update a member's stored name, but only if they are on a leaderboard."""
@@ -32,19 +60,20 @@ class StandingStore:
             standings.c.period.in_([Period.ALL.value, RACES + Period.ALL]),
             standings.c.user_id == user_id,
         )
+        has_streak = daily_streaks.select().filter_by(guild_id=guild_id, user_id=user_id)
         known = names.select().where(
             names.c.guild_id == guild_id, names.c.user_id == user_id, names.c.name == name
         )
-        outdated = sa.select(listed.exists() & ~known.exists())
+        outdated = sa.select((listed.exists() | has_streak.exists()) & ~known.exists())
         if (await self._database.rows(outdated))[0][0]:
             async with self._database.write() as connection:
                 await lock_people(connection)
                 if await connection.scalar(outdated):
                     await save_names(connection, guild_id, {user_id: name})
 
-    async def days_run(self, guild_id: int, user_id: int) -> DaysRun:
+    async def daily_streak(self, guild_id: int, user_id: int, day: int) -> int:
         async with self._database.read() as connection:
-            return await days_run(connection, guild_id, user_id)
+            return await streaks.of_member(connection, guild_id, user_id, day)
 
     async def stats(self, guild_id: int, user_id: int, reader: int) -> Stats:
         def theirs(table: sa.Table, user: int = user_id) -> sa.Select[Any]:

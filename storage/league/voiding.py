@@ -9,8 +9,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import schema
 from storage.db.database import Database, lock_people
-from storage.league import points
+from storage.league import points, run_points, streaks
 from storage.league.race_results import tally_race
 from storage.league.results import Scoring, add_counts, crown, standing_row
 from storage.model.calendar import week_of
@@ -60,6 +61,9 @@ class Voiding:
             if not await _mark(connection, races, guild_id, race.id):
                 return False
             await owe_log_entry(connection, entry)
+            await run_points.take_back(connection, race)
+            if race.day:
+                await streaks.excuse(connection, guild_id, race.day)
             query = sa.select(*races.c["winner", "result_day", "season"]).filter_by(id=race.id)
             winner, day, season = (await connection.execute(query)).one()
             if race.counted:
@@ -82,27 +86,34 @@ async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its
 async def _add_up_again(
     connection: AsyncConnection, guild_id: int, voided: Any, scoring: Scoring
 ) -> None:
-    """Rebuild a member's standings from their remaining results.
+    """Rebuild a member's standings from their remaining results, and the points of their runs.
 
     A streak or a fastest win cannot be undone by subtracting.
     """
     theirs = {"guild_id": guild_id, "user_id": voided.user_id}
-    query = sa.select(*results.c["day", "season", "user_id", "won", "turns", "points"])
+    query = sa.select(*results.c["day", "season", "user_id", "won", "turns", "points", "ended_at"])
     query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
-    totals = await asyncio.to_thread(_totals, (await connection.execute(query)).all(), scoring)
+    played = (await connection.execute(query)).all()
+    ran = (await connection.execute(schema.run_points.select().filter_by(**theirs))).all()
+    totals = await asyncio.to_thread(_totals, played, ran, scoring)
     periods = standings.c.period.in_({*totals, *Period.keys(voided.day, voided.season)})
     await connection.execute(standings.delete().filter_by(**theirs).where(periods))
     if rows := [standing_row(guild_id, *each) for each in totals.items()]:
         await connection.execute(standings.insert(), rows)
 
 
-def _totals(rows: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
+def _totals(played: Sequence[Any], ran: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
     in_period = defaultdict[str, list[Result]](list)
     periods = cache(Period.keys)
-    for day, season, *rest in rows:
+    for day, season, *rest in played:
         result = Result(*rest)
         for period in periods(day, season):
             in_period[period].append(result)
     # Periods often hold the same results, such as all time and a first season.
     total = cache(lambda some: reduce(scoring.add, some, Standing(some[0].user_id)))
-    return {period: total(tuple(some)) for period, some in in_period.items()}
+    totals = {period: total(tuple(some)) for period, some in in_period.items()}
+    for run in ran:
+        for period in periods(run.day, run.season):
+            before = totals.get(period, Standing(run.user_id))
+            totals[period] = before.with_points(run.points, run.ended_at)
+    return totals

@@ -32,24 +32,40 @@ class Period(StrEnum):
         return f"season-{season}" if self is Period.SEASON else "all"
 
     @classmethod
+    def running(cls) -> tuple["Period", ...]:
+        return cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL
+
+    @classmethod
     def keys(cls, day: int, season: int) -> list[str]:
         """The names of all the periods that a result of this day counts in."""
-        return [period.key(day, season) for period in (cls.WEEK, cls.MONTH, cls.SEASON, cls.ALL)]
+        return [period.key(day, season) for period in cls.running()]
 
 
 class Ranking(StrEnum):
     WINS = "wins"
     RATE = "rate"
-    STREAK = "streak"
+    STREAK = "streak"  # The most wins in a row.
     FASTEST = "fastest"
     RACES = "races"
     POINTS = "points"
+    DAILY = "daily"  # The daily streaks that are alive. It has no period.
 
 
 class Listing(NamedTuple):
     by: Ranking
     period: Period
     season: int
+    current_season: int
+
+
+class PastChampion(NamedTuple):
+    """`subject` is the week's Monday, the month's first day or the season's number."""
+
+    period: Period
+    subject: int
+    user_id: int
+    name: str | None
+    points: int
 
 
 class Result(NamedTuple):
@@ -59,9 +75,15 @@ class Result(NamedTuple):
     won: bool
     turns: int | None = None
     points: int = 0
+    ended_at: float = 0
 
 
 class Standing(NamedTuple):
+    """`reached_at` is when the last of the points were earned.
+
+    In the ranking of daily streaks only `streak` is set, and it counts days.
+    """
+
     user_id: int
     games: int = 0
     wins: int = 0
@@ -70,6 +92,13 @@ class Standing(NamedTuple):
     rate: float | None = None
     fastest: int | None = None
     points: int = 0
+    reached_at: float = 0
+
+    def with_points(self, points: int, earned_at: float) -> "Standing":
+        if not points:
+            return self
+        reached_at = max(self.reached_at, earned_at)
+        return self._replace(points=self.points + points, reached_at=reached_at)
 
     @property
     def win_ratio(self) -> float:

@@ -5,14 +5,16 @@ A pick is saved only if the run is still at the turn it was made in.
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from storage import codec
+from storage import codec, schema
 from storage.db.batches import Batches
 from storage.db.database import Database, lock_people
 from storage.errors import Outdated
+from storage.league import run_points, streaks
+from storage.league.run_points import Finish
 from storage.model.log_entry import LogEntry
 from storage.model.race import Field, Placing, Race, Run, Runner, RunState
 from storage.schema import IN_THE_RACE, names, races, runs
@@ -50,25 +52,37 @@ _PLACING = _PLACINGS.where(_PLACES.c.number == sa.bindparam("run"))
 _COUNTS = sa.select(runs.c.state, sa.func.count()).where(_IN_THIS_RACE).group_by(runs.c.state)
 
 
+class _Pick(NamedTuple):
+    row: dict[str, Any]
+    finish: Finish | None
+
+
 class RunStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._batches = Batches(self._write, clashes=(Outdated,))
 
-    async def save(self, run: Run, now: float) -> None:
+    async def save(self, run: Run, now: float, finish: Finish | None = None) -> None:
+        """The points of a `finish` are saved in the same transaction."""
         row = {
             "race": run.race_id,
             "run": run.number,
             "was": len(run.turns) - 1,
             **run_row(run, now),
         }
+        pick = _Pick(row, finish)
         # PostgreSQL runs several transactions at once, so only SQLite gains from a batch.
-        await (self._batches.submit(row) if self._database.address.path else self._write([row]))
+        await (self._batches.submit(pick) if self._database.address.path else self._write([pick]))
 
     async def own(self, race_id: int, user_id: int) -> Run | None:
         mark = erased_mark(race_id, user_id)
         rows = await self._database.rows(_OWN, race=race_id, user=user_id, mark=mark)
         return _run(rows[0]) if rows else None
+
+    async def points(self, race_id: int, user_id: int) -> int:
+        """What the member's run earned, unless that has been taken back."""
+        query = sa.select(schema.run_points.c.points).filter_by(race_id=race_id, user_id=user_id)
+        return sum(row.points for row in await self._database.rows(query))
 
     async def field(self, race: Race, most: int) -> Field:
         which = {"race": race.id, "guild": race.place.guild_id}
@@ -100,15 +114,33 @@ class RunStore:
             out = theirs.where(IN_THE_RACE, live).values(state=RunState.OUT, taken_out_by=by)
             taken = bool((await connection.execute(out)).rowcount)
             await owe_log_entry(connection, entry if taken else None)
+            if taken:
+                await run_points.take_back(connection, race, user_id)
+            if taken and race.day:
+                await streaks.count_again(connection, race.place.guild_id, [user_id])
             own = {"race": race.id, "user": moderator, "mark": by}
             if taken and by and (await connection.execute(_OWN, own)).first():
                 await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
         return taken
 
-    async def _write(self, rows: Sequence[dict[str, Any]]) -> None:
+    async def _write(self, picks: Sequence[_Pick]) -> None:
+        rows, finishes = [pick.row for pick in picks], [p.finish for p in picks if p.finish]
         async with self._database.write() as connection:
+            if finishes:
+                await lock_people(connection)
+            # Servers are locked before runs, as closing a race does, so that the two cannot
+            # deadlock.
+            seasons = {
+                race_id: (await lock_server(connection, guild_id)).season
+                for guild_id, race_id in sorted(
+                    {(f.race.place.guild_id, f.race.id) for f in finishes}
+                )
+            }
             if (await connection.execute(_SAVE, rows)).rowcount != len(rows):
                 raise Outdated
+            for race_id, season in seasons.items():
+                its = [finish for finish in finishes if finish.race.id == race_id]
+                await run_points.earn(connection, season, its)
 
 
 def erased_mark(race_id: int, user_id: int) -> int:

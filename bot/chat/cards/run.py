@@ -11,11 +11,10 @@ from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.host.games.story import MOST_JUMPS_TOLD
 from bot.host.races.runs import Progress
 from bot.text import events as event_words
-from bot.text import picks
+from bot.text import picks, position, tallies
 from bot.text.language import N_, _
 from bot.text.review import review_lines
 from bot.text.rules import turns_taken
-from bot.text.tallies import days_in_a_row
 from engine import Game
 from engine.chains import shortened
 from engine.events import Event
@@ -68,7 +67,7 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
 def _board(game: Game, picture: bytes) -> Upload:
     square, size = game.current.square, game.board.size
     alt = _("You are on square {square} of {size}.", square=square, size=size)
-    return Upload("board.png", picture, alt)
+    return Upload("board.png", picture, " ".join([alt, *position.on_offer(game)]))
 
 
 def _aim(game: Game) -> str:
@@ -104,6 +103,10 @@ def _ending(progress: Progress) -> Iterator[str]:
         words = _("Your run ended on square {square}.", square=placing.square)
     yield f"**{words}**"
     yield share.par_line(race, placing)
+    if progress.points:
+        yield "🏅 " + _(
+            "**{points}** on `/leaderboard`", points=f"+{tallies.points(progress.points)}"
+        )
     if progress.run.turns:
         yield share.emoji_row(progress)
     if race.voided:
@@ -117,7 +120,7 @@ def _ending(progress: Progress) -> Iterator[str]:
     else:
         yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
     if progress.streak:
-        yield days_in_a_row(progress.streak)
+        yield tallies.days_in_a_row(progress.streak)
     yield from cards.why_it_does_not_count(race) if race.day else ()
     if progress.next_opens_at:
         when = markup.relative(progress.next_opens_at)

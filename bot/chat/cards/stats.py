@@ -54,14 +54,15 @@ def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
 
 def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:
     standing = stats.standing
-    if not standing.games:
+    if not standing.games and not standing.points:
         yield _("{player} has finished no ranked game here yet.", player=player)
         return
-    yield _("Ranked games:")
-    yield f"{player} **{' · '.join(tally(standing.wins, standing.games))}**"
-    yield f"🏅 {tallies.points(standing.points)}"
-    yield "🔥 " + _(
-        "Streak: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
+    yield f"{player} 🏅 **{tallies.points(standing.points)}**"
+    if not standing.games:
+        return
+    yield f"{_('Ranked games:')} **{' · '.join(tally(standing.wins, standing.games))}**"
+    yield "📈 " + _(
+        "Wins in a row: {now} now, {best} at best", now=standing.streak, best=standing.best_streak
     )
     if standing.fastest:
         yield f"⚡ {_(RANKINGS[Ranking.FASTEST])}: {turns_taken(standing.fastest)}"

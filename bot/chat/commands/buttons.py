@@ -46,6 +46,8 @@ _ELSEWHERE: dict[str, Handler] = {
     "history": history.turn_page,
     "ranking": leaderboard.pick_ranking,
     "period": leaderboard.pick_period,
+    "champions": leaderboard.past_champions,
+    "csv": leaderboard.send_csv,
     "void": moderation.void_confirmed,
     "help": guide.turn_page,
     "board": boards.pasted,

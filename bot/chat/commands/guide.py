@@ -44,6 +44,14 @@ def _rules(_request: Request) -> list[str]:
         *(f"• `{name}` {' '.join(explain(name))}" for name in HOUSE_RULES),
         "",
         _("**Points:** one for each person you beat, up to three a week from any one of them."),
+        _(
+            "The daily and game night earn points too: 3 for par, 4 for one under, 5 for better, "
+            "2 for one or two over, and 1 for any other finish."
+        ),
+        _("A tie goes to the better win rate in games, and then to whoever got there first."),
+        _(
+            "**Daily streak:** the days on which you finished `/daily`. It ends when you miss two days in a row."
+        ),
     ]
 
 

@@ -1,5 +1,6 @@
 """`/leaderboard` and `/stats`."""
 
+import asyncio
 from dataclasses import replace
 from typing import Literal
 
@@ -8,7 +9,8 @@ from discord import app_commands
 
 from bot.chat import markup
 from bot.chat.cards.card import Card
-from bot.chat.cards.leaderboard import leaderboard_card
+from bot.chat.cards.leaderboard import champions_card, leaderboard_card, picked_period
+from bot.chat.cards.spreadsheet import spreadsheet_card
 from bot.chat.cards.stats import stats_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
@@ -19,7 +21,9 @@ from storage.model.league import Period, Ranking
 
 @app_commands.command(description=N_("This server's best players"))
 @app_commands.describe(
-    by=N_("Wins, points, win rate (5 games or more), longest streak, fastest win, or races won"),
+    by=N_(
+        "Points, daily streak, wins, win rate, wins in a row (streak), fastest win, or races won"
+    ),
     period=N_("This or last week or month, this season, or all time"),
     season=N_("An earlier season, by its number"),
     page=N_("The page to open"),
@@ -27,7 +31,7 @@ from storage.model.league import Period, Ranking
 @served()
 async def leaderboard(
     request: Request,
-    by: Literal["wins", "points", "rate", "streak", "fastest", "races"] = "wins",
+    by: Literal["points", "daily", "wins", "rate", "streak", "fastest", "races"] = "points",
     period: Literal["week", "last week", "month", "last month", "season", "all"] = "season",
     season: options.Number | None = None,
     page: options.Number = 1,
@@ -52,14 +56,30 @@ async def pick_ranking(request: Request, period: str, season: str, by: str) -> A
 
 
 async def pick_period(request: Request, by: str, season: str, period: str) -> Answer:
-    return await turn_page(request, by, period, season, "1")
+    return await turn_page(request, by, *picked_period(period, season), "1")
+
+
+async def past_champions(request: Request, page: str | None = None) -> Answer:
+    """The leaderboard's button has no `page`, and opens the list as a private message."""
+    champions = await request.services.league.past_champions(request.actor.guild_id)
+    with request.privately():
+        card = champions_card(champions, int(page or 1))
+    return InPlace(card) if page else card
+
+
+async def send_csv(request: Request, by: str, period: str, season: str) -> Answer:
+    request.cool_down("csv")
+    league = request.services.league
+    export = await league.export(request.actor, Ranking(by), Period(period), int(season))
+    with request.privately():
+        return await asyncio.to_thread(spreadsheet_card, export, request.interaction.locale.value)
 
 
 async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
     actor, league = request.actor, request.services.league
     listing, found = await league.leaderboard(actor, Ranking(by), Period(period), season, page)
     reader = markup.name(actor.user_id, actor.name, found.names.items())
-    return leaderboard_card(listing, found, reader)
+    return leaderboard_card(listing, found, reader, manager=actor.manager)
 
 
 @app_commands.command(description=N_("A player's record on this server"))

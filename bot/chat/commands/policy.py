@@ -22,6 +22,8 @@ def policy(operator: Operator, application: discord.AppInfo) -> list[str]:
             "totals; any ban, pause or champion's role of yours; and each server's settings and "
             "boards."
         ),
+        _("That includes your points, your daily streak, and each week, month or season you won."),
+        _("A server's managers can download its leaderboard, with names and user ids."),
         _("A moderator's action and its reason are kept until they are posted, a week at most."),
         _(
             "**Who sees it:** the operator, and the members of the same server. I send it to "

@@ -4,6 +4,7 @@ from engine.events import EndCause, PlayerId
 from storage.league.results import Scoring
 from storage.model.league import Result, Standing
 from storage.model.match import Forecast, Match
+from storage.model.race import Race
 
 GAMES_FOR_A_RATE = 5
 FEWEST_HUMANS = 2
@@ -63,8 +64,23 @@ def add(standing: Standing, result: Result) -> Standing:
     if result.turns:
         fastest = min(result.turns, fastest or result.turns)
     rate = wins / games if games >= GAMES_FOR_A_RATE else None
-    best_streak, points = max(standing.best_streak, streak), standing.points + result.points
-    return Standing(standing.user_id, games, wins, streak, best_streak, rate, fastest, points)
+    best_streak = max(standing.best_streak, streak)
+    played = standing._replace(
+        games=games, wins=wins, streak=streak, best_streak=best_streak, rate=rate, fastest=fastest
+    )
+    return played.with_points(result.points, result.ended_at)
+
+
+def earns_points(race: Race) -> bool:
+    """A member could open races until one went well, and a restored race's seed may be known."""
+    return bool(race.day or race.night) and not race.restored
+
+
+def points_for_run(turns: int, par: int) -> int:
+    over_par = turns - par
+    if over_par <= 0:
+        return min(3 - over_par, 5)
+    return 2 if over_par <= 2 else 1
 
 
 SCORING = Scoring(results, add, champion, MOST_POINTS_FROM_ONE)

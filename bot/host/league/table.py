@@ -2,14 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.races.streaks import daily_streak
 from bot.host.servers.settings_cache import SettingsCache
+from storage.league.leaderboard import PAGE_SIZE
 from storage.league.standings import StandingStore
-from storage.model.league import Listing, Page, Period, Ranking, Stats
+from storage.model.calendar import next_month
+from storage.model.league import Listing, Page, PastChampion, Period, Ranking, Stats
 from storage.servers.servers import ServerStore
+
+MOST_EXPORTED = 5000
+
+
+class Export(NamedTuple):
+    """`key` names the period, as in 2026-W03. If `page` is not the only one, some were left out."""
+
+    listing: Listing
+    key: str
+    page: Page
 
 
 class League:
@@ -31,40 +43,74 @@ class League:
     async def leaderboard(
         self, actor: Actor, by: Ranking, period: Period, season: int | None, page: int
     ) -> tuple[Listing, Page]:
-        current = await self._servers.season(actor.guild_id)
-        if season and season > current:
-            raise Denied(Why.NO_SUCH_SEASON, season=current)
+        listing = await self._listing(actor, by, period, season)
         await self._note_name(actor)
-        listing = Listing(by, period, season or current)
-        key = period.key(await self.today(actor.guild_id), listing.season)
-        found = await self._stored.page(actor.guild_id, key, by, page, actor.user_id, self._now())
-        return listing, found
+        return listing, await self._page(actor, listing, await self.today(actor.guild_id), page)
 
-    async def of_week(self, guild_id: int, monday: int) -> Page:
-        return await self._by_points(guild_id, Period.WEEK.key(monday, 0))
+    async def export(self, actor: Actor, by: Ranking, period: Period, season: int) -> Export:
+        actor.require_manager()
+        listing, today = (
+            await self._listing(actor, by, period, season),
+            await self.today(actor.guild_id),
+        )
+        page = await self._page(actor, listing, today, 1, MOST_EXPORTED)
+        return Export(listing, period.key(today, listing.season), page)
 
-    async def of_season(self, guild_id: int, season: int) -> Page:
-        return await self._by_points(guild_id, Period.SEASON.key(0, season))
+    async def past_champions(self, guild_id: int) -> list[PastChampion]:
+        """Those of seasons, and then those of months and weeks, each with the latest first."""
+        found = await self._stored.past_champions(guild_id, self._now())
+        return sorted(found, key=_when_crowned, reverse=True)
 
-    async def _by_points(self, guild_id: int, key: str) -> Page:
-        return await self._stored.page(guild_id, key, Ranking.POINTS, 1, 0, self._now())
+    async def of_week(self, guild_id: int, monday: int, page: int = 1) -> Page:
+        return await self._by_points(guild_id, Period.WEEK.key(monday, 0), page)
+
+    async def of_month(self, guild_id: int, first_day: int, page: int = 1) -> Page:
+        return await self._by_points(guild_id, Period.MONTH.key(first_day, 0), page)
+
+    async def of_season(self, guild_id: int, season: int, page: int = 1) -> Page:
+        return await self._by_points(guild_id, Period.SEASON.key(0, season), page)
 
     async def stats(self, actor: Actor, user_id: int) -> Stats | None:
         await self._note_name(actor)
         stats = await self._stored.stats(actor.guild_id, user_id, actor.user_id)
-        days = await self._stored.days_run(actor.guild_id, user_id)
-        streak = daily_streak(days, await self.today(actor.guild_id))
-        has_played = (
-            stats.standing.games or stats.picks or stats.computer_games or any(stats.racing)
-        )
-        return replace(stats, daily_streak=streak) if has_played or streak else None
+        today = await self.today(actor.guild_id)
+        streak = await self._stored.daily_streak(actor.guild_id, user_id, today)
+        standing = stats.standing
+        totals = (standing.games, standing.points, stats.picks, stats.computer_games, *stats.racing)
+        return replace(stats, daily_streak=streak) if any(totals) or streak else None
+
+    async def _by_points(self, guild_id: int, key: str, page: int) -> Page:
+        return await self._stored.page(guild_id, key, Ranking.POINTS, page, 0, self._now())
+
+    async def _listing(
+        self, actor: Actor, by: Ranking, period: Period, season: int | None
+    ) -> Listing:
+        current = await self._servers.season(actor.guild_id)
+        if season and season > current:
+            raise Denied(Why.NO_SUCH_SEASON, season=current)
+        return Listing(by, period, season or current, current)
+
+    async def _page(
+        self, actor: Actor, listing: Listing, today: int, number: int, size: int = PAGE_SIZE
+    ) -> Page:
+        guild_id, reader, now = actor.guild_id, actor.user_id, self._now()
+        if listing.by is Ranking.DAILY:
+            return await self._stored.streaks_page(guild_id, today, number, reader, now, size)
+        key = listing.period.key(today, listing.season)
+        return await self._stored.page(guild_id, key, listing.by, number, reader, now, size)
 
     async def _note_name(self, actor: Actor) -> None:
         if actor.name:
             await self._stored.rename(actor.guild_id, actor.user_id, actor.name)
 
 
+def _when_crowned(champion: PastChampion) -> tuple[bool, int, int]:
+    period, subject = champion.period, champion.subject
+    if period is Period.SEASON:
+        return True, subject, 0
+    return False, next_month(subject) if period is Period.MONTH else subject + 7, -subject
+
+
 def champions(page: Page) -> list[int]:
-    """The first by points, then by win rate. Members who are level on both are all champions."""
-    scores = {each.user_id: (each.points, each.win_ratio) for _, each in page.lines}
-    return [user for user, score in scores.items() if score == max(scores.values())]
+    """The table's leader, if it has anyone on it."""
+    return [each.user_id for _, each in page.lines[:1]]

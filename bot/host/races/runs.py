@@ -7,9 +7,9 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import review
 from bot.host.games.chance import Chance
-from bot.host.races.judging import LONGEST_OVERTIME
+from bot.host.games.ranking import earns_points, points_for_run
+from bot.host.races.judging import LONGEST_OVERTIME, whole_par
 from bot.host.races.races import Races
-from bot.host.races.streaks import daily_streak
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.runtime.scheduler import Scheduler
@@ -20,6 +20,7 @@ from engine.analysis.best_play import BestPlay
 from engine.observers import Observers
 from engine.run import RUNNER, first_throws, game_after, play_turn
 from storage.errors import Banned, Outdated, RaceFull
+from storage.league.run_points import Finish
 from storage.model.race import Field, Placing, Race, Run, RunState
 from storage.races.entries import Entry
 from storage.store import Store
@@ -30,7 +31,7 @@ _CACHED_RUNS = 2 * MOST_RUNNERS
 
 
 class Progress(NamedTuple):
-    """A run as its runner sees it. It has a `placing` once it is over. A daily that is over also
+    """A run as its runner sees it. It has a `placing` and its `points` once it is over. A daily also
     has the `streak` and, until the next daily opens, the time of that by Discord's clock."""
 
     race: Race
@@ -39,10 +40,12 @@ class Progress(NamedTuple):
     placing: Placing | None = None
     streak: int = 0
     next_opens_at: float | None = None
+    points: int = 0
 
 
 class Runs:
-    """`moved` is told of each race whose standings may have changed."""
+    """`moved` is told of each race whose standings may have changed, and `scored` of each
+    server where a run may have earned points."""
 
     def __init__(
         self,
@@ -55,6 +58,7 @@ class Runs:
         log: Log,
     ) -> None:
         self.moved = Observers[Race]()
+        self.scored = Observers[int]()
         self._store = store
         self._races = races
         self._access = access
@@ -155,10 +159,18 @@ class Runs:
 
     async def _save(self, race: Race, user_id: int, run: Run) -> Run:
         self.cache.forget((race.id, user_id))
+        finish = None
+        if run.state is RunState.FINISHED and earns_points(race):
+            points = points_for_run(len(run.turns), whole_par(race))
+            finish = Finish(race, user_id, points, self._time.calendar())
         try:
-            await self._store.runs.save(run, self._time.now())
+            await self._store.runs.save(run, self._time.now(), finish)
         except Outdated:
             return await self._stored(race, user_id, Why.NO_RUN)
+        finally:
+            # A commit that reports a failure may still have landed.
+            if finish:
+                self.scored.tell(race.place.guild_id)
         self.cache.keep((race.id, user_id), run)
         self.moved.tell(race)
         return run
@@ -176,13 +188,13 @@ class Runs:
             return Progress(race, lobby, run)
         race = await self._races.get(race.id) or race
         placing = await self._store.runs.placing(race, run)
+        points = await self._store.runs.points(race.id, actor.user_id)
         if not race.day:
-            return Progress(race, lobby, run, placing)
-        days = await self._store.standings.days_run(actor.guild_id, actor.user_id)
-        streak = daily_streak(days, race.day)
+            return Progress(race, lobby, run, placing, points=points)
+        streak = await self._store.standings.daily_streak(actor.guild_id, actor.user_id, race.day)
         day_ends = self._time.deadline(race)
         next_opens_at = day_ends if day_ends > self._time.calendar() else None
-        return Progress(race, lobby, run, placing, streak, next_opens_at)
+        return Progress(race, lobby, run, placing, streak, next_opens_at, points)
 
     async def _race(self, actor: Actor, race_id: int) -> Race:
         race = await self._races.get(race_id)
