@@ -205,7 +205,7 @@ async def test_each_grant_is_checked_again_and_a_failure_is_logged_once(
     before = len(world.posts(world.log))
     await until_monday(world)
     requests = len(world.requests())
-    await world.wait(DAY)
+    await world.wait(DAY - 3600)  # A month may end at the next midnight.
     (failure,) = world.posts(world.log)[before:]
     assert reported in text(failure) and not holders(world, prize) and not world.requests(requests)
 
