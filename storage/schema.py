@@ -31,6 +31,7 @@ servers = sa.Table(
     sa.Column("salt_week", sa.Integer),
     sa.Column("salt", sa.LargeBinary),
     _id("role_set_by", nullable=True),
+    _flag("greeted"),
 )
 
 role_holders = sa.Table(
@@ -39,6 +40,18 @@ role_holders = sa.Table(
     _id("guild_id", key=True),
     _id("user_id", key=True),
     _id("role_id", key=True),
+)
+
+# Who topped each week, month and season. `kind` and `subject` are those of its post in `news`.
+champions = sa.Table(
+    "champions",
+    metadata,
+    _id("guild_id", key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    _count("subject", key=True),
+    _id("user_id"),
+    _count("points"),
+    sa.Index("champions_by_user", "user_id"),
 )
 
 bans = sa.Table(
@@ -135,6 +148,7 @@ results = sa.Table(
     sa.Column("won", sa.Boolean, nullable=False),
     sa.Column("turns", sa.Integer),
     sa.Column("points", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("day", sa.Integer, nullable=False, server_default="0"),  # In the server's zone.
     sa.Index("results_by_user", "user_id", "guild_id"),
 )
 
@@ -147,6 +161,32 @@ beaten = sa.Table(
     _count("week", key=True),
     _id("opponent", key=True),
     _id("game_id", key=True),
+)
+
+# What each run in a daily race or a game night earned. `day` is the one that it counts for.
+run_points = sa.Table(
+    "run_points",
+    metadata,
+    _id("race_id", key=True),
+    _id("user_id", key=True),
+    _id("guild_id"),
+    _count("season"),
+    _count("day"),
+    _count("points"),
+    sa.Column("ended_at", sa.Double, nullable=False),
+    sa.Index("run_points_by_user", "user_id", "guild_id"),
+)
+
+# Each member's latest daily streak, which may since have ended.
+daily_streaks = sa.Table(
+    "daily_streaks",
+    metadata,
+    _id("guild_id", key=True),
+    _id("user_id", key=True),
+    _count("days"),
+    _count("last_day"),
+    sa.Index("daily_streaks_by_user", "user_id"),
+    sa.Index("daily_streaks_by_day", "guild_id", "last_day"),
 )
 
 # Running totals, written with each result, so that reading never sums a server's history.
@@ -164,6 +204,7 @@ standings = sa.Table(
     sa.Column("fastest", sa.Integer),
     sa.Column("points", sa.Integer, nullable=False, server_default="0"),
     sa.Column("share", sa.Double, nullable=False, server_default="0"),  # `Standing.win_ratio`
+    sa.Column("reached_at", sa.Double, nullable=False, server_default="0"),
     sa.Index("standings_by_user", "user_id", "guild_id"),
 )
 # An index for each ranking. Read backwards, it lists members in the leaderboard's order.
@@ -173,7 +214,9 @@ for _name in ("wins", "rate", "best_streak", "fastest", "points"):
         f"standings_by_{_name}",
         *standings.c["guild_id", "period"],
         _score,
-        *standings.c["share", "user_id"],
+        standings.c.share,
+        *([standings.c.reached_at.desc()] if _name == "points" else []),
+        standings.c.user_id,
     )
 
 rivals = sa.Table(
@@ -236,6 +279,9 @@ races = sa.Table(
     _flag("voided"),
     _flag("too_short"),
     _flag("restored"),
+    sa.Column("result_day", sa.Integer),  # The server's day when it closed.
+    sa.Column("night", sa.Integer),
+    sa.Column("title", sa.Text),
     sa.Index(
         "races_one_live",
         "channel_id",
@@ -244,6 +290,7 @@ races = sa.Table(
         postgresql_where=_IN_A_CHANNEL,
     ),
     sa.Index("races_one_a_day", "guild_id", "day", unique=True),
+    sa.Index("races_one_a_night", "guild_id", "night", unique=True),
     sa.Index("races_by_number", "guild_id", "number", unique=True),
     sa.Index("races_by_channel", "channel_id", "number"),
 )

@@ -10,6 +10,8 @@ from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
+from bot.host.league.crowning import Crowning
+from bot.host.league.server_streak import ServerStreak
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
@@ -33,8 +35,6 @@ from bot.host.servers.boards import Boards
 from bot.host.servers.configuration import Configuration
 from bot.host.servers.log_entries import Log
 from bot.host.servers.settings_cache import SettingsCache
-from storage.model.league import week_of
-from storage.model.owed import Item, Topic
 from storage.store import Store
 
 
@@ -53,7 +53,7 @@ class Services:
         self.log = log = Log(owed, time)
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
-        self.configuration = Configuration(settings, boards, store.champions, log)
+        self.configuration = Configuration(settings, boards, store.champions, log, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
@@ -67,21 +67,26 @@ class Services:
         )
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
-        RaceDeadlines(races, store.races, finals, owed, scheduler, time)
+        race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.in_play = InPlay(games, races, runs, access, time)
 
-        self.league = League(store.standings, store.servers, time.calendar)
+        self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)
-        self.champion_role = ChampionRole(store.champions, self.league, settings)
+        self.crowning = Crowning(store.champions, self.league, time.calendar)
+        self.champion_role = ChampionRole(store.champions, self.crowning, settings)
+        self.server_streak = ServerStreak(store.days_played)
         self.history = history = History(store, races, workers)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
+        runs.scored.subscribe(owed.look_soon)
+        self.configuration.changes.subscribe(race_deadlines.look_soon)
+        self.configuration.changes.subscribe(owed.look_soon)
 
     def _follow(self, change: Change) -> None:
         match = change.match
         if change.actor:
             self.admission.note_move(change.actor.user_id)
-        if match.points is not None and match.clock.ended_at:
-            self.owed.expect(Item(match.place.guild_id, Topic.WEEK, week_of(match.clock.ended_at)))
+        if match.points is not None:
+            self.owed.look_soon(match.place.guild_id)

@@ -17,9 +17,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from storage import codec
 from storage.db.database import Database, upsert
 from storage.db.file_checks import is_backup
-from storage.model.league import week_of
+from storage.league import streaks
+from storage.model.calendar import week_of
 from storage.schema import games, notes, races, role_holders
-from storage.servers.owed import owe_week
+from storage.servers.owed import calendar_of, owe_week
 from storage.servers.servers import lock_server
 
 _NOTE = "restored"
@@ -71,13 +72,17 @@ async def settle(database: Database, now: float) -> None:
         await connection.execute(notes.delete().filter_by(name=_NOTE))
         unsettled = races.c.ended_at.is_(None) | races.c.holds
         await connection.execute(races.update().where(unsettled).values(restored=True))
+        dailies = sa.select(*races.c["guild_id", "day"]).where(unsettled, races.c.day.is_not(None))
+        for guild_id, day in (await connection.execute(dailies)).all():
+            await streaks.excuse(connection, guild_id, day)
         await _unrank_live_games(connection)
         for guild_id, user_id, role_id, application_id in json.loads(found[0].value):
             # The backup may not know the server, and a purge finds it only by this row.
             await lock_server(connection, guild_id, application_id=application_id)
             row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}
             await connection.execute(upsert(connection, role_holders).on_conflict_do_nothing(), row)
-            await owe_week(connection, guild_id, week_of(now))
+            today = (await calendar_of(connection, guild_id)).day_at(now)
+            await owe_week(connection, guild_id, week_of(today))
 
 
 async def _unrank_live_games(connection: AsyncConnection) -> None:
