@@ -60,6 +60,8 @@ class Why(Enum):
     STILL_SEATED = auto()
     NEWS_UNWRITABLE = auto()
     NO_RACE = auto()
+    NO_SUCH_WEEKDAY = auto()
+    NO_SUCH_TIME = auto()
     RACE_HERE = auto()
     RACE_NEEDS_POSTS = auto()
     NO_ROOM_FOR_A_FINAL = auto()

@@ -10,6 +10,7 @@ from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
+from bot.host.league.game_nights import GameNights
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
@@ -64,6 +65,7 @@ class Services:
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
+        self.game_nights = GameNights(self.configuration)
         self.in_play = InPlay(games, races, runs, access, time)
 
         self.league = League(store.standings, store.servers, settings, time.calendar)

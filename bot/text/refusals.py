@@ -126,6 +126,8 @@ _WORDS: dict[Reason | Why, str] = {
         "{permissions}."
     ),
     Why.NO_RACE: N_("There is no race in this channel."),
+    Why.NO_SUCH_WEEKDAY: N_("I do not know that day. Write it like `friday`, or `off` for none."),
+    Why.NO_SUCH_TIME: N_("I cannot be sure of that time. Write it like `20:00` or `8pm`."),
     Why.RACE_HERE: N_("There is already a race in this channel. Press **Play** on its card."),
     Why.RACE_NEEDS_POSTS: N_(
         "To hold a race I must be able to post here. Ask a server manager to add me to this "
