@@ -19,6 +19,7 @@ from bot.chat.live.boards import LiveBoards
 from bot.chat.live.paused_races import PausedRaces
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
+from bot.chat.posts.nights import Nights
 from bot.chat.posts.poster import Poster
 from bot.chat.posts.roles import WeeklyRole
 from bot.chat.requests.dispatcher import Dispatcher
@@ -96,6 +97,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     ModerationLog(services, poster)
     Newsroom(services, poster)
     WeeklyRole(services, channels)
+    Nights(services, poster, channels)
     PausedRaces(services, channels)
     PlayLog(services)
     Door(client, dispatcher, services)

@@ -58,6 +58,7 @@ class _Snapshot:
     final_of: int | None = None
     may_rank: bool = True
     rematch_of: int | None = None
+    title: str | None = None
 
 
 @dataclass(slots=True)
@@ -173,6 +174,7 @@ def encode_snapshot(match: Match) -> bytes:
         final_of=match.final_of,
         may_rank=match.may_rank,
         rematch_of=match.rematch_of,
+        title=match.title,
     )
     return _adapter(_Snapshot).dump_json(snapshot)
 
@@ -235,6 +237,8 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
         forfeit=kept.forfeit,
         points=row.points,
         voided=row.voided,
+        final_of=row.final_of,
+        title=row.title,
     )
 
 
@@ -267,6 +271,7 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             final_of=kept.final_of,
             may_rank=kept.may_rank,
             rematch_of=kept.rematch_of,
+            title=kept.title,
         )
         if not _is_playable(match):
             raise ValueError("its parts contradict each other")

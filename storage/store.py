@@ -11,6 +11,7 @@ from storage.league.shares import ShareStore
 from storage.league.standings import StandingStore
 from storage.league.voiding import Voiding
 from storage.races.entries import Entries
+from storage.races.nights import NightStore
 from storage.races.races import RaceStore
 from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
@@ -23,6 +24,7 @@ class Store:
         self.database = database = Database(address)
         self.games = GameStore(database)
         self.races = RaceStore(database)
+        self.nights = NightStore(database)
         self.runs = RunStore(database)
         self.entries = Entries(database)
         self.shares = ShareStore(database)

@@ -8,6 +8,7 @@ from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Games
+from bot.host.league.game_nights import GameNights
 from bot.host.races.races import Races
 from bot.host.races.runs import Progress, Runs
 from bot.host.reader import Reader, reader
@@ -28,11 +29,18 @@ class InPlay:
     """A command means the game if there is one, unless it asks `for_race`."""
 
     def __init__(
-        self, games: Games, races: Races, runs: Runs, access: Access, time: BotTime
+        self,
+        games: Games,
+        races: Races,
+        runs: Runs,
+        nights: GameNights,
+        access: Access,
+        time: BotTime,
     ) -> None:
         self._games = games
         self._races = races
         self._runs = runs
+        self._nights = nights
         self._access = access
         self._now = time.now
 
@@ -92,6 +100,7 @@ class InPlay:
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
         await self._games.channel_deleted(guild_id, channel_id)
         await self._races.channel_deleted(guild_id, channel_id)
+        await self._nights.channel_deleted(guild_id, channel_id)
 
     async def reader(self, actor: Actor) -> Reader:
         banned = await self._access.is_banned(actor.guild_id, actor.user_id)

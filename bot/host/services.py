@@ -61,12 +61,16 @@ class Services:
         self.lobbies = Lobbies(games, boards, access, time)
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
-        self.races = races = Races(store.races, games, odds, chance, boards, access, time, log)
+        self.races = races = Races(
+            store.races, store.nights, games, odds, chance, boards, access, time, log
+        )
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
-        self.game_nights = GameNights(self.configuration)
-        self.in_play = InPlay(games, races, runs, access, time)
+        self.game_nights = GameNights(
+            store.nights, races, self.configuration, settings, owed, log, time
+        )
+        self.in_play = InPlay(games, races, runs, self.game_nights, access, time)
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)

@@ -128,6 +128,18 @@ _WORDS: dict[Reason | Why, str] = {
     Why.NO_RACE: N_("There is no race in this channel."),
     Why.NO_SUCH_WEEKDAY: N_("I do not know that day. Write it like `friday`, or `off` for none."),
     Why.NO_SUCH_TIME: N_("I cannot be sure of that time. Write it like `20:00` or `8pm`."),
+    Why.NIGHT_NOT_ALLOWED: N_(
+        "Game night needs a channel where games are allowed. `/settings` lists them."
+    ),
+    Why.NIGHT_PINGS_EVERYONE: N_("I do not ping everyone. Pick a role for those who want to play."),
+    Why.MEMBER_CANNOT_PING: N_("You may not ping that role here, so I will not ping it for you."),
+    Why.BOT_CANNOT_PING: N_(
+        "I may not ping that role. In the role's settings, allow anyone to mention it."
+    ),
+    Why.NIGHT_TO_COME: N_(
+        "Game night starts here before that race would be over. Use fewer `minutes`, or another "
+        "channel."
+    ),
     Why.RACE_HERE: N_("There is already a race in this channel. Press **Play** on its card."),
     Why.RACE_NEEDS_POSTS: N_(
         "To hold a race I must be able to post here. Ask a server manager to add me to this "

@@ -51,6 +51,9 @@ _WITH_SEATS = sa.select(games, _POINTS, seats.c.seat, seats.c.user_id, names.c.n
 _SUMMARIES = _WITH_SEATS.with_only_columns(
     *games.c["id", "number", "guild_id", "channel_id", "parent_id", "private", "phase"],
     *games.c["live_id", "ended_at", "host", "voided", "summary"],
+    # A final has the id of its race.
+    sa.select(races.c.number).where(races.c.id == games.c.id).scalar_subquery().label("final_of"),
+    sa.select(races.c.title).where(races.c.id == games.c.id).scalar_subquery().label("title"),
     *_WITH_SEATS.selected_columns["points", "seat", "user_id", "name"],
 )
 

@@ -29,6 +29,9 @@ class Act(StrEnum):
     RACE_VOIDED = auto()
     # The bot's own failures, which trying again would not mend.
     NOT_POSTED = auto()
+    NIGHT_SKIPPED = auto()
+    NIGHT_STOPPED = auto()
+    NO_NIGHT_EVENT = auto()
     ROLE_NOT_PASSED_ON = auto()
     ROLE_NOT_GIVEN = auto()
     ROLE_NOT_TAKEN = auto()

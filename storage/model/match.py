@@ -74,6 +74,7 @@ class Match:
     voided: bool = False
     # For a final, its race's number. A final also has the same `id` as its race.
     final_of: int | None = None
+    title: str | None = None  # For the final of a game night, that race's title.
     rematch_of: int | None = None  # The id of the game whose Rematch button opened this one.
 
     @property

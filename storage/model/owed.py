@@ -14,6 +14,8 @@ class Topic(StrEnum):
     MONTH = "month"  # The month's first day.
     NIGHT_NOTICE = "night notice"  # The game night's day.
     NIGHT = "night"  # The game night's day.
+    NIGHT_EVENT = "night event"  # Its place in the server's queue.
+    NO_FINAL = "no final"  # The race's id.
     HELLO = "hello"  # Always 0.
     ROLE = "role"  # The week's Monday.
     SEASON = "season"  # The season's number.

@@ -45,8 +45,8 @@ class Race:
     seed: str = field(repr=False)
     closes_at: float
     day: int | None = None
-    night: int | None = None  # The day of the scheduled game night that it is.
-    title: str | None = None
+    night: int | None = None  # A game night's day, if it is the one that earns points that week.
+    title: str | None = None  # Every game night has one, and no other race does. It is plain text.
     host: Runner = field(default_factory=Runner)
     final: bool = False
     holds: bool = False
@@ -57,6 +57,7 @@ class Race:
     ended_at: float | None = None
     stopped: bool = False
     winner: Runner | None = None
+    champion: Runner | None = None  # Read only for lists of finished races.
     counted: bool = False
     voided: bool = False
     # Each of these three keeps a race from counting.

@@ -22,3 +22,5 @@ class Summary:
     forfeit: bool
     points: int | None
     voided: bool
+    final_of: int | None
+    title: str | None

@@ -11,12 +11,15 @@ from storage.db.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
 from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
+from storage.model.night import Night
+from storage.model.owed import Item, Topic
 from storage.model.race import Course, Race, Runner, RunState
 from storage.model.scope import Scope
 from storage.races.closing import Judge, record_race
+from storage.races.nights import take_night
 from storage.schema import games, names, races, runs
 from storage.servers.opening import hosted, is_held, next_number
-from storage.servers.owed import calendar_of, owe_log_entry
+from storage.servers.owed import calendar_of, owe, owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
 
 LIVE = races.c.ended_at.is_(None)
@@ -40,14 +43,21 @@ class RaceStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def open(self, race: Race, course: Course, now: float, most_hosted: int) -> Race:
-        """Returns it with its number. Raises `Outdated` if its channel or its day has a race."""
+    async def open(
+        self, race: Race, course: Course, now: float, most_hosted: int, night: Night | None = None
+    ) -> Race:
+        """Returns it with its number. Raises `Outdated` if its channel or its day has a race.
+
+        The race of a `night` opens beside the channel's game, and its final waits for that.
+        """
         place, host = race.place, race.host.user_id
         playing = (games.c.channel_id == place.channel_id) & games.c.ended_at.is_(None)
         try:
             async with self._database.write() as connection:
                 await lock_people(connection)
                 race = replace(race, number=await next_number(connection, place.guild_id))
+                if night:
+                    race = await take_night(connection, race, night)
                 if host:
                     await require_not_banned(connection, place.guild_id, host)
                     if await hosted(connection, place.guild_id, host, race.id) >= most_hosted:
@@ -60,8 +70,10 @@ class RaceStore:
                     "course": codec.encode(course),
                 }
                 await connection.execute(races.insert(), row | {"saved_at": now})
-                if race.final and (
-                    taken or await connection.scalar(sa.select(sa.exists().where(playing)))
+                if (
+                    race.final
+                    and not night
+                    and (taken or await connection.scalar(sa.select(sa.exists().where(playing))))
                 ):
                     raise ChannelHeld
         except IntegrityError:
@@ -94,7 +106,17 @@ class RaceStore:
         where = [races.c.guild_id == guild_id, ~LIVE, races.c.entered > 0]
         where += [] if channel is None else [races.c.channel_id == channel]
         where += [] if player is None else [_entered_by(player)]
-        return await self._all(*where, limit=limit)
+        found = await self._all(*where, limit=limit)
+        champions = await self.champions([race.id for race in found if race.final])
+        return [replace(race, champion=champions.get(race.id)) for race in found]
+
+    async def champions(self, race_ids: list[int]) -> dict[int, Runner]:
+        named = (names.c.guild_id == races.c.guild_id) & (names.c.user_id == runs.c.user_id)
+        query = sa.select(runs.c.race_id, runs.c.user_id, names.c.name).select_from(
+            runs.join(races, races.c.id == runs.c.race_id).outerjoin(names, named)
+        )
+        rows = await self._database.rows(query.where(runs.c.race_id.in_(race_ids), runs.c.champion))
+        return {race_id: Runner(*runner) for race_id, *runner in rows}
 
     async def unsettled(
         self, scope: Scope, picked_by: float | None = None
@@ -146,6 +168,17 @@ class RaceStore:
 
     async def release_channel(self, race_id: int) -> None:
         await self._set(race_id, holds=False)
+
+    async def give_up_final(self, race: Race, champion_id: int) -> None:
+        """Frees its channel, crowns this finalist, and owes the post that says so."""
+        release = races.update().filter_by(id=race.id, holds=True).values(holds=False)
+        async with self._database.write() as connection:
+            await lock_people(connection)
+            await lock_server(connection, race.place.guild_id)
+            if (await connection.execute(release)).rowcount:
+                theirs = runs.update().filter_by(race_id=race.id, user_id=champion_id)
+                await connection.execute(theirs.values(champion=True))
+                await owe(connection, Item(race.place.guild_id, Topic.NO_FINAL, race.id), 0)
 
     async def close(self, race: Race, date: float, judge: Judge) -> bool:
         """Ends the race with a result. Returns False if it had ended already."""

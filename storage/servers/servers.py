@@ -15,6 +15,7 @@ from storage.model.log_entry import LogEntry
 from storage.model.owed import Item, Topic
 from storage.model.settings import Ban, ServerSettings
 from storage.schema import bans, names, races, servers
+from storage.servers import night_plan
 from storage.servers.owed import follow_calendar, owe, owe_log_entry
 
 
@@ -84,7 +85,10 @@ class ServerStore:
         change: Callable[[ServerSettings], ServerSettings],
         entry: LogEntry | None = None,
     ) -> ServerSettings:
-        """The old and the new settings are added to `entry`."""
+        """The old and the new settings are added to `entry`.
+
+        A change that can move game night must have an entry, which says when it was made.
+        """
         async with self._database.write() as connection:
             await lock_people(connection)
             old = codec.decode_settings((await lock_server(connection, guild_id)).settings)
@@ -94,6 +98,7 @@ class ServerStore:
                 await follow_calendar(connection, guild_id, new.calendar)
                 await _move_midnight(connection, guild_id, new.calendar)
             if entry:
+                await night_plan.follow_settings(connection, guild_id, old, new, entry.deed.at)
                 deed = replace(entry.deed, settings=(old, new))
                 await owe_log_entry(connection, entry._replace(deed=deed))
         return new

@@ -237,9 +237,18 @@ async def test_a_final_starts_after_two_minutes_with_those_who_came_with_real_di
     assert "✅ Game 2" in await world.private(world.host, "verify")
 
 
-async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
+async def test_a_finalist_who_came_is_not_passed_over_for_one_who_did_not(world):
     await world.run_race(world.guest, world.third, final=True)
     await world.click(world.third, "Join")
+    await world.wait(125)
+    assert "THIRD is the champion of race 1!**\nNo other finalist came." in text(world.posts()[-1])
+    assert "Finals: 1 reached, 1 won" in await world.run(world.third, "stats")
+    assert "Finals: 1 reached, 0 won" in await world.run(world.guest, "stats")
+    assert "🏆 GUEST · 👑 THIRD" in await world.private(world.host, "history")
+
+
+async def test_with_too_few_for_a_final_the_races_winner_is_champion(world):
+    await world.run_race(world.guest, world.third, final=True)
     await world.wait(125)
     assert "GUEST is the champion of race 1!" in text(world.posts()[-1])
     assert "Finals: 1 reached, 1 won" in await world.run(world.guest, "stats")

@@ -55,12 +55,14 @@ class Card:
     # An attachment to download. `upload` is the picture that the embed shows.
     file: Upload | None = None
     menus: tuple[Menu, ...] = ()
+    pinged_role: int | None = None
 
     def to_send(self) -> dict[str, Any]:
         parts = {"content": self.content, "embed": self.embed, "view": self._view()}
         parts = {name: part for name, part in parts.items() if part is not None}
         users = [discord.Object(user_id) for user_id in self.pings]
-        mentions = discord.AllowedMentions(everyone=False, roles=False, users=users or False)
+        roles = [discord.Object(self.pinged_role)] if self.pinged_role else False
+        mentions = discord.AllowedMentions(everyone=False, roles=roles, users=users or False)
         files = {"files": self._files()} if self.upload or self.file else {}
         return {**parts, **files, "allowed_mentions": mentions}
 

@@ -19,7 +19,8 @@ def title(played: Played) -> str:
 
 
 def everyone_in(listed: Sequence[Summary | Race]) -> markup.People:
-    winners = [each.winner for each in listed if isinstance(each, Race) and each.winner]
+    races = [each for each in listed if isinstance(each, Race)]
+    winners = [who for race in races for who in (race.winner, race.champion) if who]
     return {*winners, *names.people(*(each for each in listed if isinstance(each, Summary)))}
 
 
@@ -28,12 +29,13 @@ def result(played: Played, among: markup.People = ()) -> str:
         return f"🏆 {runner(played.winner, among)}" if played.winner else _("no result")
     if played.winner is None:
         return _("no result")
-    return f"🏆 {names.who(played, played.winner, among)}"
+    return f"{'👑' if played.final_of else '🏆'} {names.who(played, played.winner, among)}"
 
 
 def history_line(played: Summary | Race, among: markup.People) -> str:
     won = result(played, among)
     if isinstance(played, Race):
+        won += f" · 👑 {runner(played.champion, among)}" if played.champion else ""
         others = ngettext("{count} ran", "{count} ran", played.entered)
     else:
         won += f" ({_('by forfeit')})" if played.forfeit else ""
@@ -43,4 +45,6 @@ def history_line(played: Summary | Race, among: markup.People) -> str:
     channel_id, when = played.place.channel_id, markup.relative(played.ended_at or 0)
     where = f"{markup.channel(channel_id)} {when}" if channel_id else when
     voided = [f"🚫 **{_('voided')}**"] if played.voided else []
-    return " · ".join([f"**{title(played)}**", *voided, won, others, where])
+    # A game night's title has no number, which `/replay` and `/snakesmod void` ask for.
+    number = [f"#{played.number}"] if played.title else []
+    return " · ".join([f"**{title(played)}**", *number, *voided, won, others, where])

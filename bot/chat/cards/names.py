@@ -67,7 +67,16 @@ def ban_end(until: float | None) -> str:
     return _("The ban ends {when}.", when=markup.relative(until))
 
 
-def champion(player: str, race: int) -> str:
+def night_points(earned: bool) -> str:
+    if earned:
+        return "🏅 " + _("Every finished run earns points.")
+    return _("This one earns no points, as its week has had a game night.")
+
+
+def champion(player: str, race: int, title: str | None = None) -> str:
+    if title:
+        words = _("{player} is the champion of {night}!", player=player, night=markup.plain(title))
+        return f"👑 **{words}**"
     return f"👑 **{_('{player} is the champion of race {race}!', player=player, race=race)}**"
 
 
@@ -77,6 +86,8 @@ def void_note(played: Match | Race) -> list[str]:
 
 
 def game_title(match: Match | Summary) -> str:
-    if isinstance(match, Match) and match.final_of:
+    if match.title:
+        return _("{night} · final", night=markup.plain(match.title))
+    if match.final_of:
         return _("Game {number} · final of race {race}", number=match.number, race=match.final_of)
     return _("Game {number} · {board}", number=match.number, board=markup.plain(match.board_name))

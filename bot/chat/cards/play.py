@@ -62,8 +62,11 @@ def play_card(change: Change, picture: Upload) -> Card:
 
 def closed_lobby_card(change: Change) -> Card:
     match = change.match
-    if ranking.champion(match) is not None:
-        lines = [*_champion(match), _("Too few came to the final, so the race decides.")]
+    if (seat := ranking.champion(match)) is not None:
+        why = _("Too few came to the final, so the race decides.")
+        if not match.seats[seat].awaited:
+            why = _("No other finalist came.")
+        lines = [*_champion(match), why]
         return Card(embed=embed(f"🏆 {names.game_title(match)}", lines, colour=GOLD))
     closed = {
         EndCause.IDLE: _("The lobby closed because the game was not started in time."),
@@ -147,7 +150,7 @@ def _wishes(match: Match) -> Iterator[str]:
 
 def _champion(match: Match) -> Iterator[str]:
     if match.final_of and (seat := ranking.champion(match)) is not None:
-        yield names.champion(names.who(match, seat), match.final_of)
+        yield names.champion(names.who(match, seat), match.final_of, match.title)
 
 
 def _result(match: Match) -> str:

@@ -8,7 +8,9 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import pause_lines
+from bot.host.races import finals
 from bot.host.races.judging import whole_par
+from bot.host.runtime.bot_time import MINUTE
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import rules_explained, turns_taken
@@ -21,6 +23,8 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def race_title(race: Race) -> str:
+    if race.title:
+        return markup.plain(race.title)
     if race.day:
         date = date_of(race.day)
         return _("Race {number} · daily, {date}", number=race.number, date=date)
@@ -78,7 +82,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> 
         made = embed(f"🏁 {race_title(race)}", [outcome(race, field)], colour=GREY, footer=hashed)
         return Card(embed=made, buttons=_result_buttons(race) if field.entered else ())
     lines = [
-        _("{player} opened a race. Press **Play**: fewest turns wins.", player=runner(race.host)),
+        *_opening(race),
         f"**{clock_line(race, deadline)}**",
         *pause_lines(race.pause, N_("{player} paused the race.")),
         f"⛳ {par(race)} · 🏃 "
@@ -99,6 +103,18 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> 
     return Card(
         embed=made, buttons=(Button(_("Play"), ("run", race.id), ButtonStyle.success, "🎲"),)
     )
+
+
+def _opening(race: Race) -> Iterator[str]:
+    if not race.title:
+        yield _(
+            "{player} opened a race. Press **Play**: fewest turns wins.", player=runner(race.host)
+        )
+        return
+    yield _("Game night is on. Press **Play**: fewest turns wins.")
+    yield _("Board: {board}", board=markup.plain(race.board_name))
+    if not race.restored:
+        yield names.night_points(race.night is not None)
 
 
 def outcome(race: Race, field: Field) -> str:
@@ -132,8 +148,15 @@ def result_card(race: Race, field: Field) -> Card:
         + f" ⛳ {par(race)}",
     ]
     if race.winner and race.final and field.finished == 1:
-        lines.append(names.champion(runner(race.winner, _runners(field)), race.number))
-    if field.finished == 1:
+        lines.append(names.champion(runner(race.winner, _runners(field)), race.number, race.title))
+    if race.title and race.holds:
+        words = _(
+            "The final is next. If a game is on here, it waits up to {minutes} minutes for that.",
+            minutes=finals.LONGEST_WAIT // MINUTE,
+        )
+        lines.append(f"👑 {words}")
+    # A lone finisher of a game night has earned points, which this line would seem to deny.
+    if field.finished == 1 and not race.night:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     elif race.winner and not race.counted:
         lines += why_it_does_not_count(race)

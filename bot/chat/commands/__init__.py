@@ -6,6 +6,7 @@ from discord.app_commands import Command, Group
 
 from bot.chat.commands import (
     boards,
+    game_night,
     guide,
     history,
     leaderboard,
@@ -24,6 +25,7 @@ _SUBJECTS = (
     stopping,
     races,
     moderation,
+    game_night,
     settings,
     boards,
     leaderboard,

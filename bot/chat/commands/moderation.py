@@ -61,7 +61,9 @@ def _race_line(race: Race, among: markup.People) -> str:
     state = _(_STATES[Phase.PLAYING if race.paused_at is None else Phase.PAUSED])
     if race.day:
         return f"{name} · {state}"
-    return _live_line(name, place, race.card_id, state, runner(race.host, among))
+    return _live_line(
+        name, place, race.card_id, state, None if race.title else runner(race.host, among)
+    )
 
 
 def _line(match: Summary, among: markup.People) -> str:
@@ -70,10 +72,13 @@ def _line(match: Summary, among: markup.People) -> str:
     return _live_line(title(match), match.place, match.live_id, state, host)
 
 
-def _live_line(name: str, place: Place, message_id: int | None, state: str, host: str) -> str:
+def _live_line(
+    name: str, place: Place, message_id: int | None, state: str, host: str | None
+) -> str:
     if message_id:
         name = f"[{name}]({markup.link(place.guild_id, place.channel_id, message_id)})"
-    return f"{name} · {markup.channel(place.channel_id)} · {state} · 👑 {host}"
+    line = f"{name} · {markup.channel(place.channel_id)} · {state}"
+    return f"{line} · 👑 {host}" if host else line
 
 
 @snakesmod.command(description=N_("Stop a member from playing on this server"))

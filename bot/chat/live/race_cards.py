@@ -52,6 +52,7 @@ class RaceCards:
         self._channels = channels
         self._states = LRUCache[int, _State](_REMEMBERED)
         services.races.changes.subscribe(self._hear_change)
+        services.races.opened.subscribe(self._hear_opened)
         services.runs.moved.subscribe(self._hear)
 
     async def open(self, race: Race, send: Send) -> None:
@@ -67,6 +68,11 @@ class RaceCards:
             state = self._state(race_id)
             state.strays.add(message_id)
             state.refused = False
+            self._hear(race)
+
+    def _hear_opened(self, race: Race) -> None:
+        # No command opened a game night, so there is no answer for its card to be.
+        if race.title:
             self._hear(race)
 
     def _hear_change(self, race: Race) -> None:
@@ -161,6 +167,8 @@ class RaceCards:
 
     async def _edit_or_post(self, race: Race, card: Card) -> int | None:
         channel_id = race.place.channel_id
+        if race.title and race.live:
+            card = await self._with_ping(race, card)
         try:
             if race.card_id:
                 return await self._channels.edit(channel_id, race.card_id, card)
@@ -170,3 +178,11 @@ class RaceCards:
         if not race.live:
             return None
         return await self._channels.post(channel_id, card, f"{race.id}:card:{race.card_id}")
+
+    async def _with_ping(self, race: Race, card: Card) -> Card:
+        """The first card pings the night's role. One that replaces a deleted card only names it."""
+        night = (await self._services.settings.get(race.place.guild_id)).game_night
+        if not night or not night.ping_role or night.channel_id != race.place.channel_id:
+            return card
+        pinged = None if race.card_id else night.ping_role
+        return replace(card, content=f"<@&{night.ping_role}>", pinged_role=pinged)

@@ -6,6 +6,7 @@ Each has a deadline, and is paced to stay under the global rate limit.
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 import discord
@@ -64,6 +65,34 @@ class Channels:
 
     async def take_role(self, guild_id: int, holder: Holder) -> None:
         await self._ask(lambda: self._client.http.remove_role(guild_id, *holder))
+
+    async def events(self, guild: discord.Guild) -> list[discord.ScheduledEvent]:
+        return await self._ask(lambda: guild.fetch_scheduled_events(with_counts=False))
+
+    async def create_event(
+        self,
+        guild: discord.Guild,
+        name: str,
+        about: str,
+        where: str,
+        start: datetime,
+        end: datetime,
+    ) -> None:
+        """It is external, which is the only kind that can be held in a text channel."""
+        await self._ask(
+            lambda: guild.create_scheduled_event(
+                name=name,
+                description=about,
+                location=where,
+                start_time=start,
+                end_time=end,
+                entity_type=discord.EntityType.external,
+                privacy_level=discord.PrivacyLevel.guild_only,
+            )
+        )
+
+    async def delete_event(self, event: discord.ScheduledEvent) -> None:
+        await self._ask(event.delete)
 
     def knows(self, channel_id: int) -> bool:
         return self._client.get_channel(channel_id) is not None

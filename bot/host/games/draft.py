@@ -116,12 +116,15 @@ class Draft:
     def present(self) -> list[int]:
         return [seat for seat in self.match.seated if not self.seats[seat].awaited]
 
+    def unseat_absent(self) -> None:
+        for seat in sorted({*self.match.seated} - {*self.present}):
+            self.play(Leave(seat, LeaveCause.TIMED_OUT))
+
     def start(self) -> None:
         """A final starts without those who have not come."""
         if len(self.present) < MIN_PLAYERS:
             raise Refusal(Reason.TOO_FEW_PLAYERS)
-        for seat in sorted({*self.match.seated} - {*self.present}):
-            self.play(Leave(seat, LeaveCause.TIMED_OUT))
+        self.unseat_absent()
         ranked = ranking.would_be_ranked(self.match)
         self.match = replace(self.match, start_id=self._start_id, ranked=ranked)
         for seat in self.match.seated:

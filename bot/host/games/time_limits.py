@@ -184,7 +184,14 @@ def _check_posted(draft: Draft) -> None:
 
 
 def _start_final(draft: Draft) -> None:
-    draft.start() if len(draft.present) >= MIN_PLAYERS else close(draft)
+    if len(draft.present) >= MIN_PLAYERS:
+        draft.start()
+        return
+    # The champion of an unplayed final is the best who still has a seat. So that one who came is
+    # not passed over, the others lose theirs.
+    if draft.present:
+        draft.unseat_absent()
+    close(draft)
 
 
 def _sleep(draft: Draft) -> None:

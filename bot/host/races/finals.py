@@ -5,7 +5,7 @@ import logging
 from bot.host.denial import Denied, Why
 from bot.host.games.live_games import Games
 from bot.host.races.races import Races
-from bot.host.runtime.bot_time import BotTime
+from bot.host.runtime.bot_time import MINUTE, BotTime
 from bot.host.servers.access import Access
 from engine.rules import MAX_PLAYERS
 from storage.model.clock import Clock, LobbyClock
@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 # A crowd is watching, so the turns are short.
 FINAL_TIMER = 20
+# Game night's race opens even if the channel has a game, so its final may have to wait.
+LONGEST_WAIT = 30 * MINUTE
 
 
 class Finals:
@@ -28,9 +30,13 @@ class Finals:
         self._games = games
         self._access = access
         self._now = time.now
+        self._date = time.calendar
 
-    async def open(self, race: Race) -> None:
-        """The race keeps other games out of its channel until the transaction that opens this."""
+    async def open(self, race: Race) -> bool:
+        """Returns False if it has to wait for the channel's game.
+
+        The race keeps other games out of its channel until the transaction that opens this.
+        """
         finalists = {}
         for placing in (await self._store.runs.field(race, MAX_PLAYERS)).leaders:
             user_id, name = placing.runner
@@ -43,12 +49,18 @@ class Finals:
         try:
             if finalists:
                 await self._games.open_final(await self._match(race), finalists)
-                return
+                return True
         except Denied as refusal:
             if refusal.why is Why.BANNED:
                 raise  # A finalist was banned just now. The next try leaves them out.
+            if refusal.why is Why.GAME_HERE:
+                if self._date() < (race.ended_at or 0) + LONGEST_WAIT:
+                    return False
+                await self._store.races.give_up_final(race, next(iter(finalists)))
+                return True
             log.warning("Race %s can have no final: %s", race.id, refusal.why.name)
         await self._store.races.release_channel(race.id)
+        return True
 
     async def _match(self, race: Race) -> Match:
         course = await self._races.course(race)
@@ -59,5 +71,6 @@ class Finals:
             forecast=course.forecast,
             clock=Clock(LobbyClock(self._now()), FINAL_TIMER),
             final_of=race.number,
+            title=race.title,
             may_rank=race.counted and not race.restored,
         )

@@ -88,7 +88,9 @@ class RaceDeadlines:
             return
         # The result must be in the channel before the final's lobby is.
         posted = await self._owed.do_now(Item(timer.guild_id, Topic.RACE, race.id))
-        if race.holds and posted:
-            await self._finals.open(race)
-        elif race.holds:
+        if not race.holds:
+            return
+        if posted and await self._finals.open(race):
+            self._owed.look_soon(timer.guild_id)  # A final that was given up owes a post.
+        else:
             self._scheduler.retry(timer)

@@ -19,7 +19,7 @@ from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.log_entries import Act, Log
-from engine import Board, Rules
+from engine import Board, BoardError, Rules
 from engine.analysis.best_play import BestPlay
 from engine.observers import Observers
 from engine.run import MAX_PAR, race_rules
@@ -27,8 +27,11 @@ from storage.codec import Undecodable
 from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
 from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
+from storage.model.night import Night
 from storage.model.race import NO_CHANNEL, Course, Race, Runner
 from storage.model.scope import Scope
+from storage.model.settings import ServerSettings
+from storage.races.nights import NightStore
 from storage.races.races import RaceStore
 
 USUAL_MINUTES, MOST_MINUTES = 3, 60
@@ -41,6 +44,7 @@ class Races:
     def __init__(
         self,
         stored: RaceStore,
+        nights: NightStore,
         games: Games,
         odds: OddsCache,
         chance: Chance,
@@ -53,6 +57,7 @@ class Races:
         self.opened = Observers[Race]()
         self.ended = Observers[Race]()
         self._stored = stored
+        self._nights = nights
         self._games = games
         self._odds = odds
         self._chance = chance
@@ -67,6 +72,7 @@ class Races:
         chosen = choices.over(await self._access.settings_if_allowed(actor))
         if await self.here(actor):
             raise Denied(Why.RACE_HERE)
+        await self._require_over_before_night(actor, chosen, minutes)
         await self._games.require_may_host(actor)
         board = await self._boards.find(actor, chosen.board)
         race, course = await self._prepare(actor, board, chosen.rules)
@@ -91,6 +97,24 @@ class Races:
         except Banned:
             raise Denied(Why.BANNED) from None
 
+    async def open_night(
+        self, opener: Actor, settings: ServerSettings, night: Night, title: str, minutes: int
+    ) -> None:
+        """The race takes the id of the opener's interaction, and has no host."""
+        race, course = await self._prepare_to_count(opener, settings)
+        race = replace(
+            race,
+            place=Place(opener.guild_id, opener.channel_id, opener.parent_id),
+            closes_at=self._time.now() + minutes * MINUTE,
+            title=title,
+            final=True,
+            holds=True,
+        )
+        try:
+            await self._store(race, course, night)
+        except (Outdated, Repeated):
+            raise Denied(Why.RACE_HERE) from None
+
     async def daily(self, actor: Actor) -> Race:
         """The server's race of the day, opened by whoever asks first."""
         calendar = (await self._access.settings_if_allowed(actor, daily=True)).calendar
@@ -107,6 +131,9 @@ class Races:
 
     async def get(self, race_id: int) -> Race | None:
         return await self.cache.get(race_id)
+
+    async def champion(self, race: Race) -> Runner | None:
+        return (await self._stored.champions([race.id])).get(race.id)
 
     async def here(self, actor: Actor) -> Race | None:
         return await self._stored.in_channel(actor.channel_id)
@@ -207,6 +234,35 @@ class Races:
         async with self.cache.writing(race_id):
             await self._stored.note_card(race_id, message_id)
 
+    async def _require_over_before_night(
+        self, actor: Actor, settings: ServerSettings, minutes: int
+    ) -> None:
+        """A channel has one race at a time, so a member's race could keep game night from
+        opening."""
+        if settings.game_night and settings.game_night.channel_id == actor.channel_id:
+            night = await self._nights.next(actor.guild_id)
+            if night and night.starts_at < self._time.calendar() + minutes * MINUTE:
+                raise Denied(Why.NIGHT_TO_COME)
+
+    async def _prepare_to_count(
+        self, opener: Actor, settings: ServerSettings
+    ) -> tuple[Race, Course]:
+        """On the server's board and rules or, if no race on those would count, the usual ones."""
+        try:
+            board = await self._boards.find(opener, settings.board)
+            race, course = await self._prepare(opener, board, settings.rules)
+            if not race.too_short:
+                return race, course
+        except BoardError:
+            pass
+        except Denied as refusal:
+            if refusal.why not in (Why.NO_SUCH_BOARD, Why.PAR_TOO_HIGH, Why.TOOK_TOO_LONG):
+                raise
+        usual = ServerSettings()
+        return await self._prepare(
+            opener, await self._boards.find(opener, usual.board), usual.rules
+        )
+
     async def _prepare(self, actor: Actor, board: Board, usual: Rules) -> tuple[Race, Course]:
         assert actor.interaction_id is not None
         course = Course(*await self._boards.set_up(actor.guild_id, board, race_rules(usual)))
@@ -223,9 +279,9 @@ class Races:
         )
         return race, course
 
-    async def _store(self, race: Race, course: Course) -> Race:
+    async def _store(self, race: Race, course: Course, night: Night | None = None) -> Race:
         try:
-            race = await self._stored.open(race, course, self._time.now(), MOST_HOSTED)
+            race = await self._stored.open(race, course, self._time.now(), MOST_HOSTED, night)
         finally:
             # A commit that reports a failure may still have landed, so the race needs its timer.
             self.changes.tell(race)
