@@ -10,6 +10,7 @@ from jsonschema.exceptions import best_match
 from tests.needs import SHARED
 
 SPEC = SHARED / "discord-openapi.json"
+_SENT_AS_NUMBERS = ("attachments", "users", "roles")
 
 
 @cache
@@ -53,4 +54,4 @@ def _ids_as_text(value, key=None):
         }
     if isinstance(value, list):
         return [_ids_as_text(item, key) for item in value]
-    return str(value) if key in ("attachments", "users") and isinstance(value, int) else value
+    return str(value) if key in _SENT_AS_NUMBERS and isinstance(value, int) else value
