@@ -20,6 +20,7 @@ from bot.chat.live.paused_races import PausedRaces
 from bot.chat.posts.members import Members
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
+from bot.chat.posts.nights import Nights
 from bot.chat.posts.poster import Poster
 from bot.chat.posts.roles import WeeklyRole
 from bot.chat.requests.dispatcher import Dispatcher
@@ -98,6 +99,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     ModerationLog(services, poster)
     Newsroom(services, poster, members)
     WeeklyRole(services, channels, members)
+    Nights(services, poster, channels)
     PausedRaces(services, channels)
     PlayLog(services)
     Door(client, dispatcher, services)

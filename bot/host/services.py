@@ -11,6 +11,7 @@ from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
 from bot.host.league.crowning import Crowning
+from bot.host.league.game_nights import GameNights
 from bot.host.league.server_streak import ServerStreak
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
@@ -63,12 +64,15 @@ class Services:
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
         self.races = races = Races(
-            store.races, games, odds, chance, boards, access, time, scheduler, log
+            store.races, store.nights, games, odds, chance, boards, access, time, scheduler, log
         )
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
-        self.in_play = InPlay(games, races, runs, access, time)
+        self.game_nights = GameNights(
+            store.nights, races, self.configuration, settings, owed, log, time
+        )
+        self.in_play = InPlay(games, races, runs, self.game_nights, access, time)
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)
