@@ -17,6 +17,7 @@ from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.paused_races import PausedRaces
+from bot.chat.posts.hello import Hello
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
 from bot.chat.posts.poster import Poster
@@ -93,6 +94,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     channels = Channels(client, pace, client.refusals)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     poster = Poster(services, channels, Pace(clock.now, int(NEWS_A_SECOND * placement.fraction)))
+    Hello(channels, poster)
     ModerationLog(services, poster)
     Newsroom(services, poster)
     WeeklyRole(services, channels)

@@ -14,6 +14,7 @@ from storage.races.entries import Entries
 from storage.races.races import RaceStore
 from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
+from storage.servers.greetings import Greetings
 from storage.servers.owed import OwedStore
 from storage.servers.servers import ServerStore
 
@@ -29,6 +30,7 @@ class Store:
         self.owed = OwedStore(database)
         self.deadlines = DeadlineStore(database)
         self.servers = ServerStore(database)
+        self.greetings = Greetings(database)
         self.boards = BoardStore(database)
         self.standings = StandingStore(database)
         self.voiding = Voiding(database)

@@ -12,6 +12,8 @@ from storage.model.summary import Summary
 
 _NAMES = {
     "create_public_threads": N_("Create Public Threads"),
+    "create_events": N_("Create Events"),
+    "manage_roles": N_("Manage Roles"),
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),
@@ -20,7 +22,9 @@ _NAMES = {
 }
 _TO_POST = ("view_channel", "send_messages", "embed_links", "attach_files")
 _IN_A_THREAD = ("view_channel", "send_messages_in_threads", "embed_links", "attach_files")
-NEEDED = {*_TO_POST, *_IN_A_THREAD}
+FOR_GAME_NIGHT = ("create_events", "create_public_threads")
+# Manage Roles is left out: it is a strong permission, and only the champion's role needs it.
+NEEDED = {*_TO_POST, *_IN_A_THREAD, *FOR_GAME_NIGHT}
 MEMBER_FOR_A_THREAD = ("create_public_threads", "send_messages_in_threads")
 BOT_FOR_A_THREAD = ("create_public_threads", *_IN_A_THREAD)
 
@@ -28,6 +32,20 @@ BOT_FOR_A_THREAD = ("create_public_threads", *_IN_A_THREAD)
 def invite_link(application_id: int) -> str:
     needed = discord.Permissions(**dict.fromkeys(NEEDED, True))
     return discord.utils.oauth_url(application_id, permissions=needed)
+
+
+def grant_link(application_id: int, guild: discord.Guild, *more: str) -> str:
+    """Adds the bot to this server again, with what it needs and `more`.
+
+    That replaces the permissions of the bot's own role, so those that it has are asked for too.
+    """
+    wanted = discord.Permissions(**dict.fromkeys((*NEEDED, *more), True))
+    for role in guild.me.roles if guild.me else ():
+        if role.managed:
+            wanted |= role.permissions
+    return discord.utils.oauth_url(
+        application_id, permissions=wanted, guild=guild, disable_guild_select=True
+    )
 
 
 def lacking(granted: discord.Permissions, needed: Iterable[str]) -> list[str]:

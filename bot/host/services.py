@@ -11,6 +11,7 @@ from bot.host.games.pictures import Pictures
 from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
 from bot.host.league.game_nights import GameNights
+from bot.host.league.set_up import SetUp
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
@@ -33,6 +34,7 @@ from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.configuration import Configuration
 from bot.host.servers.log_entries import Log
+from bot.host.servers.newcomers import Newcomers
 from bot.host.servers.settings_cache import SettingsCache
 from storage.store import Store
 
@@ -53,6 +55,7 @@ class Services:
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
         self.configuration = Configuration(settings, boards, store.champions, log, time.calendar)
+        self.newcomers = Newcomers(store.greetings, store.notes, owed, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
@@ -72,6 +75,7 @@ class Services:
         self.shares = Shares(store.shares, runs, access, owed, time)
         self.champion_role = ChampionRole(store.champions, self.league, settings)
         self.history = history = History(store, races, workers)
+        self.set_up = SetUp(settings, self.configuration, self.game_nights)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)

@@ -168,6 +168,16 @@ _WORDS: dict[Reason | Why, str] = {
     Why.ROLE_CHOOSER_GONE: N_(
         "Whoever set `champion_role` has left the server or used `/forgetme`. Set it again."
     ),
+    Why.BOT_NOT_ADDED: N_("This server has my commands but not me. [This link]({link}) adds me."),
+    Why.BOT_LACKS_ON_THE_SERVER: N_(
+        "I need these permissions: {permissions}. [This link]({link}) grants them."
+    ),
+    Why.BOT_LACKS_IN_THE_CHANNEL: N_(
+        "I need these permissions in {channel}: {permissions}. Allow them in that channel's "
+        "settings, or pick another."
+    ),
+    Why.NIGHT_NEEDS_THE_CHANNEL: N_("It needs a channel where I can post."),
+    Why.ROLE_NOT_MADE: N_("I could not create the role. {answer}"),
     Why.ROLE_GONE: N_("The champion's role no longer exists. Choose another in `/settings`."),
     Why.ROLE_NOT_FOR_MEMBERS: N_(
         "Nobody can be given that role: it is everyone's, or it belongs to an app or to boosters."

@@ -24,7 +24,7 @@ class ServerSettings:
     """`damaged` names the settings that could not be read, and so stand at their defaults.
 
     An empty `channels` allows every channel, unless `no_channels` is set. Disallowing the last
-    allowed channel sets it.
+    allowed channel sets it. `made_role` is the champion's role that the bot created, in use or not.
     """
 
     moderator_role: int | None = None
@@ -34,6 +34,7 @@ class ServerSettings:
     log_channel: int | None = None
     news_channel: int | None = None
     champion_role: int | None = None
+    made_role: int | None = None
     board: str = "classic"
     rules: Rules = field(default_factory=Rules)
     timer: int = 60

@@ -179,3 +179,40 @@ async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
         await expect(ping).to_have_count(0)
         await window.settled()
         await expect(window.button("Roll")).to_be_enabled()
+
+
+async def test_set_up_on_a_phone(tmp_path):
+    """SET_UP_SCREENSHOTS=folder keeps a picture of each step."""
+    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+        window = await open_window(PHONE)
+        page = window.page
+
+        async def look(name):
+            assert await page.evaluate("document.body.scrollWidth <= innerWidth")
+            if folder := os.environ.get("SET_UP_SCREENSHOTS"):
+                await page.wait_for_timeout(500)
+                await page.screenshot(path=f"{folder}/{name}.png")
+
+        await window.act_as("Moderator")
+        await look("start")
+        await window.channel.hover()
+        await page.mouse.wheel(0, -2000)
+        await expect(window.button("Set up")).to_be_in_viewport(ratio=WHOLE)
+        await look("hello")
+        await window.press("Set up")
+        form = page.get_by_role("dialog")
+        await expect(form).to_contain_text("demo-not-discord")
+        await look("form")
+        await form.get_by_role("textbox", name="Time zone").fill("new york")
+        await form.get_by_text("No game night").first.click()
+        await page.get_by_role("option", name="Friday").click()
+        await form.get_by_role("checkbox").check()
+        await look("filled")
+        await form.get_by_role("button", name="Submit").click()
+        for words in ("All set up", "America/New_York", "Friday 20:00", "Ladders champion"):
+            await expect(window.channel).to_contain_text(words)
+        await expect(window.button("Edit")).to_be_in_viewport(ratio=WHOLE)
+        await look("done")
+        await window.settled()
+        await window.press("Play today's race")
+        await expect(window.board).to_contain_text("Turn 1:")

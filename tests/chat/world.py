@@ -12,6 +12,7 @@ from bot.chat.gateway.client import Placement
 from tests.dice import QUICKEST_WIN
 
 PAST_COOLDOWN = 3.5
+LONG_AGO = "2020-01-01T00:00:00+00:00"
 
 
 class StillEnv(simcord.Env):
@@ -32,11 +33,21 @@ class World:
     def __init__(self, env, bot, store, dice):
         self.bot = bot
         self.env, self.store, self.dice = env, store, dice
+        # The bot says hello only to the servers with these names.
+        self.newcomers = set()
+        env.backend.subscribers.insert(0, self._backdate_joining)
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("games")
         self.host, self.guest, self.third = map(self.member, ("host", "guest", "third"))
         self.mod = self.member("mod", manage_messages=True)
         self.admin = self.member("admin", manage_guild=True, manage_messages=True)
+
+    def _backdate_joining(self, event, payload):
+        """Other servers have had the bot for years, so that no hello is among their posts."""
+        if event == "GUILD_CREATE" and payload.get("name") not in {None, *self.newcomers}:
+            self.env.backend.get_guild(int(payload["id"])).members[self.bot_id].joined_at = LONG_AGO
+            for member in payload["members"]:
+                member["joined_at"] = LONG_AGO
 
     def member(self, name, **permissions):
         granted = discord.Permissions(**permissions)

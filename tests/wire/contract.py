@@ -32,6 +32,9 @@ def _routes():
 def violations(method, path, body):
     if not SPEC.exists():
         return []
+    if path.endswith("/roles") and isinstance(body, dict) and "permissions" in body:
+        # The description says integer. Discord's manual says string, which discord.py sends.
+        body = {**body, "permissions": int(body["permissions"])}
     return _violations(method, re.sub(r"\d{5,}", "1", path), json.dumps(_ids_as_text(body)))
 
 

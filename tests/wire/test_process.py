@@ -60,7 +60,7 @@ async def test_a_game_is_played_killed_and_finished_after_a_restart(
     assert "**1 win** · 1 game" in words(board)
     assert (await audit.check(Address.of_file(database)))["wins"] == 1
     assert discord.rest.syncs == 1
-    assert f"Database: {database}" in bot.log and "permissions=274877959168" in bot.log
+    assert f"Database: {database}" in bot.log and "permissions=17901423741952" in bot.log
     with closing(sqlite3.connect(database)) as connection:
         (seed,) = connection.execute("SELECT seed FROM games").fetchone()
     assert not any(secret in bot.log for secret in (seed, payloads.TOKEN, "Traceback"))

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from babel.dates import get_day_names
+
 from bot.chat import markup
-from bot.chat.cards.card import Card, embed
-from bot.text.language import ENGLISH, LANGUAGES, _
+from bot.chat.cards.card import Button, Card, embed
+from bot.text.language import ENGLISH, LANGUAGES, _, current_language
 from bot.text.rules import rules_lines, timer_line
-from storage.model.settings import ServerSettings
+from storage.model.settings import GameNight, ServerSettings
 
 
 def settings_card(settings: ServerSettings, warnings: list[str]) -> Card:
@@ -18,7 +20,10 @@ def settings_card(settings: ServerSettings, warnings: list[str]) -> Card:
         )
         warnings = [damaged, *warnings]
     lines = [f"⚠️ {warning}" for warning in warnings]
-    return Card(embed=embed("⚙️ " + _("Settings"), lines, _fields(settings).items()))
+    return Card(
+        embed=embed("⚙️ " + _("Settings"), lines, _fields(settings).items()),
+        buttons=(Button(_("Set up"), ("setup",), emoji="⚙️"),),
+    )
 
 
 def differences(old: ServerSettings, new: ServerSettings) -> Iterator[str]:
@@ -26,6 +31,33 @@ def differences(old: ServerSettings, new: ServerSettings) -> Iterator[str]:
     for name, lines in _fields(new).items():
         if lines != before[name]:
             yield f"• {name}: {' · '.join(lines) or _('None')}"
+
+
+def league_fields(settings: ServerSettings) -> dict[str, list[str]]:
+    """The settings that the set-up form changes."""
+    return {
+        _("News channel"): [markup.channel(news) if (news := settings.news_channel) else _("None")],
+        _("Time zone"): [f"`{settings.calendar.zone}`"],
+        _("Game night"): _night_lines(night) if (night := settings.game_night) else [_("None")],
+        _("Champion's role"): [f"<@&{prize}>" if (prize := settings.champion_role) else _("None")],
+    }
+
+
+def weekday_name(weekday: int) -> str:
+    return get_day_names("wide", "stand-alone", current_language())[weekday].capitalize()
+
+
+def clock_time(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def _night_lines(night: GameNight) -> list[str]:
+    return [
+        *([markup.plain(night.name)] if night.name else []),
+        f"{weekday_name(night.weekday)} {clock_time(night.minutes)}",
+        markup.channel(night.channel_id),
+        *([f"<@&{night.ping_role}>"] if night.ping_role else []),
+    ]
 
 
 def _fields(settings: ServerSettings) -> dict[str, list[str]]:
@@ -43,8 +75,7 @@ def _fields(settings: ServerSettings) -> dict[str, list[str]]:
     return {
         _("Moderator role"): [f"<@&{role}>" if role else _("None")],
         _("Log channel"): [markup.channel(log_channel) if log_channel else _("None")],
-        _("News channel"): [markup.channel(news) if (news := settings.news_channel) else _("None")],
-        _("Champion's role"): [f"<@&{prize}>" if (prize := settings.champion_role) else _("None")],
+        **league_fields(settings),
         _("Language"): language,
         _("Channels for games"): list(map(markup.channel, settings.channels)) or [unlisted],
         _("No games in"): list(map(markup.channel, settings.blocked_channels)),

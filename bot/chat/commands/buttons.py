@@ -13,6 +13,7 @@ from bot.chat.commands import (
     play,
     privacy,
     races,
+    setup,
 )
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Request
@@ -56,6 +57,10 @@ _ELSEWHERE: dict[str, Handler] = {
     "reset": moderation.reset_confirmed,
     "season": moderation.season_confirmed,
     "forget": privacy.forget_confirmed,
+    "setup": setup.open_form,
+    "setupform": setup.submitted,
+    "newgame": lobby.new_game_click,
+    "table": partial(leaderboard.turn_page, by="points", period="season", season="0", page="1"),
     "cancel": privacy.cancelled,
 }
 

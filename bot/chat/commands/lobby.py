@@ -39,6 +39,11 @@ async def newgame(request: Request, *, game: GameChoices, thread: bool = False) 
     )
 
 
+async def new_game_click(request: Request) -> Answer:
+    request.cool_down("newgame")
+    return _lobby(request, await request.services.lobbies.open(request.actor, options.choices()))
+
+
 async def rematch(request: Request, game_id: str) -> Answer:
     request.cool_down("rematch")
     change, pings = await request.services.lobbies.rematch(request.actor, int(game_id))

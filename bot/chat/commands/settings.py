@@ -1,7 +1,7 @@
 """`/settings`: shows a server's settings, after making any changes that were asked for."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -9,10 +9,11 @@ from discord import app_commands
 from bot.chat import permissions
 from bot.chat.cards.settings import settings_card
 from bot.chat.commands import options
-from bot.chat.posts import roles
+from bot.chat.commands.setup import role_objection
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.denial import Denied, Why
+from bot.host.servers import time_zones
 from bot.host.servers.game_choices import GameChoices
 from bot.text.language import LANGUAGES, N_, _
 from storage.model.settings import ServerSettings
@@ -20,6 +21,13 @@ from storage.model.settings import ServerSettings
 _Clearable = Literal[
     "moderator_role", "channels", "log_channel", "rules", "news_channel", "champion_role"
 ]
+
+
+async def _time_zones(
+    _interaction: discord.Interaction[Any], typed: str
+) -> list[app_commands.Choice[str]]:
+    zones = time_zones.suggestions(typed)[: options.MAX_CHOICES]
+    return [app_commands.Choice(name=zone, value=zone) for zone in zones]
 
 
 @app_commands.command(description=N_("Show or change this server's settings (Manage Server)"))
@@ -34,7 +42,9 @@ _Clearable = Literal[
     clear=N_("Put a setting back to its default"),
     news_channel=N_("Where the results of each day and week are posted"),
     champion_role=N_("A role that passes to each week's champion"),
+    time_zone=N_("The time zone of days, weeks and game night, such as Europe/Paris"),
 )
+@app_commands.autocomplete(time_zone=_time_zones)
 @app_commands.choices(
     language=[app_commands.Choice(name=name, value=code) for code, name in LANGUAGES.items()]
 )
@@ -53,6 +63,7 @@ async def settings(
     clear: _Clearable | None = None,
     news_channel: options.Channel | None = None,
     champion_role: discord.Role | None = None,
+    time_zone: app_commands.Range[str, None, time_zones.MAX_NAME] | None = None,
 ) -> Answer:
     values = options.given(
         moderator_role=moderator_role and moderator_role.id,
@@ -75,7 +86,7 @@ async def settings(
         )
         return ", ".join(_(name) for name in names)
 
-    objection = roles.objection(guild, champion_role, request.member) if champion_role else None
+    objection = role_objection(request, champion_role) if champion_role else None
     if names := lacks(values.get("log_channel"), embeds=False):
         objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
     if names := lacks(values.get("news_channel"), embeds=True):
@@ -86,6 +97,7 @@ async def settings(
         values,
         allow=allow,
         disallow=disallow,
+        time_zone=time_zone,
         clear=clear,
         objection=objection,
     )

@@ -1,4 +1,4 @@
-"""A simulated server with a cast to act as, and a lobby that is ready to start."""
+"""A simulated server with a cast to act as, the bot's hello, and a lobby that is ready to start."""
 
 import asyncio
 from collections.abc import Callable
@@ -9,7 +9,10 @@ from bot.chat.demo.preview import LivePreview
 from bot.chat.demo.real_time import RealTimeEnv
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
-_HINT = "Press **Start**, then **Roll**. *Viewing as* changes seats. Send `/help` for the rest."
+_HINT = (
+    "Press **Start**, then **Roll**. *Viewing as* changes seats: the Moderator can use **Set up**, "
+    "above. Send `/help` for the rest."
+)
 _PLAYERS = ("Player-1", "Player-2", "Player-3")
 
 
@@ -31,7 +34,7 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     env.backend.edit_bot_profile("Snakes and Ladders")
     guild = env.create_guild("Demo (not Discord)")
     channel = guild.create_text_channel("demo-not-discord", topic=NOT_DISCORD)
-    powers = discord.Permissions(manage_messages=True, manage_guild=True)
+    powers = discord.Permissions(manage_messages=True, manage_guild=True, manage_roles=True)
     role = guild.create_role("Moderators", permissions=powers)
     players = [guild.add_member(env.create_user(name)) for name in _PLAYERS]
     moderator = guild.add_member(env.create_user("Moderator"), roles=[role])

@@ -140,6 +140,14 @@ class Availability:
         assert client.application_id is not None
         guilds = client.guilds if isinstance(scope, Shard) else [client.get_guild(scope)]
         present = {guild.id for guild in guilds if guild}
+        # First, so that a new server's row is there to be marked as this bot's.
+        await self._services.newcomers.greet(
+            {
+                guild.id: guild.me.joined_at.timestamp()
+                for guild in guilds
+                if guild and guild.me and guild.me.joined_at
+            }
+        )
         await self._services.departures.reconcile_servers(scope, client.application_id, present)
 
     def _is_up(self, guild_id: int) -> bool:

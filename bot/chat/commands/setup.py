@@ -1,0 +1,175 @@
+"""Set up: its button opens one form, and the form's answer posts the panel."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.chat import markup, permissions
+from bot.chat.cards.setup import outcome_card, setup_form
+from bot.chat.cards.welcome import panel_card
+from bot.chat.posts import roles
+from bot.chat.posts.poster import discords_answer
+from bot.chat.requests.request import Answer, Request
+from bot.chat.sending.trouble import TROUBLE, in_time
+from bot.host.denial import Denied, Why
+from bot.host.league.night_times import OFF
+from bot.host.league.set_up import Answers, Field
+from bot.host.servers.access import is_allowed
+from bot.text.language import _, speaking
+
+_THREADS = {discord.ChannelType[f"{kind}_thread"].value for kind in ("public", "private", "news")}
+
+
+async def open_form(request: Request, panel_in: str = "0") -> Answer:
+    request.actor.require_manager()
+    settings, guild = request.settings, request.member.guild
+    news = guild.get_channel_or_thread(settings.news_channel or 0)
+    with request.privately():
+        return setup_form(settings, news.id if news else request.actor.channel_id, int(panel_in))
+
+
+async def submitted(request: Request, panel_in: str) -> Answer:
+    """Correcting the form posts no second panel in `panel_in`, the channel that has one."""
+    services, actor, posted = request.services, request.actor, int(panel_in)
+    answers, server = _answers(request.interaction.data), _Server(request)
+    refused = await services.set_up.apply(actor, answers, server)
+    request.settings = settings = await services.settings.get(actor.guild_id)
+    notes = []
+    if Field.CHANNEL not in refused:
+        if posted != answers.channel_id:
+            note, went_out = await _post_panel(request, answers.channel_id)
+            notes.append(note)
+            posted = answers.channel_id if went_out else posted
+        there = replace(actor, channel_id=answers.channel_id, parent_id=answers.parent_id)
+        if not is_allowed(there, settings):
+            words = _(
+                "Games are not allowed in {channel}. Change that with `/settings allow_channel`.",
+                channel=markup.channel(answers.channel_id),
+            )
+            notes.append(f"⚠️ {words}")
+    if settings.game_night and not request.bot_is_absent:
+        granted = request.member.guild.me.guild_permissions
+        if lacking := permissions.lacking(granted, permissions.FOR_GAME_NIGHT):
+            words = _(
+                "For game night's Discord event and its thread I need: {permissions}. "
+                "[This link]({link}) grants that.",
+                permissions=", ".join(_(name) for name in lacking),
+                link=server.link(),
+            )
+            notes.append(f"💡 {words}")
+    return outcome_card(settings, refused, notes, posted)
+
+
+def _answers(data: Any) -> Answers:
+    inputs = (label["component"] for label in data["components"] if "component" in label)
+    given = {each["custom_id"]: each for each in inputs}
+    (channel_id,), (day,) = given["channel"]["values"], given["day"]["values"]
+    channel = data["resolved"]["channels"][channel_id]
+    return Answers(
+        channel_id=int(channel_id),
+        # The parent of any other channel is its category.
+        parent_id=int(channel["parent_id"]) if channel["type"] in _THREADS else None,
+        time_zone=given["time_zone"]["value"],
+        weekday=None if day == OFF else int(day),
+        time=given["time"].get("value") or "",
+        wants_role=bool(given["role"].get("value")),
+    )
+
+
+async def _post_panel(request: Request, channel_id: int) -> tuple[str, bool]:
+    """Returns what to tell the manager, and whether the panel went out."""
+    request.services.admission.leave(request.interaction.id)
+    with speaking(request.settings.language):
+        panel = panel_card()
+    try:
+        message_id = await request.live.post(channel_id, panel, f"panel:{request.interaction.id}")
+    except TROUBLE as trouble:
+        words = _("I could not post the panel. Send the form again to retry.")
+        return f"⚠️ {words} {discords_answer(trouble)}", False
+    link = markup.link(request.actor.guild_id, channel_id, message_id)
+    words = _("I posted [the panel]({link}). Pin it, so that all can find it.", link=link)
+    return f"📌 {words}", True
+
+
+class _Server:
+    """What set-up needs to know of, and do in, the server in Discord."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._guild = request.member.guild
+        with speaking(request.settings.language):
+            self._role_name = _("Snakes and Ladders champion")
+
+    def link(self, *more: str) -> str:
+        return permissions.grant_link(self._request.interaction.application_id, self._guild, *more)
+
+    def require_posts_in(self, channel_id: int, parent_id: int | None) -> None:
+        self._require_bot()
+        guild = self._guild
+        place = guild.get_channel_or_thread(channel_id) or guild.get_channel(parent_id or 0)
+        granted = place.permissions_for(guild.me) if place else discord.Permissions.none()
+        if lacking := permissions.missing(granted, in_thread=bool(parent_id)):
+            # A link grants permissions on the whole server, which a channel's own override.
+            link_helps = permissions.missing(guild.me.guild_permissions, bool(parent_id))
+            raise Denied(
+                Why.BOT_LACKS_ON_THE_SERVER if link_helps else Why.BOT_LACKS_IN_THE_CHANNEL,
+                permissions=", ".join(_(name) for name in link_helps or lacking),
+                channel=markup.channel(channel_id),
+                link=self.link(),
+            )
+
+    def has_role(self, role_id: int | None) -> bool:
+        return self._guild.get_role(role_id or 0) is not None
+
+    def spare_role(self, made: int | None) -> int | None:
+        """The role from an earlier try, also one whose creation Discord never confirmed."""
+        self._require_powers()
+        guild = self._guild
+        role = guild.get_role(made or 0) or discord.utils.find(self._is_as_new, guild.roles)
+        if role and (no := role_objection(self._request, role)):
+            raise no
+        return role.id if role else None
+
+    async def make_role(self) -> int:
+        self._request.services.admission.leave(self._request.interaction.id)
+        # With `permissions` left out, Discord would copy those of @everyone.
+        making = self._guild.create_role(
+            name=self._role_name, permissions=discord.Permissions.none()
+        )
+        try:
+            return (await in_time(making)).id
+        except TROUBLE as trouble:
+            raise Denied(Why.ROLE_NOT_MADE, answer=discords_answer(trouble)) from None
+
+    def _is_as_new(self, role: discord.Role) -> bool:
+        return (
+            role.name == self._role_name
+            and not role.permissions.value
+            and all(channel.overwrites_for(role).is_empty() for channel in self._guild.channels)
+        )
+
+    def _require_bot(self) -> None:
+        if self._request.bot_is_absent:
+            raise Denied(Why.BOT_NOT_ADDED, link=self.link())
+
+    def _require_powers(self) -> None:
+        """What each week's handover will check, so that no role is made in vain."""
+        self._require_bot()
+        member = self._request.member
+        outranks = member.guild_permissions.manage_roles and not member.top_role.is_default()
+        if not outranks and member.id != self._guild.owner_id:
+            raise Denied(Why.ROLE_ABOVE_CHOOSER)
+        if lacking := permissions.lacking(self._guild.me.guild_permissions, ["manage_roles"]):
+            raise Denied(
+                Why.BOT_LACKS_ON_THE_SERVER,
+                permissions=_(lacking[0]),
+                link=self.link("manage_roles"),
+            )
+
+
+def role_objection(request: Request, role: discord.Role) -> Denied | None:
+    """The role that the bot made began with no overwrites, so hidden channels do not bar it."""
+    no = roles.objection(request.member.guild, role, request.member)
+    is_own = role.id == request.settings.made_role
+    return None if no and no.why is Why.ROLE_UNCHECKED and is_own else no
