@@ -17,6 +17,7 @@ from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.paused_races import PausedRaces
+from bot.chat.posts.hello import Hello
 from bot.chat.posts.members import Members
 from bot.chat.posts.moderation_log import ModerationLog
 from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
@@ -96,6 +97,7 @@ def build(store: Store, placement: Placement, chance: Chance | None = None) -> B
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     news_pace = Pace(clock.now, int(NEWS_A_SECOND * placement.fraction))
     poster, members = Poster(services, channels, news_pace), Members(channels, news_pace)
+    Hello(channels, poster)
     ModerationLog(services, poster)
     Newsroom(services, poster, members)
     WeeklyRole(services, channels, members)

@@ -13,6 +13,7 @@ from bot.host.league.champion_role import ChampionRole
 from bot.host.league.crowning import Crowning
 from bot.host.league.game_nights import GameNights
 from bot.host.league.server_streak import ServerStreak
+from bot.host.league.set_up import SetUp
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
 from bot.host.moderation.departures import Departures
@@ -35,6 +36,7 @@ from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.configuration import Configuration
 from bot.host.servers.log_entries import Log
+from bot.host.servers.newcomers import Newcomers
 from bot.host.servers.settings_cache import SettingsCache
 from storage.store import Store
 
@@ -55,6 +57,7 @@ class Services:
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
         self.configuration = Configuration(settings, boards, store.champions, log, time.calendar)
+        self.newcomers = Newcomers(store.greetings, store.notes, owed, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
@@ -80,6 +83,7 @@ class Services:
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
         self.server_streak = ServerStreak(store.days_played)
         self.history = history = History(store, races, workers)
+        self.set_up = SetUp(settings, self.configuration, self.game_nights)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)

@@ -73,7 +73,7 @@ def paint_stage(places: int) -> Image.Image:
     leftmost = min(steps, key=lambda step: step.left)
     top = complex(leftmost.left - 12, leftmost.top - 22)
     foot = complex(top.real - (_FLOOR - top.imag) * 0.42, _FLOOR + 12)
-    draw_ladder(pen, np.linspace(foot, top, 12), 120, OAK)
+    draw_ladder(pen, np.linspace(foot, top, 12, dtype=np.complex128), 120, OAK)
     _draw_admirer(pen, max(step.right for step in steps))
 
     image = image.reduce(_ZOOM)

@@ -50,7 +50,8 @@ def _rules(_request: Request) -> list[str]:
         ),
         _("A tie goes to the better win rate in games, and then to whoever got there first."),
         _(
-            "**Daily streak:** the days on which you finished `/daily`. It ends when you miss two days in a row."
+            "**Daily streak:** the days on which you finished `/daily`. It ends when you miss two "
+            "days in a row."
         ),
     ]
 

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 
-from bot.chat.live.loop import UNKNOWN_CHANNEL, Loop, Origin, Update
+from bot.chat.live.loop import Loop, Origin, Update
 from bot.chat.live.plan import UNKNOWN
 from bot.chat.live.race_cards import RaceCards
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, code_of, is_transient
+from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, is_transient
 from bot.host.games.change import Change
 from bot.host.services import Services
 from bot.text.language import speaking

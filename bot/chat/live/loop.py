@@ -22,6 +22,7 @@ from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import (
     TOO_OLD_TO_EDIT,
     TROUBLE,
+    UNKNOWN_CHANNEL,
     Refused,
     code_of,
     explain,
@@ -34,7 +35,6 @@ from storage.model.match import Match
 log = logging.getLogger(__name__)
 
 BURIED_AFTER = 60
-UNKNOWN_CHANNEL = 10003
 _DELETED, _ARCHIVED, _LOCKED = 10008, 50083, 160005
 CANNOT_EDIT = (_DELETED, TOO_OLD_TO_EDIT, _ARCHIVED)
 # The seconds to wait after each failure in a row. Past them, the step is given up.

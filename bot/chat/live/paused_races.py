@@ -3,9 +3,8 @@
 Discord does not repeat that event, and a paused race makes no request that would find it out.
 """
 
-from bot.chat.live.loop import UNKNOWN_CHANNEL
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, code_of, is_transient
+from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, is_transient
 from bot.host.runtime.bot_time import MINUTE
 from bot.host.runtime.scheduler import Kind, Priority, Reach, ServerAway, Timer
 from bot.host.services import Services

@@ -8,10 +8,9 @@ import discord
 
 from bot.chat import markup, permissions
 from bot.chat.cards import night as cards
-from bot.chat.live.loop import UNKNOWN_CHANNEL
 from bot.chat.posts.poster import Post, Poster, discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, code_of, explain
+from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain
 from bot.host.runtime.owed import Duty, TryAgain
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services

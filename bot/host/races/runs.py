@@ -31,8 +31,8 @@ _CACHED_RUNS = 2 * MOST_RUNNERS
 
 
 class Progress(NamedTuple):
-    """A run as its runner sees it. It has a `placing` and its `points` once it is over. A daily also
-    has the `streak` and, until the next daily opens, the time of that by Discord's clock."""
+    """A run as its runner sees it. It has a `placing` and its `points` once it is over. A daily
+    also has the `streak` and, until the next daily opens, the time of that by Discord's clock."""
 
     race: Race
     lobby: Game
