@@ -76,3 +76,14 @@ def test_a_missing_string_falls_back_to_english(language):
 
 def test_every_refusal_has_words():
     assert refusals._WORDS.keys() == {*Reason, *Why}
+
+
+def test_no_catalogue_holds_the_words_of_another():
+    """Two languages may share a word or a phrase, but hardly a sentence."""
+    sentences = Counter(
+        words
+        for language in TRANSLATED
+        for words in {words for message in read(language) for words in forms(message.string)}
+        if len(re.findall(r"\w+", re.sub(r"\{\w*\}|`[^`]+`", "", words))) >= 7
+    )
+    assert [words for words, catalogues in sentences.items() if catalogues > 1] == []
