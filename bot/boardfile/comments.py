@@ -1,16 +1,24 @@
-"""Takes the comments out of a file. One that holds a pair, a kind or a size is never just lost."""
+"""Takes the comments out of a file. One that holds a number or a kind is never just lost."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from bot.boardfile.facts import Fact, Heading, Ignored, Remark, Squares
+from bot.boardfile.facts import Aside, Fact, Heading, Remark, Squares
 from bot.boardfile.refusals import UNCLEAR_HASH, refuse
 from bot.boardfile.text import read_line
-from bot.boardfile.title import possible_sizes
-from bot.boardfile.tokens import holds_pair, numbers_in, words_in
-from bot.boardfile.words import ENDS, LABELS, meaning_of
+from bot.boardfile.title import possible_sizes, read_known_key
+from bot.boardfile.tokens import (
+    has_digit,
+    holds_pair,
+    is_emoji,
+    numbers_in,
+    raw_tokens,
+    tokens_of,
+    words_in,
+)
+from bot.boardfile.words import ENDS, LABELS, Meaning, meaning_of
 from engine.problems import BoardError
 
 QUOTED = r"""
@@ -64,7 +72,9 @@ def split_comments(text: str) -> tuple[list[str], list[Comment]]:
 def read_comment(comment: Comment, may_head: bool) -> Iterator[Fact]:
     """`may_head` is false inside data, where brackets and indentation say what belongs together."""
     line, body = comment.line, comment.text.strip("#/* \t\n")
-    may_head = may_head and comment.has_own_line
+    if comment.text.startswith("```"):
+        return
+    is_in_data, may_head = not may_head, may_head and comment.has_own_line
     if may_head and _MARKDOWN_HEADING.match(comment.text):
         yield from _read_markdown_heading(body, line)
         return
@@ -73,12 +83,32 @@ def read_comment(comment: Comment, may_head: bool) -> Iterator[Fact]:
     meanings = [meaning_of(word) for word in words_in(body) if not _is_letter(word)]
     names_kind = any(meaning in LABELS for meaning in meanings)
     names_ends = len(meanings) == 2 and all(meaning in ENDS for meaning in meanings)
-    has_pair, sizes = holds_pair(body), possible_sizes(body)
-    may_be_heading = may_head and (names_kind or names_ends) and not has_pair
+    may_be_heading = may_head and (names_kind or names_ends) and not holds_pair(body)
     if may_be_heading and (heading := _as_heading(body, line)):
         yield from heading
-    elif names_kind or has_pair or sizes:
-        yield Ignored(line, comment.text, sizes)
+        return
+    may_name_kind = not names_kind and _has_unknown_words(body, line)
+    is_bare_size = len(numbers_in(body)) == 1 and set(meanings) <= {Meaning.BOARD, Meaning.FILLER}
+    yield Aside(
+        line,
+        comment.text,
+        has_own_line=may_head,
+        # A comment in data is met only after all of it, so the jumps that it heads are not known.
+        must_report=names_kind or has_digit(body) or (may_name_kind and is_in_data),
+        may_name_kind=may_name_kind,
+        looks_like_title=Meaning.BOARD in meanings or has_digit(body),
+        doubtful=possible_sizes(body),
+        doubtful_at_top=numbers_in(body) if is_bare_size else (),
+    )
+
+
+def _has_unknown_words(body: str, line: int) -> bool:
+    """A jump that is commented out heads nothing, and `# note: …` says what it is."""
+    with suppress(BoardError):
+        if holds_pair(body) or read_known_key(body, line):
+            return False
+    has_word = any(token.type == "WORD" for token in tokens_of(body))
+    return has_word or any(map(is_emoji, raw_tokens(body)))
 
 
 def _read_markdown_heading(body: str, line: int) -> list[Fact]:

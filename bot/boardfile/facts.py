@@ -114,6 +114,18 @@ class Ignored(Fact):
 
 
 @dataclass(frozen=True)
+class Aside(Fact):
+    """A comment that is no heading. The jumps near it decide whether it can be passed over."""
+
+    has_own_line: bool
+    must_report: bool
+    may_name_kind: bool = False  # It has unknown words, as `# Alligators` does.
+    looks_like_title: bool = False
+    doubtful: tuple[int, ...] = ()
+    doubtful_at_top: tuple[int, ...] = ()  # Further down, `# 42` may be a crocodile left out.
+
+
+@dataclass(frozen=True)
 class Remark(Fact):
     """A line in unknown words. Where it stands decides whether it can be ignored."""
 

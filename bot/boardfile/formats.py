@@ -8,9 +8,10 @@ from contextlib import suppress
 
 from bot.boardfile.comments import QUOTED, read_comment, split_comments
 from bot.boardfile.data import read_data
-from bot.boardfile.facts import Fact
+from bot.boardfile.facts import Fact, Heading, Squares
 from bot.boardfile.records import Field
 from bot.boardfile.refusals import (
+    BLANK_KIND,
     BROKEN_DATA,
     NOT_TEXT,
     SOURCE_CODE,
@@ -19,7 +20,7 @@ from bot.boardfile.refusals import (
     XML,
     refuse,
 )
-from bot.boardfile.table import Table
+from bot.boardfile.table import Table, lacks_kind
 from bot.boardfile.text import MAX_DEPTH, read_line
 from bot.boardfile.words import Meaning
 from bot.boardfile.yaml_fields import NotData, parse_literal, parse_yaml
@@ -87,6 +88,7 @@ class _Reader:
         self._lines = lines
         self._table: Table | None = None
         self._has_data = False
+        self._row_above = ""  # The last line of text, which may be a row of a table with no header.
         self._no_yaml_before = 0  # Lines that failed as YAML are not tried again.
 
     def read_from(self, index: int) -> tuple[list[Fact], int]:
@@ -109,7 +111,17 @@ class _Reader:
         _refuse_source_code(text, line)
         if self._has_data and (setting := _setting_in(text, line)):
             return list(read_data(setting)), index + 1
-        return read_line(text, line), index + 1
+        return self._read_text(index), index + 1
+
+    def _read_text(self, index: int) -> list[Fact]:
+        text, line = self._lines[index], index + 1
+        facts = read_line(text, line)
+        is_kindless = any(isinstance(fact, Squares) and not fact.label for fact in facts)
+        if is_kindless and lacks_kind(text, self._row_above):
+            raise refuse(BLANK_KIND, line)
+        # A heading, as in `Snakes,27,5`, also gives the kind of the rows below.
+        self._row_above = "" if any(isinstance(fact, Heading) for fact in facts) else text
+        return facts
 
     def _literal_at(self, index: int) -> tuple[Field, int] | None:
         if not (start := _LITERAL.match(self._lines[index])):

@@ -1,6 +1,6 @@
 """The one step from facts to a board: every number is placed, or the file is refused there."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -8,6 +8,7 @@ from typing import TypeGuard, TypeVar
 
 from bot.boardfile import refusals
 from bot.boardfile.facts import (
+    Aside,
     Count,
     End,
     Fact,
@@ -25,9 +26,10 @@ from bot.boardfile.facts import (
 )
 from bot.boardfile.jumps import jumps_of
 from bot.boardfile.refusals import quote, refuse
+from bot.boardfile.tokens import holds_pair, numbers_in
 from engine import Board, BoardError, Jump, Rules
 from engine.analysis.validation import shape_errors
-from engine.board import MAX_SIZE, MIN_SIZE
+from engine.board import MAX_SIZE, MIN_SIZE, JumpKind
 
 _USUAL_SIZE = Board().size
 _SHORTEST_SIDE = 4
@@ -46,7 +48,13 @@ class _Placed(Fact):
 def board_of(facts: Iterable[Fact]) -> tuple[Board, tuple[str, ...]]:
     """The board, and the text of whatever was ignored."""
     placed = list(facts)
-    for step in (_with_halves_joined, _with_jumps, _with_remarks_judged, _with_lone_numbers_placed):
+    for step in (
+        _with_halves_joined,
+        _with_jumps,
+        _with_remarks_judged,
+        _with_lone_numbers_placed,
+        _with_asides_judged,
+    ):
         placed = step(placed)
     _require_one_board(placed)
     size = _given_size(placed)
@@ -61,7 +69,10 @@ def board_of(facts: Iterable[Fact]) -> tuple[Board, tuple[str, ...]]:
     if problems := list(shape_errors(board, Rules())):
         lines = {each.jump: each.line for each in jumps}
         raise BoardError(p.on_lines(lines[jump] for jump in p.jumps) for p in problems)
-    return board, tuple(dict.fromkeys(quote(fact.text) for fact in _only(Ignored, placed)))
+    ignored = [quote(fact.text) for fact in _only(Ignored, placed)]
+    if size is None and _title_could_give_size(placed, jumps):
+        ignored.append(str(refusals.NO_SIZE_NOTE))
+    return board, tuple(dict.fromkeys(ignored))
 
 
 def _only(sort: type[_F], facts: Iterable[Fact]) -> list[_F]:
@@ -71,12 +82,14 @@ def _only(sort: type[_F], facts: Iterable[Fact]) -> list[_F]:
 def _with_halves_joined(facts: list[Fact]) -> list[Fact]:
     """`from: 3` on one line and `to: 22` on the next are one jump."""
     joined: list[Fact] = []
+    place = 0  # Of the last fact that is no comment.
     for fact in facts:
-        last = joined[-1] if joined else None
+        last = joined[place] if joined else None
         if _is_half(fact) and _is_half(last) and fact.label in (None, last.label):
             text, squares = f"{last.text} {fact.text}", last.squares + fact.squares
-            joined[-1] = replace(last, text=text, squares=squares, form=Form.JUMP)
+            joined[place] = replace(last, text=text, squares=squares, form=Form.JUMP)
         else:
+            place = place if isinstance(fact, Aside) else len(joined)
             joined.append(fact)
     return joined
 
@@ -107,12 +120,26 @@ def _with_jumps(facts: list[Fact]) -> list[Fact]:
         label = fact.label or _label_below(heading, fact)
         if label and label.step and fact.numbering > jumps_so_far + 1:
             raise refuse(refusals.UNCLEAR, fact.line)  # `Crocodiles: #14 and 20` is no 14th item.
+        if label and _may_be_no_pair(fact, label, jumps_so_far):
+            raise refuse(refusals.UNCLEAR_OWN_SQUARES, fact.line, fact.text)
         is_headed = label and heading.label and label.kind == heading.label.kind
         ends = (heading.ends if is_headed else ()) or usual_ends
         for jump in jumps_of(fact, label, ends):
             placed.append(_Placed(fact.line, fact.text, jump, fact, has_kind=label is not None))
             jumps_so_far += 1
     return placed
+
+
+def _may_be_no_pair(written: Squares, label: Label, jumps_so_far: int) -> bool:
+    """`Crocodile: 14, 20` may be two of them, and `Crocodile 1: 14` the first of a list."""
+    match written.squares:
+        case [Square(first, None), Square(second, None)] if label.step:
+            if abs(second - first) == abs(label.step):
+                return False
+            if written.form is Form.LOOSE:
+                return not label.is_plural
+            return first <= jumps_so_far + 1
+    return False
 
 
 def _label_below(heading: Heading, squares: Squares) -> Label | None:
@@ -195,6 +222,56 @@ def _with_lone_numbers_placed(facts: list[Fact]) -> list[Fact]:
     return placed
 
 
+def _with_asides_judged(facts: list[Fact]) -> list[Fact]:
+    """A comment that may say what some jumps are is reported, or refused if it heads them."""
+    judged: list[Fact] = []
+    is_at_top, is_below_heading = True, False
+    kindless = defaultdict[int, list[_Placed]](list)
+    for each in _only(_Placed, facts):
+        if not each.has_kind:
+            kindless[each.line].append(each)
+    for place, below in enumerate(_kinds_below(facts)):
+        if not isinstance(fact := facts[place], Aside):
+            is_at_top &= not (isinstance(fact, _Placed | Size) or _heads_a_kind(fact))
+            is_below_heading = _heads_a_kind(fact)
+            judged.append(fact)
+            continue
+        must_report = fact.must_report
+        if fact.may_name_kind and fact.has_own_line:
+            # Right below `Snakes:` it only describes them. Jumps both up and down are no one kind.
+            is_harmless = is_below_heading or (is_at_top and fact.looks_like_title)
+            if len(below) == 1 and not is_harmless:
+                raise refuse(refusals.UNKNOWN_HEADING, fact.line, fact.text)
+            must_report |= bool(below)
+        elif fact.may_name_kind:
+            must_report |= len({each.jump.kind for each in kindless[fact.line]}) == 1
+        if must_report:
+            doubtful = fact.doubtful + (fact.doubtful_at_top if is_at_top else ())
+            judged.append(Ignored(fact.line, fact.text, doubtful))
+    return judged
+
+
+def _kinds_below(facts: list[Fact]) -> list[frozenset[JumpKind]]:
+    """For each place, the kinds of the unlabelled jumps from there to the next label or size."""
+    kinds, found = frozenset[JumpKind](), []
+    for fact in reversed(facts):
+        match fact:
+            case _Placed(written=Squares(label=None)):
+                kinds |= {fact.jump.kind}
+            case _Placed() | Size() | Heading(label=Label()):
+                kinds = frozenset()
+        found.append(kinds)
+    return found[::-1]
+
+
+def _title_could_give_size(facts: list[Fact], jumps: list[_Placed]) -> bool:
+    """No list of words can tell `Grandma 80` from a size in every language."""
+    above = _only(Ignored, takewhile(lambda fact: not isinstance(fact, _Placed), facts))
+    texts = (fact.text.replace("#", " ") for fact in above)
+    numbers = {number for text in texts if not holds_pair(text) for number in numbers_in(text)}
+    return any(_could_be_size(number, jumps) for number in numbers - {_USUAL_SIZE})
+
+
 def _could_be_size(number: int, jumps: list[_Placed]) -> bool:
     squares = [max(each.jump.start, each.jump.end) for each in jumps]
     return max([MIN_SIZE, *squares]) <= number <= MAX_SIZE
@@ -249,7 +326,10 @@ def _check_counts(facts: list[Fact], jumps: list[_Placed]) -> None:
     found = Counter(each.jump.kind for each in jumps)
     for count in _only(Count, facts):
         if count.number != (found[count.kind] if count.kind else len(jumps)):
-            raise refuse(refusals.WRONG_COUNT, count.line, count.text)
+            # The author of `14 🐊` may have meant a square.
+            is_short = Label(count.kind, is_plural=True).step and count.text[:1].isdigit()
+            problem = refusals.WRONG_SHORT_COUNT if is_short else refusals.WRONG_COUNT
+            raise refuse(problem, count.line, count.text)
 
 
 def _require_no_possible_size(facts: list[Fact], jumps: list[_Placed]) -> None:

@@ -106,7 +106,7 @@ def names_ends(fields: Sequence[Field]) -> bool:
     """Whether these fields are those of a jump. A `source: a book` alone makes none."""
     ends = [field for field in fields if field.key.end or field.key.meaning is Meaning.SQUARE]
     named = [field for field in ends if field.key.end]
-    is_typed = any(_label_in(field) for field in fields if field.key.meaning is Meaning.TYPE)
+    is_typed = any(label_in(field) for field in fields if field.key.meaning is Meaning.TYPE)
     has_square = any(field.number is not None for field in ends)
     return len(named) > 1 or (has_square and bool(named or is_typed or len(fields) <= 2))
 
@@ -118,7 +118,7 @@ def read_jump(fields: Sequence[Field], label: Label | None) -> Iterator[Fact]:
     for field in fields:
         if id(field) in taken or field.is_empty:
             continue
-        if own_label := _label_in(field):
+        if own_label := label_in(field):
             label = own_label
         elif _is_unknown_label(field):
             raise refuse(UNKNOWN_WORD, field.line, field.text)
@@ -133,7 +133,7 @@ def read_jump(fields: Sequence[Field], label: Label | None) -> Iterator[Fact]:
             yield _squares(filled, label)
 
 
-def _label_in(field: Field) -> Label | None:
+def label_in(field: Field) -> Label | None:
     """The kind that a value names, under whatever key."""
     if field.items is not None or has_digit(field.text) or not key_of(field.text).is_label:
         return None
@@ -143,7 +143,7 @@ def _label_in(field: Field) -> Label | None:
             return label
         case Meaning.NAME | Meaning.NOTE:  # A ladder may be called Cobra.
             return label if label and label.step else None
-    return label if len(field.text) > 1 else None  # `L` may be a grade.
+    return None if len(field.text) == 1 and field.text.isascii() else label  # `L` may be a grade.
 
 
 def _is_unknown_label(field: Field) -> bool:

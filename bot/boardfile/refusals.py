@@ -28,6 +28,26 @@ ONE_NUMBER = Problem(
 WRONG_COUNT = Problem(
     "Line {line}: “{text}” is neither a whole jump nor the right count. Correct it, or remove it."
 )
+COUNT_OR_SQUARE = Problem(
+    "Line {line}: it is not clear whether {text} is a count or a square. Write the kind first, "
+    "as ladder: 1 -> 22."
+)
+WRONG_SHORT_COUNT = Problem(
+    "Line {line}: “{text}” reads as a count, which does not match the file. Correct it, or write "
+    "a square after its kind, as crocodiles: 14."
+)
+UNCLEAR_OWN_SQUARES = Problem(
+    "Line {line}: it is not clear which numbers in “{text}” are squares. List crocodiles and "
+    "trampolines by their own squares alone, as crocodiles: 14, 20."
+)
+SQUARE_OR_DISTANCE = Problem(
+    "Line {line}: “{text}” may be followed by a square or by a distance. Write both squares, "
+    "as 16 -> 6."
+)
+BLANK_KIND = Problem(
+    "Line {line}: this row has no kind, though others do. Write the kind in every row, without "
+    "merged cells, and remove any row of totals."
+)
 UNCLEAR = Problem(
     "Line {line}: it is not clear which numbers belong together. Write each jump as 16 -> 6."
 )
@@ -51,6 +71,11 @@ MAYBE_SIZE = Problem(
 TWO_SIZES = Problem(
     "Line {line}: “{text}” disagrees with another size in the file. Give the number of squares "
     "once, as size: 100."
+)
+
+# This refuses nothing. It follows what was ignored, if a number there could have been the size.
+NO_SIZE_NOTE = Problem(
+    "No line gives the size, so the board has 100 squares. To set it, add a line such as size: 42."
 )
 
 

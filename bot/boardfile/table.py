@@ -2,12 +2,19 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import takewhile, zip_longest
+from dataclasses import dataclass, replace
+from itertools import pairwise, takewhile, zip_longest
 
-from bot.boardfile.facts import Fact, Heading
-from bot.boardfile.records import Field, key_of, read_jump, read_size
-from bot.boardfile.refusals import OPEN_QUOTE, SIZE_WITHOUT_NUMBER, UNCLEAR, UNKNOWN_WORD, refuse
+from bot.boardfile.facts import Fact, Heading, Squares
+from bot.boardfile.records import Field, key_of, label_in, read_jump, read_size
+from bot.boardfile.refusals import (
+    BLANK_KIND,
+    OPEN_QUOTE,
+    SIZE_WITHOUT_NUMBER,
+    UNCLEAR,
+    UNKNOWN_WORD,
+    refuse,
+)
 from bot.boardfile.tokens import has_digit, words_in
 from bot.boardfile.words import MEASURES, Meaning
 
@@ -19,6 +26,7 @@ _MAX_COLUMNS = 50
 class Table:
     delimiter: str
     columns: list[str]
+    kind_places: frozenset[int] = frozenset()  # The columns in which some row gives its kind.
 
     @classmethod
     def headed_by(cls, text: str) -> "Table | None":
@@ -52,13 +60,17 @@ class Table:
 
     def with_kind_columns(self, lines_below: Iterable[str]) -> "Table":
         """A column that gives some row's kind gives every row's, whatever its header is."""
-        rows = takewhile(lambda text: self.has_row(text) and not self.headed_by(text), lines_below)
-        columns = list(self.columns)
-        for row in rows:
-            for place, cell in enumerate(_cells(row, self.delimiter)[: len(columns)]):
-                if key_of(columns[place]).meaning is Meaning.UNKNOWN and _is_kind(cell):
+        lines = takewhile(lambda text: not self.headed_by(text), lines_below)
+        columns, kind_places = list(self.columns), set[int]()
+        for row in filter(self.has_row, lines):
+            cells = _cells(row, self.delimiter)[:_MAX_COLUMNS]
+            for place, field in enumerate(self._fields(cells, 0)):
+                is_unknown = place < len(columns) and field.key.meaning is Meaning.UNKNOWN
+                if is_unknown and _is_kind(field.text):
                     columns[place] = Meaning.TYPE
-        return Table(self.delimiter, columns)
+                if field.key.meaning is not Meaning.NOTE and label_in(field):
+                    kind_places.add(place)
+        return Table(self.delimiter, columns, frozenset(kind_places))
 
     def read_header(self, text: str, line: int) -> Iterator[Fact]:
         """A line below that is not written as a row still has its ends in the header's order."""
@@ -83,8 +95,7 @@ class Table:
         return cells, reader.line_num
 
     def read_row(self, cells: list[str], line: int) -> Iterator[Fact]:
-        names = [*self.columns, *[""] * (len(cells) - len(self.columns))]
-        fields = [Field(line, name, cell) for name, cell in zip(names, cells, strict=False)]
+        fields = self._with_spans_joined(self._fields(cells, line))
         if size := _size_in(fields):
             word, number = size
             yield from read_size(Field(line, word.text, number.text))
@@ -93,10 +104,37 @@ class Table:
         # Any other number needs a header.
         if any(not field.name and has_digit(field.text) for field in fields[1:]):
             raise refuse(UNCLEAR, line)
-        if not names[0] and _is_unknown_word(cells[0]):
+        if not self.columns[0] and _is_unknown_word(cells[0]):
             raise refuse(UNKNOWN_WORD, line, cells[0])
-        missing = [Field(line, name, "") for name in names[len(cells) :]]
-        yield from read_jump([*fields, *missing], None)
+        # A blank may be the rest of a merged cell, or stand beside sums. Direction tells neither.
+        has_blank_kind = any(place >= len(cells) or not cells[place] for place in self.kind_places)
+        for fact in read_jump(fields, None):
+            if has_blank_kind and isinstance(fact, Squares) and not fact.label:
+                raise refuse(BLANK_KIND, line)
+            yield fact
+
+    def _fields(self, cells: list[str], line: int) -> list[Field]:
+        return [Field(line, *each) for each in zip_longest(self.columns, cells, fillvalue="")]
+
+    def _with_spans_joined(self, fields: list[Field]) -> list[Field]:
+        """In `Snakes,,Ladders,` each kind is a cell that was merged over two columns."""
+        if not all(key_of(name).is_label for name in self.columns if name):
+            return fields
+        joined = list(fields)
+        for place, (left, right) in enumerate(pairwise(fields)):
+            if left.name and not right.name and None not in (left.number, right.number):
+                joined[place] = replace(left, text=f"{left.number}, {right.number}")
+                joined[place + 1] = replace(right, text="")
+        return joined
+
+
+def lacks_kind(text: str, above: str) -> bool:
+    """Whether a row without a header has a blank where the row above has its own kind."""
+    delimiter = max(_DELIMITERS, key=above.count)
+    if delimiter not in text or not (has_digit(text) and has_digit(above)):
+        return False
+    columns = zip(_cells(above, delimiter), _cells(text, delimiter), strict=False)
+    return any(not cell and _is_kind(upper) for upper, cell in columns)
 
 
 def _size_in(row: list[Field]) -> tuple[Field, Field] | None:

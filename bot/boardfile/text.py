@@ -24,8 +24,16 @@ from bot.boardfile.facts import (
     Square,
     Squares,
 )
-from bot.boardfile.refusals import MAYBE_SIZE, NO_SQUARE, TOO_DEEP, UNCLEAR, refuse
-from bot.boardfile.tokens import RULES, grammar, number, tokens_of, words_in
+from bot.boardfile.refusals import (
+    COUNT_OR_SQUARE,
+    MAYBE_SIZE,
+    NO_SQUARE,
+    SQUARE_OR_DISTANCE,
+    TOO_DEEP,
+    UNCLEAR,
+    refuse,
+)
+from bot.boardfile.tokens import RULES, grammar, is_pictured, number, tokens_of, words_in
 from bot.boardfile.words import ENDS, Meaning, meaning_of
 from engine.board import MIN_SIZE
 
@@ -72,6 +80,8 @@ def _require_readable(tokens: list[Token], line: int) -> None:
     for token in tokens:
         if token.type == "ERROR":
             raise refuse(NO_SQUARE, line, token)
+        if token.type == "UP_OR_DOWN":
+            raise refuse(SQUARE_OR_DISTANCE, line, token)
         depth += (token.type == "_OPEN") - (token.type == "_CLOSE")
         if depth > MAX_DEPTH:
             raise refuse(TOO_DEEP, line)
@@ -171,6 +181,13 @@ class _Line(Transformer[Token, list[Fact]]):
     # Jumps
 
     def kind_between(self, start: Token, word: Token, end: Token) -> list[Fact]:
+        label, first, second = word.value, number(start), number(end)
+        if first == 1 and label.step and second - first != label.step:
+            raise _NoFit  # `1 crocodile 14` can only be a count and a square.
+        # `1 ladder 22` and `2 ladders 22` may be counts above a jump that has lost a square.
+        may_count = first == 1 or (label.is_plural and not label.step and first < second)
+        if may_count and not is_pictured(word):
+            raise refuse(COUNT_OR_SQUARE, self._where[0], first)
         return [replace(self.pair(*map(self.bare_square, (start, end))), label=word.value)]
 
     def numbered_jump(self, word: Token, _numbering: Token, pair: Squares) -> list[Fact]:

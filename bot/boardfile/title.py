@@ -11,6 +11,7 @@ from bot.boardfile.refusals import (
     NO_SQUARE,
     ONE_NUMBER,
     SIZE_WITHOUT_NUMBER,
+    SQUARE_OR_DISTANCE,
     UNCLEAR,
     UNCLEAR_HASH,
     UNKNOWN_WORD,
@@ -160,6 +161,8 @@ def _is_half_a_jump(text: str, tokens: list[Token]) -> bool:
 def _cause(line: int, text: str, tokens: list[Token]) -> BoardError:
     """Names the first thing that keeps a line from being jumps."""
     for token in tokens:
+        if meaning_of(token) is Meaning.DIRECTION:  # tokens.py keeps one only before a number.
+            return refuse(SQUARE_OR_DISTANCE, line, token)
         if token.type in (*_UNKNOWN, "_COUNT"):
             return refuse(UNKNOWN_WORD, line, token)
     for token in tokens:

@@ -39,6 +39,7 @@ _TYPES = {
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _NOTHING = Token("NOTHING", "")
 _DAYS_IN_A_MONTH = 31
+_UP_OR_DOWN = frozenset("⬆⬇↑↓⇧⇩⤴⤵↗↘↙↖🔼🔽🔺🔻▲▼⏫⏬👆👇")
 
 
 @cache
@@ -84,6 +85,7 @@ def number(token: str) -> int:
 def tokens_of(text: str) -> list[Token]:
     """What the grammar reads. A KIND or JUMPS token has its `Label` as its value."""
     steps = (
+        _with_arrows,
         _without_decoration,
         _without_fillers,
         _typed,
@@ -100,7 +102,18 @@ def tokens_of(text: str) -> list[Token]:
 
 
 def is_emoji(token: Token) -> bool:
-    return token.type == "SIGN" and token >= "☀" and unicodedata.category(token) in ("So", "Sk")
+    return token.type == "SIGN" and is_pictured(token)
+
+
+def is_pictured(token: Token) -> bool:
+    return token >= "☀" and unicodedata.category(token[0]) in ("So", "Sk")
+
+
+def _with_arrows(tokens: list[Token]) -> Iterator[Token]:
+    """Between numbers an arrow is no decoration: `🤸 6 ⬆️ 3` is not two trampolines."""
+    for before, token, after in _with_neighbours(tokens):
+        is_between = before.type == after.type == "NUMBER"
+        yield token.update("UP_OR_DOWN") if is_between and token in _UP_OR_DOWN else token
 
 
 def _without_decoration(tokens: list[Token]) -> list[Token]:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.boardfile import read_board, read_file, write_board
+from bot.boardfile.refusals import NO_SIZE_NOTE
 from engine import Board, BoardError, Jump, JumpKind, new_game, preset
 from tests.needs import SHARED
 
@@ -416,9 +417,9 @@ def test_what_is_skipped_is_reported(text, ignored):
 @pytest.mark.parametrize(
     ("text", "size", "ignored"),
     [
-        ("Grandma 80\n16 6", 100, ("Grandma 80",)),
-        ("Miles 80\n16 6", 100, ("Miles 80",)),
-        ("Space Race 20\n16 6", 100, ("Space Race 20",)),
+        ("Grandma 80\n16 6", 100, ("Grandma 80", str(NO_SIZE_NOTE))),
+        ("Miles 80\n16 6", 100, ("Miles 80", str(NO_SIZE_NOTE))),
+        ("Space Race 20\n16 6", 100, ("Space Race 20", str(NO_SIZE_NOTE))),
         ("Board #2\n16 6", 100, ("Board #2",)),
         ('title: "Jungle 4 to 14"\n16 6', 100, ('title: "Jungle 4 to 14"',)),
         ("Length 30\n16 6", 30, ()),
