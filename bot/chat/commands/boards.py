@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.boardfile import as_text, require_small
+from bot.boardfile.refusals import NO_SIZE_NOTE
 from bot.chat import markup
 from bot.chat.cards.card import Button, Card, Upload, custom_id, embed
 from bot.chat.cards.confirmation import confirmation
@@ -170,7 +171,11 @@ def _preview_card(preview: Preview) -> Card:
         par_line(par),
     ]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
-    skipped = [f"• {markup.plain(each)}" for each in ignored]
+    # All that was ignored is the user's own text, but for the note about the size.
+    skipped = [
+        refusals.problem(NO_SIZE_NOTE) if each == str(NO_SIZE_NOTE) else f"• {markup.plain(each)}"
+        for each in ignored
+    ]
     fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd), *position.jumps(board)]
     made = embed(markup.plain(board.name), lines, fields, image=picture, inline=False)
     return Card(embed=made, upload=picture, file=Upload(_FILE, file))
