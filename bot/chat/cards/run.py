@@ -121,7 +121,10 @@ def _ending(progress: Progress) -> Iterator[str]:
         yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
     if progress.streak:
         yield tallies.days_in_a_row(progress.streak)
-    yield from cards.why_it_does_not_count(race) if race.day else ()
+    reasons = list(cards.why_it_does_not_count(race)) if race.day else []
+    yield from reasons
+    if progress.points and (reasons or race.stopped):
+        yield _("Your points stand.")
     if progress.next_opens_at:
         when = markup.relative(progress.next_opens_at)
         yield "⏳ " + _("The next daily opens {when}.", when=when)

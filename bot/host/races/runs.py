@@ -186,7 +186,8 @@ class Runs:
             raise Denied(Why.OUT_OF_THE_RACE)
         if run.state is RunState.RUNNING and self._is_open(race):
             return Progress(race, lobby, run)
-        race = await self._races.get(race.id) or race
+        # Not the cached copy: an unseating or an entry can unrank a race in the database alone.
+        race = await self._store.races.by_id(race.id) or race
         placing = await self._store.runs.placing(race, run)
         points = await self._store.runs.points(race.id, actor.user_id)
         if not race.day:
