@@ -119,13 +119,6 @@ class Verdict(NamedTuple):
     champion: int | None
 
 
-class DaysRun(NamedTuple):
-    """The days on which one member finished the daily race, and the days that were voided."""
-
-    finished: frozenset[int]
-    voided: frozenset[int]
-
-
 class RaceRecord(NamedTuple):
     """One member's racing statistics on one server."""
 

@@ -1,15 +1,16 @@
-"""The leaderboard, and the posts that close a week or a season."""
+"""The leaderboard, and the list of past champions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+
+from babel.dates import format_date, format_skeleton
 
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, Button, Card, Menu, embed
 from bot.chat.cards.pages import page_of, paged
 from bot.chat.cards.race import MEDALS
-from bot.host.league import table
 from bot.text import tallies
-from bot.text.language import N_, _, ngettext
+from bot.text.language import N_, _, current_language
 from bot.text.rules import turns_taken
 from storage.model.calendar import date_of
 from storage.model.league import Listing, Page, PastChampion, Period, Ranking, Standing
@@ -43,7 +44,6 @@ _EMPTY = {
     ),
     Ranking.DAILY: N_("Nobody has a daily streak. Finish `/daily` to start one."),
 }
-_PODIUM = 3
 # A menu holds 25 options. Five are other periods, and one is the current season.
 _OLD_SEASONS_OFFERED = 19
 _SEASON = "season-"
@@ -117,31 +117,10 @@ def champions_card(champions: Sequence[PastChampion], number: int) -> Card:
 def _reign(champion: PastChampion) -> str:
     if champion.period is Period.SEASON:
         return _(_PERIODS[Period.SEASON], season=champion.subject)
+    first_day, language = date_of(champion.subject), current_language()
     if champion.period is Period.MONTH:
-        return _("The month {month}", month=f"{date_of(champion.subject):%Y-%m}")
-    return _("The week of {date}", date=date_of(champion.subject))
-
-
-def week_card(page: Page, monday: int) -> Card:
-    champions = [_name(user, page) for user in table.champions(page)]
-    crowned = ngettext(
-        "{players} is the champion of the week!",
-        "{players} are the champions of the week!",
-        len(champions),
-        players=", ".join(champions),
-    )
-    lines = [f"👑 **{crowned}**", "", *(_line(Ranking.POINTS, *line, page) for line in page.lines)]
-    title = _("The week of {date}", date=date_of(monday))
-    footer = _("A tie on points goes to the better win rate.")
-    return Card(embed=embed(f"🏆 {title}", lines, colour=GOLD, footer=footer))
-
-
-def season_card(page: Page, season: int) -> Card:
-    lines = [
-        _line(Ranking.POINTS, rank, each, page) for rank, each in page.lines if rank <= _PODIUM
-    ]
-    title = _("Season {season} is over", season=season)
-    return Card(embed=embed(f"🏆 {title}", lines, colour=GOLD))
+        return format_skeleton("yMMMM", first_day, locale=language)
+    return _("The week of {date}", date=format_date(first_day, "long", language))
 
 
 def _name(user_id: int, page: Page) -> str:

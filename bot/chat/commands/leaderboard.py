@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.chat import markup
 from bot.chat.cards.card import Card
-from bot.chat.cards.leaderboard import champions_card, leaderboard_card, picked_period
+from bot.chat.cards.leaderboard import RANKINGS, champions_card, leaderboard_card, picked_period
 from bot.chat.cards.spreadsheet import spreadsheet_card
 from bot.chat.cards.stats import stats_card
 from bot.chat.commands import options
@@ -18,20 +18,25 @@ from bot.chat.requests.request import Answer, InPlace, Request
 from bot.text.language import N_, _
 from storage.model.league import Period, Ranking
 
+# There are two streaks, so neither is offered as plain "streak". The values stay as they are,
+# because menus that are already posted carry them.
+_CHOICES = {Ranking.DAILY: "daily streak", Ranking.STREAK: "wins in a row"}
+
 
 @app_commands.command(description=N_("This server's best players"))
 @app_commands.describe(
-    by=N_(
-        "Points, daily streak, wins, win rate, wins in a row (streak), fastest win, or races won"
-    ),
+    by=N_("Points, daily streak, wins, win rate, wins in a row, fastest win, or races won"),
     period=N_("This or last week or month, this season, or all time"),
     season=N_("An earlier season, by its number"),
     page=N_("The page to open"),
 )
+@app_commands.choices(
+    by=[app_commands.Choice(name=_CHOICES.get(by, by.value), value=by.value) for by in RANKINGS]
+)
 @served()
 async def leaderboard(
     request: Request,
-    by: Literal["points", "daily", "wins", "rate", "streak", "fastest", "races"] = "points",
+    by: str = "points",
     period: Literal["week", "last week", "month", "last month", "season", "all"] = "season",
     season: options.Number | None = None,
     page: options.Number = 1,

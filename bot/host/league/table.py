@@ -109,8 +109,3 @@ def _when_crowned(champion: PastChampion) -> tuple[bool, int, int]:
     if period is Period.SEASON:
         return True, subject, 0
     return False, next_month(subject) if period is Period.MONTH else subject + 7, -subject
-
-
-def champions(page: Page) -> list[int]:
-    """The table's leader, if it has anyone on it."""
-    return [each.user_id for _, each in page.lines[:1]]
