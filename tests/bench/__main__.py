@@ -13,6 +13,7 @@ BENCHMARKS = (
     "records",
     "load",
     "races",
+    "league",
     "neighbours",
     "midnight",
     "start",
