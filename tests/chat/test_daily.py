@@ -70,11 +70,13 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
     assert "4 ran, and 2 finished" in text(result) and labels(result)[0] == "Play today's race"
     run = (await world.click(world.guest, "Play today's race", result)).response
     assert "Race 2" in text(run) and "2 days in a row" in text(await world.finish(world.guest, run))
-    await past_midnight(world)
-    assert "2 days in a row" in await world.run(world.guest, "stats")
+    for _ in range(2):  # One missed day is forgiven.
+        await past_midnight(world)
+        assert "2 days in a row" in await world.run(world.guest, "stats")
     await past_midnight(world)
     assert "in a row" not in await world.run(world.guest, "stats")
-    assert len(world.posts(news)) == 2  # Nobody played on the last day.
+    # Nobody played on the last days. A week or a month may have ended too, with a post of its own.
+    assert len([post for post in world.posts(news) if "👑" not in post.content]) == 2
     assert "✅ Race 1" in await world.private(world.mod, "verify", game=1)
 
 

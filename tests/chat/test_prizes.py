@@ -88,14 +88,14 @@ async def test_leaving_early_is_a_loss_and_history_marks_the_forfeit(world):
     await world.roll(world.host, 2)
     assert "Leaving counts as a loss for HOST" in await world.run(world.host, "leave")
     assert "0 wins · 1 game" in await world.run(world.host, "stats")
-    assert "Nobody has won" in await world.run(world.host, "leaderboard")
+    assert "Nobody has won" in await world.run(world.host, "leaderboard", by="wins")
     assert "🏆 GUEST (by forfeit) · HOST" in await world.private(world.host, "history")
 
 
 async def test_the_menus_switch_ranking_and_period_and_a_ban_hides_a_member(world):
     await world.host_wins()
     await until_monday(world)
-    await world.run(world.guest, "leaderboard", period="week")
+    await world.run(world.guest, "leaderboard", by="wins", period="week")
 
     async def choose(menu, value, member=world.guest):
         chosen = await member.select(world.live, [value], custom_id=menus(world.live)[menu])
@@ -224,7 +224,9 @@ async def test_the_champions_role_passes_on(world, prize):
     await world.private(world.manager, "settings", clear="champion_role")
     assert "cannot also be" in await world.private(world.admin, "settings", moderator_role=prize)
     await until_monday(world)
-    assert not holders(world, prize) and await world.store.owed.owed(world.guild.id) == []
+    assert not holders(world, prize)
+    # The month's post is owed until the month ends.
+    assert {item.kind for item, _ in await world.store.owed.owed(world.guild.id)} <= {"month"}
 
 
 async def host_then_guest_win_a_week(world, prize):

@@ -18,7 +18,7 @@ async def test_the_leaderboard_pages_and_shows_your_own_rank(world):
     for rival in range(1, 13):
         await store_win(world.store, rival, world.guest.id, guild_id=world.guild.id)
     await store_win(world.store, world.guest.id, 99, guild_id=world.guild.id)
-    first = await world.run(world.guest, "leaderboard")
+    first = await world.run(world.guest, "leaderboard", by="wins")
     assert first.split("⋯")[0].count("**#1**") == 10 and "Page 1 of 2" in first
     assert f"⋯\n**#1** 🥇 {world.guest.name} **1 win** · 13 games" in first
     assert "is not on this list" in private(await world.click(world.third, "Next"))

@@ -1,5 +1,7 @@
 """What schema 0006 added must open in every later release: races, points, names and choices."""
 
+import sqlite3
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -74,3 +76,24 @@ async def test_a_closed_race_an_open_one_and_the_days_run_on_and_verify(room):
     room.now = daily.closes_at
     ended = [closed, *[await races.close_if_due(race.id) for race in (live, daily)]]
     assert [(await room.services.history.verify(race))[1].runs for race in ended] == [3, 2, 1]
+
+
+async def test_a_daily_finished_before_the_upgrade_earns_nothing_afterwards(sqlite_address):
+    restore("schema-0006.sql", sqlite_address)
+    with closing(sqlite3.connect(sqlite_address.path)) as old, old:
+        old.execute("UPDATE runs SET state = 'finished', square = 100 WHERE user_id = 3")
+    async with opened(sqlite_address) as store:
+        room = Room(store)
+        room.now, daily = STORED_AT, await store.races.by_number(GUILD, 8)
+
+        async def points():
+            page = await store.standings.page(GUILD, "all", Ranking.POINTS, 1, 1)
+            return [(each.user_id, each.points) for _, each in page.lines]
+
+        progress = await room.services.runs.pick(room.actor(3), daily.id, 1, 0)
+        assert (progress.points, progress.streak) == (0, 1)
+        closed = await room.close(daily)
+        assert await points() == [(1, 2)]
+        assert await store.voiding.race(closed)
+        assert await points() == [(1, 2)]
+        assert not (await store.standings.streaks_page(GUILD, daily.day, 1, 3, 0)).lines

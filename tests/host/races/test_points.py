@@ -1,0 +1,163 @@
+"""What a run earns, and what can take that away."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from bot.host.denial import Denied
+from bot.host.games.ranking import points_for_run
+from bot.host.races.judging import whole_par
+from engine.run import game_after
+from storage.league import run_points
+from storage.model.calendar import DAY, Calendar, week_of
+from storage.model.league import Period, Ranking
+from storage.model.race import RunState
+from tests.host.races.test_game_night_once import schedule
+from tests.host.room import GUILD
+
+MANAGER = {"moderator": True, "server_moderator": True, "manager": True}
+
+
+async def step(room, race, progress, user):
+    best_play = await room.services.races.best_play(GUILD, await room.services.races.course(race))
+    keep = best_play.best(game_after(progress.lobby, progress.run.turns, progress.run.throws))
+    turn = len(progress.run.turns)
+    return await room.services.runs.pick(room.actor(user), race.id, turn, keep.roll.keep)
+
+
+async def finish(room, race, user):
+    progress = await room.services.runs.play(room.actor(user), race.id)
+    while not progress.placing:
+        progress = await step(room, race, progress, user)
+    return progress
+
+
+async def daily(room):
+    return await room.services.races.daily(room.actor(1))
+
+
+async def night(room, race_id=901):
+    planned = await schedule(room)
+    room.now = planned.starts_at
+    await room.services.game_nights.open(GUILD, planned, race_id, "Night")
+    return await room.store.races.by_id(race_id)
+
+
+async def table(room, by=Ranking.POINTS, period=Period.ALL):
+    _, page = await room.services.league.leaderboard(room.actor(9), by, period, None, 1)
+    score = "streak" if by is Ranking.DAILY else "points"
+    return {each.user_id: getattr(each, score) for _, each in page.lines}
+
+
+def test_points_against_par():
+    assert [points_for_run(turns, 10) for turns in range(6, 15)] == [5, 5, 5, 4, 3, 2, 2, 1, 1]
+
+
+@pytest.mark.parametrize("opened", [daily, night])
+async def test_a_lone_finisher_earns_at_once_and_only_once(room, opened):
+    race = await opened(room)
+    await room.services.runs.play(room.actor(2), race.id)
+    done = await finish(room, race, 1)
+    assert done.points == points_for_run(len(done.run.turns), whole_par(race))
+    assert [whole_par(replace(race, par=par)) for par in (10.49, 10.5)] == [10, 11]
+    for period in Period.running():
+        assert await table(room, period=period) == {1: done.points}
+    await room.services.runs.pick(room.actor(1), race.id, len(done.run.turns) - 1, 0)
+    await room.close(race)
+    assert await table(room) == {1: done.points}
+    assert await table(room, Ranking.DAILY) == ({1: 1} if race.day else {})
+
+
+async def test_a_members_race_earns_nothing(room):
+    race = await room.race()
+    assert [(await finish(room, race, user)).points for user in (1, 2)] == [0, 0]
+    assert (await room.close(race)).counted and await table(room) == {}
+
+
+async def test_a_finish_whose_points_cannot_be_saved_is_not_saved_either(room, monkeypatch):
+    async def fail(*_):
+        raise OSError
+
+    race = await daily(room)
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(run_points, "earn", fail)
+        await finish(room, race, 1)
+    assert (await room.store.runs.own(race.id, 1)).state is RunState.RUNNING
+    done = await finish(room, race, 1)
+    assert await table(room) == {1: done.points}
+
+
+async def test_a_crowd_that_finishes_together_has_one_leader(room):
+    race = await daily(room)
+    done = await asyncio.gather(*(finish(room, race, user) for user in range(1, 7)))
+    assert await table(room) == {user: each.points for user, each in enumerate(done, 1)}
+    page = await room.services.league.of_season(GUILD, 1)
+    assert [rank for rank, _ in page.lines] == [1, 2, 3, 4, 5, 6]
+
+
+async def test_sundays_daily_finished_in_overtime_counts_for_sunday(room):
+    room.now = (week_of(int(room.now // DAY)) + 7) * DAY - 5
+    sunday = await daily(room)
+    await room.services.runs.play(room.actor(1), sunday.id)
+    room.now += 10
+    today = await finish(room, await daily(room), 1)
+    late = await finish(room, sunday, 1)
+    assert await table(room, period=Period.LAST_WEEK) == {1: late.points}
+    assert await table(room, period=Period.WEEK) == {1: today.points}
+    assert await table(room, Ranking.DAILY) == {1: 2}
+
+
+@pytest.mark.parametrize("opened", [daily, night])
+@pytest.mark.parametrize("act", ["unseat", "ban", "reset", "forget"])
+async def test_what_takes_the_points_gives_no_second_go(room, opened, act):
+    race, services, manager = await opened(room), room.services, room.actor(9, **MANAGER)
+    kept, _lost = [await finish(room, race, user) for user in (2, 1)]
+    if act == "unseat":
+        await services.runs.unseat(manager, race, 1)
+    elif act == "ban":
+        await services.moderation.ban(manager, 1)
+        await services.moderation.unban(manager, 1)
+    elif act == "reset":
+        await services.moderation.reset(manager, 1)
+    else:
+        await services.privacy.forget(room.actor(1))
+    if act == "reset":
+        assert (await finish(room, race, 1)).points == 0
+    else:
+        with pytest.raises(Denied, match="OUT_OF_THE_RACE"):
+            await finish(room, race, 1)
+    await room.close(race)
+    assert await table(room) == {2: kept.points}
+    assert 1 not in await table(room, Ranking.DAILY) | await table(room, Ranking.RACES)
+
+
+async def test_a_ban_hides_earlier_points_and_the_streak_until_it_ends(room):
+    race = await daily(room)
+    done = await finish(room, race, 1)
+    await room.close(race)
+    await room.services.moderation.ban(room.actor(9, **MANAGER), 1, days=1)
+    assert await table(room) == await table(room, Ranking.DAILY) == {}
+    room.now += DAY
+    assert (await table(room), await table(room, Ranking.DAILY)) == ({1: done.points}, {1: 1})
+
+
+async def test_a_night_ended_early_keeps_its_points_until_it_is_voided(room):
+    race, manager = await night(room), room.actor(9, **MANAGER)
+    done = await finish(room, race, 1)
+    await room.services.races.end(manager, race)
+    assert await table(room) == {1: done.points}
+    await room.services.moderation.void(manager, bool, race.number)
+    assert await table(room) == {}
+    assert (await finish(room, race, 1)).points == 0
+
+
+async def test_a_voided_daily_is_not_opened_again_by_a_change_of_zone(room):
+    race, manager = await daily(room), room.actor(9, **MANAGER)
+    await finish(room, race, 1)
+    await room.close(race)
+    await room.services.moderation.void(manager, bool, race.number)
+    west = Calendar().moved_to("Pacific/Honolulu", room.now)
+    await room.services.settings.change(GUILD, lambda old: replace(old, calendar=west))
+    assert (await daily(room)).day == race.day + 1
+    assert await table(room) == await table(room, Ranking.DAILY) == {}
