@@ -169,6 +169,7 @@ async def test_the_day_leads_with_the_servers_streak_and_pings_a_winner_who_stay
     assert first.content == (
         f"🔥 **This server has played 1 day in a row.**\n🏆 <@{world.host.id}> wins the daily race!"
     )
+    assert "two or more finish" not in text(first)  # A lone run earns its points too.
     assert second.content == "🔥 **This server has played 2 days in a row.**"
     assert after_a_gap.content == "🔥 **This server has played 1 day in a row.**"
     assert may_ping(world, first) == [world.host.id] and may_ping(world, second) == []
@@ -188,3 +189,10 @@ def test_dates_are_written_as_people_read_them(language, kind, date):
     with speaking(language):
         made = period_card(Item(1, kind, 20_605), table, b"").embed
     assert date in made.title and "@everyone" not in made.description
+
+
+@pytest.mark.parametrize(("second", "explained"), [(4, True), (3, False)])
+def test_a_tie_on_the_podium_is_explained(second, explained):
+    table = FinalTable([Line(5, "A", 4, 0), Line(6, "B", second, 0)], [])
+    made = period_card(Item(1, Topic.WEEK, 20_605), table, b"").embed
+    assert ("A tie goes to" in (made.footer.text or "")) is explained

@@ -50,9 +50,10 @@ def period_card(period: Item, table: FinalTable, podium: bytes) -> Card:
     champion = table.podium[0].user_id
     crowned = _(_CROWNED[period.kind], player=markup.user(champion))
     upload = Upload("podium.png", podium, _("A podium, with the champion crowned on its top step."))
+    title, footer = f"🏆 {_title(period)}", _tie_note(table)
     return Card(
         content=f"👑 **{crowned}**",
-        embed=embed(f"🏆 {_title(period)}", _lines(table), colour=GOLD, image=upload),
+        embed=embed(title, _lines(table), colour=GOLD, footer=footer, image=upload),
         buttons=(play_today(),),
         upload=upload,
         pings=(champion,),
@@ -66,6 +67,12 @@ def _title(period: Item) -> str:
     if period.kind is Topic.WEEK:
         return _("The week of {date}", date=format_date(first_day, "long", language))
     return _("Final table: {month}", month=format_skeleton("yMMMM", first_day, locale=language))
+
+
+def _tie_note(table: FinalTable) -> str | None:
+    if len({line.points for line in table.podium}) == len(table.podium):
+        return None
+    return _("A tie goes to the better win rate, then to whoever had the points first.")
 
 
 def _lines(table: FinalTable) -> list[str]:

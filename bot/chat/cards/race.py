@@ -155,8 +155,8 @@ def result_card(race: Race, field: Field) -> Card:
             minutes=finals.LONGEST_WAIT // MINUTE,
         )
         lines.append(f"👑 {words}")
-    # A lone finisher of a game night has earned points, which this line would seem to deny.
-    if field.finished == 1 and not race.night:
+    # A lone finisher of a daily or a game night has earned points, which this would seem to deny.
+    if field.finished == 1 and not (race.day or race.night):
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     if race.winner and not race.counted:
         lines += why_it_does_not_count(race)
