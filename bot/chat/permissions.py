@@ -22,9 +22,9 @@ _NAMES = {
 }
 _TO_POST = ("view_channel", "send_messages", "embed_links", "attach_files")
 _IN_A_THREAD = ("view_channel", "send_messages_in_threads", "embed_links", "attach_files")
-FOR_GAME_NIGHT = ("create_events", "create_public_threads")
+FOR_GAME_NIGHT = ("create_events",)
 # Manage Roles is left out: it is a strong permission, and only the champion's role needs it.
-NEEDED = {*_TO_POST, *_IN_A_THREAD, *FOR_GAME_NIGHT}
+NEEDED = {*_TO_POST, *_IN_A_THREAD, *FOR_GAME_NIGHT, "create_public_threads"}
 MEMBER_FOR_A_THREAD = ("create_public_threads", "send_messages_in_threads")
 BOT_FOR_A_THREAD = ("create_public_threads", *_IN_A_THREAD)
 

@@ -122,6 +122,9 @@ async def test_one_form_sets_up_the_league_and_the_panel_works_for_good(world, m
     assert settings.game_night == GameNight(weekday=4, minutes=1200, channel_id=world.channel.id)
     assert (settings.champion_role, role.permissions) == (role.id, 0)
     assert f"/{panel.id})" in text(answer)
+    night = await world.store.nights.next(world.guild.id)
+    assert f"next game night: <t:{night.starts_at:.0f}:F>" in text(answer)
+    assert "`/snakesmod gamenight`" in text(answer)
 
     shown = await form(world, manager)
     fields = {
@@ -206,7 +209,7 @@ async def test_a_missing_permission_comes_with_a_link_that_takes_none_away(world
     invited = asked_by(permissions.invite_link(1))
     assert asked_by(link) == invited | {"manage_roles", "kick_members"}
     assert f"guild_id={world.guild.id}" in link
-    assert re.search(r"I need: Create Events.*\[This link\]", words)
+    assert "event I need: Create Events. [This link]" in words
     assert made_roles(world) == [] and (await saved(world)).game_night
 
 

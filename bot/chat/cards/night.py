@@ -28,6 +28,10 @@ def night_title(schedule: GameNight, night: Night) -> str:
     return f"{night_name(schedule)} · {date_of(night.day)}"
 
 
+def start_of(night: Night) -> str:
+    return f"<t:{int(night.starts_at)}:F> ({markup.relative(night.starts_at)})"
+
+
 def what_it_is() -> str:
     return _(
         "Everyone races at once for {minutes} minutes. The best six finishers play a final.",
@@ -79,5 +83,4 @@ def _heading(schedule: GameNight, night: Night) -> str:
 
 
 def _next_line(night: Night) -> str:
-    when = f"<t:{int(night.starts_at)}:F> ({markup.relative(night.starts_at)})"
-    return _("The next one: {when}.", when=when)
+    return _("The next one: {when}.", when=start_of(night))

@@ -1,11 +1,12 @@
 """The set-up form, and the card that answers it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import discord
 
 from bot.chat.cards.card import AMBER, GREEN, Button, Card, custom_id, embed
+from bot.chat.cards.night import start_of
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.cards.settings import clock_time, league_fields, weekday_name
 from bot.host.denial import Denied
@@ -13,7 +14,8 @@ from bot.host.league.night_times import MAX_TYPED, OFF
 from bot.host.league.set_up import Field
 from bot.host.servers.time_zones import MAX_NAME
 from bot.text.language import N_, _
-from storage.model.settings import ServerSettings
+from storage.model.night import Night
+from storage.model.settings import GameNight, ServerSettings
 
 _USUAL_MINUTES = 20 * 60
 _CHANNEL_TYPES = ("text", "news", "voice", "public_thread", "private_thread", "news_thread")
@@ -67,6 +69,13 @@ def setup_form(settings: ServerSettings, channel_id: int, panel_in: int) -> disc
         form.add_item(discord.ui.Label(text=name, description=hint, component=component))
     form.stop()  # Its answer is routed by its id, like a click.
     return form
+
+
+def night_notes(schedule: GameNight, night: Night) -> Iterator[str]:
+    """Discord shows the moment by the reader's own clock, which gives away a wrong time zone."""
+    yield "🌙 " + _("The next game night: {when}.", when=start_of(night))
+    if not schedule.ping_role:
+        yield "🔔 " + _("To have a role pinged when it opens, use `/snakesmod gamenight`.")
 
 
 def outcome_card(

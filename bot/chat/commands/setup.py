@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from bot.chat import markup, permissions
-from bot.chat.cards.setup import outcome_card, setup_form
+from bot.chat.cards.setup import night_notes, outcome_card, setup_form
 from bot.chat.cards.welcome import panel_card
 from bot.chat.posts import roles
 from bot.chat.posts.poster import discords_answer
@@ -48,11 +48,13 @@ async def submitted(request: Request, panel_in: str) -> Answer:
                 channel=markup.channel(answers.channel_id),
             )
             notes.append(f"⚠️ {words}")
+    if settings.game_night and (night := await services.game_nights.next(actor.guild_id)):
+        notes += night_notes(settings.game_night, night)
     if settings.game_night and not request.bot_is_absent:
         granted = request.member.guild.me.guild_permissions
         if lacking := permissions.lacking(granted, permissions.FOR_GAME_NIGHT):
             words = _(
-                "For game night's Discord event and its thread I need: {permissions}. "
+                "For game night's Discord event I need: {permissions}. "
                 "[This link]({link}) grants that.",
                 permissions=", ".join(_(name) for name in lacking),
                 link=server.link(),
