@@ -1,5 +1,6 @@
 """The hello, the set-up form and the panel."""
 
+import asyncio
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -9,8 +10,10 @@ from simcord.backend.models import Overwrite
 
 from bot.chat import permissions
 from bot.chat.cards.setup import setup_form
+from bot.host.runtime.scheduler import Kind, Priority, Timer
 from bot.text.language import LANGUAGES, speaking
 from storage.model.settings import GameNight, ServerSettings
+from tests.chat.test_game_night import schedule_soon
 from tests.chat.world import labels, private, text
 
 DAY = 86_400
@@ -94,6 +97,19 @@ async def test_the_hello_prefers_the_system_channel_and_waits_out_an_outage(worl
     await world.restart()
     await world.wait(120)
     assert (len(world.posts(first)), len(world.posts(system))) == (0, 1)
+
+
+async def test_the_hello_and_a_nights_notice_do_not_queue_behind_the_news(world):
+    slow = Kind("news", Priority.HOUSEKEEPING, lambda _timer, _reach: asyncio.sleep(60))
+    with world.env._bot_scope():
+        for key in range(Priority.HOUSEKEEPING.value):
+            world.bot.services.scheduler.set(Timer(slow, world.guild.id, key), 0)
+    await world.wait(1)
+    _guild, general = add_bot(world, "general")
+    await schedule_soon(world, 30)
+    await world.wait(1)
+    assert len(world.posts(general)) == 1 and "It starts here" in text(world.live)
+    await world.wait(60)
 
 
 async def test_a_server_that_had_the_bot_before_the_upgrade_hears_no_hello(world):

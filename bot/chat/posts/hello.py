@@ -7,6 +7,7 @@ from bot.chat.cards.welcome import hello_card
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.channels import Channels
 from bot.host.runtime.owed import TryAgain
+from bot.host.runtime.scheduler import Priority
 from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
 
@@ -14,7 +15,7 @@ from storage.model.settings import ServerSettings
 class Hello:
     def __init__(self, channels: Channels, poster: Poster) -> None:
         self._channels = channels
-        poster.register(Topic.HELLO, self._write)
+        poster.register(Topic.HELLO, self._write, Priority.TIMELY)
 
     async def _write(self, item: Item, _: Contents, _settings: ServerSettings) -> Post | None:
         guild = self._channels.guild(item.guild_id)

@@ -8,6 +8,7 @@ from bot.chat.cards.card import Card
 from bot.chat.cards.settings import differences
 from bot.chat.posts.poster import Post, Poster
 from bot.host.runtime.bot_time import MINUTE
+from bot.host.runtime.scheduler import Priority
 from bot.host.servers.log_entries import stored_deed
 from bot.host.services import Services
 from bot.text.language import N_, _
@@ -47,7 +48,7 @@ _WORDS = {
 class ModerationLog:
     def __init__(self, services: Services, poster: Poster) -> None:
         self._date = services.time.calendar
-        poster.register(Topic.LOG, self._write, awaited=True, in_order=True)
+        poster.register(Topic.LOG, self._write, Priority.PEOPLE_WAIT, in_order=True)
 
     async def _write(self, _item: Item, entry: Contents, _settings: ServerSettings) -> Post | None:
         if not entry.channel_id or not (deed := stored_deed(entry)):

@@ -8,6 +8,7 @@ from bot.chat.cards.share import shared_card
 from bot.chat.posts.members import Members
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.pace import REQUESTS_A_SECOND
+from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
 from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
@@ -21,11 +22,11 @@ class Newsroom:
     def __init__(self, services: Services, poster: Poster, members: Members) -> None:
         self._services = services
         self._members = members
-        poster.register(Topic.RACE, self._race, awaited=True)
+        poster.register(Topic.RACE, self._race, Priority.PEOPLE_WAIT)
         poster.register(Topic.DAY, self._day)
         for period in (Topic.WEEK, Topic.MONTH, Topic.SEASON):
             poster.register(period, self._period)
-        poster.register(Topic.SHARE, self._share, awaited=True, in_order=True)
+        poster.register(Topic.SHARE, self._share, Priority.PEOPLE_WAIT, in_order=True)
 
     async def _race(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)

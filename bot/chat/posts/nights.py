@@ -32,8 +32,8 @@ class Nights:
         self._services = services
         self._nights = services.game_nights
         self._channels = channels
-        poster.register(Topic.NIGHT_NOTICE, self._notice)
-        poster.register(Topic.NO_FINAL, self._no_final, awaited=True)
+        poster.register(Topic.NIGHT_NOTICE, self._notice, Priority.TIMELY)
+        poster.register(Topic.NO_FINAL, self._no_final, Priority.PEOPLE_WAIT)
         services.owed.register(Topic.NIGHT, Duty(self._open, Priority.PEOPLE_WAIT))
         services.owed.register(Topic.NIGHT_EVENT, Duty(self._update_event, in_order=True))
 

@@ -41,18 +41,22 @@ class Poster:
         self._pace = pace
 
     def register(
-        self, topic: Topic, write: Write, *, awaited: bool = False, in_order: bool = False
+        self,
+        topic: Topic,
+        write: Write,
+        priority: Priority = Priority.HOUSEKEEPING,
+        *,
+        in_order: bool = False,
     ) -> None:
         async def do(item: Item, contents: Contents) -> list[LogEntry]:
             settings = await self._services.settings.get(item.guild_id)
             with speaking(settings.language):
                 if not (post := await write(item, contents, settings)):
                     return []
-                if not awaited:
+                if priority is not Priority.PEOPLE_WAIT:
                     await self._pace.turn()
                 return await self._send(item, post, _occasion(item, contents))
 
-        priority = Priority.PEOPLE_WAIT if awaited else Priority.HOUSEKEEPING
         self._services.owed.register(topic, Duty(do, priority, in_order))
 
     async def _send(self, item: Item, post: Post, occasion: str) -> list[LogEntry]:

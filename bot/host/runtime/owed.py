@@ -24,7 +24,11 @@ log = logging.getLogger(__name__)
 PERSONAL_LIFE = 7 * DAY
 # Seconds. It is longer than a request can take, so that two tries do not overlap.
 _SHORTEST_WAIT = 15
-_LONGEST_WAIT = {Priority.PEOPLE_WAIT: 20, Priority.HOUSEKEEPING: 10 * MINUTE}
+_LONGEST_WAIT = {
+    Priority.PEOPLE_WAIT: 20,
+    Priority.TIMELY: 10 * MINUTE,
+    Priority.HOUSEKEEPING: 10 * MINUTE,
+}
 
 
 class TryAgain(Exception):

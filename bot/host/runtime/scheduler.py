@@ -24,9 +24,11 @@ RETRY_AFTER = 10
 
 
 class Priority(Enum):
-    """The value is how many may run at once. Neither kind takes the other's places."""
+    """The value is how many may run at once. No kind takes another's places."""
 
     PEOPLE_WAIT = 32
+    # It must neither hold up games nor queue behind midnight's news, which can take hours.
+    TIMELY = 3
     HOUSEKEEPING = 2
 
 
