@@ -149,7 +149,10 @@ async def test_a_waiting_share_is_dropped_by_forgetme(world):
     await world.confirm(world.guest, "forgetme")
     world.env.backend.faults.clear()
     await world.wait(20)
-    assert world.posts() == [] and await stored(world) == []
+    left = await stored(world)
+    # The daily's points have made the ends of its week and month owed, which name nobody.
+    assert {row.kind for row in left} == {"week", "role", "month"}
+    assert world.posts() == [] and str(world.guest.id) not in str(left)
 
 
 async def test_a_closed_races_card_whose_id_was_lost_is_mended_by_a_press(world):
