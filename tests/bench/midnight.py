@@ -1,6 +1,7 @@
 """Every server's daily, week and month end at once, beside running games and a closing race.
 
-The news is paced, and would take hours to go out. So this watches for `SECONDS` at most.
+The news is paced, and would take hours to go out. So this watches for `WATCH` seconds at most.
+A short run: `SERVERS=200 WATCH=30 python -m tests.bench.midnight`.
 """
 
 import asyncio
@@ -23,7 +24,8 @@ from tests.wire.players import Channel, Runner, title
 from tests.wire.process import Process
 
 SERVERS = int(os.environ.get("SERVERS", "10000"))
-SECONDS = int(os.environ.get("SECONDS", "300"))
+# Not SECONDS, which the shell keeps counting up.
+WATCH = int(os.environ.get("WATCH", "300"))
 GAMES, PERIOD, STRETCH = 50, 2, 30
 # Seconds from storing the servers to midnight. The bot must start, and a race run its minute.
 LEAD = 80 + SERVERS / 200
@@ -73,7 +75,7 @@ async def run_a_race(track):
         while runner.user == first:  # After the finish, a runner becomes a new member.
             await (await runner.act()).answer()
             await asyncio.sleep(0.2)
-    assert await track.until(lambda: any("🏆" in title(m) for m in track.messages), 60 + SECONDS)
+    assert await track.until(lambda: any("🏆" in title(m) for m in track.messages), 60 + WATCH)
     return time.monotonic() - opening.sent_at - 60
 
 
@@ -101,7 +103,7 @@ async def main(folder):
                 race = asyncio.create_task(run_a_race(track))
                 print(f"before: {(await crowd.watch(STRETCH, bot)).summary}", flush=True)
                 await asyncio.sleep(midnight - time.time())
-                while (gone := time.time() - midnight) < SECONDS:
+                while (gone := time.time() - midnight) < WATCH:
                     stretch = await crowd.watch(STRETCH, bot)
                     ((closed,),) = query(folder, "SELECT count(ended_at) FROM races WHERE day")
                     posts = posted(discord, news)
