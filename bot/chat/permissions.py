@@ -60,7 +60,7 @@ def missing(granted: discord.Permissions, in_thread: bool) -> list[str]:
 
 
 def lacking_to_post(
-    guild: discord.Guild, channel_id: int, parent_id: int | None, *, embeds: bool
+    guild: discord.Guild, channel_id: int, parent_id: int | None, *, pictures: bool
 ) -> list[str]:
     """The permissions that the bot lacks for posting in a channel or thread.
 
@@ -71,7 +71,7 @@ def lacking_to_post(
     if place is None or guild.me is None:
         return [_NAMES["view_channel"]]
     in_thread = parent_id or isinstance(place, discord.Thread)
-    needed = (_IN_A_THREAD if in_thread else _TO_POST)[: 3 if embeds else 2]
+    needed = (_IN_A_THREAD if in_thread else _TO_POST)[: None if pictures else 2]
     return lacking(place.permissions_for(guild.me), needed)
 
 

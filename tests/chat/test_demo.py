@@ -145,10 +145,11 @@ async def test_a_race_on_a_phone(tmp_path):
         await window.send("/race", board="kids", dice="d12", finish="any")
         await expect(window.board).to_contain_text("0 running")
         await window.press("Play")
-        throws = window.board.get_by_role("button", name="→")
+        run = window.channel.locator(".channel-message", has_text="Only you can see this").last
+        throws = run.get_by_role("button", name="→")
         for turn in range(1, 200):
-            await expect(window.board).to_contain_text(re.compile(f"Turn {turn}:|You finished"))
-            if "You finished" in await window.board.text_content():
+            await expect(run).to_contain_text(re.compile(f"Turn {turn}:|You finished"))
+            if "You finished" in await run.text_content():
                 break
             await expect(throws.last).to_be_in_viewport(ratio=WHOLE)
             if turn == 2 and (picture := os.environ.get("RACE_SCREENSHOT")):
@@ -156,7 +157,7 @@ async def test_a_race_on_a_phone(tmp_path):
             ends = [int(label.split()[-1]) for label in await throws.all_text_contents()]
             await throws.nth(ends.index(max(ends))).click()
             await window.settled()
-        await expect(window.board).to_contain_text("Your place so far: 1 of 1")
+        await expect(run).to_contain_text("Your place so far: 1 of 1")
         await expect(window.channel).to_contain_text("0 running, 1 finished")
 
 

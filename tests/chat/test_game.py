@@ -19,7 +19,7 @@ async def test_a_game_by_slash_commands_reaches_the_leaderboard(world):
     assert f"{world.host.name} wins in 7 turns!" in text(end)
     assert labels(end) == ["Rematch", "Replay"]
     board = await world.run(world.guest, "leaderboard")
-    assert f"**#1** 🥇 {world.host.name} **1 win** · 1 game · 100%" in board
+    assert f"**#1** 🥇 {world.host.name} **1 point** · 1 win · 100%" in board
     assert f"{world.guest.name} is not on this list yet" in board
     assert "0 wins · 1 game · 0%" in await world.run(world.guest, "stats")
 
@@ -39,7 +39,7 @@ async def test_a_game_by_buttons_survives_a_restart_at_every_stage(world):
     await world.restart()
     await world.roll(world.host, QUICKEST_WIN[-1])
     await world.restart()
-    assert "**1 win** · 1 game" in await world.run(world.host, "leaderboard")
+    assert "**1 point** · 1 win" in await world.run(world.host, "leaderboard")
     await world.click(world.guest, "Rematch", world.posts()[1])
     assert (await world.match()).game.phase is Phase.WAITING
 
@@ -96,7 +96,7 @@ async def test_each_announcement_is_a_new_message_that_says_who(world):
         assert f"{world.mod.name} {words} the game." in await world.run(world.mod, command)
         assert len(world.posts()) == 2 and world.live.id > old
     assert "no result" in text(world.live)
-    assert "Nobody has won" in await world.run(world.host, "leaderboard")
+    assert "Nobody has earned a point" in await world.run(world.host, "leaderboard")
 
 
 async def test_a_rematch_keeps_the_rules_and_pings_the_others_once(world):

@@ -166,7 +166,7 @@ async def test_removing_results_needs_confirming_and_spares_the_others(world):
     assert world.host.name in await world.run(world.guest, "leaderboard")
     await world.confirm(world.admin, "snakesmod reset", member=world.host)
     board = await world.run(world.third, "leaderboard", period="all")
-    assert world.host.name not in board and "Nobody has won" in board
+    assert world.host.name not in board and "Nobody has earned a point" in board
     assert "0 wins · 1 game" in await world.run(world.guest, "stats")
 
 
@@ -176,8 +176,8 @@ async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(world):
     await world.confirm(world.admin, "snakesmod season")
     assert "button is old" in private(await world.admin.click(twin.response, label="Confirm"))
     assert "Season 2\nNobody" in await world.run(world.host, "leaderboard")
-    assert "**1 win**" in await world.run(world.guest, "leaderboard", season=1)
-    assert "**1 win**" in await world.run(world.third, "leaderboard", period="all")
+    assert "**1 point**" in await world.run(world.guest, "leaderboard", season=1)
+    assert "**1 point**" in await world.run(world.third, "leaderboard", period="all")
     assert "in season 2" in await world.private(world.mod, "leaderboard", season=3)
 
 

@@ -33,14 +33,14 @@ async def test_a_name_is_refreshed_when_its_player_acts_and_outlives_a_restart(w
     await world.roll(world.host)
     assert "Renamed" in text(world.live) and len(world.requests(before)) == 1
     await world.restart()
-    assert "Renamed **1 win**" in await world.run(world.guest, "leaderboard")
+    assert "Renamed **1 point**" in await world.run(world.guest, "leaderboard")
 
 
 async def test_a_result_from_before_names_falls_back_to_a_mention_until_its_player_acts(world):
     await store_win(world.store, world.host.id, world.guest.id, guild_id=world.guild.id)
-    assert f"{world.host.mention} **1 win**" in await world.run(world.third, "leaderboard")
+    assert f"{world.host.mention} **1 point**" in await world.run(world.third, "leaderboard")
     await world.run(world.host, "stats")
-    assert "HOST **1 win**" in await world.run(world.guest, "leaderboard")
+    assert "HOST **1 point**" in await world.run(world.guest, "leaderboard")
 
 
 @pytest.mark.parametrize(

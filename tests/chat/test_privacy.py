@@ -52,7 +52,8 @@ async def test_a_servers_data_goes_thirty_days_after_removal(world):
     await world.host_wins()
     await world.private(world.mod, "boards add", name="ours", file=("b.txt", b"4 -> 14"))
     await world.private(world.mod, "snakesmod ban", member=world.third)
-    await world.private(world.guest, "daily")
+    await world.daily(world.guest)
+    await world.wait(7 * DAY)  # The week's champion is noted.
     await world.store.champions.add(world.guild.id, Holder(world.host.id, 1), 0)
     await world.game()
     remove(world)

@@ -23,7 +23,7 @@ async def test_a_member_with_an_invisible_nickname_is_shown_by_their_own_name(wo
     rename(world, world.host, "\u3164\u2800")
     await world.host_wins()
     assert "HOST" in text(world.live)
-    assert "HOST **1 win**" in await world.run(world.guest, "leaderboard")
+    assert "HOST **1 point**" in await world.run(world.guest, "leaderboard")
     assert "HOST **1 win" in await world.run(world.guest, "stats", player=world.host)
 
 

@@ -72,7 +72,7 @@ async def test_three_missed_turns_in_a_row_forfeit_the_seat(world):
     await world.wait(61)
     assert "missed three turns" in text(world.live) and "wins by forfeit" in text(world.live)
     board = await world.run(world.host, "leaderboard")
-    assert f"{world.guest.name} **1 win**" in board
+    assert f"{world.guest.name} **1 point**" in board
     assert "0 wins · 1 game" in await world.run(world.host, "stats")
 
 

@@ -40,9 +40,9 @@ def test_a_rule_must_name_its_switch_and_say_whether_odds_stay_exact(said):
         type("New", (HouseRule,), {}, **said)
 
 
-def test_odds_are_exact_without_bumps_and_power_ups():
+def test_odds_are_exact_without_bumps_power_ups_and_the_pool():
     for on in EVERY_SETTING:
-        assert has_exact_odds(Rules(**on)) == (not on["bump"] and not on["power_ups"])
+        assert has_exact_odds(Rules(**on)) == (not (on["bump"] or on["power_ups"] or on["pool"]))
 
 
 def test_a_rule_that_does_not_say_what_it_sees_is_analysed_rightly(monkeypatch):

@@ -46,7 +46,9 @@ async def test_ties_are_listed_by_the_better_rate(store, by):
     for winner, loser in ((1, 3), (2, 3), (3, 1)):
         await store_win(store, winner, loser)
     page = await store.standings.page(1, "all", by, 1, 1)
-    assert [(rank, standing.user_id) for rank, standing in page.lines] == [(1, 2), (1, 1), (1, 3)]
+    assert [standing.user_id for _, standing in page.lines] == [2, 1, 3]
+    # The table of points has one leader.
+    assert [rank for rank, _ in page.lines] == ([1, 2, 3] if by is Ranking.POINTS else [1, 1, 1])
 
 
 @pytest.mark.parametrize("by", [Ranking.WINS, Ranking.FASTEST])

@@ -94,6 +94,10 @@ PLANTS = {
         "UPDATE runs SET start_id = start_id + 1",
     ],
     "each_race_counts_once": ["UPDATE standings SET games = games + 1 WHERE period = 'races:all'"],
+    "each_point_counts_once": [
+        "DELETE FROM run_points",
+        "UPDATE standings SET points = points + 1 WHERE period = 'all' AND NOT games",
+    ],
     "no_result_is_posted_twice": [posted_again],
     "each_result_is_posted_with_its_winner": [
         lambda seen: seen.results.popitem(),

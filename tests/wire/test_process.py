@@ -57,7 +57,7 @@ async def test_a_game_is_played_killed_and_finished_after_a_restart(
     assert (await channel.step()).private == [] and channel.board["id"] == before
     await channel.play_until("Rematch")
     board = await (await channel.command(channel.host, "leaderboard")).answer()
-    assert "**1 win** · 1 game" in words(board)
+    assert "**1 point** · 1 win" in words(board)
     assert (await audit.check(Address.of_file(database)))["wins"] == 1
     assert discord.rest.syncs == 1
     assert f"Database: {database}" in bot.log and "permissions=17901423741952" in bot.log

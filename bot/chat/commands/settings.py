@@ -78,18 +78,18 @@ async def settings(
     chosen = filter(None, (log_channel, news_channel))
     parents = {place.id: getattr(place, "parent_id", None) for place in chosen}
 
-    def lacks(channel_id: int | None, *, embeds: bool) -> str:
+    def lacks(channel_id: int | None, *, pictures: bool) -> str:
         if not channel_id:
             return ""
         names = permissions.lacking_to_post(
-            guild, channel_id, parents.get(channel_id), embeds=embeds
+            guild, channel_id, parents.get(channel_id), pictures=pictures
         )
         return ", ".join(_(name) for name in names)
 
     objection = role_objection(request, champion_role) if champion_role else None
-    if names := lacks(values.get("log_channel"), embeds=False):
+    if names := lacks(values.get("log_channel"), pictures=False):
         objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
-    if names := lacks(values.get("news_channel"), embeds=True):
+    if names := lacks(values.get("news_channel"), pictures=True):
         objection = Denied(Why.NEWS_UNWRITABLE, permissions=names)
     request.settings = new = await request.services.configuration.change(
         request.actor,
@@ -102,7 +102,7 @@ async def settings(
         objection=objection,
     )
     with request.privately():
-        lacking = lacks(new.log_channel, embeds=False), lacks(new.news_channel, embeds=True)
+        lacking = lacks(new.log_channel, pictures=False), lacks(new.news_channel, pictures=True)
         return settings_card(new, list(_warnings(guild, new, *lacking)))
 
 

@@ -35,7 +35,7 @@ def _where_to_greet(guild: discord.Guild) -> discord.TextChannel | None:
         for channel in guild.text_channels
         if not channel.is_news()
         and channel != guild.rules_channel
-        and not permissions.lacking_to_post(guild, channel.id, None, embeds=True)
+        and not permissions.lacking_to_post(guild, channel.id, None, pictures=True)
     ]
     if guild.system_channel in possible:
         return guild.system_channel

@@ -9,6 +9,7 @@ import logging
 from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from bot.host.runtime.scheduler import RETRY_AFTER, Scheduler
 from bot.host.runtime.tasks import Tasks
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Seconds between test writes while the database is failing.
 _TRY_EVERY = 1
+_NOT_GIVEN_BACK = "the wait before giving time back again"
 
 
 @dataclass
@@ -58,7 +60,7 @@ class LostTime:
         loss.causes.add(cause)
 
     async def end(self, scope: Scope, cause: Hashable) -> None:
-        """If that was the last cause, this returns once the time has been given back."""
+        """If that was the last cause, the time is given back. If that fails, the loss goes on."""
         if not (loss := self._losses.get(scope)):
             return
         loss.causes.discard(cause)
@@ -69,8 +71,7 @@ class LostTime:
                     await self._scheduler.resume(scope, since)
                 except Exception:
                     log.exception("Could not give time back; trying again in %s s", RETRY_AFTER)
-                    loss.since = since
-                    await asyncio.sleep(RETRY_AFTER)
+                    self._lose([scope], _NOT_GIVEN_BACK, since, partial(asyncio.sleep, RETRY_AFTER))
             if not loss.causes and self._losses.get(scope) is loss:
                 del self._losses[scope]
 
@@ -86,13 +87,23 @@ class LostTime:
         new = [each for each in scopes if cause not in self._losses.get(each, _Loss()).causes]
         if new and not self._stopped:
             log.warning("Clocks are stopped, because %s", cause)
-            for scope in new:
-                self.begin(scope, cause, since)
-            self._waiting.spawn(self._end_after(until, new, cause))
+            self._lose(new, cause, since, until)
 
     async def stop(self) -> None:
         self._stopped = True
         await self._waiting.finish(0)
+
+    def _lose(
+        self,
+        scopes: list[Scope],
+        cause: Hashable,
+        since: float,
+        until: Callable[[], Awaitable[None]],
+    ) -> None:
+        for scope in scopes:
+            self.begin(scope, cause, since)
+        if not self._stopped:
+            self._waiting.spawn(self._end_after(until, scopes, cause))
 
     async def _end_after(
         self, until: Callable[[], Awaitable[None]], scopes: list[Scope], cause: Hashable

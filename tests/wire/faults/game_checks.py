@@ -121,7 +121,9 @@ def each_result_counts_once(seen, kept):
     }
     yield from due ^ {(row.game_id, row.user_id, row.won) for row in kept.results}
     games, wins = Counter(user for _, user, _ in due), Counter(u for _, u, won in due if won)
-    totals = {(row.user_id, row.games, row.wins) for row in kept.standings if row.period == "all"}
+    # A member whose points all come from runs has a row with no games.
+    rows = [row for row in kept.standings if row.period == "all" and (row.games or row.wins)]
+    totals = {(row.user_id, row.games, row.wins) for row in rows}
     yield from totals ^ {(user, games[user], wins[user]) for user in games}
 
 

@@ -36,6 +36,7 @@ class Kept:
     lobbies: dict
     standings: list
     results: list
+    run_points: list
     bans: set
 
 
@@ -60,6 +61,7 @@ async def read(address):
             lobbies={race.id: (await store.races.course(race.id)).lobby for race in races},
             standings=await rows(schema.standings.select()),
             results=await rows(schema.results.select()),
+            run_points=await rows(schema.run_points.select()),
             bans={row.user_id for row in await rows(schema.bans.select())},
         )
     finally:

@@ -66,6 +66,17 @@ def each_race_counts_once(seen, kept):
     yield from totals ^ {(user, ran[user], won[user]) for user in ran}
 
 
+def each_point_counts_once(seen, kept):
+    dailies = [(race, runs) for race, runs in kept.races if race.day]
+    due = {(race.id, user) for race, runs in dailies for user in _finishers(race, runs)}
+    yield from due ^ {(row.race_id, row.user_id) for row in kept.run_points}
+    earned = Counter()
+    for row in (*kept.run_points, *kept.results):
+        earned[row.user_id] += row.points
+    totals = Counter({row.user_id: row.points for row in kept.standings if row.period == "all"})
+    yield from (user for user in {*earned, *totals} if earned[user] != totals[user])
+
+
 def no_result_is_posted_twice(seen, kept):
     """Except after the first post's nonce has lapsed, when Discord cannot tell it is a repeat."""
     for race, posts in seen.results.items():
@@ -120,6 +131,7 @@ CHECKS = (
     each_turn_stored_was_picked,
     each_race_closed_and_verifies,
     each_race_counts_once,
+    each_point_counts_once,
     no_result_is_posted_twice,
     each_result_is_posted_with_its_winner,
     each_final_opens_once_for_its_finalists,
