@@ -24,7 +24,7 @@ async def test_a_member_with_an_invisible_nickname_is_shown_by_their_own_name(wo
     await world.host_wins()
     assert "HOST" in text(world.live)
     assert "HOST **1 point**" in await world.run(world.guest, "leaderboard")
-    assert "HOST **1 win" in await world.run(world.guest, "stats", player=world.host)
+    assert "HOST 🏅 **1 point" in await world.run(world.guest, "stats", player=world.host)
 
 
 @pytest.mark.parametrize("other", ["Sam", "Sam\u3164", "S\u200bam", " Sam\ufe0f", "\uff33am"])
