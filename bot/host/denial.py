@@ -41,6 +41,13 @@ class Why(Enum):
     TARGET_NOT_SEATED = auto()
     ALREADY_ASKED = auto()
     NOT_YOUR_REMATCH = auto()
+    NOT_A_RIVAL = auto()
+    RIVAL_CANNOT_PLAY = auto()
+    ALREADY_CHALLENGED = auto()
+    TOO_MANY_CHALLENGES = auto()
+    CHALLENGED_ENOUGH = auto()
+    NOT_YOUR_CHALLENGE = auto()
+    NOT_ACCEPTED = auto()
     NO_CHOICE = auto()
     NO_REVIEW = auto()
     NO_SUCH_BOARD = auto()
@@ -101,6 +108,10 @@ class Why(Enum):
     BOT_CANNOT_GIVE_ROLES = auto()
     ROLE_ABOVE_BOT = auto()
     ROLE_ABOVE_CHOOSER = auto()
+
+
+# A game that is refused for one of these can still be opened in a thread.
+CHANNEL_IS_TAKEN = (Why.GAME_HERE, Why.FINAL_TO_COME)
 
 
 class Denied(Exception):

@@ -22,6 +22,7 @@ class Can(Enum):
     JOIN = auto()
     ADD_COMPUTER = auto()
     START = auto()
+    START_OWN_LOBBY = auto()
     RESUME = auto()
 
 
@@ -59,4 +60,7 @@ def reader(
             with suppress(Denied, Refusal):
                 action(Draft(live, now, SeededRoller("")), actor)
                 can.add(ability)
+    is_host = live and live.seats.seat_of(actor.user_id) == live.seats.host
+    if live and is_host and not live.started and Can.START in can:
+        can.add(Can.START_OWN_LOBBY)
     return Reader(live, frozenset(can))

@@ -1,6 +1,7 @@
 """The services, over one store and one clock."""
 
 from bot.host.archive.history import History
+from bot.host.games.challenges import Challenges
 from bot.host.games.chance import Chance
 from bot.host.games.change import Change
 from bot.host.games.game_deadlines import GameDeadlines
@@ -64,6 +65,7 @@ class Services:
         self.pictures = Pictures(workers)
         self.games = games = Games(store.games, time, chance, odds, log)
         self.lobbies = Lobbies(games, boards, access, time)
+        self.challenges = Challenges(self.lobbies, games, access, time)
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
 
         self.races = races = Races(

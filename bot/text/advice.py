@@ -17,6 +17,7 @@ _HOW = {
     Can.JOIN: N_("Take a seat with `/join`."),
     Can.ADD_COMPUTER: N_("Wait for someone to join, or add a computer with `/addbot`."),
     Can.START: N_("Start the game with `/start`."),
+    Can.START_OWN_LOBBY: N_("It is your lobby, and it is ready. Start it with `/start`."),
     Can.RESUME: N_("Carry on with `/resume`."),
 }
 _GET_GOING = (Can.START, Can.ADD_COMPUTER, Can.JOIN)
@@ -34,7 +35,7 @@ _ADVISED: dict[Reason | Why, tuple[Can, ...]] = {
     Reason.TOO_FEW_PLAYERS: _GET_GOING,
     Reason.NOT_YOUR_TURN: (),
     Why.NO_GAME: (Can.RUN, Can.OPEN_HERE),
-    Why.GAME_HERE: (Can.JOIN, Can.RESUME, Can.OPEN_ELSEWHERE, Can.WATCH),
+    Why.GAME_HERE: (Can.START_OWN_LOBBY, Can.JOIN, Can.RESUME, Can.OPEN_ELSEWHERE, Can.WATCH),
     Why.OLD_BUTTON: (Can.WATCH, Can.OPEN_HERE),
     Why.DAMAGED: (Can.OPEN_HERE,),
     Why.LOBBY_WORN_OUT: (Can.START, Can.OPEN_ELSEWHERE),
@@ -62,6 +63,8 @@ def advice(cause: Reason | Why, reader: Reader, name: Namer) -> Iterator[str]:
         yield _("The host is {host}.", host=name(match.seats.host))
     elif match and match.final_of and not match.started and cause in _ADVISED:
         yield _("The final starts by itself.")
+    elif match and match.challenged is not None and cause in _ADVISED:
+        yield _("It starts when {player} accepts.", player=name(match.challenged))
     elif match and cause in _ADVISED:
         yield _waiting_for(match.game, name(match.seats.host), name)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from bot.text.language import N_, _
+from bot.text.rules import USUAL_SIDES
 from engine import Game, PowerUp, events
 from engine.chains import skipped_to
 from engine.dice import Throws
@@ -22,7 +23,7 @@ _STEPS: dict[type[Event], tuple[str, str]] = {
     events.TrampolineSprung: ("🤸", N_("A trampoline! Springs {start} → {end}")),
     events.PlayerBumped: ("💥", N_("Bumps {player} from {start} back to the start")),
     events.Overshot: ("✋", N_("Too high for an exact finish, so stays put")),
-    events.StartMissed: ("⏳", N_("Needs the top face to start")),
+    events.StartMissed: ("⏳", N_("Needs the highest number to start")),
     events.BonusEarned: ("🔁", N_("Rolls again")),
     events.ShieldSpent: (POWER_UP_SYMBOLS[PowerUp.SHIELD], N_("The Shield stops a snake")),
     events.DoubleSpent: (POWER_UP_SYMBOLS[PowerUp.DOUBLE], N_("Doubles the roll")),
@@ -82,6 +83,8 @@ def tell(move: Sequence[Event], name: Namer, game: Game) -> str:
                 way.append(f"{start} → {end}")
             case events.Hop(player, _, end) if player == roll.player:
                 way.append(f"{_STEPS[type(event)][0]} {end}")
+            case events.StartMissed() if game.rules.dice.sides == USUAL_SIDES:
+                remarks.append(f"{symbol(type(event))} {_('Needs a six to start')}")
             case events.PlayerEvent() if line := describe(event, name):
                 remarks.append(line)
     if power_up := _left_lying(move, roll.player, game):

@@ -54,7 +54,7 @@ _WORDS: dict[Reason | Why, str] = {
         "bot's settings."
     ),
     Why.BARRED: N_("You were unseated from this game, so you cannot rejoin it. Join the next one."),
-    Why.LOBBY_WORN_OUT: N_("Too many players have come and gone in this lobby."),
+    Why.LOBBY_WORN_OUT: N_("This lobby has been changed too many times."),
     Why.NO_THREAD_HERE: N_(
         "A thread can be opened only in a text channel. Leave out `thread` to play here."
     ),
@@ -94,6 +94,19 @@ _WORDS: dict[Reason | Why, str] = {
         "You have already asked to end the game. It ends when every player has used `/endgame`."
     ),
     Why.NOT_YOUR_REMATCH: N_("Only its players can call a rematch."),
+    Why.NOT_A_RIVAL: N_(
+        "Challenge another person. To play alone, use `/newgame` and add a computer."
+    ),
+    Why.RIVAL_CANNOT_PLAY: N_("That member cannot play in this channel."),
+    Why.ALREADY_CHALLENGED: N_(
+        "You challenged them less than an hour ago. Wait, or let them challenge you."
+    ),
+    Why.TOO_MANY_CHALLENGES: N_(
+        "{most} of your challenges in the last hour were not accepted. Wait, or use `/newgame`."
+    ),
+    Why.CHALLENGED_ENOUGH: N_("That member has had enough challenges for now. Try again later."),
+    Why.NOT_YOUR_CHALLENGE: N_("This challenge is for someone else. `/challenge` makes your own."),
+    Why.NOT_ACCEPTED: N_("The duel starts when your rival accepts. `/leave` calls it off."),
     Why.NO_SUCH_BOARD: N_("This server has no board of that name. `/boards list` shows them all."),
     Why.BOARD_NAME: N_("A board's name is 1 to {most} letters, digits, spaces and dashes."),
     Why.BOARD_NAME_TAKEN: N_("A board already has that name. Pick another."),

@@ -1,7 +1,7 @@
 """Rules, boards and endings in words."""
 
 from bot.text.language import N_, _, ngettext
-from engine import Board, Figures, Finish, JumpKind, Rules
+from engine import Board, Dice, Figures, Finish, JumpKind, Rules
 from engine.events import EndCause
 from engine.house_rules import house_rules
 
@@ -11,13 +11,19 @@ _FINISHES = {
     Finish.ANY: N_("Reach or pass the last square to win"),
 }
 HOUSE_RULE_WORDS = {
-    "bonus": N_("Roll again after the top face, or doubles with two dice"),
-    "six_to_start": N_("Roll the top face to enter the board"),
+    "bonus": N_("Roll again after a six, or doubles with two dice"),
+    "six_to_start": N_("Roll a six to enter the board"),
     "bump": N_("Land on a player to send them back to the start"),
     "power_ups": N_("Pick up Shields and Doubles"),
     "choice": N_("Throw twice each turn, and keep the throw that you like"),
     "pool": N_("Three throws lie out. Take one, and the other two stay for the next turn"),
 }
+# A die that is not the usual one has its highest number in place of the six.
+_WITHOUT_A_SIX = {
+    "bonus": N_("Roll again after the highest number, {number}"),
+    "six_to_start": N_("Roll the highest number, {number}, to enter the board"),
+}
+USUAL_SIDES = 6
 _RULE_SYMBOLS = {"bonus": "🔁", "six_to_start": "⏳", "bump": "💥", "choice": "🤔", "pool": "🧠"}
 _POWER_UPS = (
     N_("🛡️ Land on a Shield to pick it up. It stops your next snake"),
@@ -38,24 +44,34 @@ _JUMP_SYMBOLS = {
 }
 
 
+def dice_words(dice: Dice) -> str:
+    named = {1: _("One die"), 2: _("Two dice")}
+    count = named.get(dice.count) or _("{count} dice", count=dice.count)
+    if dice.sides == USUAL_SIDES:
+        return count
+    return _("{dice} with {sides} sides", dice=count, sides=dice.sides)
+
+
 def rules_lines(rules: Rules) -> list[str]:
     return [
-        _("Dice: {dice}", dice=rules.dice),
+        dice_words(rules.dice),
         _(_FINISHES[rules.finish]),
-        *(_(HOUSE_RULE_WORDS[piece.switch]) for piece in house_rules(rules)),
+        *(_house_rule(piece.switch, rules.dice) for piece in house_rules(rules)),
     ]
 
 
-def rules_explained(rules: Rules) -> list[str]:
-    """A line for each rule that is on, for someone who has never met it."""
-    lines = [f"🎲 {_('Dice: {dice}', dice=rules.dice)}", f"🏁 {_(_FINISHES[rules.finish])}"]
-    return lines + [line for piece in house_rules(rules) for line in explain(piece.switch)]
-
-
-def explain(house_rule: str) -> list[str]:
+def explain(house_rule: str, dice: Dice) -> list[str]:
+    """For someone who has never met the rule."""
     if house_rule == "power_ups":
         return [_(words) for words in _POWER_UPS]
-    return [f"{_RULE_SYMBOLS[house_rule]} {_(HOUSE_RULE_WORDS[house_rule])}"]
+    return [f"{_RULE_SYMBOLS[house_rule]} {_house_rule(house_rule, dice)}"]
+
+
+def _house_rule(name: str, dice: Dice) -> str:
+    needs_doubles = name == "bonus" and dice.count > 1
+    if name in _WITHOUT_A_SIX and dice.sides != USUAL_SIDES and not needs_doubles:
+        return _(_WITHOUT_A_SIX[name], number=dice.sides)
+    return _(HOUSE_RULE_WORDS[name])
 
 
 def finish_line(finish: Finish) -> str:

@@ -8,6 +8,9 @@ class LobbyClock(NamedTuple):
     active_at: float
     age_then: float = 0
 
+    def used_at(self, now: float) -> "LobbyClock":
+        return LobbyClock(now, self.age_then + max(0, now - self.active_at))
+
 
 class TurnClock(NamedTuple):
     began_at: float

@@ -102,5 +102,11 @@ class Match:
         """The seats of the people who are still in the game."""
         return [seat for seat in self.seated if not self.seats[seat].computer]
 
+    @property
+    def challenged(self) -> int | None:
+        """If this is a challenge that has not been accepted, the rival's seat."""
+        awaited = (number for number, seat in enumerate(self.seats.all) if seat.awaited)
+        return None if self.final_of else next(awaited, None)
+
     def is_seated(self, user_id: int) -> bool:
         return self.seats.seat_of(user_id) in self.seated

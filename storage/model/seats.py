@@ -62,7 +62,7 @@ class Seat:
     level: Level = Level.NORMAL
     review: Review | None = None
     walked_out: bool = False  # Chose to leave, after rolling.
-    awaited: bool = False  # A finalist who has not pressed Join.
+    awaited: bool = False  # A finalist or a challenged member, who has not said yes.
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,9 @@ async def test_a_game_ends_with_a_review_that_adds_up_and_it_verifies(world, rul
     par = BestPlay(match.game.board, Rules(dice=Dice(), bonus=True, choice=True)).par
     assert match.game.current.turns == pytest.approx(par + winner.turns_lost - winner.luck)
     assert not hard or (hard.best_picks, hard.turns_lost) == (hard.picks, 0)
-    assert f"HOST: best picks {mine.best_picks}/{mine.picks} · turns lost" in text(end)
+    assert "turns lost" not in text(end)
+    highlights = private(await world.click(world.third, "Highlights", end))
+    assert f"HOST: best picks {mine.best_picks}/{mine.picks} · turns lost" in highlights
     review = private(await world.click(world.host, "Review", end))
     assert review.count("Better was") == min(3, mine.picks - mine.best_picks)
     assert "Only its players" in private(await world.click(world.third, "Review", end))

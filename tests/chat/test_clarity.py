@@ -44,8 +44,20 @@ async def test_landing_on_a_power_up_with_full_hands_says_so(world):
 
 async def test_a_lobby_explains_each_rule_that_is_on(world):
     await world.run(world.host, "newgame", bump=True, power_ups=True)
-    rules = world.live.embeds[0].fields[1].value.splitlines()
-    assert [line.split()[0] for line in rules] == ["🎲", "🏁", "💥", "🛡️", "⚡", "⏱️"]
+    rules = world.live.embeds[0].description.splitlines()[1:-2]
+    assert [line.split()[0] for line in rules] == ["💥", "🛡️", "⚡", "🎲"]
+
+
+@pytest.mark.parametrize(
+    ("die", "named", "needed"),
+    [("d6", "One die ·", "a six"), ("d8", "One die with 8 sides", "the highest number")],
+)
+async def test_dice_are_named_as_people_name_them(world, die, named, needed):
+    await world.game(dice=die, six_to_start=True)
+    lobby = text(world.posts()[0])
+    assert named in lobby and f"Roll {needed}" in lobby
+    await world.roll(world.host, 2)
+    assert f"Needs {needed} to start" in text(world.live)
 
 
 async def test_the_board_can_be_known_without_the_picture(world):
@@ -84,7 +96,7 @@ async def test_a_rematch_keeps_its_computers(world):
     await world.run(world.host, "start")
     await world.run(world.mod, "endgame")
     await world.click(world.guest, "Rematch")
-    assert "Players (2/6)\n🔺 GUEST 👑\n🟦 Computer 1" in text(world.live)
+    assert "Players (2/6)** 🔺 GUEST 👑 🟦 Computer 1" in text(world.live)
 
 
 async def test_refusals_name_whom_the_reader_is_waiting_for(world):

@@ -86,8 +86,8 @@ async def test_a_races_review_is_behind_a_button_that_outlives_a_restart(world):
 
 async def test_help_explains_the_pool_par_turns_lost_and_luck(world):
     page = (await world.guest.slash(world.channel, "help")).response
-    assert "three throws lie out" in text(page)
-    odds = text((await world.click(world.guest, "Odds", page)).response)
+    assert "three throws lie out" in text((await world.guest.select(page, ["commands"])).response)
+    odds = text((await world.guest.select(page, ["odds"])).response)
     assert all(f"\n**{word}** is how many" in odds for word in ("Par", "Turns lost", "Luck"))
 
 

@@ -17,7 +17,7 @@ async def test_a_game_by_slash_commands_reaches_the_leaderboard(world):
     lobby, end = world.posts()
     assert "Seed hash" in text(lobby) and labels(lobby) == []
     assert f"{world.host.name} wins in 7 turns!" in text(end)
-    assert labels(end) == ["Rematch", "Replay"]
+    assert labels(end) == ["Rematch", "Replay", "Highlights"]
     board = await world.run(world.guest, "leaderboard")
     assert f"**#1** 🥇 {world.host.name} **1 point** · 1 win · 100%" in board
     assert f"{world.guest.name} is not on this list yet" in board
@@ -128,7 +128,7 @@ async def test_a_rematch_on_the_random_board_draws_a_new_one(world):
 async def test_the_next_player_hosts_and_an_empty_lobby_closes(world):
     await world.lobby()
     await world.click(world.host, "Leave")
-    assert f"{world.guest.name} is hosting" in text(world.live)
+    assert f"{world.guest.name} 👑" in text(world.live)
     assert "everyone left" in await world.run(world.guest, "leave")
     assert len(world.posts()) == 1
     await world.run(world.third, "newgame")
@@ -136,8 +136,8 @@ async def test_the_next_player_hosts_and_an_empty_lobby_closes(world):
 
 async def test_the_lobby_says_how_long_and_whether_ranked(world):
     lobby = await world.run(world.host, "newgame", dice="2d6", finish="exact", max_players=3)
-    assert "About 34 rolls in all" in lobby and "until a second person joins" in lobby
-    assert "Dice: 2d6" in lobby and "exact roll" in lobby and "Players (1/3)" in lobby
+    assert "About 3 minutes" in lobby and "until a second person joins" in lobby
+    assert "Two dice" in lobby and "exact roll" in lobby and "Players (1/3)" in lobby
     assert "Ranked: it counts" in await world.run(world.guest, "join")
     quick = await world.run(world.guest, "newgame", world.thread(), board="kids", finish="any")
     assert "Not ranked: a player needs only 8.6 rolls" in quick
@@ -194,15 +194,17 @@ async def test_the_end_leads_with_the_winner_and_the_winning_move_is_no_swing(wo
     await world.host_wins()
     end, swing = world.live.embeds[0], (await world.match()).story.swing
     assert end.description.startswith("**🔺 HOST wins in 7 turns!**\n🔺 HOST rolled 6: 74 → 80")
-    assert end.footer.text == f"Seed: {(await world.match()).seed}"
-    assert f"HOST went 45 → 67, and from {swing.before:.0%} to {swing.after:.0%}" in end.description
-    assert "lowest odds" not in end.description
+    assert end.footer.text is None and len(text(world.live).splitlines()) <= 7
+    highlights = private(await world.click(world.third, "Highlights"))
+    assert f"HOST went 45 → 67, and from {swing.before:.0%} to {swing.after:.0%}" in highlights
+    assert "lowest odds" not in highlights
 
 
 async def test_the_end_leaves_out_a_trivial_swing(world):
     await world.game()
     await world.roll(world.host, 2)
-    assert "swing" not in await world.run(world.guest, "leave")
+    await world.run(world.guest, "leave")
+    assert "Highlights" not in labels(world.live)
     assert (await world.match()).story.swing
 
 
@@ -214,15 +216,17 @@ async def test_the_end_names_a_comeback(world):
     await world.run(world.guest, "leave")
     match = await world.match()
     lowest = match.seats[0].lowest_chance
-    assert f"lowest odds were {lowest:.0%}" in text(world.live) and lowest < 0.25
+    highlights = private(await world.click(world.host, "Highlights"))
+    assert f"lowest odds were {lowest:.0%}" in highlights and lowest < 0.25
 
 
 async def test_help_is_private_and_short(world):
     words = await world.private(world.third, "help")
-    assert "/newgame" in words and len(words.splitlines()) <= 14 and len(words) < 700
+    assert "/newgame" in words and len(words.splitlines()) <= 6 and len(words) < 350
 
 
 async def test_help_has_pages(world):
     shown = (await world.third.slash(world.channel, "help")).response
-    for label, words in [("Rules", "`six_to_start`"), ("Symbols", "🐊"), ("Odds", "exact chance")]:
-        assert words in text((await world.third.click(shown, label=label)).response)
+    pages = {"rules": "Tactics", "house": "`six_to_start`", "symbols": "🐊", "odds": "exact chance"}
+    for page, words in pages.items():
+        assert words in text((await world.third.select(shown, [page])).response)

@@ -22,8 +22,9 @@ async def test_unseating_the_bot_takes_out_a_computer(world):
     await world.lobby()
     await world.run(world.host, "addbot")
     itself = simcord.UserHandle(world.env, world.env.backend.bot_user)
-    said, seated = (await world.run(world.host, "unseat", player=itself)).split("Players (2/6)")
-    assert "unseated Computer 1" in said and "Computer" not in seated
+    lines = (await world.run(world.host, "unseat", player=itself)).splitlines()
+    assert "Players (2/6)" in lines[1] and "Computer" not in lines[1]
+    assert "HOST unseated Computer 1." in lines
 
 
 async def test_standing_is_checked_when_acting(world):

@@ -66,9 +66,11 @@ async def test_no_game_is_out_of_a_managers_reach_and_none_voids_their_own(world
     assert "that you can see" in await world.private(world.mod, "snakesmod void", game=1)
     assert "is voided" in await world.confirm(world.admin, "snakesmod void", game=1)
     owner = world.member("owner", administrator=True)
-    first = (await owner.slash(world.channel, "history", player=world.host)).response
-    assert "🏅 1 point" in text(first) and "🏅 0 points" in text(first)
-    assert "Game 1 " in text((await owner.click(first, label="Next")).response)
+    page = (await owner.slash(world.channel, "history", player=world.host)).response
+    assert "🏅 0 points" in text(page)
+    page = (await owner.click(page, label="Next")).response
+    assert "🏅 1 point" in text(page)
+    assert "Game 1 " in text((await owner.click(page, label="Next")).response)
     await world.game(world.mod)
     await world.run(world.mod, "leave")
     assert "You played in it" in await world.private(world.mod, "snakesmod void", game=12)
@@ -129,7 +131,7 @@ async def test_the_week_posts_itself_once_and_late_and_a_season_its_podium(world
     await world.confirm(world.admin, "snakesmod season")
     await world.wait(5)
     (season,) = titled(world, news, "Season")
-    assert re.fullmatch(r"👑 .*\n🏆 Season 1 is over\n🥇.*\n🥈.*", text(season))
+    assert re.fullmatch(r"👑 .*\n🏆 Season 1 is over\n🥇.*\n🥈.*\nA tie goes.*", text(season))
     assert [row.salt for row in await world.store.database.rows(servers.select())] == [None]
 
 

@@ -56,7 +56,7 @@ async def test_a_whole_race(world):
     closed, result = world.posts()
     assert "Play" not in labels(closed) and "GUEST wins the race!" in text(closed)
     assert re.search(
-        r"GUEST wins.*3 ran, and 2 finished.*🥇 GUEST.*🥈 THIRD.*MOD · square 0.*Seed: \w{64}",
+        r"GUEST wins.*3 ran, and 2 finished.*🥇 GUEST.*🥈 THIRD.*MOD · square 0$",
         text(result),
         re.S,
     )

@@ -47,7 +47,9 @@ async def test_stats(world):
     stats = await world.run(world.guest, "stats", player=world.host)
     assert "1 win · 1 game · 100%" in stats and "0 snakes · 🪜 3 ladders" in stats
     assert f"Against {world.guest.name}: won 1, lost 0" in stats
-    assert re.findall(r"(?m)^`\d` [▰▱]{10} (\d+)$", stats) == ["3", "0", "0", "0", "0", "4"]
+    faces = private(await world.click(world.third, "Dice"))
+    assert "▰" not in stats and "One die" in faces
+    assert re.findall(r"(?m)^`\d` [▰▱]{10} (\d+)$", faces) == ["3", "0", "0", "0", "0", "4"]
 
 
 async def test_history_hides_channels_that_the_member_cannot_view(world):
@@ -86,9 +88,9 @@ async def test_real_dice_are_committed_to_revealed_and_verified(world):
         member = (world.host, world.guest)[match.game.current.id]
         await world.click(member, labels(world.live)[-1])
     published = re.search("Seed hash: (.+)", text(world.posts()[0]))[1]
-    assert f"Seed: {match.seed}" in text(world.live)
     result = await world.third.slash(world.channel, "verify")
     assert "✅" in private(result) and published in private(result)
+    assert f"Seed: `{match.seed}`" in private(result) and match.seed not in text(world.live)
     written = await result.response.attachments[0].read()
     assert game_record.verify(written, published).rolls == match.game.rolls
     assert str(world.host.id).encode() not in written

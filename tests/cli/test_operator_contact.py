@@ -38,7 +38,7 @@ async def test_the_privacy_page(tmp_path, monkeypatch, application, settings, sh
         async with Process.bot(tmp_path, discord, **settings).running():
             await discord.connected(channel.id)
             guide = await (await channel.command(channel.host, "help")).answer()
-            await channel.click("Privacy and contact", channel.host, guide)
+            await discord.click(guide, channel.host, "help", picked="privacy")
             await until(lambda: "What is stored" in words(guide))
     page = words(guide)
     assert all(each in page for each in shown) and not any(each in page for each in hidden), page

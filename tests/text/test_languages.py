@@ -5,8 +5,10 @@ import pytest
 
 from bot.chat import commands
 from bot.host.denial import Why
+from bot.host.servers.modes import Mode
 from bot.text import refusals
 from bot.text.language import _, ngettext, speaking
+from bot.text.modes import mode_line
 from engine import Reason
 from tests.text.catalogues import TRANSLATED, read, template
 
@@ -15,6 +17,7 @@ LABELS = ("Join", "Leave", "Add computer", "Start", "Roll", "Resume", "Rematch",
 LIMITS = {
     **dict.fromkeys((*LABELS, "Roll and double it", "Previous", "Next", "Confirm", "Cancel"), 80),
     **dict.fromkeys(("Add a board", "The board, as JSON, CSV or text"), 45),
+    "Challenge to a game": 32,
 }
 
 
@@ -54,6 +57,7 @@ def test_strings_fit_discords_limits(language):
         assert all(
             template().get(words) and len(_(words)) <= most for words, most in LIMITS.items()
         )
+        assert max(len(mode_line(mode)) for mode in Mode) <= 100
     # Anything else may be a title or a field's name.
     catalogue = template() if language == "en" else read(language)
     assert all(len(words) <= 256 for m in catalogue if m.id for words in forms(m.string or m.id))

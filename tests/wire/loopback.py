@@ -96,10 +96,10 @@ class Loopback:
         what = payloads.command(name, options)
         return await self._interact(Interaction(channel_id), user_id, moderator, what)
 
-    async def click(self, message, user_id, custom_id, moderator=False):
+    async def click(self, message, user_id, custom_id, moderator=False, picked=None):
         interaction = Interaction(int(message["channel_id"]), message)
         return await self._interact(
-            interaction, user_id, moderator, payloads.click(dict(message), custom_id)
+            interaction, user_id, moderator, payloads.click(dict(message), custom_id, picked)
         )
 
     async def deliver(self, interaction):

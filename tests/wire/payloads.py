@@ -129,5 +129,7 @@ def command(name, options):
     return {"type": 2, "data": data}
 
 
-def click(clicked, custom_id):
-    return {"type": 3, "message": clicked, "data": {"component_type": 2, "custom_id": custom_id}}
+def click(clicked, custom_id, picked=None):
+    """On a button or, with `picked`, on that option of a menu."""
+    kind = {"component_type": 3, "values": [picked]} if picked else {"component_type": 2}
+    return {"type": 3, "message": clicked, "data": {"custom_id": custom_id, **kind}}

@@ -1,10 +1,11 @@
 """The card for a match, whatever its phase."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.chat.cards import names
 from bot.chat.cards.card import Card, Upload
-from bot.chat.cards.lobby import final_lobby_card, lobby_card
+from bot.chat.cards.lobby import challenge_card, closed_challenge_card, final_lobby_card, lobby_card
 from bot.chat.cards.play import closed_lobby_card, play_card
 from bot.host.games.change import Change
 from bot.text.position import position
@@ -22,11 +23,16 @@ def trail(match: Match) -> tuple[Event, ...]:
     return fresh[0] if match.live else fresh[-1]
 
 
-def board_card(change: Change, picture: bytes) -> Card:
+def board_card(change: Change, picture: bytes, own_boards: Sequence[str] = ()) -> Card:
+    """`own_boards` are the server's, for a lobby's menu."""
     match = change.match
     upload = Upload("board.png", picture, position(match.game, partial(names.spoken, match)))
     if match.started:
         return play_card(change, upload)
+    if match.challenged is not None:
+        return challenge_card(change, upload) if match.live else closed_challenge_card(change)
     if not match.live:
         return closed_lobby_card(change)
-    return (final_lobby_card if match.final_of else lobby_card)(change, upload)
+    if match.final_of:
+        return final_lobby_card(change, upload)
+    return lobby_card(change, upload, own_boards)

@@ -7,6 +7,7 @@ sent again.
 import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import discord
@@ -31,11 +32,39 @@ class Button(NamedTuple):
 
 
 class Menu(NamedTuple):
-    """`options` map values to labels. The value picked becomes the last argument of `call`."""
+    """`options` map values to labels, and `lines` map them to what is written under each.
+
+    The value picked becomes the last argument of `call`. `prompt` shows while none is `chosen`.
+    """
 
     call: tuple[object, ...]
     options: Mapping[str, str]
-    chosen: str
+    chosen: str | None
+    prompt: str | None = None
+    lines: Mapping[str, str] = MappingProxyType({})
+
+    def component(self) -> discord.ui.Item[Any]:
+        offered = [
+            discord.SelectOption(
+                label=label,
+                value=value,
+                description=self.lines.get(value),
+                default=value == self.chosen,
+            )
+            for value, label in self.options.items()
+        ]
+        name = custom_id(*self.call)
+        return discord.ui.Select(custom_id=name, options=offered, placeholder=self.prompt)
+
+
+class MemberMenu(NamedTuple):
+    """The id of the member who is picked becomes the last argument of `call`."""
+
+    call: tuple[object, ...]
+    prompt: str
+
+    def component(self) -> discord.ui.Item[Any]:
+        return discord.ui.UserSelect(custom_id=custom_id(*self.call), placeholder=self.prompt)
 
 
 class Upload(NamedTuple):
@@ -54,7 +83,7 @@ class Card:
     private: bool = False
     # An attachment to download. `upload` is the picture that the embed shows.
     file: Upload | None = None
-    menus: tuple[Menu, ...] = ()
+    menus: tuple[Menu | MemberMenu, ...] = ()
     pinged_role: int | None = None
 
     def to_send(self) -> dict[str, Any]:
@@ -95,12 +124,8 @@ class Card:
                     disabled=button.disabled,
                 )
             )
-        for call, options, chosen in self.menus:
-            offered = [
-                discord.SelectOption(label=label, value=value, default=value == chosen)
-                for value, label in options.items()
-            ]
-            view.add_item(discord.ui.Select(custom_id=custom_id(*call), options=offered))
+        for menu in self.menus:
+            view.add_item(menu.component())
         # Clicks are routed by their custom id. Stopping the view keeps discord.py from storing it.
         view.stop()
         return view

@@ -44,7 +44,9 @@ def _act(change: Change, actor: Actor, among: markup.People) -> Iterator[str]:
     ended = change.find(events.GameEnded)
     cause = ended.cause if ended else None
     voted = _wants_end(change.match, actor) and not _wants_end(change.before, actor)
-    if change.find(events.GameStarted) and not change.match.final_of:
+    if change.find(events.GameStarted) and change.before.challenged is not None:
+        yield _("{player} accepted the challenge.", player=player)
+    elif change.find(events.GameStarted) and not change.match.final_of:
         yield _("{player} started the game.", player=player)
     elif change.find(events.GameResumed):
         yield _("{player} resumed the game.", player=player)

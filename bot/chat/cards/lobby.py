@@ -1,23 +1,31 @@
 """The lobby's card: the board, the rules, the players, and the hash of the dice's seed."""
 
+from collections.abc import Iterator, Sequence
+
 from discord import ButtonStyle
 
 from bot.chat import markup
 from bot.chat.cards import names
-from bot.chat.cards.card import BLUE, GOLD, Button, Card, Upload, embed
+from bot.chat.cards.card import GOLD, Button, Card, Menu, Upload, embed
 from bot.chat.cards.headline import headline
 from bot.host.games import ranking, time_limits
 from bot.host.games.change import Change
-from bot.text.language import _, ngettext
-from bot.text.rules import rules_explained, timer_line
+from bot.host.runtime.bot_time import MINUTE
+from bot.host.servers.modes import Mode, mode_of
+from bot.text.language import N_, _, ngettext
+from bot.text.modes import lobby_rules, mode_line, mode_name
+from bot.text.rules import timer_line
+from engine import PRESET_NAMES
+from engine.events import EndCause
 from engine.rollers import seed_hash
 from engine.rules import MIN_PLAYERS
 from storage.model.match import Match
 
 SECONDS_A_ROLL = 5
+_MENU_HOLDS = 25
 
 
-def lobby_card(change: Change, picture: Upload) -> Card:
+def lobby_card(change: Change, picture: Upload, own_boards: Sequence[str]) -> Card:
     match, game = change.match, change.match.game
     full = len(game.players) >= game.rules.max_players
     players = [
@@ -25,25 +33,9 @@ def lobby_card(change: Change, picture: Upload) -> Card:
         for seat in match.seated
     ]
     seats = _("Players ({seated}/{most})", seated=len(players), most=game.rules.max_players)
-    lines = [
-        _("{player} is hosting Snakes and Ladders.", player=names.who(match, match.seats.host)),
-        f"📏 {_length(match)}",
-        f"🏅 {_ranked(match)}",
-        *headline(change),
-    ]
+    lines = [f"**{seats}** {' '.join(players)}", *_terms(match), *headline(change)]
     return Card(
-        embed=embed(
-            f"🎲 {names.game_title(match)}",
-            lines,
-            [
-                (seats, players),
-                (_("Rules"), [*rules_explained(game.rules), f"⏱️ {timer_line(match.clock.timer)}"]),
-            ],
-            colour=BLUE,
-            footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
-            image=picture,
-            inline=False,
-        ),
+        embed=embed(f"🎲 {names.game_title(match)}", lines, footer=_hash(match), image=picture),
         buttons=(
             Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
             Button(_("Start"), ("start", match.id), ButtonStyle.primary),
@@ -51,7 +43,41 @@ def lobby_card(change: Change, picture: Upload) -> Card:
             Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
         ),
         upload=picture,
+        menus=(_mode_menu(match), *_board_menus(match, own_boards)),
     )
+
+
+def challenge_card(change: Change, picture: Upload) -> Card:
+    """It pings nobody by itself, so that drawing it again cannot be used to pester."""
+    match = change.match
+    minutes = time_limits.CHALLENGE_LIFE // MINUTE
+    lines = [*_terms(match), "⌛ " + _("It is open for {minutes} minutes.", minutes=minutes)]
+    return Card(
+        challenge_words(match),
+        embed(f"⚔️ {names.game_title(match)}", lines, footer=_hash(match), image=picture),
+        buttons=(
+            Button(_("Accept"), ("join", match.id), ButtonStyle.success),
+            Button(_("Decline"), ("decline", match.id)),
+        ),
+        upload=picture,
+        menus=(_mode_menu(match),),
+    )
+
+
+def challenge_words(match: Match) -> str:
+    assert match.challenged is not None
+    return _(
+        "{rival}, {player} challenges you to Snakes and Ladders!",
+        rival=names.who(match, match.challenged, mention=True),
+        player=names.who(match, match.seats.host, mention=True),
+    )
+
+
+def closed_challenge_card(change: Change) -> Card:
+    """One line, which does not say who called it off."""
+    lapsed = change.match.game.end_cause is EndCause.IDLE
+    words = N_("{player}'s challenge lapsed.") if lapsed else N_("{player}'s challenge is off.")
+    return Card("⚔️ " + _(words, player=names.who(change.match, change.match.seats.host)))
 
 
 def final_lobby_card(change: Change, picture: Upload) -> Card:
@@ -76,7 +102,7 @@ def final_lobby_card(change: Change, picture: Upload) -> Card:
             lines,
             [(_("Finalists"), players)],
             colour=GOLD,
-            footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
+            footer=_hash(match),
             image=picture,
         ),
         (Button(_("Join"), ("join", match.id), ButtonStyle.success),),
@@ -96,21 +122,50 @@ def started_final_card(match: Match) -> Card:
         [_("The final has started.")],
         [(_("Finalists"), players)],
         colour=GOLD,
-        footer=_("Seed hash: {hash}", hash=seed_hash(match.seed)),
+        footer=_hash(match),
     )
     return Card(embed=made)
 
 
+def _hash(match: Match) -> str:
+    return _("Seed hash: {hash}", hash=seed_hash(match.seed))
+
+
+def _terms(match: Match) -> list[str]:
+    return [
+        *lobby_rules(match.game.rules, timer_line(match.clock.timer)),
+        f"📏 {_length(match)}",
+        f"🏅 {_ranked(match)}",
+    ]
+
+
+def _mode_menu(match: Match) -> Menu:
+    return Menu(
+        ("mode", match.id),
+        {mode.value: mode_name(mode) for mode in Mode},
+        mode_of(match.game.rules),
+        _("Pick a mode"),
+        {mode.value: mode_line(mode) for mode in Mode},
+    )
+
+
+def _board_menus(match: Match, own_boards: Sequence[str]) -> Iterator[Menu]:
+    """A server with many boards of its own needs a second menu."""
+    boards = [*PRESET_NAMES, *own_boards]
+    for first in range(0, len(boards), _MENU_HOLDS):
+        options = {name: _("Board: {board}", board=name) for name in boards[first:][:_MENU_HOLDS]}
+        chosen = match.board_name.casefold()
+        yield Menu(("lobbyboard", match.id, first), options, chosen, _("Pick a board"))
+
+
 def _length(match: Match) -> str:
     rolls = match.forecast.lengths[max(0, len(match.seated) - MIN_PLAYERS)]
-    words = ngettext(
-        "About {rolls} rolls in all, or {count} minute of quick play.",
-        "About {rolls} rolls in all, or {count} minutes of quick play.",
-        max(1, round(rolls * SECONDS_A_ROLL / 60)),
-        rolls=rolls,
-    )
+    minutes = max(1, round(rolls * SECONDS_A_ROLL / 60))
+    words = ngettext("About {count} minute.", "About {count} minutes.", minutes)
     if time_limits.is_slow(match):
-        words = _("About {rolls} rolls in all. This lobby stays open for a day.", rolls=rolls)
+        words = _("About {rolls} rolls in all.", rolls=rolls)
+        if match.challenged is None:
+            words += " " + _("This lobby stays open for a day.")
     return f"{words} {_('Bumps make it longer.')}" if match.game.rules.bump else words
 
 

@@ -18,10 +18,11 @@ def page_of(
     call: tuple[object, ...],
     note: str = "",
     line: Callable[[T], str] = str,
+    size: int = PAGE_SIZE,
 ) -> Card:
-    pages = max(1, -(-len(items) // PAGE_SIZE))
+    pages = max(1, -(-len(items) // size))
     number = min(max(number, 1), pages)
-    lines = list(map(line, items[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]))
+    lines = list(map(line, items[(number - 1) * size :][:size]))
     return paged(title, lines, number, pages, call, note=note)
 
 

@@ -32,15 +32,9 @@ def play_card(change: Change, picture: Upload) -> Card:
     story, footer = [*earlier, *headline(change), *fresh], None
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
-        lines = [
-            *_champion(match),
-            _result(match),
-            *headline(change),
-            *fresh,
-            "",
-            *_highlights(match),
-        ]
-        buttons, footer = _end_buttons(match), _("Seed: {seed}", seed=match.seed)
+        # Computers may have moved after the click, but only the last move matters now.
+        lines = [*_champion(match), _result(match), *headline(change), *fresh[-1:], *_stakes(match)]
+        buttons = _end_buttons(match)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
         lines = [*story, f"**{_pause(match)}**", *_wishes(match)]
@@ -54,10 +48,16 @@ def play_card(change: Change, picture: Upload) -> Card:
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
     fields = [(_("Turn order") if match.live else _("Standings"), list(_standings(match)))]
-    fields += [] if match.live else [(_("Review"), list(_reviews(match)))]
     title = f"{symbol} {names.game_title(match)}"
     made = embed(title, lines, fields, colour=colour, footer=footer, image=picture, inline=False)
     return Card(embed=made, buttons=buttons, upload=picture)
+
+
+def highlights_card(match: Match) -> Card:
+    """What the last board leaves out: the game's turning points, and how well each picked."""
+    fields = [(_("Review"), list(_reviews(match)))]
+    made = embed(f"🎢 {names.game_title(match)}", _highlights(match), fields, inline=False)
+    return Card(embed=made, private=True)
 
 
 def closed_lobby_card(change: Change) -> Card:
@@ -177,6 +177,11 @@ def _highlights(match: Match) -> Iterator[str]:
     lowest = match.seats[game.winner].lowest_chance
     if lowest is not None and lowest < 0.5 / sum(seat.played for seat in match.seats.all):
         yield "📉 " + _("The winner's lowest odds were {chance}.", chance=percent(lowest))
+
+
+def _stakes(match: Match) -> Iterator[str]:
+    if match.game.winner is None:
+        return
     if leavers := [names.who(match, seat) for seat in ranking.early_leavers(match)]:
         yield _(
             "The win came too early to count. Leaving counts as a loss for {players}.",
@@ -202,8 +207,12 @@ def _points(match: Match, points: int) -> Iterator[str]:
 
 
 def _end_buttons(match: Match) -> tuple[Button, ...]:
+    reviewed = any(_reviews(match))
+    review_button = Button(_("Review"), ("review", match.id), emoji="🔍")
+    highlights = Button(_("Highlights"), ("highlights", match.id), emoji="🎢")
     return (
         Button(_("Rematch"), ("rematch", match.id), ButtonStyle.primary, "🔁"),
         Button(_("Replay"), ("replay", match.id), emoji="🎞️"),
-        *([Button(_("Review"), ("review", match.id), emoji="🔍")] if any(_reviews(match)) else ()),
+        *([review_button] if reviewed else ()),
+        *([highlights] if reviewed or any(_highlights(match)) else ()),
     )

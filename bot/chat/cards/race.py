@@ -13,8 +13,10 @@ from bot.host.races.judging import may_count, whole_par
 from bot.host.runtime.bot_time import MINUTE
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
-from bot.text.rules import rules_explained, turns_taken
-from engine import Game
+from bot.text.modes import unusual_finish
+from bot.text.rules import dice_words, explain, turns_taken
+from engine import Game, Rules
+from engine.house_rules import house_rules
 from engine.rollers import seed_hash
 from storage.model.calendar import date_of
 from storage.model.race import Field, Placing, Race, Runner
@@ -51,11 +53,15 @@ def clock_line(race: Race, deadline: float | None) -> str:
     return "⏳ " + _("Closes {when}.", when=markup.relative(deadline))
 
 
-def score(placing: Placing) -> str:
+def score(placing: Placing, field: Field) -> str:
+    """Turns lost are shown only where they explain a place: behind someone with the same turns."""
     if not placing.finished:
         return _("square {square}", square=placing.square)
-    lost = _("{turns} lost to weaker picks", turns=f"{placing.turns_lost:.1f}")
-    return f"**{turns_taken(placing.turns)}** · {lost}"
+    turns, lost = f"**{turns_taken(placing.turns)}**", round(placing.turns_lost, 1)
+    tied = (other for other in field.leaders if other.finished and other.turns == placing.turns)
+    if any(round(other.turns_lost, 1) < lost for other in tied):
+        return f"{turns} · " + _("{turns} lost to weaker picks", turns=lost)
+    return turns
 
 
 def standings(field: Field, own: Placing | None = None) -> Iterator[str]:
@@ -63,13 +69,13 @@ def standings(field: Field, own: Placing | None = None) -> Iterator[str]:
     for placing in (*field.leaders, *below):
         medal = MEDALS.get(placing.place) if placing.finished else None
         who = runner(placing.runner, _runners(field, *below))
-        yield f"{medal or f'**#{placing.place}**'} {who} · {score(placing)}"
+        yield f"{medal or f'**#{placing.place}**'} {who} · {score(placing, field)}"
 
 
 def with_tokens(field: Field) -> Iterator[str]:
     """A line for each leader, with the token that stands for them in the picture."""
     for token, placing in zip(TOKEN_SYMBOLS, field.leaders, strict=False):
-        yield f"{token} {runner(placing.runner, _runners(field))} · {score(placing)}"
+        yield f"{token} {runner(placing.runner, _runners(field))} · {score(placing, field)}"
 
 
 def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> Card:
@@ -94,7 +100,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> 
     ]
     fields = [
         (_("Leaders"), list(with_tokens(field))),
-        (_("Rules"), [] if field.entered else rules_explained(lobby.rules)),
+        (_("Rules"), [] if field.entered else _rules(lobby.rules)),
     ]
     colour = BLUE if race.paused_at is None else AMBER
     made = embed(
@@ -103,6 +109,11 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> 
     return Card(
         embed=made, buttons=(Button(_("Play"), ("run", race.id), ButtonStyle.success, "🎲"),)
     )
+
+
+def _rules(rules: Rules) -> list[str]:
+    house = (line for piece in house_rules(rules) for line in explain(piece.switch, rules.dice))
+    return [*house, *unusual_finish(rules), f"🎲 {dice_words(rules.dice)}"]
 
 
 def _opening(race: Race) -> Iterator[str]:
@@ -164,7 +175,6 @@ def result_card(race: Race, field: Field) -> Card:
         f"🏆 {race_title(race)}",
         [*lines, "", *standings(field)],
         colour=GOLD if race.winner else GREY,
-        footer=_("Seed: {seed}", seed=race.seed),
     )
     return Card(embed=made, buttons=(*([play_today()] if race.day else ()), *_result_buttons(race)))
 

@@ -37,12 +37,7 @@ def run_card(
         f"**{_(words, turn=len(run.turns) + 1)}**",
         f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}",
     ]
-    # The seed and the start id decide every throw, so these are shown before the first pick.
-    ids = (
-        _("Seed hash: {hash}", hash=seed_hash(race.seed)),
-        _("Start id: {start}", start=run.start_id),
-    )
-    footer = None if run.turns else "\n".join(ids)
+    footer = None if run.turns else "\n".join(_commitment(progress))
     upload = _board(game, picture)
     made = embed(f"🏃 {cards.race_title(race)}", lines, colour=GREEN, footer=footer, image=upload)
     return Card(embed=made, buttons=buttons, upload=upload, private=True)
@@ -62,6 +57,13 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
     upload = _board(game, picture)
     made = embed(f"🔍 {cards.race_title(progress.race)}", lines, image=upload)
     return Card(embed=made, upload=upload, private=True)
+
+
+def _commitment(progress: Progress) -> Iterator[str]:
+    """The seed and the start id decide every throw, so these are shown before the first pick."""
+    if progress.race.day:  # Any other race has a public card, with the hash.
+        yield _("Seed hash: {hash}", hash=seed_hash(progress.race.seed))
+    yield _("Start id: {start}", start=progress.run.start_id)
 
 
 def _board(game: Game, picture: bytes) -> Upload:

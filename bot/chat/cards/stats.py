@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from bot.chat.cards.card import GOLD, Card, embed
+from bot.chat.cards.card import GOLD, Button, Card, Menu, embed
 from bot.chat.cards.leaderboard import RANKINGS
 from bot.text import tallies
 from bot.text.language import _, ngettext
-from bot.text.rules import turns_taken
+from bot.text.rules import dice_words, turns_taken
 from bot.text.tallies import days_in_a_row, tally
+from engine import Dice
 from storage.model.league import Ranking, Stats
 from storage.model.race import RaceRecord
 
@@ -36,10 +37,9 @@ def _fraction(part: int, whole: int) -> str:
     return f"{part / whole:.0%} ({part}/{whole})"
 
 
-def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
+def stats_card(stats: Stats, user_id: int, player: str, reader: str | None) -> Card:
     """`reader` names the member who asked. It is None if they asked about themselves."""
-    fields = [(f"🎲 d{sides}", _faces(faces)) for sides, faces in stats.faces.items()]
-    fields.append(("🏃 " + _("Races"), list(_racing(stats.racing, stats.daily_streak))))
+    fields = [("🏃 " + _("Races"), list(_racing(stats.racing, stats.daily_streak)))]
     if stats.computer_games:
         against = tally(stats.computer_wins, stats.computer_games)
         fields.append(("🤖 " + _("Against computers"), [" · ".join(against)]))
@@ -47,9 +47,19 @@ def stats_card(stats: Stats, player: str, reader: str | None) -> Card:
         fields.append(("🎯 " + _("Best picks"), list(_best_picks(stats))))
     footer = _("On this server, in all seasons")
     title = "📊 " + _("Player record")
-    return Card(
-        embed=embed(title, _record(stats, player, reader), fields, colour=GOLD, footer=footer)
-    )
+    made = embed(title, _record(stats, player, reader), fields, colour=GOLD, footer=footer)
+    dice = Button(_("Dice"), ("dice", user_id), emoji="🎲")
+    return Card(embed=made, buttons=(dice,) if stats.faces else ())
+
+
+def dice_card(stats: Stats, user_id: int, sides: int | None) -> Card:
+    """How often each face came up. It shows one kind of die, so that it fits a phone."""
+    kinds = {str(each): dice_words(Dice(1, each)) for each in sorted(stats.faces)}
+    if sides not in stats.faces:
+        sides = max(stats.faces, key=lambda each: sum(stats.faces[each]))
+    made = embed(f"🎲 {kinds[str(sides)]}", _faces(stats.faces[sides]), colour=GOLD)
+    menus = (Menu(("dice", user_id), kinds, str(sides)),) if len(kinds) > 1 else ()
+    return Card(embed=made, menus=menus, private=True)
 
 
 def _record(stats: Stats, player: str, reader: str | None) -> Iterator[str]:

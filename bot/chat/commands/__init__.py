@@ -6,6 +6,7 @@ from discord.app_commands import Command, Group
 
 from bot.chat.commands import (
     boards,
+    challenge,
     game_night,
     guide,
     history,
@@ -21,6 +22,7 @@ from bot.chat.commands import (
 
 _SUBJECTS = (
     lobby,
+    challenge,
     play,
     stopping,
     races,
@@ -39,3 +41,4 @@ ALL: list[Command[Any, ..., Any] | Group] = [
     for command in vars(subject).values()
     if isinstance(command, Command | Group) and command.parent is None
 ]
+ON_A_MEMBER = [challenge.from_their_menu]

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.chat.commands import (
     boards,
+    challenge,
     guide,
     history,
     leaderboard,
@@ -26,6 +27,9 @@ _ON_THE_BOARD: dict[str, Handler] = {
     "leave": partial(play.act, action=actions.leave),
     "addbot": partial(play.act, action=actions.add_computer),
     "start": partial(play.act, action=actions.start),
+    "decline": partial(play.act, action=actions.decline),
+    "mode": lobby.pick_mode,
+    "lobbyboard": lobby.pick_board,
     "resume": partial(play.act, action=actions.resume),
     "roll": play.roll_click,
     "keep": play.keep_click,
@@ -62,6 +66,11 @@ _ELSEWHERE: dict[str, Handler] = {
     "setup": setup.open_form,
     "setupform": setup.submitted,
     "newgame": lobby.new_game_click,
+    "threadgame": lobby.thread_click,
+    "whom": challenge.ask_whom,
+    "challenge": challenge.member_picked,
+    "highlights": history.highlights_click,
+    "dice": leaderboard.dice_click,
     "table": partial(leaderboard.turn_page, by="points", period="season", season="0", page="1"),
     "cancel": privacy.cancelled,
 }
@@ -70,10 +79,10 @@ _ELSEWHERE: dict[str, Handler] = {
 async def route(request: Request) -> Answer:
     data = dict(request.interaction.data or {})
     name, *arguments = str(data.get("custom_id", "")).split(":")
+    picked: Any = data.get("values", ())
     if name in _ELSEWHERE:
-        picked: Any = data.get("values", ())
         return await _ELSEWHERE[name](request, *arguments, *picked)
     if name in _ON_THE_BOARD and arguments and request.interaction.message:
         request.game_id = int(arguments[0])
-        return await _ON_THE_BOARD[name](request, *arguments[1:])
+        return await _ON_THE_BOARD[name](request, *arguments[1:], *picked)
     raise Denied(Why.OLD_BUTTON)

@@ -1,18 +1,21 @@
-"""`/help`, in five pages."""
+"""`/help`: three things to do, and pages to look things up in."""
 
 from collections.abc import Callable
 
 from discord import ButtonStyle, app_commands
 
 from bot.chat.cards import share
-from bot.chat.cards.card import Button, Card, embed
+from bot.chat.cards.card import Button, Card, Menu, embed
+from bot.chat.cards.race import play_today
 from bot.chat.commands.policy import policy
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.servers.modes import Mode
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _
+from bot.text.modes import mode_line, mode_name
 from bot.text.rules import explain, finish_line
-from engine import Finish
+from engine import Dice, Finish
 from engine.house_rules import HOUSE_RULES
 
 
@@ -20,6 +23,14 @@ def _playing(_request: Request) -> list[str]:
     return [
         _("Race to the last square. Ladders carry you up, and snakes slide you down."),
         "",
+        _("🎲 `/newgame` opens a game for up to six, or for you and a computer."),
+        _("⚔️ `/challenge` asks a friend to a duel."),
+        _("🏃 `/daily` is today's race. Play it alone, any time, for points."),
+    ]
+
+
+def _commands(_request: Request) -> list[str]:
+    return [
         _("**Play:** `/newgame`, then `/join` or `/addbot`, `/start`, and `/roll` or the button."),
         _("**In a game:** `/status` shows the board. `/leave`, `/pause`, `/resume`, `/endgame`."),
         _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
@@ -37,12 +48,22 @@ def _rules(_request: Request) -> list[str]:
     return [
         _("Everyone starts off the board, on 0. Roll, walk, and take any jump where you stop."),
         "",
+        *(f"**{mode_name(mode)}:** {mode_line(mode)}" for mode in Mode),
+        "",
         _("**The finish**, chosen with `finish`:"),
         *(f"• `{finish}` {finish_line(finish)}" for finish in Finish),
-        "",
+    ]
+
+
+def _house_rules(_request: Request) -> list[str]:
+    return [
         _("**House rules**, each an option of `/newgame`:"),
-        *(f"• `{name}` {' '.join(explain(name))}" for name in HOUSE_RULES),
-        "",
+        *(f"• `{name}` {' '.join(explain(name, Dice()))}" for name in HOUSE_RULES),
+    ]
+
+
+def _points(_request: Request) -> list[str]:
+    return [
         _("**Points:** one for each person you beat, up to three a week from any one of them."),
         _(
             "The daily and game night earn points too: 3 for par, 4 for one under, 5 for better, "
@@ -106,7 +127,10 @@ def _privacy(request: Request) -> list[str]:
 # Buttons that are already posted carry these keys, so they must not change.
 _PAGES: dict[str, tuple[str, Callable[[Request], list[str]]]] = {
     "playing": (N_("How to play"), _playing),
+    "commands": (N_("Commands"), _commands),
     "rules": (N_("Rules"), _rules),
+    "house": (N_("House rules"), _house_rules),
+    "points": (N_("Points"), _points),
     "symbols": (N_("Symbols"), _symbols),
     "odds": (N_("Odds"), _odds),
     "privacy": (N_("Privacy and contact"), _privacy),
@@ -115,14 +139,15 @@ _PAGES: dict[str, tuple[str, Callable[[Request], list[str]]]] = {
 
 def _page(request: Request, shown: str) -> Card:
     title, lines = _PAGES[shown]
-    buttons = tuple(
-        Button(
-            _(label), ("help", key), ButtonStyle.primary if key == shown else ButtonStyle.secondary
-        )
-        for key, (label, _lines) in _PAGES.items()
-    )
     heading = f"🐍 {_('Snakes and Ladders')} · {_(title)}"
-    return Card(embed=embed(heading, lines(request)), buttons=buttons)
+    pages = Menu(("help",), {key: _(label) for key, (label, _lines) in _PAGES.items()}, shown)
+    to_do = (
+        Button(_("New game"), ("newgame",), ButtonStyle.primary, "🎲"),
+        Button(_("Challenge a friend"), ("whom",), ButtonStyle.primary, "⚔️"),
+        play_today(),
+    )
+    buttons = to_do if shown == "playing" else ()
+    return Card(embed=embed(heading, lines(request)), buttons=buttons, menus=(pages,))
 
 
 @app_commands.command(name="help", description=N_("How to play"))

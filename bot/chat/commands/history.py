@@ -13,6 +13,7 @@ from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
 from bot.chat.cards.history import everyone_in, history_line, result, title
 from bot.chat.cards.pages import page_of
+from bot.chat.cards.play import highlights_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -23,6 +24,8 @@ from bot.text.review import review_lines
 from storage.model.race import Race
 from storage.model.summary import Summary
 
+# An entry takes up to five lines on a phone.
+_PAGE = 5
 _describe_game = app_commands.describe(
     game=N_("The game's number, if it is not this channel's last")
 )
@@ -59,7 +62,7 @@ async def _history(request: Request, user_id: int | None, page: int) -> Card:
     if not seen:
         return Card(embed=embed(_("Recent games"), [_(none)], footer=note))
     line = partial(history_line, among=everyone_in(seen))
-    return page_of(_("Recent games"), seen, page, ("history", user_id or 0), note, line)
+    return page_of(_("Recent games"), seen, page, ("history", user_id or 0), note, line, _PAGE)
 
 
 @app_commands.command(description=N_("Watch a finished game again"))
@@ -74,6 +77,13 @@ async def review_click(request: Request, game_id: str) -> Answer:
     with request.privately():
         made = embed(f"🔍 {names.game_title(match)}", review_lines(review))
         return Card(embed=made, private=True)
+
+
+async def highlights_click(request: Request, game_id: str) -> Answer:
+    match = await request.services.history.find(request.actor, request.sees, game_id=int(game_id))
+    assert not isinstance(match, Race)
+    with request.privately():
+        return highlights_card(match)
 
 
 async def replay_click(request: Request, game_id: str) -> Answer:
@@ -117,6 +127,7 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
         lines = [
             *names.void_note(match),
             _follows(checked),
+            _("Seed: {seed}", seed=f"`{match.seed}`"),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
             _("Compare that with the hash shown before play. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",

@@ -11,10 +11,11 @@ from bot.chat import markup
 from bot.chat.cards.card import Card
 from bot.chat.cards.leaderboard import RANKINGS, champions_card, leaderboard_card, picked_period
 from bot.chat.cards.spreadsheet import spreadsheet_card
-from bot.chat.cards.stats import stats_card
+from bot.chat.cards.stats import dice_card, stats_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.denial import Denied, Why
 from bot.text.language import N_, _
 from storage.model.league import Period, Ranking
 
@@ -99,4 +100,14 @@ async def stats(request: Request, player: discord.User | None = None) -> Answer:
     request.cool_down("stats")
     both = [(m.id, markup.member_name(m)) for m in (player or request.member, request.member)]
     whose, reader = (markup.name(*each, both) for each in both)
-    return stats_card(found, whose, reader if user_id != request.member.id else None)
+    return stats_card(found, user_id, whose, reader if user_id != request.member.id else None)
+
+
+async def dice_click(request: Request, user_id: str, sides: str | None = None) -> Answer:
+    """`sides` comes from the menu on the private message that this button opens."""
+    found = await request.services.league.stats(request.actor, int(user_id))
+    if not found or not found.faces:
+        raise Denied(Why.OLD_BUTTON)
+    with request.privately():
+        card = dice_card(found, int(user_id), int(sides) if sides else None)
+    return InPlace(card) if sides else card

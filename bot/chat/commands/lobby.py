@@ -3,18 +3,19 @@
 from functools import partial
 from typing import Literal
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.chat import markup, permissions
-from bot.chat.cards.card import Card
+from bot.chat.cards.card import Button, Card
 from bot.chat.commands import options, play, threads
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.servers.game_choices import GameChoices
-from bot.text.language import N_, _
+from bot.host.servers.modes import Mode
+from bot.text.language import N_, _, speaking
 from engine.strategy import Level
 
 
@@ -23,25 +24,59 @@ from engine.strategy import Level
 @served()
 @options.game_options
 async def newgame(request: Request, *, game: GameChoices, thread: bool = False) -> Answer:
-    request.cool_down("newgame")
-    lobbies, actor = request.services.lobbies, request.actor
-    if not thread:
-        return _lobby(request, await lobbies.open(actor, game))
-    change = await lobbies.open(actor, game, threads.opener(request))
-    # The mention also makes the host a member of the thread.
-    request.live.add_above(Update(change, markup.user(actor.user_id), (actor.user_id,)))
-    player, place = (
-        markup.name(actor.user_id, actor.name),
-        markup.channel(change.match.place.channel_id),
-    )
-    return Card(
-        "🎲 " + _("{player} opened a game in {thread}. Join it there!", player=player, thread=place)
-    )
+    return await _open(request, game, thread)
 
 
 async def new_game_click(request: Request) -> Answer:
+    return await _open(request, options.choices(), thread=False)
+
+
+async def thread_click(request: Request, *arguments: str) -> Answer:
+    return await _open(request, options.from_arguments(arguments), thread=True)
+
+
+async def _open(request: Request, game: GameChoices, thread: bool) -> Answer:
     request.cool_down("newgame")
-    return _lobby(request, await request.services.lobbies.open(request.actor, options.choices()))
+    lobbies, actor = request.services.lobbies, request.actor
+    if thread:
+        change = await lobbies.open(actor, game, threads.opener(request))
+        # The mention also makes the host a member of the thread.
+        update = Update(change, markup.user(actor.user_id), (actor.user_id,))
+        return shown(request, update, N_("{player} opened a game in {thread}. Join it there!"))
+    if threads.opener_if_possible(request):
+        call = ("threadgame", *options.as_arguments(game))
+        with request.privately():
+            request.in_a_thread = Button(_("Open it in a thread"), call, ButtonStyle.primary, "🧵")
+    change = await lobbies.open(actor, game)
+    with speaking(request.settings.language):
+        return shown(request, _lobby(request, change))
+
+
+def shown(request: Request, update: Update, if_in_a_thread: str = "") -> Answer:
+    """The answer that brings up a new lobby. If it is in a thread, the channel is told where."""
+    actor, clicked = request.actor, request.interaction.message
+    channel_id = update.change.match.place.channel_id
+    # An answer to this click would show as a reply to a message that nobody else can see.
+    from_private = clicked and clicked.flags.ephemeral
+    if channel_id == actor.channel_id and not (from_private and request.can_post):
+        return update
+    request.live.add_above(update)
+    place = markup.channel(channel_id)
+    if from_private:
+        with request.privately():
+            return InPlace(Card(_("Your game is open in {channel}.", channel=place)))
+    player = markup.name(actor.user_id, actor.name)
+    return Card("🎲 " + _(if_in_a_thread, player=player, thread=place))
+
+
+async def pick_mode(request: Request, mode: str) -> Answer:
+    assert request.game_id
+    return await request.services.lobbies.change(request.actor, request.game_id, mode=Mode(mode))
+
+
+async def pick_board(request: Request, _menu: str, board: str) -> Answer:
+    assert request.game_id
+    return await request.services.lobbies.change(request.actor, request.game_id, board=board)
 
 
 async def rematch(request: Request, game_id: str) -> Answer:

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import logging
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import discord
@@ -15,7 +16,7 @@ from bot.chat.sending.trouble import in_time
 from bot.host.servers.boards import MAX_NAME, Boards
 from bot.host.servers.game_choices import GameChoices
 from bot.text.language import N_
-from bot.text.rules import HOUSE_RULE_WORDS
+from bot.text.rules import HOUSE_RULE_WORDS, dice_words
 from engine import PRESET_NAMES, Dice
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 
@@ -50,9 +51,23 @@ class _Channels(app_commands.Transformer[Any]):
         return value
 
 
+class _Dice(app_commands.Transformer[Any]):
+    """Offered in words, with the short form that the docs and the `snakes` command use."""
+
+    @property
+    def choices(self) -> list[app_commands.Choice[int | float | str]]:
+        return [
+            app_commands.Choice(name=f"{dice_words(Dice.parse(name))} ({name})", value=name)
+            for name in ("d6", "2d6", "d4", "d8", "d12", "d20")
+        ]
+
+    async def transform(self, interaction: discord.Interaction[Any], value: Any, /) -> Any:
+        return value
+
+
 Channel = app_commands.Transform[ChosenChannel, _Channels()]
 ChannelOrForum = app_commands.Transform[ChosenChannel, _Channels("forum")]
-DiceName = Literal["d6", "2d6", "d4", "d8", "d12", "d20"]
+DiceName = app_commands.Transform[str, _Dice()]
 FinishName = Literal["bounce", "exact", "any"]
 # With a least length, Discord would suggest no boards until that much is typed.
 BoardName = app_commands.Range[str, None, MAX_NAME]
@@ -72,6 +87,12 @@ _GAME: dict[str, tuple[Any, str]] = {
     **{name: (bool, words) for name, words in HOUSE_RULE_WORDS.items()},
     "max_players": (Players, N_("How many seats there are")),
     "timer": (Seconds, N_("Seconds for each turn, from 10 to 86,400, or 0 for no timer")),
+}
+# How each is read back from a button. Posted buttons rely on this order, so add only at the end.
+_IN_A_BUTTON: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("board", "dice", "finish"), str),
+    **dict.fromkeys(("timer", "max_players"), int),
+    **dict.fromkeys(HOUSE_RULE_WORDS, lambda text: text == "1"),
 }
 
 
@@ -96,6 +117,19 @@ def game_options(handler: Handler) -> Handler:
     gathering.__dict__["__signature__"] = inspect.Signature(parameters)
     describe = app_commands.describe(**{name: words for name, (_kind, words) in _GAME.items()})
     return describe(app_commands.autocomplete(board=any_board)(gathering))
+
+
+def as_arguments(game: GameChoices) -> list[object]:
+    """The choices as parts of a button's id, with nothing for an option that was left out."""
+    chosen: dict[str, Any] = {"board": game.board, "timer": game.timer, **game.rules}
+    values = (chosen.get(name) for name in _IN_A_BUTTON)
+    return [{None: "", True: 1, False: 0}.get(value, value) for value in values]
+
+
+def from_arguments(arguments: Sequence[str]) -> GameChoices:
+    pairs = zip(_IN_A_BUTTON.items(), arguments, strict=False)
+    values: dict[str, Any] = {name: read(text) for (name, read), text in pairs if text}
+    return choices(**values)
 
 
 def given(**options: object) -> dict[str, Any]:

@@ -109,4 +109,5 @@ async def status(request: Request) -> Answer:
     picture = await request.services.pictures.board(match.place.guild_id, match.game, trail(match))
     match = request.services.time.as_shown(match)
     with request.privately():
-        return replace(board_card(Change(match, match), picture), buttons=(), private=True)
+        card = board_card(Change(match, match), picture)
+    return replace(card, buttons=(), menus=(), private=True)

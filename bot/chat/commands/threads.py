@@ -14,6 +14,13 @@ from bot.text.language import _
 _A_WEEK: Final = 10080  # In minutes, the longest that a quiet thread stays listed.
 
 
+def opener_if_possible(request: Request) -> OpenThread | None:
+    try:
+        return opener(request)
+    except Denied:
+        return None
+
+
 def opener(request: Request) -> OpenThread:
     interaction, channel = request.interaction, request.interaction.channel
     if not isinstance(channel, discord.TextChannel):

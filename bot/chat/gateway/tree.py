@@ -23,7 +23,7 @@ _DESCRIPTIONS = (Where.command_description, Where.group_description, Where.param
 
 
 class _Descriptions(app_commands.Translator):
-    """Translates descriptions only.
+    """Translates descriptions, and the entries of context menus, which are never typed.
 
     Names stay English, so that `/help` and the docs are right in every language.
     """
@@ -34,7 +34,8 @@ class _Descriptions(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        if context.location not in _DESCRIPTIONS or locale.value not in _LANGUAGES:
+        is_entry = isinstance(context.data, app_commands.ContextMenu)
+        if not (is_entry or context.location in _DESCRIPTIONS) or locale.value not in _LANGUAGES:
             return None
         return catalogue(_LANGUAGES[locale.value]).gettext(string.message)
 
@@ -58,6 +59,8 @@ class Tree(app_commands.CommandTree[Any]):
         self._boards = boards
         for command in commands.ALL:
             self.add_command(command)
+        for entry in commands.ON_A_MEMBER:
+            self.add_command(entry)
 
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
         """Commands are plain functions, so what they need travels with the interaction."""

@@ -217,7 +217,8 @@ class Loop:
             picture = await self._services.pictures.board(
                 match.place.guild_id, match.game, trail(match)
             )
-            card = board_card(replace(change, match=match), picture)
+            own_boards = () if match.started else await self._own_boards()
+            card = board_card(replace(change, match=match), picture, own_boards)
             message_id = await write(replace(card, content=above, pings=pings) if above else card)
         finally:
             self._writing -= 1
@@ -226,6 +227,14 @@ class Loop:
                 self.state.board_is_at(message_id, edition, lobby=not match.started)
             else:
                 self.state.shows(UNKNOWN)
+
+    async def _own_boards(self) -> list[str]:
+        try:
+            return await self._services.boards.own_names(self.match.place.guild_id)
+        except Exception:
+            # The lobby is saved, so it must be shown, if only with the presets.
+            log.exception("Could not list the boards for the lobby of game %s", self.match.id)
+            return []
 
     async def _learn_from(self, trouble: Exception, step: Step) -> None:
         state, place, code = self.state, self.match.place, code_of(trouble)

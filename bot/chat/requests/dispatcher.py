@@ -18,9 +18,9 @@ from bot.chat.live.loop import Origin, Update
 from bot.chat.requests.lost import Lost, lost_card, what_is_lost
 from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request, Written
-from bot.host.denial import Denied, Why
+from bot.host.denial import CHANNEL_IS_TAKEN, Denied, Why
 from bot.host.games.change import Change
-from bot.host.reader import Reader
+from bot.host.reader import Can, Reader
 from bot.host.services import Services
 from bot.text.advice import is_advised
 from bot.text.language import ENGLISH, LOCALES, _, speaking
@@ -148,6 +148,9 @@ class Dispatcher:
             card = replace(
                 card, content=f"{markup.channel(request.elsewhere.channel_id)} ▸ {card.content}"
             )
+        should_start = reader and Can.START_OWN_LOBBY in reader.can
+        if request and request.in_a_thread and why in CHANNEL_IS_TAKEN and not should_start:
+            card = replace(card, buttons=(request.in_a_thread,))
         await reply.send(card, private=True)
         return "busy" if why is Why.BUSY else "refused"
 

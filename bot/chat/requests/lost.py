@@ -18,8 +18,9 @@ from bot.text.language import N_, _
 # Buttons' names, grouped by when they are shown. Each one's first argument is a game's or race's
 # id.
 _WITH_A_STEP = ("roll", "keep", "double")
-_AFTER_THE_END = ("rematch", "replay", "review")
-_OF_A_GAME = ("join", "leave", "addbot", "start", "resume", *_WITH_A_STEP, *_AFTER_THE_END)
+_AFTER_THE_END = ("rematch", "replay", "review", "highlights")
+_OF_A_LOBBY = ("join", "leave", "addbot", "start", "decline", "mode", "lobbyboard")
+_OF_A_GAME = (*_OF_A_LOBBY, "resume", *_WITH_A_STEP, *_AFTER_THE_END)
 _OF_A_RACE = ("run", "pick")
 
 

@@ -10,7 +10,7 @@ import discord
 from discord.app_commands import AppCommandChannel, AppCommandThread
 
 from bot.chat import markup, permissions
-from bot.chat.cards.card import Card
+from bot.chat.cards.card import Button, Card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Update
 from bot.chat.live.race_cards import Send
@@ -48,7 +48,10 @@ Answer = str | Card | InPlace | Change | Update | Written | discord.ui.Modal
 
 @dataclass
 class Request:
-    """`game_id` is set for a click on a game's board or ping."""
+    """`game_id` is set for a click on a game's board or ping.
+
+    `in_a_thread` is the button to offer if a new game is refused because the channel is taken.
+    """
 
     interaction: discord.Interaction[Any]
     member: discord.Member
@@ -58,6 +61,7 @@ class Request:
     game_id: int | None = None
     from_ping: bool = False
     elsewhere: Actor | None = None
+    in_a_thread: Button | None = None
     _lifts: list[Callable[[], object]] = field(default_factory=list)
 
     @cached_property

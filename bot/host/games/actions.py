@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import time_limits
+from bot.host.games import seating, time_limits
 from bot.host.games.draft import Draft
 from engine import End, Game, Pause, Phase, Reason, Refusal, Resume, Roll, Start
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.phases import require_allowed
 from engine.strategy import Level
-from storage.model.match import PauseNote
+from storage.model.match import Match, PauseNote
+from storage.model.seats import Seat
 
 HOST_PAUSES = 2
 
@@ -19,7 +20,11 @@ def join(draft: Draft, actor: Actor) -> None:
     seat = draft.seats.seat_of(actor.user_id)
     if seat is not None and draft.seats[seat].barred:
         raise Denied(Why.BARRED)
-    if not draft.match.final_of or draft.match.started:
+    if draft.match.challenged is not None:
+        _require_challenged(draft, actor)
+        draft.set_seat(draft.match.challenged, Seat())
+        draft.start()
+    elif not draft.match.final_of or draft.match.started:
         draft.seat(actor.user_id)
     elif seat is None or seat not in draft.match.seated:
         raise Denied(Why.NOT_A_FINALIST)
@@ -30,9 +35,28 @@ def join(draft: Draft, actor: Actor) -> None:
         draft.start_if_all_came()
 
 
+def decline(draft: Draft, actor: Actor) -> None:
+    """The challenger may press it too, to call the challenge off."""
+    require_allowed(draft.game.phase, Start)
+    if not draft.match.is_seated(actor.user_id):
+        raise Denied(Why.NOT_YOUR_CHALLENGE)
+    leave(draft, actor)
+
+
+def require_may_set_up(match: Match, actor: Actor) -> None:
+    """The board and the rules are the host's to change, until the start."""
+    require_allowed(match.game.phase, Start)
+    if not actor.moderator and match.seats.seat_of(actor.user_id) != match.seats.host:
+        raise Denied(Why.HOST_ONLY)
+    if match.edition >= seating.MOST_LOBBY_CHANGES:
+        raise Denied(Why.LOBBY_WORN_OUT)
+
+
 def add_computer(draft: Draft, actor: Actor, *, level: Level = Level.NORMAL) -> None:
     if draft.match.final_of:
         raise Denied(Why.NOT_A_FINALIST)
+    if draft.match.challenged is not None:
+        raise Denied(Why.NOT_ACCEPTED)
     draft.seat(None, level)
     _require_host(draft, actor)
 
@@ -47,6 +71,8 @@ def start(draft: Draft, actor: Actor) -> None:
         return
     require_allowed(draft.game.phase, Start)
     _require_host(draft, actor)
+    if draft.match.challenged is not None:
+        raise Denied(Why.NOT_ACCEPTED)
     draft.start()
 
 
@@ -178,6 +204,12 @@ def _own_seat(draft: Draft, actor: Actor) -> int:
     if seat is None or seat not in draft.match.seated:
         raise Refusal(Reason.NOT_SEATED)
     return seat
+
+
+def _require_challenged(draft: Draft, actor: Actor) -> None:
+    seat = draft.seats.seat_of(actor.user_id)
+    if seat != draft.match.challenged:
+        raise Denied(Why.NOT_YOUR_CHALLENGE if seat is None else Why.NOT_ACCEPTED)
 
 
 def _require_host(draft: Draft, actor: Actor) -> None:

@@ -23,7 +23,7 @@ from engine.events import EndCause, Event, LeaveCause, PauseCause
 from engine.rules import MIN_PLAYERS
 from engine.strategy import Level, computer_roll, sensible_roll
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
-from storage.model.match import Match
+from storage.model.match import Forecast, Match
 from storage.model.seats import Review, Seat, Seats
 
 
@@ -89,6 +89,12 @@ class Draft:
         self.play(Join(number))
         seating.require_room(before, number)
 
+    def keep_seat_for(self, user_id: int) -> None:
+        """Seat a user who has yet to say that they will play."""
+        number = seating.seat_for(self.match, user_id)
+        self.seat(user_id)
+        self.set_seat(number, Seat(awaited=True))
+
     def name(self, user_id: int, name: str | None) -> None:
         number = self.seats.seat_of(user_id)
         if name and number is not None and self.seats.names.get(number) != name:
@@ -96,8 +102,8 @@ class Draft:
             self.match = replace(self.match, seats=named)
 
     def unseat(self, number: int, cause: LeaveCause) -> None:
-        if self.match.humans == [number]:
-            # The last human is going. End the game, since a `Leave` could hand a computer the win.
+        # If the last human went, a `Leave` could hand a computer the win. A challenge needs both.
+        if self.match.humans == [number] or self.match.challenged is not None:
             self.play(End(EndCause.DESERTED))
             return
         order = self.match.seated
@@ -111,6 +117,13 @@ class Draft:
             self.clock = replace(self.clock, host_pauses=0)
         self.end_if_agreed()
         self.start_if_all_came()
+
+    def set_up(self, empty: Game, forecast: Forecast) -> None:
+        """Move the lobby's players to another board or other rules. The seed stays."""
+        game = replace(empty, players=self.game.players)
+        self.match = replace(self.match, game=game, forecast=forecast)
+        assert isinstance(self.clock.running, LobbyClock)
+        self.clock = replace(self.clock, running=self.clock.running.used_at(self.now))
 
     @property
     def present(self) -> list[int]:
@@ -185,8 +198,8 @@ class Draft:
         if isinstance(happened[-1], events.TurnStarted):
             clock = replace(clock, pinged_step=None)
         match game.phase, clock.running:
-            case Phase.WAITING, LobbyClock(active_at, age):
-                return replace(clock, running=LobbyClock(now, age + max(0, now - active_at)))
+            case Phase.WAITING, LobbyClock() as lobby:
+                return replace(clock, running=lobby.used_at(now))
             case Phase.PLAYING, _ if stepped:
                 return replace(clock, running=TurnClock(now))
             case Phase.PLAYING, _ if self.game.pause_cause is PauseCause.SLEEP:

@@ -113,14 +113,21 @@ class Games:
         if await self._stored.has_move_by(actor.interaction_id):
             raise Repeated
 
-    async def open(self, match: Match, actor: Actor, computers: Sequence[Seat] = ()) -> Change:
-        """Seat the actor at a new match. A game that has slept long enough makes way."""
+    async def open(
+        self, match: Match, actor: Actor, computers: Sequence[Seat] = (), rival: int | None = None
+    ) -> Change:
+        """Seat the actor at a new match, and keep a seat for any `rival`.
+
+        A game that has slept long enough makes way.
+        """
 
         def seat(draft: Draft) -> None:
             draft.seat(actor.user_id)
             draft.name(actor.user_id, actor.name)
             for computer in computers:
                 draft.seat(None, computer.level)
+            if rival:
+                draft.keep_seat_for(rival)
 
         return await self._open(match, seat, actor)
 
@@ -128,10 +135,9 @@ class Games:
         """`finalists` are users with their names, best first."""
 
         def seat(draft: Draft) -> None:
-            for number, (user_id, name) in enumerate(finalists.items()):
-                draft.seat(user_id)
+            for user_id, name in finalists.items():
+                draft.keep_seat_for(user_id)
                 draft.name(user_id, name)
-                draft.set_seat(number, Seat(awaited=True))
 
         await self._open(match, seat, None)
 
@@ -272,9 +278,10 @@ def _finished(before: Match, draft: Draft, date: float) -> Match:
     match = draft.match
     alarm = time_limits.next_alarm(match)
     countdown = time_limits.auto_roll_at(match) not in (None, time_limits.auto_roll_at(before))
+    changed = draft.events or match.seats != before.seats or match.game != before.game
     return replace(
         match,
         version=before.version + 1,
-        edition=before.edition + bool(draft.events or match.seats != before.seats or countdown),
+        edition=before.edition + bool(changed or countdown),
         clock=replace(match.clock, due_at=alarm.at if alarm else None),
     )

@@ -8,11 +8,13 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.change import Change
+from bot.host.games.draft import Draft
 from bot.host.games.live_games import Games
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
 from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
+from bot.host.servers.modes import Mode
 from engine import Board, Game, Rules
 from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
@@ -36,7 +38,11 @@ class Lobbies:
         self._now = time.now
 
     async def open(
-        self, actor: Actor, choices: GameChoices, open_thread: OpenThread | None = None
+        self,
+        actor: Actor,
+        choices: GameChoices,
+        open_thread: OpenThread | None = None,
+        rival: int | None = None,
     ) -> Change:
         """A game in its own thread blocks no channel, so the limit on timers does not apply."""
         settings = await self._access.settings_if_allowed(actor)
@@ -51,7 +57,28 @@ class Lobbies:
             match = replace(
                 match, place=Place(actor.guild_id, await open_thread(), actor.channel_id, False)
             )
-        return await self._games.open(match, actor)
+        return await self._games.open(match, actor, rival=rival)
+
+    async def change(
+        self, actor: Actor, game_id: int, *, mode: Mode | None = None, board: str | None = None
+    ) -> Change:
+        """Gives a lobby another mode or board."""
+        old = await self._games.find(actor, game_id)
+        if not old or not old.live:
+            raise Denied(Why.OLD_BUTTON)
+        actions.require_may_set_up(old, actor)
+        chosen = await self._boards.find(actor, board) if board else old.game.board
+        rules = mode.over(old.game.rules) if mode else old.game.rules
+        # This can take a while, so the channel is not locked yet.
+        empty, forecast = await self._boards.set_up(actor.guild_id, chosen, rules)
+
+        def set_up(draft: Draft, _actor: Actor) -> None:
+            actions.require_may_set_up(draft.match, actor)
+            if (draft.game.board, draft.game.rules) != (old.game.board, old.game.rules):
+                raise Denied(Why.BUSY)  # Or this would undo the change that came in between.
+            draft.set_up(empty, forecast)
+
+        return await self._games.act(actor, set_up, game_id)
 
     async def rematch(self, actor: Actor, game_id: int) -> tuple[Change, tuple[int, ...]]:
         """Opens the lobby, or joins it if another player has. Returns whom to ping, too."""

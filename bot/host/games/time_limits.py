@@ -23,6 +23,7 @@ UNTIMED_LATE = 10 * MINUTE
 LOBBY_IDLE = 15 * MINUTE
 LOBBY_LIFE = HOUR
 SLOW_LOBBY_LIFE = DAY
+CHALLENGE_LIFE = 10 * MINUTE
 FINAL_LOBBY = 2 * MINUTE
 # A final's lobby is not the answer to any command, so after this many seconds the bot checks that
 # it was posted.
@@ -98,6 +99,8 @@ def next_alarm(match: Match) -> Alarm | None:
             return Alarm(active_at + FINAL_POSTED, _check_posted)
         case LobbyClock() if match.final_of:
             return Alarm(final_starts_at(match), _start_final)
+        case LobbyClock(active_at, age) if match.challenged is not None:
+            return Alarm(active_at + CHALLENGE_LIFE - age, close)
         case LobbyClock(active_at, age) if is_slow(match):
             return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)
         case LobbyClock(active_at, age):

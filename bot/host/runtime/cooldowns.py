@@ -9,7 +9,7 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 
 COOLDOWN = 3
-_LONGER_COOLDOWNS = {"replay": 30}
+_LONGER_COOLDOWNS = {"replay": 30, "challenge": 10}
 _FREE_FOR_MODERATORS = {"start", "pause", "resume", "endgame", "unseat"}
 
 
