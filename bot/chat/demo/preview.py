@@ -8,13 +8,19 @@ from typing import Any
 from simcord import ChannelHandle, MemberActor
 from simcord.preview import Preview
 from simcord.preview._markdown import _FIELD_POLICIES
+from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
+from bot.chat.demo import places, typed
 from bot.chat.demo.picture_check import PictureCheck
 from bot.chat.demo.real_time import RealTimeEnv
 
 _TICK = 0.2
-_ADDITIONS = {"/preview.css": "page.css", "/app.js": "page.js"}
+# Added to the end of SimCord's own files, so the scripts can use the names in its app.js.
+_ADDITIONS = {
+    "/preview.css": ["page.css"],
+    "/app.js": ["hook.js", "follow.js", "countdown.js", "places.js", "typed.js", "notice.js"],
+}
 
 
 class LivePreview(Preview):
@@ -41,6 +47,7 @@ class LivePreview(Preview):
             assets=None,
             port=port or 0,
         )
+        self._guild = viewers[0].guild
         self._server = _Server(self, port or 0)
         self._media_worker = PictureCheck()
         # SimCord fails an operation that overlaps another, so clicks and ticks take turns.
@@ -61,10 +68,34 @@ class LivePreview(Preview):
     async def _action(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         async with self._turn:
             await self._catch_up()
-            if isinstance(body, Mapping):
-                # SimCord drops a click from a page that is a moment behind. Discord delivers it.
-                body = {**body, "published_revision": self._get_page(context_id).revision}
+            if not isinstance(body, Mapping):
+                return await super()._action(context_id, body)
+            page = self._get_page(context_id)
+            # SimCord acts in one channel, where each window has its own.
+            self.channel = places.of(self._guild).get(str(page.channel_id), self.channel)
+            # SimCord drops a click from a page that is a moment behind. Discord delivers it.
+            body = {**body, "published_revision": page.revision}
+            line = str(body.get("content")).strip()
+            if body.get("kind") == "send_message" and line.startswith("/"):
+                try:
+                    body |= typed.action(line, page.command_catalog, self.channel, self.viewers)
+                except typed.Mistake as mistake:
+                    ids = {key: body.get(key) for key in ("request_id", "sequence")}
+                    refusal = self._reject(page, "validation-failed", **ids)
+                    return {**refusal, "mistake": str(mistake)}
             return await super()._action(context_id, body)
+
+    def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
+        """A change of viewer starts the window afresh, so it can change the channel too."""
+        plan = super()._prepare_action(page, kind, body)
+        if kind == "viewer" and (place := places.of(self._guild).get(str(body.get("channel_id")))):
+            page.channel_id = place.id
+        return plan
+
+    def _page_payload(self, page: _Page) -> dict[str, Any]:
+        payload = super()._page_payload(page)
+        payload["messages"] = places.linked(payload["messages"])
+        return {**payload, "places": places.menu(self._guild)}
 
     def _initial_target(self, viewer: Any, channel_id: int) -> None:
         """SimCord would hold one message in view, where a window should follow the channel."""
@@ -83,6 +114,6 @@ class LivePreview(Preview):
 class _Server(PreviewServer):
     async def _static(self, request: Any) -> Any:
         response = await super()._static(request)
-        if name := _ADDITIONS.get(request.path):
-            response.text += files(__package__).joinpath(name).read_text(encoding="utf-8")
+        for name in _ADDITIONS.get(request.path, ()):
+            response.text += (files(__package__) / "page" / name).read_text(encoding="utf-8")
         return response

@@ -10,9 +10,10 @@ from bot.chat.demo.real_time import RealTimeEnv
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
 _HINT = (
-    "Press **Start**, then **Roll**. *Viewing as* changes seats: the Moderator can use **Set up**, "
-    "above. Send `/help` for the rest."
+    "Not Discord, but the real bot. Press **Start**, then **Roll**. *Viewing as* changes seats. "
+    "Send `/help` for more."
 )
+_SPARE_HINT = "Room for another game: try `/newgame` or `/race`. The name above changes channel."
 _PLAYERS = ("Player-1", "Player-2", "Player-3")
 
 
@@ -39,9 +40,11 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     players = [guild.add_member(env.create_user(name)) for name in _PLAYERS]
     moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
     await env.settle()
+    spare = guild.create_text_channel("another-channel", topic=NOT_DISCORD)
+    await moderator.send(spare, _SPARE_HINT)
     lobby = (await players[0].slash(channel, "newgame")).response
     assert lobby is not None
     await players[0].click(lobby, label="Add computer")
     # Last, so that it is on screen with the lobby's buttons however small the window.
-    await moderator.send(channel, f"{NOT_DISCORD}\n{_HINT}")
+    await moderator.send(channel, _HINT)
     return LivePreview(env, channel, (*players, moderator), port)

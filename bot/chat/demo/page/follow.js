@@ -1,13 +1,7 @@
-
-// Added to SimCord's own script.
+// The view stays at the end of the channel until its reader scrolls up. Only the reader's own
+// input counts as that, because the scroll position also moves without them: the browser pulls it
+// up when an old board loses its picture, and SimCord then keeps that position as if chosen.
 {
-  // The arrow would post "/help" as chat unless the command had been picked from the list first.
-  const pickCommand = () => document.querySelector(".command-entry.is-active")?.click();
-  document.addEventListener("submit", pickCommand, { capture: true });
-
-  // The view stays at the end of the channel until its reader scrolls up. Only the reader's own
-  // input counts as that, because the scroll position also moves without them: the browser pulls it
-  // up when an old board loses its picture, and SimCord then keeps that position as if chosen.
   const channel = document.querySelector("#channel-timeline");
   const end = () => channel.scrollHeight - channel.clientHeight;
   const atEnd = () => channel.scrollTop >= end() - 1;
@@ -49,23 +43,12 @@
   listen(document, "keyup", ({ key }) => key === "Tab" && atEnd() && follow());
   for (const type of ["mouseup", "touchend"]) listen(channel, type, () => atEnd() && follow());
   listen(document, "submit", follow);
-  listen(document.querySelector("#viewer-picker"), "change", follow);
+  for (const picker of ["#viewer-picker", ".channel-header"]) {
+    listen(document.querySelector(picker), "change", follow);
+  }
   listen(document.querySelector("#new-messages"), "click", follow);
   listen(channel, "click", ({ target }) => target.closest(".component-button") && follow());
 
-  // SimCord words "in 60 seconds" once, where Discord counts down.
-  const words = new Intl.RelativeTimeFormat("en-US");
-  const units = [["day", 86400], ["hour", 3600], ["minute", 60], ["second", 1]];
-  const relative = /^(in |now|yesterday|tomorrow|last |next )| ago$/;
-  setInterval(() => {
-    for (const time of document.querySelectorAll("time.discord-timestamp")) {
-      if (!relative.test(time.textContent)) continue;
-      const seconds = (Date.parse(time.dateTime) - Date.now()) / 1000;
-      const [unit, length] = units.find(([, length]) => Math.abs(seconds) >= length) ?? units.at(-1);
-      const text = words.format(Math.round(seconds / length), unit);
-      // The channel is a live region, and a screen reader should not read out every second.
-      time.ariaLive = "off";
-      if (text !== time.textContent) time.textContent = text;
-    }
-  }, 250);
+  // A link leads to a channel's end, or to an earlier message, where the view should stay.
+  listen(channel, "demo-link", ({ detail }) => { following = !detail.earlier; keepUp(); });
 }
