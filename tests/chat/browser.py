@@ -42,6 +42,10 @@ class Window:
     def __init__(self, page):
         self.page = page
         self.channel = page.locator("#channel-timeline")
+        self.box = page.locator("#channel-composer-input")
+        self.place = page.locator("#channel-picker option:checked")
+        self.viewer = page.locator("#viewer-picker option:checked")
+        self.last = self.channel.locator(".channel-message").last
         self.board = self.channel.locator(".channel-message:has(.embed-image)").last
 
     def button(self, label):
@@ -59,13 +63,23 @@ class Window:
         await self.page.locator("#viewer-picker").select_option(label=name)
         await self.settled()
 
+    async def go_to(self, place):
+        await self.page.locator("#channel-picker").select_option(label=place)
+        await self.settled()
+
+    async def enter(self, line):
+        """Pastes a line, and presses Enter."""
+        await self.box.fill(line)
+        await self.box.press("Enter")
+        await self.settled()
+
     async def press(self, label):
         await self.button(label).click()
         await self.settled()
 
     async def send(self, command, **options):
         """Sends a command as the demo's hint says to: type it, and press the arrow."""
-        await self.page.locator("#channel-composer-input").fill(command)
+        await self.box.fill(command)
         entry = self.page.locator(".command-entry.is-active")
         await expect(entry).to_contain_text(command)
         if options:
