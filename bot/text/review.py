@@ -38,20 +38,19 @@ _AFTER_PASSING = {
 
 
 def review_line(review: Review) -> str:
-    return _(
-        "best picks {best}/{picks} · turns lost {lost} · luck {luck}",
-        best=review.best_picks,
-        picks=review.picks,
-        lost=f"{review.turns_lost:.1f}",
-        luck=f"{round(review.luck, 1) + 0:+.1f}",
-    )
+    lost = round(review.turns_lost, 1)
+    parts = [
+        _("best picks {best}/{picks}", best=review.best_picks, picks=review.picks),
+        *([_("turns lost {lost}", lost=lost)] if lost else []),
+        _("luck {luck}", luck=f"{round(review.luck, 1) + 0:+.1f}"),
+    ]
+    return " · ".join(parts)
 
 
 def review_lines(review: Review) -> Iterator[str]:
     yield f"**{review_line(review)}**"
     for slip in sorted(review.costliest, key=lambda slip: slip.turn):
-        yield ""
-        yield _(
+        yield "🔸 " + _(
             "Turn {turn}, on {square}: you took **{kept}**. Better was **{best}**.",
             turn=slip.turn,
             square=slip.square,
@@ -63,7 +62,6 @@ def review_lines(review: Review) -> Iterator[str]:
         # Advice to take a snake looks like a mistake, unless it is said to be meant.
         on_purpose = SnakeHit.__name__ in {*slip.best_marks} - {*slip.marks}
         yield f"{_('Yes, down the snake!')} {told}" if on_purpose else told
-    yield ""
     if (untold := review.picks - review.best_picks - len(review.costliest)) > 0:
         yield ngettext(
             "{count} more weak pick cost less.", "{count} more weak picks cost less.", untold

@@ -3,7 +3,7 @@ import pytest
 from bot.boardfile import read_board
 from bot.chat.commands import ALL
 from bot.chat.commands.boards import boards
-from engine import PRESET_NAMES, Board, preset
+from engine import PRESET_NAMES, Board, analyse, preset
 from tests.chat.world import private, text
 
 SOURCE = b"size: 30\nsnakes: 21->3, 23->4, 25->5, 27->6\nladders: 2->12\n"
@@ -64,7 +64,15 @@ async def test_edit_reopens_the_form_after_a_refusal_and_after_a_restart(world):
 
 async def test_a_shown_board_comes_as_a_file_that_loads_again(world):
     shown = await world.guest.slash(world.channel, "boards show", name="jungle")
-    assert read_board(await shown.response.attachments[1].read()).jumps == preset("jungle").jumps
+    (file,) = (await world.guest.click(shown.response, label="Jumps and file")).response.attachments
+    assert read_board(await file.read()).jumps == preset("jungle").jumps
+
+
+async def test_a_random_board_that_was_shown_is_the_one_in_its_file(world):
+    shown = (await world.guest.slash(world.channel, "boards show", name="random")).response
+    (file,) = (await world.guest.click(shown, label="Jumps and file")).response.attachments
+    path = analyse(read_board(await file.read())).shortest_path
+    assert f"({' → '.join(map(str, path))})" in text(shown)
 
 
 async def test_removing_a_board_asks_first(world):

@@ -107,7 +107,8 @@ async def test_a_game_ends_with_a_review_that_adds_up_and_it_verifies(world, rul
     assert not hard or (hard.best_picks, hard.turns_lost) == (hard.picks, 0)
     assert "turns lost" not in text(end)
     highlights = private(await world.click(world.third, "Highlights", end))
-    assert f"HOST: best picks {mine.best_picks}/{mine.picks} · turns lost" in highlights
+    assert f"HOST: best picks {mine.best_picks}/{mine.picks} · " in highlights
+    assert "turns lost 0.0" not in highlights
     review = private(await world.click(world.host, "Review", end))
     assert review.count("Better was") == min(3, mine.picks - mine.best_picks)
     assert "Only its players" in private(await world.click(world.third, "Review", end))

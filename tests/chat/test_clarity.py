@@ -71,7 +71,8 @@ async def test_the_board_can_be_known_without_the_picture(world):
         "With a 1: a ladder from 4 up to 14.",
         "With a 6: a ladder from 9 up to 31.",
     ]
-    shown = await world.private(world.third, "boards show", name="kids")
+    card = (await world.third.slash(world.channel, "boards show", name="kids")).response
+    shown = text((await world.third.click(card, label="Jumps and file")).response)
     assert "Snakes\n14 → 7, 19 → 3, 22 → 12\nLadders\n2 → 10, 8 → 16, 15 → 23" in shown
 
 

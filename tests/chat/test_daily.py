@@ -86,6 +86,6 @@ async def test_a_news_channel_must_take_embeds(world):
     world.deny(world.bot_id, news, embed_links=True)
     assert "news channel are being lost" in await world.private(world.admin, "settings")
     assert "Embed Links" in await world.private(world.admin, "settings", news_channel=news)
-    assert "News channel\nNone" in await world.private(
+    assert "News channel:** None" in await world.private(
         world.admin, "settings", clear="news_channel"
     )

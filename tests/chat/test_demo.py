@@ -83,7 +83,7 @@ async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
 
         await only_its_reader_scrolls(phone)
         await phone.send("/help")
-        await expect(phone.button("Symbols")).to_be_in_viewport(ratio=WHOLE)
+        await expect(phone.button("Challenge a friend")).to_be_in_viewport(ratio=WHOLE)
 
 
 async def only_its_reader_scrolls(window):

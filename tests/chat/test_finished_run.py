@@ -80,7 +80,7 @@ async def test_a_races_review_is_behind_a_button_that_outlives_a_restart(world):
     assert not run.message.attachments
     await world.restart()
     review = await world.click(world.guest, "Review", run)
-    assert "👣 0 › " in private(review) and "best picks" in private(review)
+    assert "best picks" in private(review)
     assert review.response.message.attachments
 
 

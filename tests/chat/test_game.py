@@ -54,8 +54,8 @@ async def test_a_roll_shows_its_hops_the_earlier_moves_the_standings_and_the_boa
     assert f"**{host} to roll** ⏳ auto-roll <t:" in words
     game = (await world.match()).game
     odds = Odds(game.board, game.rules).chances(game)
-    assert f"Turn order\n{host} · square **2** · {odds[0]:.0%} to win\n" in words
-    assert words.endswith(f"{guest} · square **14** · {odds[1]:.0%} to win")
+    assert f"Turn order, and chance to win\n{host} · square **2** · {odds[0]:.0%}\n" in words
+    assert words.endswith(f"{guest} · square **14** · {odds[1]:.0%}")
     (upload,) = world.live.attachments
     picture = await upload.read()
     assert Image.open(io.BytesIO(picture)).size == (800, 600) and len(picture) <= 100_000

@@ -112,7 +112,7 @@ async def test_a_channel_can_be_disallowed_while_all_are_allowed(world):
         assert "not allowed" in await world.private(world.host, "newgame", place)
     await world.run(world.host, "newgame", other)
     shown = await world.private(world.admin, "settings", allow_channel=world.channel)
-    assert "Channels for games\nAll" in shown and "No games in" not in shown
+    assert "Channels for games:** All" in shown and "No games in" not in shown
     await world.run(world.guest, "newgame")
 
 

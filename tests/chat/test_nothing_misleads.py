@@ -7,7 +7,7 @@ async def test_disallowing_the_last_allowed_channel_opens_no_other(world):
     other = world.guild.create_text_channel("other")
     await world.private(world.admin, "settings", allow_channel=world.channel)
     shown = await world.private(world.admin, "settings", disallow_channel=world.channel)
-    assert "Channels for games\nNone" in shown
+    assert "Channels for games:** None" in shown
     await world.restart()
     for place in (world.channel, other):
         for command in ("newgame", "race", "daily"):

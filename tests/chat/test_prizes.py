@@ -186,7 +186,7 @@ async def test_a_role_is_refused_with_its_cause(world, prize):
         assert words in await refusal(high)
     edit_role(world, bots_role(world), view_channel=True, send_messages=True)
     assert "I need the Manage Roles permission" in await refusal(prize)
-    assert "Champion's role\nNone" in await world.private(world.admin, "settings")
+    assert "Champion's role:** None" in await world.private(world.admin, "settings")
 
 
 @pytest.mark.parametrize(

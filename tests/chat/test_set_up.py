@@ -285,7 +285,7 @@ async def test_the_time_zone_is_suggested_shown_and_logged(world, manager):
     await world.private(manager, "settings", log_channel=log)
     assert "do not know" in await world.private(manager, "settings", time_zone="EST")
     card = await world.private(manager, "settings", time_zone="new york")
-    assert "Time zone\n`America/New_York`" in card
+    assert "**Time zone:** `America/New_York`" in card
     await set_up(world, manager, time_zone="America/New_York")
     await world.wait(1)
     logged = "\n".join(map(text, world.posts(log)))

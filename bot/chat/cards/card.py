@@ -143,6 +143,7 @@ def embed(
     colour: int = BLUE,
     footer: str | None = None,
     image: Upload | None = None,
+    thumbnail: Upload | None = None,
     inline: bool = True,
 ) -> discord.Embed:
     """An embed cut down to Discord's size limits. Empty fields are left out."""
@@ -156,4 +157,6 @@ def embed(
         made.set_footer(text=footer)
     if image:
         made.set_image(url=f"attachment://{image.name}")
+    if thumbnail:
+        made.set_thumbnail(url=f"attachment://{thumbnail.name}")
     return made

@@ -1,4 +1,7 @@
-"""The lobby's card: the board, the rules, the players, and the hash of the dice's seed."""
+"""The lobby's card: the board, the rules, the players, and the hash of the dice's seed.
+
+The board is a thumbnail, so that the players, the buttons and the menus fit one phone screen.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -35,7 +38,7 @@ def lobby_card(change: Change, picture: Upload, own_boards: Sequence[str]) -> Ca
     seats = _("Players ({seated}/{most})", seated=len(players), most=game.rules.max_players)
     lines = [f"**{seats}** {' '.join(players)}", *_terms(match), *headline(change)]
     return Card(
-        embed=embed(f"🎲 {names.game_title(match)}", lines, footer=_hash(match), image=picture),
+        embed=embed(f"🎲 {names.game_title(match)}", lines, footer=_hash(match), thumbnail=picture),
         buttons=(
             Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
             Button(_("Start"), ("start", match.id), ButtonStyle.primary),
@@ -54,7 +57,7 @@ def challenge_card(change: Change, picture: Upload) -> Card:
     lines = [*_terms(match), "⌛ " + _("It is open for {minutes} minutes.", minutes=minutes)]
     return Card(
         challenge_words(match),
-        embed(f"⚔️ {names.game_title(match)}", lines, footer=_hash(match), image=picture),
+        embed(f"⚔️ {names.game_title(match)}", lines, footer=_hash(match), thumbnail=picture),
         buttons=(
             Button(_("Accept"), ("join", match.id), ButtonStyle.success),
             Button(_("Decline"), ("decline", match.id)),
@@ -103,7 +106,7 @@ def final_lobby_card(change: Change, picture: Upload) -> Card:
             [(_("Finalists"), players)],
             colour=GOLD,
             footer=_hash(match),
-            image=picture,
+            thumbnail=picture,
         ),
         (Button(_("Join"), ("join", match.id), ButtonStyle.success),),
         picture,

@@ -5,7 +5,6 @@ from bot.picture import TOKEN_SYMBOLS
 from bot.text import picks
 from bot.text.language import _
 from engine.events import PlayerId
-from engine.house_rules import offer_of
 from engine.strategy import Level
 from storage.model.match import Match
 from storage.model.race import Race
@@ -48,12 +47,9 @@ def _token(match: Match, player: PlayerId) -> str:
 
 
 def with_level(match: Match, player: PlayerId) -> str:
-    """The player's token and name.
-
-    A computer's level is added if the game has `choice`, or if the level is not the default.
-    """
+    """The player's token and name, and a computer's level if it is not the default."""
     seat, name = match.seats[player], with_token(match, player)
-    shown = seat.computer and (offer_of(match.game.rules) or seat.level is not Level.NORMAL)
+    shown = seat.computer and seat.level is not Level.NORMAL
     return f"{name} ({picks.level(seat.level)})" if shown else name
 
 

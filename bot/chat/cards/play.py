@@ -47,7 +47,7 @@ def play_card(change: Change, picture: Upload) -> Card:
         buttons = roll_buttons(match)
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
-    fields = [(_("Turn order") if match.live else _("Standings"), list(_standings(match)))]
+    fields = [(_standings_title(match), list(_standings(match)))]
     title = f"{symbol} {names.game_title(match)}"
     made = embed(title, lines, fields, colour=colour, footer=footer, image=picture, inline=False)
     return Card(embed=made, buttons=buttons, upload=picture)
@@ -103,13 +103,20 @@ def _moves(change: Change) -> tuple[list[str], list[str]]:
     return lines[: len(lines) - fresh], lines[len(lines) - fresh :]
 
 
+def _standings_title(match: Match) -> str:
+    if not match.live:
+        return _("Standings")
+    has_odds = match.seats[match.game.current.id].chance is not None
+    return _("Turn order, and chance to win") if has_odds else _("Turn order")
+
+
 def _standings(match: Match) -> Iterator[str]:
     players = match.game.players
     for player in players if match.live else sorted(players, key=lambda player: -player.square):
         square = _("square {square}", square=f"**{player.square}**")
         parts = [names.with_level(match, player.id), square]
         if match.live and (chance := match.seats[player.id].chance) is not None:
-            parts.append(_("{chance} to win", chance=percent(chance)))
+            parts.append(percent(chance))
         held = (event_words.POWER_UP_SYMBOLS[each] for each in player.held)
         yield " ".join([" · ".join(parts), *held])
 

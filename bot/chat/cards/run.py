@@ -21,7 +21,7 @@ from engine.events import Event
 from engine.rollers import seed_hash
 from storage.model.race import Field
 
-_SQUARES_SHOWN = 30
+_SQUARES_SHOWN = 12
 
 
 def run_card(
@@ -53,7 +53,7 @@ def ended_card(progress: Progress) -> Card:
 
 def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
     """It shows the board, as the review names its squares."""
-    lines = [_way(progress), *review_lines(progress.run.review)]
+    lines = review_lines(progress.run.review)
     upload = _board(game, picture)
     made = embed(f"🔍 {cards.race_title(progress.race)}", lines, image=upload)
     return Card(embed=made, upload=upload, private=True)

@@ -20,8 +20,12 @@ def settings_card(settings: ServerSettings, warnings: list[str]) -> Card:
         )
         warnings = [damaged, *warnings]
     lines = [f"⚠️ {warning}" for warning in warnings]
+    # A setting with one value takes one line. The lists keep a field each, as they can be long.
+    shown = _fields(settings).items()
+    lines += [f"**{name}:** {values[0]}" for name, values in shown if len(values) == 1]
+    lists = [(name, values) for name, values in shown if len(values) > 1]
     return Card(
-        embed=embed("⚙️ " + _("Settings"), lines, _fields(settings).items()),
+        embed=embed("⚙️ " + _("Settings"), lines, lists),
         buttons=(Button(_("Set up"), ("setup",), emoji="⚙️"),),
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.boardfile import as_text, require_small
+from bot.boardfile import as_text, require_small, write_board
 from bot.boardfile.refusals import NO_SIZE_NOTE
 from bot.chat import markup
 from bot.chat.cards.card import Button, Card, Upload, custom_id, embed
@@ -157,12 +157,24 @@ async def show(
     finish: options.FinishName | None = None,
 ) -> Answer:
     rules = Rules(**options.choices(dice=dice, finish=finish).rules)
-    return _preview_card(await request.services.boards.preview(request.actor, name, rules))
+    preview = await request.services.boards.preview(request.actor, name, rules)
+    # A `random` board comes from the interaction's id, so with that the button finds it again.
+    jumps = Button(_("Jumps and file"), ("jumps", request.interaction.id, preview.board.name))
+    return replace(_preview_card(preview, with_jumps=False), buttons=(jumps,))
 
 
-def _preview_card(preview: Preview) -> Card:
+async def jumps_click(request: Request, shown_by: str, name: str) -> Answer:
+    asker = replace(request.actor, interaction_id=int(shown_by))
+    board = await request.services.boards.find(asker, name)
+    made = embed(markup.plain(board.name), [board_line(board)], position.jumps(board), inline=False)
+    return Card(embed=made, file=Upload(_FILE, write_board(board)), private=True)
+
+
+def _preview_card(preview: Preview, with_jumps: bool = True) -> Card:
+    """A board that was just read shows its jumps, so that they can be checked against the file."""
     board, rules, figures, warnings, drawn, par, file, ignored = preview
-    picture = Upload("board.png", drawn, _("The board. The text lists its jumps."))
+    alt = _("The board. The text lists its jumps.") if with_jumps else board_line(board)
+    picture = Upload("board.png", drawn, alt)
     lines = [
         board_line(board),
         " · ".join(rules_lines(rules)),
@@ -176,6 +188,7 @@ def _preview_card(preview: Preview) -> Card:
         refusals.problem(NO_SIZE_NOTE) if each == str(NO_SIZE_NOTE) else f"• {markup.plain(each)}"
         for each in ignored
     ]
-    fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd), *position.jumps(board)]
+    fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd)]
+    fields += position.jumps(board) if with_jumps else []
     made = embed(markup.plain(board.name), lines, fields, image=picture, inline=False)
-    return Card(embed=made, upload=picture, file=Upload(_FILE, file))
+    return Card(embed=made, upload=picture, file=Upload(_FILE, file) if with_jumps else None)

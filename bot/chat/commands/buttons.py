@@ -56,6 +56,7 @@ _ELSEWHERE: dict[str, Handler] = {
     "void": moderation.void_confirmed,
     "help": guide.turn_page,
     "board": boards.pasted,
+    "jumps": boards.jumps_click,
     "editboard": boards.edit,
     "removeboard": boards.remove_confirmed,
     "games": moderation.turn_games_page,
