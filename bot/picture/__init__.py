@@ -2,17 +2,26 @@
 
 from bot.picture.animation import replay
 from bot.picture.backgrounds import keep, paint
+from bot.picture.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
+from bot.picture.field import Spread, draw_field
 from bot.picture.podium import Placed, draw_podium
 from bot.picture.still import draw, is_prepared
 
 __all__ = [
+    "NO_FACES",
     "TOKEN_SYMBOLS",
+    "Face",
+    "Faces",
     "Placed",
+    "Spread",
+    "UnusableAvatar",
     "draw",
+    "draw_field",
     "draw_podium",
     "is_prepared",
     "keep",
     "paint",
+    "read_face",
     "replay",
 ]
 

@@ -1,15 +1,16 @@
 """The replay of a finished game."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.faces import NO_FACES, Faces
 from bot.picture.gif import encode_gif
 from bot.picture.palette import Pixels
-from bot.picture.placement import token_size, token_stamps
-from bot.picture.sprites import Stamp, stamped
+from bot.picture.placement import figure_stamps, lone_size, token_stamps
+from bot.picture.sprites import stamped
 from bot.picture.still import position_stamps
 from bot.picture.timeline import Scene, scenes_of, shots_of
-from bot.picture.tokens import token_sprite
 from bot.picture.trail import way
 from engine import Game
 from engine.events import Event
@@ -22,32 +23,34 @@ _FIRST_HOLD, _LAST_HOLD = 600, 3_000
 _REST = 0.15
 
 
-def replay(game: Game, events: Sequence[Event]) -> bytes:
+def replay(game: Game, events: Sequence[Event], faces: Faces = NO_FACES) -> bytes:
     """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow."""
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can make the file too big. Halve the frame rate until it fits.
-    while len(gif := encode_gif(_frames(background, game, scenes, frame_time))) > _MOST_BYTES:
+    frames = partial(_frames, background, game, scenes, faces)
+    while len(gif := encode_gif(frames(frame_time))) > _MOST_BYTES:
         frame_time *= 2
     return gif
 
 
 def _frames(
-    background: Background, game: Game, scenes: Sequence[Scene], frame_time: int
+    background: Background, game: Game, scenes: Sequence[Scene], faces: Faces, frame_time: int
 ) -> Iterator[tuple[Pixels, int]]:
     board, grid = pixels_of(background), background.grid
+    standing = partial(token_stamps, grid, faces=faces)
     if scenes:
         hop, token, others, _ = scenes[0]
-        yield stamped(board, token_stamps(grid, others | {token: hop.start})), _FIRST_HOLD
+        yield stamped(board, standing(others | {token: hop.start})), _FIRST_HOLD
     for (hop, token, others, throw), progress, time in shots_of(scenes, frame_time):
         travelled = progress / (1 - _REST)
         if travelled >= 1:
-            stamps = token_stamps(grid, others | {token: hop.end})
+            stamps = standing(others | {token: hop.end})
         else:
             line = way(background, hop, token)
             point, fraction = divmod(travelled * (len(line) - 1), 1)
             at = line[int(point)] * (1 - fraction) + line[int(point) + 1] * fraction
-            mover = Stamp.around(at, token_sprite(token, token_size(grid)))
-            stamps = [*token_stamps(grid, others), mover]
+            size = lone_size(grid, with_face=token in faces)
+            stamps = standing(others) + figure_stamps(at, token, size, faces)
         yield stamped(board, throw.stamps(game.rules.dice.sides) + stamps), time
-    yield stamped(board, position_stamps(background, game, ())), _LAST_HOLD
+    yield stamped(board, position_stamps(background, game, (), faces)), _LAST_HOLD

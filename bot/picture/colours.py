@@ -35,6 +35,14 @@ HUES = (CORAL, VIOLET, TEAL, PINK, BLUE, GREEN, GOLD, OAK, WALNUT)
 LADDER_HUES = (OAK, WALNUT)
 SNAKE_HUES = (CORAL, TEAL, VIOLET, PINK, BLUE)
 
+# For faces. Each is a ramp from shadow to highlight: rosy, warm and olive skin, then grey.
+SKIN_RAMPS = (
+    ("#2c1a18", "#5e3a33", "#96665a", "#cf9d8c", "#f7d7cb"),
+    ("#24150d", "#5c3822", "#9a6542", "#d29f78", "#f8d6b8"),
+    ("#3c2c1e", "#806244", "#b99a74", "#e6cca8"),
+    ("#0c0c0e", "#58565a", "#aaa8a8"),
+)
+
 TOKEN_COLOURS = (RED, "#2a8cf4", "#ffc531", "#35b845", "#9a55e8", "#ff8514")
 # The colours of a die's top, sides and pips: one set for each token, and a last one for dice
 # that are nobody's: those on offer, and those of a player who has left.

@@ -1,7 +1,7 @@
 """One palette for every board, so that tokens can be laid on any of them by table look-up."""
 
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +14,16 @@ Pixels = NDArray[np.uint8]
 # The last palette index is transparent. A GIF frame uses it for pixels that have not changed.
 CLEAR = 255
 OPACITIES = 9
+_TONES_A_STEP = 3
 
 
 @cache
 def palette() -> Pixels:
-    """The flat colours, then blends of them for antialiased edges.
+    """The flat colours and the tones of faces, then blends of the flat ones for antialiased edges.
 
     Each blend that is added is the one furthest from every colour chosen so far.
     """
-    chosen = list(_flat_colours())
+    chosen = [*_flat_colours(), *_face_tones()]
     fractions = np.linspace(0, 1, 9)[1:-1, None]
     blends = np.concatenate(
         [_rgb(a) * fractions + _rgb(b) * (1 - fractions) for a, b in _neighbours()]
@@ -78,6 +79,16 @@ def _neighbours() -> list[tuple[str, str]]:
 def _flat_colours() -> NDArray[np.float64]:
     named = sorted({colour for pair in _neighbours() for colour in pair})
     return np.array([_rgb(colour) for colour in named])
+
+
+def _face_tones() -> list[NDArray[np.float64]]:
+    """Without these, skin would borrow the ladders' orange and the snakes' pink."""
+    tones = []
+    for ramp in colours.SKIN_RAMPS:
+        for darker, lighter in pairwise(map(_rgb, ramp)):
+            tones += list(np.linspace(darker, lighter, _TONES_A_STEP, endpoint=False))
+        tones.append(_rgb(ramp[-1]))
+    return tones
 
 
 def _cell(rgb: Pixels) -> NDArray[np.uint32]:

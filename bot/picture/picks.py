@@ -1,7 +1,7 @@
 """Marks where each throw on offer ends. All are marked alike, so none looks the better."""
 
 from cmath import phase, rect
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -53,13 +53,17 @@ def marks_of(game: Game) -> list[Mark]:
 
 
 def mark_stamps(
-    grid: Grid, game: Game, marks: Sequence[Mark], squares: Mapping[int, int]
+    grid: Grid,
+    game: Game,
+    marks: Sequence[Mark],
+    squares: Mapping[int, int],
+    with_faces: Collection[int] = (),
 ) -> list[Stamp]:
     """A frame round each marked square, and a badge with the throw that ends there.
 
     A badge that has no room on its square stands nearby, with a pointer to it.
     """
-    token, (places, _) = game.current.token, arrange(grid, squares)
+    token, (places, _) = game.current.token, arrange(grid, squares, with_faces)
     ends = {m.square: grid.corner(m.square) + grid.extent / 2 for m in marks if m.square}
     taken = [_Box(at, size * (0.56 + 0.56j)) for at, size in places.values()]
     taken += [_Box((a + b) / 2, (b - a) / 2) for a, b in map(grid.number_box, ends)]

@@ -1,14 +1,16 @@
 """Where the tokens stand, however many share a square."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from math import ceil
 
 import numpy as np
 
-from bot.picture.clearing import clearing
+from bot.picture.clearing import clearing, without_numbers
 from bot.picture.colours import INK, WHITE
+from bot.picture.faces import NO_FACES, Faces
+from bot.picture.frames import SMALLEST_WITH_FACE, face_stamps
 from bot.picture.grid import HEIGHT, WIDTH, Grid
 from bot.picture.pen import Pen
 from bot.picture.sprites import Sprite, Stamp, make_sprite
@@ -19,6 +21,10 @@ _SMALLEST = 24
 # How far apart tokens on one square stand, as a fraction of their size.
 _PITCH = 0.8
 _BUBBLE_SIZE = 26
+# A face that has a square to itself is this much larger than a plain token, up to a limit.
+_FACE_GROWTH, _LARGEST_FACE = 1.28, 88
+# A frame fills more of its size than a plain token, so its halo can lie closer.
+_FACE_HALO = 0.88
 
 
 def token_size(grid: Grid) -> int:
@@ -26,28 +32,59 @@ def token_size(grid: Grid) -> int:
     return max(22, 2 * round(grid.unit * 0.33))
 
 
+@lru_cache(maxsize=32)
+def lone_size(grid: Grid, *, with_face: bool) -> int:
+    """The same, for a token that may have a face. Small squares have no room to show it."""
+    size = token_size(grid)
+    grown = min(2 * round(size * _FACE_GROWTH / 2), _LARGEST_FACE)
+    return grown if with_face and grown >= SMALLEST_WITH_FACE else size
+
+
+def figure_stamps(at: complex, token: int, size: int, faces: Faces) -> list[Stamp]:
+    """One token, with its face if it has one and is large enough."""
+    if _shows_face(token, size, faces):
+        return face_stamps(at, token, size, faces[token])
+    return [Stamp.around(at, token_sprite(token, size))]
+
+
+def _shows_face(token: int, size: int, faces: Faces) -> bool:
+    return token in faces and size >= SMALLEST_WITH_FACE
+
+
 def token_stamps(
-    grid: Grid, squares: Mapping[int, int], on_turn: int | None = None, winner: int | None = None
+    grid: Grid,
+    squares: Mapping[int, int],
+    on_turn: int | None = None,
+    winner: int | None = None,
+    faces: Faces = NO_FACES,
 ) -> list[Stamp]:
     """`squares` has each token's square; `on_turn` and `winner` are tokens too."""
-    places, bubbles = arrange(grid, squares)
-    stamps = [Stamp.around(at, token_sprite(token, size)) for token, (at, size) in places.items()]
+    places, bubbles = arrange(grid, squares, faces)
+    stamps = []
     if on_turn is not None:
         at, size = places[on_turn]
-        stamps.insert(0, Stamp.around(at, halo_sprite(on_turn, size)))
+        if _shows_face(on_turn, size, faces):
+            halo = Stamp.around(at, halo_sprite(on_turn, round(size * _FACE_HALO)))
+            stamps.append(without_numbers(grid, halo))
+        else:
+            stamps.append(Stamp.around(at, halo_sprite(on_turn, size)))
+    for token, (at, size) in places.items():
+        stamps += figure_stamps(at, token, size, faces)
     if winner is not None:
         at, size = places[winner]
         stamps.append(Stamp.around(at + size * (0.26 - 0.48j), crown_sprite(size)))
-    clearings = [
-        clearing(grid, at, token, size, haloed=token == on_turn)
-        for token, (at, size) in places.items()
-        if squares[token]
-    ]
+    clearings = []
+    for token, (at, size) in places.items():
+        # A face stands out from any snake or ladder, so only its halo needs a margin.
+        if squares[token] and not _shows_face(token, size, faces):
+            clearings.append(clearing(grid, at, token, size, haloed=token == on_turn))
+        elif squares[token] and token == on_turn:
+            clearings.append(clearing(grid, at, token, round(size * _FACE_HALO), haloed=True))
     return clearings + bubbles + stamps
 
 
 def arrange(
-    grid: Grid, squares: Mapping[int, int]
+    grid: Grid, squares: Mapping[int, int], with_faces: Collection[int] = ()
 ) -> tuple[dict[int, tuple[complex, int]], list[Stamp]]:
     """Each token's middle and size, and a speech bubble for each crowd too big for its square."""
     crowds = defaultdict(list)
@@ -57,7 +94,10 @@ def arrange(
     taken = [grid.spot(square) for square in crowds] + [at for at, _ in places.values()]
     bubbles = []
     for square, tokens in crowds.items():
-        if fitted := _fit(grid, square, len(tokens)):
+        size = lone_size(grid, with_face=tokens[0] in with_faces)
+        if len(tokens) == 1 and size > token_size(grid):
+            spots = [_face_spot(grid, square, size)]
+        elif fitted := _fit(grid, square, len(tokens)):
             spots, size = fitted
         else:
             bubble, spots = _bubble(grid, square, len(tokens), taken)
@@ -66,6 +106,16 @@ def arrange(
             taken += spots
         places |= {token: (at, size) for token, at in zip(tokens, spots, strict=True)}
     return places, bubbles
+
+
+@lru_cache(maxsize=512)
+def _face_spot(grid: Grid, square: int, size: int) -> complex:
+    """Towards the bottom right, as far as it takes to clear the square's number."""
+    spot, number = grid.spot(square), grid.number_box(square)[1]
+    right = grid.corner(square).real + grid.width - size * 0.44
+    across = max(spot.real, min(number.real + size / 2, right))
+    beside = across >= number.real + size * 0.4
+    return complex(across, spot.imag if beside else max(spot.imag, number.imag + size / 2))
 
 
 def _fit(grid: Grid, square: int, count: int) -> tuple[list[complex], int] | None:

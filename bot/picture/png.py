@@ -65,12 +65,23 @@ def join_bands(bands: Iterable[Band]) -> bytes:
         high += (checksum >> 16) + _BAND_BYTES * (low - 1)
         low += (checksum & 0xFFFF) - 1
     parts += _LAST_BLOCK, struct.pack(">HH", high % _ADLER_BASE, low % _ADLER_BASE)
+    return _file(WIDTH, HEIGHT, palette(), b"".join(parts))
+
+
+def encode_whole(pixels: Pixels, colours: Pixels) -> bytes:
+    """A PNG of any size with a palette of its own, compressed quickly and in one piece."""
+    height, width = pixels.shape
+    lines = np.pad(pixels, ((0, 0), (1, 0))).tobytes()
+    return _file(width, height, colours, isal_zlib.compress(lines, 2))
+
+
+def _file(width: int, height: int, colours: Pixels, compressed: bytes) -> bytes:
     return b"".join(
         (
             b"\x89PNG\r\n\x1a\n",
-            _chunk(b"IHDR", struct.pack(">IIBBBBB", WIDTH, HEIGHT, 8, 3, 0, 0, 0)),
-            _chunk(b"PLTE", palette().tobytes()),
-            _chunk(b"IDAT", b"".join(parts)),
+            _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0)),
+            _chunk(b"PLTE", colours.tobytes()),
+            _chunk(b"IDAT", compressed),
             _chunk(b"IEND", b""),
         )
     )

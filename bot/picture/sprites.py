@@ -16,6 +16,7 @@ _ZOOM = 4
 # Each pixel holds its opacity and colour as an offset into `blend_table`. Adding the colour beneath
 # gives the index of the blended colour.
 Sprite = NDArray[np.uint32]
+OPACITY_BITS = 0xFF << 16
 
 
 class Stamp(NamedTuple):

@@ -1,9 +1,11 @@
 """The picture of one position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
 from bot.picture.dice import Throw
+from bot.picture.faces import NO_FACES, Faces
 from bot.picture.picks import mark_stamps, marks_of
 from bot.picture.placement import token_stamps
 from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
@@ -18,24 +20,39 @@ _USUAL_BYTES = 79_000
 _MOVE_BYTES = 10_000
 # More is allowed for a full tray, as squeezing it into the usual size takes half as long again.
 _FULL_TRAY_BYTES = 6_000
+# And for each face, because a photograph hardly compresses.
+_FACE_BYTES = 1_500
+_MOST_BYTES = 98_500
 
 
-def draw(game: Game, last_move: Sequence[Event] = ()) -> bytes:
+def draw(game: Game, last_move: Sequence[Event] = (), faces: Faces = NO_FACES) -> bytes:
     """An 800×600 PNG of the game, with the dice and trail of `last_move`. Safe in any thread."""
     background = BACKGROUNDS.prepare(game)
-    stamps = position_stamps(background, game, last_move)
+    stamps = partial(position_stamps, background, game, last_move)
+    return encode(background, stamps, faces, _FULL_TRAY_BYTES if game.left_over else 0)
+
+
+def encode(
+    background: Background,
+    stamps_with: Callable[[Faces], list[Stamp]],
+    faces: Faces,
+    extra: int = 0,
+) -> bytes:
+    """The PNG, up to `extra` bytes larger than usual. Faces are left out if they do not fit."""
+    stamps = stamps_with(faces)
     pixels = stamped(pixels_of(background), stamps)
     changed = {number: band_lines(pixels, number) for number in _bands_under(stamps)}
     bands = list(background.bands)
     for number, lines in changed.items():
         bands[number] = deflate_quickly(lines)
     # If fast compression made the file too big, redo changed bands the slow way until it fits.
-    limit = max(_USUAL_BYTES, background.file_size + _MOVE_BYTES)
-    if game.left_over:
-        limit = max(limit, _USUAL_BYTES + _FULL_TRAY_BYTES)
-    while changed and sum(len(band.deflated) for band in bands) > limit:
+    limit = max(_USUAL_BYTES + extra, background.file_size + _MOVE_BYTES)
+    limit = min(limit + _FACE_BYTES * len(faces), _MOST_BYTES)
+    while (size := sum(len(band.deflated) for band in bands)) > limit and changed:
         number, lines = changed.popitem()
         bands[number] = deflate(lines)
+    if faces and size > _MOST_BYTES:
+        return encode(background, stamps_with, NO_FACES, extra)
     return join_bands(bands)
 
 
@@ -44,7 +61,9 @@ def is_prepared(game: Game) -> bool:
     return BACKGROUNDS.find(game) is not None
 
 
-def position_stamps(background: Background, game: Game, last_move: Sequence[Event]) -> list[Stamp]:
+def position_stamps(
+    background: Background, game: Game, last_move: Sequence[Event], faces: Faces = NO_FACES
+) -> list[Stamp]:
     """Everything that is drawn over the background, lowest layer first."""
     tokens = {player.id: player.token for player in game.players}
     squares = {player.token: player.square for player in game.players}
@@ -55,10 +74,10 @@ def position_stamps(background: Background, game: Game, last_move: Sequence[Even
     grid, sides = background.grid, game.rules.dice.sides
     if marks := marks_of(game):
         dice = throws[-1].stamps_above_tray(sides) if throws else []
-        offer = tray_stamps(game) + mark_stamps(grid, game, marks, squares)
+        offer = tray_stamps(game) + mark_stamps(grid, game, marks, squares, faces)
     else:
         dice, offer = throws[-1].stamps(sides) if throws else [], []
-    return dice + trail + offer + token_stamps(grid, squares, on_turn, winner)
+    return dice + trail + offer + token_stamps(grid, squares, on_turn, winner, faces)
 
 
 def _bands_under(stamps: Sequence[Stamp]) -> set[int]:

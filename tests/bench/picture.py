@@ -6,11 +6,11 @@ from io import BytesIO
 from itertools import chain, islice
 from random import Random
 from statistics import mean, median, quantiles
-from time import perf_counter
+from time import perf_counter, process_time
 
 from PIL import Image, ImageSequence
 
-from bot.picture import draw, replay
+from bot.picture import Placed, draw, draw_podium, read_face, replay
 from engine import (
     PRESET_NAMES,
     Board,
@@ -26,6 +26,9 @@ from engine import (
 )
 from engine.game import Outcome
 from engine.strategy import sensible_roll
+from tests.picture.avatars import busy
+
+FACES = {token: read_face(busy(token)) for token in range(6)}
 
 
 def outcomes(game: Game, players: int, seed: str) -> Iterator[Outcome]:
@@ -81,12 +84,42 @@ def moves(players: int, games_at_once: int, *, pool: bool = False) -> None:
     )
 
 
+def with_faces(players: int, *, pool: bool = False) -> None:
+    """CPU time. The two kinds take turns, a game each, so that a busy machine slows both alike."""
+    lobby, spent, count = new_game(rules=Rules(pool=pool)), [0.0, 0.0], 0
+    for number in range(12):
+        steps = list(outcomes(lobby, players, f"faces {number}"))
+        # New faces for each game, so that shrinking them is counted.
+        faces = {token: read_face(busy(number + token)) for token in range(players)}
+        for kind, shown in enumerate(({}, faces)):
+            start = process_time()
+            for step in steps:
+                draw(*step, shown)
+            # The first games only fill the caches of sprites.
+            spent[kind] += (process_time() - start) * (number >= 2)
+        count += len(steps) * (number >= 2)
+    plain, faced = (1000 * each / count for each in spent)
+    print(
+        f"move{' with the pool' * pool}, {players} faces: {faced:.2f} ms of CPU, "
+        f"{faced / plain - 1:+.0%} on {plain:.2f} ms with none"
+    )
+
+
+def podiums() -> None:
+    avatar = busy(0)
+    print(f"reading an avatar: {median(timed(read_face, avatar) for _ in range(9)):.1f} ms")
+    for count in (2, 6):
+        places = [Placed(token, FACES[token]) for token in range(count)]
+        took = median(timed(draw_podium, places) for _ in range(9))
+        print(f"podium of {count} faces: {took:.1f} ms, {len(draw_podium(places)) / 1000:.0f} kB")
+
+
 def sizes() -> None:
     rules = Rules(bump=True, power_ups=True)
     for name in PRESET_NAMES:
-        steps = outcomes(new_game(preset(name, 1), rules), 6, name)
-        largest = max(len(draw(*step)) for step in islice(steps, 200))
-        print(f"largest {name}: {largest / 1000:.1f} kB")
+        steps = list(islice(outcomes(new_game(preset(name, 1), rules), 6, name), 200))
+        plain, faced = (max(len(draw(*step, each)) for step in steps) for each in ({}, FACES))
+        print(f"largest {name}: {plain / 1000:.1f} kB, and {faced / 1000:.1f} kB with six faces")
 
 
 def replays() -> None:
@@ -113,5 +146,9 @@ if __name__ == "__main__":
     for players, games_at_once in ((2, 1), (6, 1), (4, 100)):
         moves(players, games_at_once)
     moves(4, 100, pool=True)
+    for players in (2, 6):
+        with_faces(players)
+    with_faces(4, pool=True)
+    podiums()
     sizes()
     replays()
