@@ -25,8 +25,10 @@ from bot.chat.posts.nights import Nights
 from bot.chat.posts.poster import Poster
 from bot.chat.posts.roles import WeeklyRole
 from bot.chat.requests.dispatcher import Dispatcher
+from bot.chat.sending import cdn
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.pace import REQUESTS_A_SECOND, Pace
+from bot.host.games.avatars import Fetch
 from bot.host.games.chance import Chance
 from bot.host.moderation.privacy import Operator
 from bot.host.runtime.bot_time import BotTime
@@ -65,6 +67,7 @@ class Bot:
         """Take nothing new, and see through what is in flight."""
         self.services.admission.closed = True
         self.services.tasks.spawn(self._stop_clocks())
+        await self.services.avatars.stop()
         await self.services.tasks.finish(_WORK_PATIENCE)
 
     async def _stop_clocks(self) -> None:
@@ -87,16 +90,25 @@ async def opened(address: Address) -> AsyncIterator[Store]:
             await store.database.close()
 
 
-def build(store: Store, placement: Placement, chance: Chance | None = None) -> Bot:
+def build(
+    store: Store,
+    placement: Placement,
+    chance: Chance | None = None,
+    fetch_avatar: Fetch | None = None,
+) -> Bot:
+    """With no `fetch_avatar`, nothing is downloaded and every token is plain."""
     # Looked up at each call, because a simulation replaces the monotonic clock.
     clock = BotTime(discord_time, lambda: time.monotonic())
-    services = Services(store, clock, chance or Chance())
+    services = Services(store, clock, chance or Chance(), fetch_avatar)
     client = Client(placement, services.processes)
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
     channels = Channels(client, pace, client.refusals)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     news_pace = Pace(clock.now, int(NEWS_A_SECOND * placement.fraction))
-    poster, members = Poster(services, channels, news_pace), Members(channels, news_pace)
+    poster, members = (
+        Poster(services, channels, news_pace),
+        Members(channels, news_pace, services.avatars),
+    )
     Hello(channels, poster)
     ModerationLog(services, poster)
     Newsroom(services, poster, members)
@@ -126,12 +138,15 @@ async def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     token = settings.token
-    connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
+    connection.point_at(
+        settings.discord_api_base, settings.discord_gateway_url, settings.discord_cdn_base
+    )
     async with AsyncExitStack() as stack:
         store, watch = await stack.enter_async_context(_watched(settings))
         log.info("Database: %s", settings.address)
         placement = Placement(settings.shard_count, settings.shard_ids, settings.dev_guild_id)
-        bot = build(store, placement)
+        fetch_avatar = await stack.enter_async_context(cdn.downloading())
+        bot = build(store, placement, fetch_avatar=fetch_avatar)
         bot.services.privacy.operator = Operator(
             settings.operator_contact,
             settings.privacy_policy_url,

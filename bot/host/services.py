@@ -1,6 +1,7 @@
 """The services, over one store and one clock."""
 
 from bot.host.archive.history import History
+from bot.host.games.avatars import Avatars, Fetch
 from bot.host.games.chance import Chance
 from bot.host.games.change import Change
 from bot.host.games.game_deadlines import GameDeadlines
@@ -42,7 +43,9 @@ from storage.store import Store
 
 
 class Services:
-    def __init__(self, store: Store, time: BotTime, chance: Chance) -> None:
+    def __init__(
+        self, store: Store, time: BotTime, chance: Chance, fetch_avatar: Fetch | None = None
+    ) -> None:
         self.time = time
         self.tasks = tasks = Tasks()
         self.scheduler = scheduler = Scheduler(tasks, time.now)
@@ -61,7 +64,8 @@ class Services:
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
-        self.pictures = Pictures(workers)
+        self.avatars = avatars = Avatars(fetch_avatar, time.now)
+        self.pictures = Pictures(workers, avatars)
         self.games = games = Games(store.games, time, chance, odds, log)
         self.lobbies = Lobbies(games, boards, access, time)
         self.game_deadlines = GameDeadlines(games, store.deadlines, scheduler, time)
@@ -82,10 +86,10 @@ class Services:
         self.crowning = Crowning(store.champions, self.league, time.calendar)
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
         self.server_streak = ServerStreak(store.days_played)
-        self.history = history = History(store, races, workers)
+        self.history = history = History(store, races, workers, avatars)
         self.set_up = SetUp(settings, self.configuration, self.game_nights)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
-        self.privacy = Privacy(store.erasure, games, races, runs, settings)
+        self.privacy = Privacy(store.erasure, games, races, runs, settings, avatars)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
         runs.scored.subscribe(owed.look_soon)

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     dev_guild_id: int | None = Field(None, gt=0, lt=2**63)
     discord_api_base: str | None = Field(None, pattern=r"^https?://\S+$")
     discord_gateway_url: str | None = Field(None, pattern=r"^wss?://\S+$")
+    discord_cdn_base: str | None = Field(None, pattern=r"^https?://\S+$")
     metrics_port: int | None = Field(None, ge=1, le=65535)
     metrics_host: str = "127.0.0.1"
     shard_count: int | None = Field(None, ge=1, le=MAX_SHARDS)

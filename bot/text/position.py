@@ -32,6 +32,8 @@ _MOST_MET = 3
 
 def position(game: Game, name: Namer) -> str:
     words = [_("A board of {size} squares.", size=game.board.size)]
+    if game.winner is not None:
+        words = [_("A podium, with the winner crowned on its top step.")]
     words += (
         _("{player} is on square {square}.", player=name(player.id), square=player.square)
         for player in game.players

@@ -50,6 +50,11 @@ _PLACINGS = sa.select(_PLACES, names.c.name).outerjoin(
 _LEADERS = _PLACINGS.where(_PLACES.c.place <= sa.bindparam("most")).order_by(_PLACES.c.place)
 _PLACING = _PLACINGS.where(_PLACES.c.number == sa.bindparam("run"))
 _COUNTS = sa.select(runs.c.state, sa.func.count()).where(_IN_THIS_RACE).group_by(runs.c.state)
+_SPREAD = (
+    sa.select(runs.c.square, sa.func.count())
+    .where(_IN_THIS_RACE, runs.c.state == RunState.RUNNING.value)
+    .group_by(runs.c.square)
+)
 
 
 class _Pick(NamedTuple):
@@ -90,6 +95,10 @@ class RunStore:
         counts = dict(tuple(row) for row in await self._database.rows(_COUNTS, race=race.id))
         running, finished = (counts.get(each, 0) for each in (RunState.RUNNING, RunState.FINISHED))
         return Field(tuple(map(_placing, leaders)), sum(counts.values()), running, finished)
+
+    async def spread(self, race_id: int) -> dict[int, int]:
+        """How many runs under way are on each square."""
+        return dict(tuple(row) for row in await self._database.rows(_SPREAD, race=race_id))
 
     async def placing(self, race: Race, run: Run) -> Placing | None:
         which = {"race": race.id, "guild": race.place.guild_id, "run": run.number}

@@ -94,7 +94,7 @@ for seed in range(10_000):
     if game.rolls == 100:
         break
 began = time.perf_counter()
-asyncio.run(WorkerProcesses(linger=0).call(replay.render, game, moves))
+asyncio.run(WorkerProcesses(linger=0).call(replay.render, game, moves, {}))
 print(
     f"replay of {game.rolls} rolls, with its process's start: {time.perf_counter() - began:.2f} s"
 )

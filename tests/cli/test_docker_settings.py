@@ -24,6 +24,7 @@ CLEAN = {
     "DEV_GUILD_ID": "12",
     "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",
     "DISCORD_GATEWAY_URL": "ws://127.0.0.1:9/",
+    "DISCORD_CDN_BASE": "http://127.0.0.1:9",
     "METRICS_PORT": "9100",
     "METRICS_HOST": "0.0.0.0",
     "SHARD_COUNT": "4",

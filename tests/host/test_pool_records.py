@@ -70,7 +70,7 @@ def test_a_pool_game_is_replayed(dice, others):
     switches = dict.fromkeys(OTHERS, others)
     rules = Rules(dice=Dice.parse(dice), finish=Finish.EXACT, pool=True, **switches)
     match, moves = played(rules, 1)
-    assert replay.render(match.game, moves).startswith(b"GIF89a")
+    assert replay.render(match.game, moves, {}).startswith(b"GIF89a")
 
 
 def test_any_altered_throw_that_was_left_fails():

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot import picture
+from bot.host.games.avatars import Avatars
 from bot.host.games.pictures import Pictures
 from bot.host.runtime.workers import Workers
 from bot.picture import Placed, draw_podium
@@ -49,7 +50,7 @@ async def test_many_servers_share_one_drawing_made_off_the_event_loop(monkeypatc
         return draw_podium(places)
 
     monkeypatch.setattr(picture, "draw_podium", noting_the_thread)
-    pictures = Pictures(Workers())
-    files = await asyncio.gather(*(pictures.podium((Placed(4), Placed(2))) for _ in range(50)))
+    pictures = Pictures(Workers(), Avatars(None, float))
+    files = await asyncio.gather(*(pictures.podium(1, (4, 2), {}) for _ in range(50)))
     assert set(files) == {draw_podium([Placed(4), Placed(2)])}
     assert len(threads) == 1 and threads[0] is not threading.current_thread()

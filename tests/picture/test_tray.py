@@ -92,5 +92,5 @@ def test_the_replay_of_a_pool_race_draws():
     while (game := game_after(lobby, turns, throws)).phase is Phase.PLAYING:
         turn, throws = play_turn(game, 0, roller)
         turns.append(turn)
-    film = render_race(lobby, [encode(Play(tuple(turns), (), Review()))] * 2)
+    film = render_race(lobby, [encode(Play(tuple(turns), (), Review()))] * 2, {})
     assert Image.open(BytesIO(film)).n_frames > 20

@@ -14,7 +14,7 @@ from tests.wire.gateway import Gateway
 from tests.wire.limits import RateLimits
 from tests.wire.rest import Interaction, Rejected, Rest, parse_body
 
-API = "/api/v10"
+API, CDN = "/api/v10", "/cdn"
 # Seconds. Both are longer than the six for which the bot waits on a request.
 _LATE, _HANG = 7, 30
 
@@ -42,7 +42,7 @@ class Loopback:
     `fault(method, path, body)` may return a `Fault` for any request. `latency(path)` gives the
     seconds that a request takes there and back. Setting `let_go` ends every hang. `validate` is the
     fraction of requests that are checked against Discord's API description. `limits.refuse` starts
-    a long rate limit or a ban.
+    a long rate limit or a ban. `avatars` has a file or a `Fault` for each avatar's hash.
     """
 
     def __init__(self, validate=True):
@@ -58,11 +58,13 @@ class Loopback:
         self.validate = validate
         self.guild_of = {}
         self.limits = RateLimits()
+        self.avatars, self.avatars_asked = {}, []
 
     @asynccontextmanager
     async def serving(self):
         app = web.Application(client_max_size=25 * 2**20)
         app.router.add_route("*", API + "/{path:.*}", self._request)
+        app.router.add_get(CDN + "/{owner:.*}/{hash}.png", self._avatar)
         app.router.add_get("/", self.gateway.serve)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
@@ -73,6 +75,7 @@ class Loopback:
             "DISCORD_TOKEN": payloads.TOKEN,
             "DISCORD_API_BASE": f"http://{place}{API}",
             "DISCORD_GATEWAY_URL": self.gateway.url,
+            "DISCORD_CDN_BASE": f"http://{place}{CDN}",
         }
         try:
             yield self
@@ -157,6 +160,19 @@ class Loopback:
         if fault in _NO_ANSWER and request.transport:
             request.transport.abort()
         return response
+
+    async def _avatar(self, request):
+        self.avatars_asked.append(request.path_qs.removeprefix(CDN))
+        if "Authorization" in request.headers:
+            self.violations.append("the token was sent to the CDN")
+        found = self.avatars.get(request.match_info["hash"])
+        if isinstance(found, bytes):
+            return web.Response(body=found, content_type="image/png")
+        if found is Fault.HUNG_BEFORE:
+            await self._hang(_HANG)
+        if found and request.transport:
+            request.transport.abort()
+        return web.Response(status=404)
 
     async def _hang(self, seconds):
         with suppress(TimeoutError):

@@ -20,6 +20,7 @@ SNAKES = str(Path(sysconfig.get_path("scripts"), "snakes"))
 NOWHERE = {
     "DISCORD_API_BASE": "http://127.0.0.1:9/api/v10",
     "DISCORD_GATEWAY_URL": "ws://127.0.0.1:9/",
+    "DISCORD_CDN_BASE": "http://127.0.0.1:9",
 }
 
 

@@ -12,14 +12,14 @@ from bot.chat import markup
 from bot.chat.cards.card import GOLD, Card, Upload, embed
 from bot.chat.cards.race import MEDALS, play_today, result_card
 from bot.host.league.crowning import FinalTable
-from bot.picture import TOKEN_SYMBOLS, Placed
+from bot.picture import TOKEN_SYMBOLS
 from bot.text import tallies
 from bot.text.language import N_, _, current_language, ngettext
 from storage.model.calendar import date_of
 from storage.model.owed import Item, Topic
 from storage.model.race import Field, Race
 
-# A token goes with its place and not with a member, so all servers share three pictures.
+# A token goes with its place and not with a member, who has no seat here.
 _TOKENS = tuple(map(TOKEN_SYMBOLS.index, "🟣⭐💚"))
 _CROWNED = {
     Topic.WEEK: N_("{player} is the champion of the week!"),
@@ -41,8 +41,17 @@ def day_card(race: Race, field: Field, streak: int, to_mention: int | None) -> C
     return replace(result_card(race, field), content="\n".join(lines), pings=pings)
 
 
-def podium_places(table: FinalTable) -> tuple[Placed, ...]:
-    return tuple(map(Placed, _TOKENS[: len(table.podium)]))
+def with_winner(card: Card, podium: bytes) -> Card:
+    """A race's result, with the winner's picture."""
+    assert card.embed
+    upload = Upload("podium.png", podium, _("A podium, with the winner crowned on its top step."))
+    shown = card.embed.copy().set_image(url=f"attachment://{upload.name}")
+    return replace(card, embed=shown, upload=upload)
+
+
+def podium_places(table: FinalTable) -> dict[int, int]:
+    """Each token's member, the champion first."""
+    return {token: line.user_id for token, line in zip(_TOKENS, table.podium, strict=False)}
 
 
 def period_card(period: Item, table: FinalTable, podium: bytes) -> Card:
@@ -78,7 +87,7 @@ def _tie_note(table: FinalTable) -> str | None:
 def _lines(table: FinalTable) -> list[str]:
     listed = [*table.podium, *table.others]
     people = [(line.user_id, line.name) for line in listed]
-    symbols = [TOKEN_SYMBOLS[placed.token] for placed in podium_places(table)]
+    symbols = [TOKEN_SYMBOLS[token] for token in podium_places(table)]
     lines = []
     for place, (line, symbol) in enumerate(zip_longest(listed, symbols), 1):
         mark = f"{MEDALS[place]} {symbol}" if symbol else f"**#{place}**"

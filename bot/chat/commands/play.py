@@ -106,7 +106,7 @@ async def status(request: Request) -> Answer:
         )
         return Update(Change(match, match), markup.fit(ahead, markup.CONTENT_LIMIT) or None)
     request.live.check(match)
-    picture = await request.services.pictures.board(match.place.guild_id, match.game, trail(match))
+    picture = await request.services.pictures.of_match(match, trail(match))
     match = request.services.time.as_shown(match)
     with request.privately():
         return replace(board_card(Change(match, match), picture), buttons=(), private=True)

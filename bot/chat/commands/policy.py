@@ -23,6 +23,10 @@ def policy(operator: Operator, application: discord.AppInfo) -> list[str]:
             "boards."
         ),
         _("That includes your points, your daily streak, and each week, month or season you won."),
+        _(
+            "**Your avatar** is drawn on your token. I hold it in memory for up to a day, and "
+            "never store it. `/forgetme` drops it at once."
+        ),
         _("A server's managers can download its leaderboard, with names and user ids."),
         _("A moderator's action and its reason are kept until they are posted, a week at most."),
         _(

@@ -84,7 +84,9 @@ async def own_review(request: Request, race_id: str) -> Answer:
     if not progress.placing:  # As when a backup has put the run back under way.
         return await run_answer(request, progress)
     game = game_after(progress.lobby, progress.run.turns)
-    picture = await request.services.pictures.board(progress.race.place.guild_id, game)
+    picture = await request.services.pictures.of_run(
+        progress.race.place.guild_id, game, request.member.id
+    )
     with request.privately():
         return review_card(progress, game, picture)
 
@@ -130,6 +132,6 @@ async def run_answer(request: Request, progress: Progress) -> Card:
     move, services = last_move(lobby, run.turns), request.services
     # The move's trail is left out: it would double the cost of a picture that a crowd asks for on
     # every click.
-    picture = await services.pictures.board(race.place.guild_id, game)
+    picture = await services.pictures.of_run(race.place.guild_id, game, request.member.id)
     with request.privately():
         return run_card(progress, game, move, picture, services.races.countdown(race))

@@ -25,7 +25,7 @@ __all__ = ["CannotConnect", "check_token", "point_at", "stay_connected"]
 _LOGIN_DEADLINE = 30
 
 
-def point_at(api_base: str | None, gateway_url: str | None) -> None:
+def point_at(api_base: str | None, gateway_url: str | None, cdn_base: str | None = None) -> None:
     """Use other addresses than Discord's.
 
     discord.py has no settings for these, so its internals are changed, and its version is pinned.
@@ -34,6 +34,8 @@ def point_at(api_base: str | None, gateway_url: str | None) -> None:
         Route.BASE = api_base.rstrip("/")
     if gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url)
+    if cdn_base:
+        discord.Asset.BASE = cdn_base.rstrip("/")
 
 
 async def stay_connected(client: Client, token: str, own_gateway: bool) -> None:

@@ -214,9 +214,7 @@ class Loop:
         self._writes = number = self._writes + 1
         match, message_id = self._services.time.as_shown(change.match), None
         try:
-            picture = await self._services.pictures.board(
-                match.place.guild_id, match.game, trail(match)
-            )
+            picture = await self._services.pictures.of_match(match, trail(match))
             card = board_card(replace(change, match=match), picture)
             message_id = await write(replace(card, content=above, pings=pings) if above else card)
         finally:

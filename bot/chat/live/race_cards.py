@@ -16,7 +16,6 @@ from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain,
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from engine.rules import MAX_PLAYERS
-from engine.run import side_by_side
 from storage.model.race import Race
 
 log = logging.getLogger(__name__)
@@ -149,15 +148,14 @@ class RaceCards:
         runs = await services.runs.field(race, MAX_PLAYERS)
         card = race_card(race, lobby, runs, services.races.countdown(race))
         assert card.embed
-        if (said := card.embed.to_dict()) == state.shown:
+        running = await services.runs.spread(race) if race.live else {}
+        if (said := (card.embed.to_dict(), running)) == state.shown:
             return
         state.shown = None
         if race.live:
-            game = side_by_side(lobby, [placing.square for placing in runs.leaders])
-            picture = await services.pictures.board(race.place.guild_id, game)
-            card = replace(
-                card, upload=Upload("board.png", picture, _("The board and the leaders."))
-            )
+            picture = await services.pictures.field(race.place.guild_id, lobby, runs, running)
+            alt = _("The board, with the leaders and the number of runners on each square.")
+            card = replace(card, upload=Upload("board.png", picture, alt))
             assert card.embed
             card.embed.set_image(url="attachment://board.png")
         message_id = (send and await send(card)) or await self._edit_or_post(race, card)

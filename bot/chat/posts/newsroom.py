@@ -3,14 +3,18 @@
 from functools import partial
 
 from bot.chat.cards import news
+from bot.chat.cards.card import Card
 from bot.chat.cards.race import result_card
 from bot.chat.cards.share import shared_card
 from bot.chat.posts.members import Members
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.pace import REQUESTS_A_SECOND
+from bot.host.games.pictures import leaders_of
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
+from engine.rules import MAX_PLAYERS
 from storage.model.owed import Contents, Item, Topic
+from storage.model.race import Field, Race
 from storage.model.settings import ServerSettings
 
 # A quarter of the bot's requests, so that midnight leaves the rest for games. It covers the posts,
@@ -32,7 +36,8 @@ class Newsroom:
         race = await self._services.races.get(item.subject)
         if not race or not (channel_id := race.place.channel_id or settings.news_channel):
             return None
-        return Post(channel_id, result_card(race, await self._services.runs.field(race)))
+        field = await self._services.runs.field(race)
+        return Post(channel_id, await self._with_winner(result_card(race, field), race, field))
 
     async def _day(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         services = self._services
@@ -42,8 +47,17 @@ class Newsroom:
         if winner and not await self._members.has(item.guild_id, winner):
             winner = None
         streak = await services.server_streak.up_to(race)
-        card = news.day_card(race, await services.runs.field(race), streak, winner)
-        return Post(settings.news_channel, card)
+        field = await services.runs.field(race)
+        card = news.day_card(race, field, streak, winner)
+        return Post(settings.news_channel, await self._with_winner(card, race, field))
+
+    async def _with_winner(self, card: Card, race: Race, field: Field) -> Card:
+        if not race.winner or race.voided or not field.leaders:
+            return card
+        tokens = range(min(len(field.leaders), MAX_PLAYERS))
+        pictures = self._services.pictures
+        podium = await pictures.podium(race.place.guild_id, tokens, leaders_of(field))
+        return news.with_winner(card, podium)
 
     async def _period(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         crowning = self._services.crowning
@@ -53,7 +67,8 @@ class Newsroom:
             return None
         if not (table := await crowning.final_table(item, self._members.has)):
             return None
-        podium = await self._services.pictures.podium(news.podium_places(table))
+        places = news.podium_places(table)
+        podium = await self._services.pictures.podium(item.guild_id, list(places), places)
         return Post(settings.news_channel, news.period_card(item, table, podium))
 
     async def _share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:

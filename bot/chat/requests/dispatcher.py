@@ -18,6 +18,7 @@ from bot.chat.live.loop import Origin, Update
 from bot.chat.requests.lost import Lost, lost_card, what_is_lost
 from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request, Written
+from bot.chat.sending.cdn import avatar_address
 from bot.host.denial import Denied, Why
 from bot.host.games.change import Change
 from bot.host.reader import Reader
@@ -99,6 +100,8 @@ class Dispatcher:
         if interaction.guild_id is None or not isinstance(interaction.user, discord.Member):
             raise Denied(Why.SERVERS_ONLY)
         services = self._services
+        member = interaction.user
+        services.avatars.note(interaction.guild_id, member.id, avatar_address(member))
         settings = await services.settings.get(interaction.guild_id, interaction.application_id)
         request = Request(interaction, interaction.user, settings, services, self._live)
         if request.bot_is_absent:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from bot.host.actor import Actor
 from bot.host.archive import game_record, replay
 from bot.host.denial import Denied, Why
+from bot.host.games.avatars import Avatars
+from bot.host.games.pictures import PATIENCE, leaders_of
 from bot.host.races.races import Races
 from bot.host.runtime.workers import Workers
 from engine.rules import MAX_PLAYERS
@@ -20,11 +22,12 @@ Sees = Callable[[Match | Summary | Race], bool]
 
 
 class History:
-    def __init__(self, store: Store, races: Races, workers: Workers) -> None:
+    def __init__(self, store: Store, races: Races, workers: Workers, avatars: Avatars) -> None:
         self._store = store
         self._games = store.games
         self._races = races
         self._workers = workers
+        self._avatars = avatars
 
     async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
         """More than are listed, as the member may not be able to see them all."""
@@ -69,15 +72,19 @@ class History:
         return match, match.seats[seat].review or Review()
 
     async def replay(self, played: Match | Race) -> bytes:
+        guild_id = played.place.guild_id
         if isinstance(played, Race):
             lobby = (await self._races.course(played)).lobby
             if not (plays := await self._store.runs.plays(played.id, MAX_PLAYERS)):
                 raise Denied(Why.NO_SUCH_GAME)
-            async with self._workers.turn(played.place.guild_id) as call:
-                return await call(replay.render_race, lobby, [play for _, play in plays])
-        async with self._workers.turn(played.place.guild_id) as call:
+            leaders = leaders_of(await self._store.runs.field(played, MAX_PLAYERS))
+            faces = await self._avatars.within(PATIENCE, guild_id, leaders)
+            async with self._workers.turn(guild_id) as call:
+                return await call(replay.render_race, lobby, [play for _, play in plays], faces)
+        faces = await self._avatars.within(PATIENCE, guild_id, played.seats.played)
+        async with self._workers.turn(guild_id) as call:
             moves = await self._games.events(played.id)
-            return await call(replay.render, played.game, moves)
+            return await call(replay.render, played.game, moves, faces)
 
     async def verify(
         self, played: Match | Race

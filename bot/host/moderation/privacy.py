@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
+from bot.host.games.avatars import Avatars
 from bot.host.games.live_games import Games
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
@@ -32,6 +33,7 @@ class Privacy:
         races: Races,
         runs: Runs,
         settings: SettingsCache,
+        avatars: Avatars,
     ) -> None:
         self.operator = Operator()
         self._races = races
@@ -39,6 +41,7 @@ class Privacy:
         self._games = games
         self._erasure = erasure
         self._settings = settings
+        self._avatars = avatars
 
     async def require_may_forget(self, actor: Actor) -> list[TakenSeat]:
         """Returns their seats on servers that removed the bot, which they cannot `/leave`."""
@@ -59,10 +62,12 @@ class Privacy:
         except StillSeated:
             await self.require_may_forget(actor)
             raise Denied(Why.BUSY) from None
+        self._avatars.forget_user(actor.user_id)
         self._drop_copies()
 
     def server_purged(self, guild_id: int) -> None:
         self._settings.forget(guild_id)
+        self._avatars.forget_server(guild_id)
         self._drop_copies()
 
     def _drop_copies(self) -> None:

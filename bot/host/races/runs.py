@@ -114,6 +114,9 @@ class Runs:
     async def field(self, race: Race, most: int = LISTED) -> Field:
         return await self._store.runs.field(race, most)
 
+    async def spread(self, race: Race) -> dict[int, int]:
+        return await self._store.runs.spread(race.id)
+
     async def unseat(self, actor: Actor, race: Race | None, user_id: int) -> Race:
         actor.require_moderator()
         if not race or not await self._take_out(actor, race, user_id):

@@ -13,6 +13,7 @@ import pytest
 
 from bot.host.denial import Denied
 from bot.host.games import actions, odds_cache
+from bot.host.games.avatars import Avatars
 from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
 from bot.host.runtime.worker_processes import NICENESS, WorkerProcesses
@@ -68,7 +69,7 @@ async def test_a_games_picture_and_odds_are_never_refused_and_wait_for_no_replay
     for guild_id in (1, 2):
         await fill(workers, guild_id)
     drawn, odds = await asyncio.gather(
-        Pictures(workers).board(1, game), OddsCache(workers).get(1, game)
+        Pictures(workers, Avatars(None, float)).board(1, game), OddsCache(workers).get(1, game)
     )
     assert drawn.startswith(b"\x89PNG") and odds.nbytes
     assert time.monotonic() == began
