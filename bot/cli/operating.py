@@ -62,6 +62,7 @@ def demo(
     try:
         from simcord import SetupError
 
+        from bot.chat.demo.avatars import fetch_avatar
         from bot.chat.demo.server import NOT_DISCORD, serve
     except ImportError:
         fail('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
@@ -72,7 +73,7 @@ def demo(
     async def show(folder: str) -> None:
         with app.stop_signal() as stop:
             async with app.opened(Address.of_file(Path(folder, "demo.db"))) as store:
-                bot = app.build(store, Placement(shard_count=1))
+                bot = app.build(store, Placement(shard_count=1), fetch_avatar=fetch_avatar)
                 await serve(bot.client, port, stop, announce)
 
     set_up_logging("WARNING")

@@ -1,7 +1,7 @@
 """A position in, image bytes out. The picture has no words, so it needs no translation."""
 
 from bot.picture.animation import replay
-from bot.picture.backgrounds import keep, paint
+from bot.picture.backgrounds import Background, already_painted, keep, paint
 from bot.picture.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
 from bot.picture.field import Spread, draw_field
 from bot.picture.podium import Placed, draw_podium
@@ -10,11 +10,13 @@ from bot.picture.still import draw, is_prepared
 __all__ = [
     "NO_FACES",
     "TOKEN_SYMBOLS",
+    "Background",
     "Face",
     "Faces",
     "Placed",
     "Spread",
     "UnusableAvatar",
+    "already_painted",
     "draw",
     "draw_field",
     "draw_podium",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.backgrounds import BACKGROUNDS, Background, keep, pixels_of
 from bot.picture.faces import NO_FACES, Faces
 from bot.picture.gif import encode_gif
 from bot.picture.palette import Pixels
@@ -23,8 +23,15 @@ _FIRST_HOLD, _LAST_HOLD = 600, 3_000
 _REST = 0.15
 
 
-def replay(game: Game, events: Sequence[Event], faces: Faces = NO_FACES) -> bytes:
-    """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow."""
+def replay(
+    game: Game, events: Sequence[Event], faces: Faces = NO_FACES, painted: Background | None = None
+) -> bytes:
+    """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow.
+
+    With the board `painted` already, a worker is spared the step that takes the most memory.
+    """
+    if painted:
+        keep(game, painted)
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can make the file too big. Halve the frame rate until it fits.

@@ -81,6 +81,10 @@ def _key(game: Game) -> _Key:
     return game.board.layout, game.power_ups
 
 
+def already_painted(game: Game) -> Background | None:
+    return BACKGROUNDS.find(game)
+
+
 def keep(game: Game, background: Background) -> None:
     """Cache a background that a worker process painted. The first call is slow."""
     # The background arrives with a copy of its grid. Use the one that all boards of this size use.

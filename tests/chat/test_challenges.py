@@ -131,7 +131,7 @@ async def test_a_channel_with_a_game_gets_a_thread(world):
     notice = (await challenge(world, world.mod, by=world.third)).response
     (thread,) = world.channel.threads
     assert f"<#{thread.id}>" in text(notice)
-    assert pinged(world, since) == [world.mod.id, world.third.id]
+    assert sorted(pinged(world, since)) == sorted([world.mod.id, world.third.id])
     await world.click(world.mod, "Accept", world.posts(thread)[-1])
     assert (await world.match(thread)).started
 

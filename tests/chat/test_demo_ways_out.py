@@ -38,7 +38,7 @@ async def a_refused_game_opens_in_another_channel(window):
     await window.go_to(SPARE)
     await window.box.press_sequentially("/newgame timer:10 board: kids")
     await window.page.locator("#send-message").click()
-    await expect(window.board).to_contain_text("10 seconds")
+    await expect(window.last).to_contain_text("10 seconds")
     await expect(window.box).to_be_empty()
     await window.settled()
 
@@ -70,7 +70,7 @@ async def a_message_link_leads_to_its_message(window):
     await window.enter("/snakesmod games")
     await expect(window.button("Start")).not_to_be_in_viewport()
     await window.last.get_by_role("link", name="Game 1").click()
-    await expect(window.board.locator(".embed-title")).to_be_in_viewport()
+    await expect(window.channel.locator(".embed-title", has_text="Game 1")).to_be_in_viewport()
     await window.settled()
     assert len(window.page.context.pages) == 1
 

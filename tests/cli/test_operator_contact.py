@@ -40,7 +40,10 @@ async def test_the_privacy_page(tmp_path, monkeypatch, application, settings, sh
             guide = await (await channel.command(channel.host, "help")).answer()
             await discord.click(guide, channel.host, "help", picked="privacy")
             await until(lambda: "What is stored" in words(guide))
-    page = words(guide)
+            page = words(guide)
+            await discord.click(guide, channel.host, "help", picked="erasing")
+            await until(lambda: "Backups:" in words(guide))
+    page += words(guide)
     assert all(each in page for each in shown) and not any(each in page for each in hidden), page
     assert discord.violations == []
 

@@ -7,7 +7,7 @@ from discord import ButtonStyle, app_commands
 from bot.chat.cards import share
 from bot.chat.cards.card import Button, Card, Menu, embed
 from bot.chat.cards.race import play_today
-from bot.chat.commands.policy import policy
+from bot.chat.commands.policy import erasing, policy
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.servers.modes import Mode
@@ -124,7 +124,11 @@ def _privacy(request: Request) -> list[str]:
     return policy(request.services.privacy.operator, application)
 
 
-# Buttons that are already posted carry these keys, so they must not change.
+def _erasing(request: Request) -> list[str]:
+    return erasing(request.services.privacy.operator)
+
+
+# Buttons and menus that are already posted carry these keys, so they must not change.
 _PAGES: dict[str, tuple[str, Callable[[Request], list[str]]]] = {
     "playing": (N_("How to play"), _playing),
     "commands": (N_("Commands"), _commands),
@@ -134,12 +138,13 @@ _PAGES: dict[str, tuple[str, Callable[[Request], list[str]]]] = {
     "symbols": (N_("Symbols"), _symbols),
     "odds": (N_("Odds"), _odds),
     "privacy": (N_("Privacy and contact"), _privacy),
+    "erasing": (N_("Erasing your data"), _erasing),
 }
 
 
 def _page(request: Request, shown: str) -> Card:
     title, lines = _PAGES[shown]
-    heading = f"🐍 {_('Snakes and Ladders')} · {_(title)}"
+    heading = f"🐍 {_('Snakes and Ladders') if shown == 'playing' else _(title)}"
     pages = Menu(("help",), {key: _(label) for key, (label, _lines) in _PAGES.items()}, shown)
     to_do = (
         Button(_("New game"), ("newgame",), ButtonStyle.primary, "🎲"),

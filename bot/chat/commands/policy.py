@@ -28,11 +28,15 @@ def policy(operator: Operator, application: discord.AppInfo) -> list[str]:
             "never store it. `/forgetme` drops it at once."
         ),
         _("A server's managers can download its leaderboard, with names and user ids."),
-        _("A moderator's action and its reason are kept until they are posted, a week at most."),
         _(
             "**Who sees it:** the operator, and the members of the same server. I send it to "
             "nobody but Discord. I cannot read a channel's messages."
         ),
+    ]
+
+
+def erasing(operator: Operator) -> list[str]:
+    return [
         _(
             "**Erasing:** `/forgetme` erases your id, names and results on every server. Your "
             "games stay, with nobody named."
@@ -41,6 +45,7 @@ def policy(operator: Operator, application: discord.AppInfo) -> list[str]:
             "So that erasing is no way to cheat, a ban stays, and so do the champion's role, your "
             "entry in an open race and the week's cap on points, until each ends."
         ),
+        _("A moderator's action and its reason are kept until they are posted, a week at most."),
         _("A server's data is deleted 30 days after I am removed from it."),
         _("**Backups:** erased data stays in a backup until that backup is deleted."),
         *(

@@ -32,6 +32,7 @@ class LivePreview(Preview):
         channel: ChannelHandle,
         viewers: tuple[MemberActor, ...],
         port: int | None,
+        assets: Mapping[str, tuple[str, bytes]],
     ) -> None:
         super().__init__(
             env,
@@ -44,7 +45,7 @@ class LivePreview(Preview):
             locale="en-US",
             timezone="UTC",
             presentation_time=None,
-            assets=None,
+            assets=assets,
             port=port or 0,
         )
         self._guild = viewers[0].guild

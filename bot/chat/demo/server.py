@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 import discord
+from simcord.backend.cdn import CDN_BASE
 
+from bot.chat.demo.avatars import LOOKS, drawn
 from bot.chat.demo.preview import LivePreview
 from bot.chat.demo.real_time import RealTimeEnv
 
@@ -14,7 +16,7 @@ _HINT = (
     "Send `/help` for more."
 )
 _SPARE_HINT = "Room for another game: try `/newgame` or `/race`. The name above changes channel."
-_PLAYERS = ("Player-1", "Player-2", "Player-3")
+_CAST = ("Player-1", "Player-2", "Player-3", "Moderator")
 
 
 async def serve(
@@ -37,8 +39,12 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     channel = guild.create_text_channel("demo-not-discord", topic=NOT_DISCORD)
     powers = discord.Permissions(manage_messages=True, manage_guild=True, manage_roles=True)
     role = guild.create_role("Moderators", permissions=powers)
-    players = [guild.add_member(env.create_user(name)) for name in _PLAYERS]
-    moderator = guild.add_member(env.create_user("Moderator"), roles=[role])
+    cast = {
+        look: env.create_user(name, avatar=look) for name, look in zip(_CAST, LOOKS, strict=True)
+    }
+    *users, in_charge = cast.values()
+    players = [guild.add_member(user) for user in users]
+    moderator = guild.add_member(in_charge, roles=[role])
     await env.settle()
     spare = guild.create_text_channel("another-channel", topic=NOT_DISCORD)
     await moderator.send(spare, _SPARE_HINT)
@@ -47,4 +53,8 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     await players[0].click(lobby, label="Add computer")
     # Last, so that it is on screen with the lobby's buttons however small the window.
     await moderator.send(channel, _HINT)
-    return LivePreview(env, channel, (*players, moderator), port)
+    avatars = {
+        f"{CDN_BASE}/avatars/{user.id}/{look}.png": (f"{look}.png", drawn(look))
+        for look, user in cast.items()
+    }
+    return LivePreview(env, channel, (*players, moderator), port, avatars)

@@ -9,6 +9,7 @@ from bot.host.games.avatars import Avatars
 from bot.host.games.pictures import PATIENCE, leaders_of
 from bot.host.races.races import Races
 from bot.host.runtime.workers import Workers
+from bot.picture import already_painted
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Race
@@ -80,11 +81,14 @@ class History:
             leaders = leaders_of(await self._store.runs.field(played, MAX_PLAYERS))
             faces = await self._avatars.within(PATIENCE, guild_id, leaders)
             async with self._workers.turn(guild_id) as call:
-                return await call(replay.render_race, lobby, [play for _, play in plays], faces)
+                runs = [play for _, play in plays]
+                return await call(replay.render_race, lobby, runs, faces, already_painted(lobby))
         faces = await self._avatars.within(PATIENCE, guild_id, played.seats.played)
         async with self._workers.turn(guild_id) as call:
             moves = await self._games.events(played.id)
-            return await call(replay.render, played.game, moves, faces)
+            return await call(
+                replay.render, played.game, moves, faces, already_painted(played.game)
+            )
 
     async def verify(
         self, played: Match | Race

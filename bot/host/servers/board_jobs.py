@@ -1,16 +1,14 @@
-"""The workers' jobs on boards. Each worker imports this, so it must not import the database."""
+"""The workers' jobs for `/boards`. A worker imports this, so it must not import the database."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot import picture
 from bot.boardfile import read_file, write_board
-from engine import Board, Figures, Game, Rules, analyse, board_warnings, new_game
+from engine import Board, Figures, Rules, analyse, board_warnings, new_game
 from engine.analysis.best_play import BestPlay
-from engine.analysis.figures import game_lengths
 from engine.problems import Problem
 from engine.run import race_rules
-from storage.model.match import Forecast
 
 
 class Preview(NamedTuple):
@@ -40,8 +38,3 @@ def preview(board: Board, rules: Rules) -> Preview:
 def preview_file(source: bytes, name: str) -> Preview:
     board, ignored = read_file(source)
     return preview(replace(board, name=name), Rules())._replace(ignored=ignored)
-
-
-def set_up(board: Board, rules: Rules) -> tuple[Game, Forecast]:
-    game = new_game(board, rules)
-    return game, Forecast(analyse(board, rules).expected_rolls, game_lengths(board, rules))

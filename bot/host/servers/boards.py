@@ -10,7 +10,7 @@ from bot.boardfile import write_board
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.runtime.workers import Workers
-from bot.host.servers import board_jobs
+from bot.host.servers import board_jobs, lobby_job
 from bot.host.servers.board_jobs import Preview as Preview
 from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
@@ -104,7 +104,7 @@ class Boards:
         if not (ready := self._set_up.get(key)):
             async with self._workers.turn_for_game(guild_id, board) as call:
                 # An earlier job may have done it while this one waited.
-                ready = self._set_up.get(key) or await call(board_jobs.set_up, board, rules)
+                ready = self._set_up.get(key) or await call(lobby_job.set_up, board, rules)
                 self._set_up[key] = ready
         return ready
 
