@@ -127,6 +127,7 @@ async def test_a_channel_with_a_game_gets_a_thread(world):
     await world.game()
     world.deny(world.admin.id, create_public_threads=True)
     assert "already a game" in private(await challenge(world, world.mod, by=world.admin))
+    await world.wait(20)  # Past the ping for that game's first turn.
     since = len(world.env.http_requests)
     notice = (await challenge(world, world.mod, by=world.third)).response
     (thread,) = world.channel.threads

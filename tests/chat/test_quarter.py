@@ -171,8 +171,11 @@ async def test_a_quarter_runs_itself(world):
     await quarter.play(panel, role)
     table = await world.click(manager, "Leaderboard", panel)
     past = private(await manager.click(table.response, label="Past champions"))
-    newest = (await manager.slash(world.channel, "history")).response
-    history = text(newest) + "\n" + text((await manager.click(newest, label="Next")).response)
+    page = (await manager.slash(world.channel, "history")).response
+    history = text(page)
+    while not re.search(r"Page (\d+) of \1\n", history):
+        page = (await manager.click(page, label="Next")).response
+        history += "\n" + text(page)
     if path := os.environ.get("TRANSCRIPT"):
         said = [
             f"[{post.created_at.astimezone(ZONE):%a %F %T}] {labels(post)}\n{text(post)}"

@@ -71,5 +71,5 @@ async def test_the_upgrade_counts_the_picks_of_stored_runs_and_passes_a_damaged_
 def test_weak_picks_in_games_do_not_hide_perfect_runs():
     racing = RaceRecord(picks=50, best_picks=50)
     stats = Stats(Standing(1), 0, 0, {}, 0, 0, picks=100, best_picks=60, racing=racing)
-    (field,) = stats_card(stats, "Sam", None).embed.fields
+    (field,) = stats_card(stats, 1, "Sam", None).embed.fields
     assert field.value == "60% (60/100)\nIn races: 100% (50/50)"

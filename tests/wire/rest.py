@@ -122,7 +122,8 @@ class Rest:
         commands = self._commands(body, guild_id)
         self.syncs += 1
         ids = {"id": "1", "application_id": str(payloads.APPLICATION)}
-        commands[:] = [command | ids for command in body or []]
+        # A context menu's entry is sent with no description, and comes back with an empty one.
+        commands[:] = [{"description": ""} | command | ids for command in body or []]
         return commands
 
     def _callback(self, body, interaction_id):

@@ -74,10 +74,10 @@ class Table(Channel):
         if "Resume" in offers:
             return await self.click("Resume", new_user(), moderator=True)
         if "Start" in offers:
-            # Either may have been banned or unseated, and is then still named above the seats.
-            seated = re.findall(r"user(\d+)", board["embeds"][0]["fields"][0]["value"])
+            # Either may have been banned or unseated, and is then still named below the seats.
+            seated = re.findall(r"user(\d+)", board["embeds"][0]["description"].splitlines()[0])
             if len(seated) > 1:
-                host = int(re.search(r"user(\d+) is hosting", words(board))[1])
+                host = int(re.search(r"user(\d+) 👑", words(board))[1])
                 return await self.click("Start", host)
             if self._last and "cannot rejoin" in "".join(self._last.private):
                 self.new_members()
