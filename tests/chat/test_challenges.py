@@ -3,6 +3,7 @@
 import discord
 
 from bot.host.games.challenges import MOST_UNACCEPTED
+from bot.host.games.time_limits import PING_AFTER
 from bot.host.runtime.bot_time import HOUR, MINUTE
 from engine.rollers import seed_hash
 from tests.chat.world import labels, private, text
@@ -86,6 +87,13 @@ async def test_showing_it_again_pings_nobody(world):
     assert pinged(world) == [world.guest.id]
 
 
+async def test_a_late_change_of_mode_keeps_the_message_that_pinged(world):
+    card = (await challenge(world)).response
+    await world.wait(2 * MINUTE)
+    await world.host.select(card, ["party"])
+    assert [post.id for post in world.posts()] == [card.id] and "Party" in text(world.live)
+
+
 async def test_one_member_is_asked_once_an_hour_unless_they_accept(world):
     await challenge(world)
     await world.click(world.guest, "Decline")
@@ -125,6 +133,7 @@ async def test_a_rival_must_be_another_member_who_can_play_here(world):
 
 async def test_a_channel_with_a_game_gets_a_thread(world):
     await world.game()
+    await world.wait(PING_AFTER)  # So that the game's own ping is not counted below.
     world.deny(world.admin.id, create_public_threads=True)
     assert "already a game" in private(await challenge(world, world.mod, by=world.admin))
     since = len(world.env.http_requests)

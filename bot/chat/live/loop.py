@@ -174,7 +174,9 @@ class Loop:
         if clicked < (self.state.messages.live_id or 0) or self.state.keeps(self.match, clicked):
             return False
         near = self._age(clicked) <= BURIED_AFTER or self._channels.crowded
-        return in_place or (near and not self.state.needs_new_message)
+        # Moving a challenge down the channel would delete the rival's only ping.
+        stays_put = near or self.match.challenged is not None
+        return in_place or (stays_put and not self.state.needs_new_message)
 
     def _age(self, message_id: int) -> float:
         return self._services.time.calendar() - discord.utils.snowflake_time(message_id).timestamp()
