@@ -31,8 +31,10 @@ _MENU_HOLDS = 25
 def lobby_card(change: Change, picture: Upload, own_boards: Sequence[str]) -> Card:
     match, game = change.match, change.match.game
     full = len(game.players) >= game.rules.max_players
+    # A no-break space keeps each token on the same line as its name.
     players = [
-        names.with_level(match, seat) + (" 👑" if seat == match.seats.host else "")
+        names.with_level(match, seat).replace(" ", "\u00a0", 1)
+        + (" 👑" if seat == match.seats.host else "")
         for seat in match.seated
     ]
     seats = _("Players ({seated}/{most})", seated=len(players), most=game.rules.max_players)
@@ -54,7 +56,9 @@ def challenge_card(change: Change, picture: Upload) -> Card:
     """It pings nobody by itself, so that drawing it again cannot be used to pester."""
     match = change.match
     minutes = time_limits.CHALLENGE_LIFE // MINUTE
-    lines = [*_terms(match), "⌛ " + _("It is open for {minutes} minutes.", minutes=minutes)]
+    # The card stays after Accept, so this is worded to stay true.
+    lapse = _("Unless accepted, it lapses in {minutes} minutes.", minutes=minutes)
+    lines = [*_terms(match), f"⌛ {lapse}"]
     return Card(
         challenge_words(match),
         embed(f"⚔️ {names.game_title(match)}", lines, footer=_hash(match), thumbnail=picture),
@@ -103,7 +107,7 @@ def final_lobby_card(change: Change, picture: Upload) -> Card:
         embed(
             f"👑 {names.game_title(match)}",
             lines,
-            [(_("Finalists"), players)],
+            [(_("Finalists, by their place in the race"), players)],
             colour=GOLD,
             footer=_hash(match),
             thumbnail=picture,
