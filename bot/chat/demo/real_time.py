@@ -26,5 +26,7 @@ class RealTimeEnv(simcord.Env):
 
     def _schedule_timer(self, record: Any, *call: Any, **named: Any) -> None:
         """Leaves timers to `catch_up`. SimCord would make a click wait for any that is near."""
-        if record.when - self._virtual_time < _MOMENT:
+        if (wait := record.when - self._virtual_time) < _MOMENT:
+            # Left to wait while its clock is being moved, SimCord polls and takes a whole core.
+            self.backend.advance_clock(max(0, wait))
             simcord.Env._schedule_timer(self, record, *call, **named)
