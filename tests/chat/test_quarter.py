@@ -67,7 +67,8 @@ def at(day, clock="00:00"):
 
 
 def is_soon_after(post, moment, minutes):
-    return 0 <= post.created_at.timestamp() - moment.timestamp() <= minutes * 60
+    # A message's id rounds its time down to the millisecond.
+    return -0.002 < post.created_at.timestamp() - moment.timestamp() <= minutes * 60
 
 
 def keep(path, *said):
