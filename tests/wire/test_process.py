@@ -108,8 +108,10 @@ async def test_an_older_edit_that_seemed_to_fail_is_drawn_over(bot, discord, cha
         return None
 
     discord.fault = fail_the_older
-    for user in (11111, 22222):
-        await channel.click("Join", user, lobby)
+    await channel.click("Join", 11111, lobby)
+    # Two joins that are saved together make no older edit.
+    await until(lambda: Fault.RATE_LIMITED not in faults)
+    await channel.click("Join", 22222, lobby)
     await until(lambda: "Could not answer" in bot.log)
     assert not faults
     await until(lambda: "user22222" in words(channel.board))
