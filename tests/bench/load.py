@@ -49,17 +49,26 @@ def show(channel, words, label, custom_id, age=0):
     return int(message["id"])
 
 
+def positions():
+    """Every position of game after game, each with the events that led to it."""
+    for seed in itertools.count():
+        history = ()
+        for game, events in outcomes(new_game(), 2, str(seed)):
+            history += events
+            if game.phase is Phase.PLAYING:
+                yield game, history
+
+
 async def store_games(store, everyone):
     """Stores games at every stage of play, so that they end at the usual rate from the start."""
-    played = (step.game for n in itertools.count() for step in outcomes(new_game(), 2, str(n)))
-    positions = list(itertools.islice((g for g in played if g.phase is Phase.PLAYING), 2000))
+    stages = random.Random(1).sample(list(itertools.islice(positions(), 2000)), 2000)
     matches, guild_of = [], everyone[0].discord.guild_of
-    for channel, game in zip(everyone, random.Random(1).sample(positions, 2000), strict=False):
+    for channel, (game, history) in zip(everyone, stages, strict=False):
         users = {0: channel.host, 1: channel.guest}
         seats = Seats((Seat(played=True),) * 2, users, 0, {n: f"user{users[n]}" for n in users})
         match = new_match(guild_id=guild_of[channel.id], channel_id=channel.id, ranked=True)
         match = replace(match, game=game, seats=seats, start_id=match.id, edition=1)
-        matches.append(await store.games.open(match, (), 3))
+        matches.append(await store.games.open(match, history, 3))
     return matches
 
 
@@ -152,7 +161,7 @@ async def replays(discord, finished, members):
         asked.append(await discord.command(finished[member % len(finished)], member, "replay"))
         await asyncio.sleep(REPLAY_EVERY)
     for each in asked:
-        assert (await each.answer(60))["attachments"]
+        assert (await each.answer(60))["attachments"], each.said
 
 
 async def beside_nuisances(crowd, bots, database):
