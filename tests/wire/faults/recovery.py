@@ -11,7 +11,7 @@ from itertools import cycle
 from engine import Phase
 from storage.model.owed import Topic
 from storage.model.scope import Shard
-from tests.wire.players import buttons, game_of, new_user, squares, words
+from tests.wire.players import buttons, new_user, squares, words
 
 _EVERYWHERE = Shard(0, 1)
 
@@ -20,7 +20,7 @@ async def recover(store, tables, tracks):
     await asyncio.gather(*(_close_race(store, track) for track in tracks))
     await _none_left(partial(_unsettled, store), "still owed")
     await asyncio.gather(*(_play_out(store, each) for each in (*tables, *tracks)))
-    await asyncio.gather(*(_press_old_cards(store, track) for track in tracks))
+    await asyncio.gather(*(_press_old_cards(track) for track in tracks))
 
 
 async def _unsettled(store):
@@ -35,15 +35,11 @@ async def _close_race(store, track):
         await track.moderator_command("resume", race=True)
 
 
-async def _press_old_cards(store, track):
-    """A kill can leave Play on a closed race's card.
-
-    One press must remove it, provided that the card's id was stored.
-    """
-    noted = [str((await store.races.by_id(game_of(card))).card_id) for card in track.cards]
+async def _press_old_cards(track):
+    """A kill can leave Play on a closed race's card. One press must remove it."""
 
     async def unmended(card):
-        return card["id"] in noted and "Play" in buttons(card) and words(card)
+        return "Play" in buttons(card) and words(card)
 
     # One at a time, as a channel's rate limit makes dozens of edits at once wait for minutes.
     for card, runner in zip(track.cards, cycle(track.runners)):
