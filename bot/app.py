@@ -33,6 +33,7 @@ from bot.host.games.chance import Chance
 from bot.host.moderation.privacy import Operator
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.memory import give_back_freed_memory
+from bot.host.runtime.tasks import Tasks
 from bot.host.services import Services
 from bot.operating.backups import back_up_daily, require_not_gone
 from bot.operating.metrics import Metrics
@@ -187,8 +188,9 @@ async def _watched(settings: Settings) -> AsyncIterator[tuple[Store, Watch]]:
         watch = Watch(store.database)
         with explaining(address):
             stack.enter_context(watch.guarding())
-        upkeep = asyncio.create_task(look_after(watch, store.erasure))
-        stack.callback(upkeep.cancel)
+        upkeep = Tasks()
+        upkeep.spawn(look_after(watch, store.erasure))
+        stack.push_async_callback(upkeep.cancel)
         yield store, watch
 
 

@@ -7,7 +7,8 @@ from contextlib import closing, suppress
 
 import pytest
 
-from bot.app import STOP_PATIENCE
+from bot.app import STOP_PATIENCE, _watched
+from bot.operating.settings import Settings
 from tests.wire.network import HANG, Trip
 from tests.wire.outages import FailingNetwork, Greeting, running
 from tests.wire.process import Process, until
@@ -101,3 +102,12 @@ async def test_work_that_outlives_its_cancellation_is_left_behind(tmp_path):
     async with asyncio.timeout(None) as limit, running(tmp_path, FailingNetwork()) as (bot, _):
         bot.services.tasks.spawn(stubborn())
         limit.reschedule(asyncio.get_running_loop().time() + STOP_PATIENCE)
+
+
+async def test_upkeep_lets_go_of_the_database_before_it_is_closed(tmp_path):
+    settings = Settings(_env_file=None, database_url=f"sqlite:///{tmp_path}/snakes.db")
+    before = asyncio.all_tasks()
+    async with _watched(settings):
+        await asyncio.sleep(0)  # The upkeep begins its first query.
+        (upkeep,) = asyncio.all_tasks() - before
+    assert upkeep.cancelled()

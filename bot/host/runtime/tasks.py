@@ -30,11 +30,15 @@ class Tasks:
                 while self._running:
                     await asyncio.wait(self._running)
         except TimeoutError:
-            for task in self._running:
-                task.cancel()
-            if self._running:
-                # A task can outlive its cancellation, as in rolling back on a stalled database.
-                await asyncio.wait(self._running, timeout=_TIME_TO_UNWIND)
+            await self.cancel()
+
+    async def cancel(self) -> None:
+        """Cancel the work, and give it a moment to let go of what it holds."""
+        for task in self._running:
+            task.cancel()
+        if self._running:
+            # A task can outlive its cancellation, as in rolling back on a stalled database.
+            await asyncio.wait(self._running, timeout=_TIME_TO_UNWIND)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
