@@ -106,8 +106,7 @@ async def test_work_that_outlives_its_cancellation_is_left_behind(tmp_path):
 
 async def test_upkeep_lets_go_of_the_database_before_it_is_closed(tmp_path):
     settings = Settings(_env_file=None, database_url=f"sqlite:///{tmp_path}/snakes.db")
-    before = asyncio.all_tasks()
     async with _watched(settings):
         await asyncio.sleep(0)  # The upkeep begins its first query.
-        (upkeep,) = asyncio.all_tasks() - before
+        (upkeep,) = (t for t in asyncio.all_tasks() if t.get_coro().__name__ == "look_after")
     assert upkeep.cancelled()
