@@ -6,6 +6,7 @@ import sys
 from contextlib import closing, suppress
 
 import pytest
+import sqlalchemy as sa
 
 from bot.app import STOP_PATIENCE, _watched
 from bot.operating.settings import Settings
@@ -106,7 +107,10 @@ async def test_work_that_outlives_its_cancellation_is_left_behind(tmp_path):
 
 async def test_upkeep_lets_go_of_the_database_before_it_is_closed(tmp_path):
     settings = Settings(_env_file=None, database_url=f"sqlite:///{tmp_path}/snakes.db")
-    async with _watched(settings):
+    stopped_by_then = []
+    async with _watched(settings) as (store, _watch):
         await asyncio.sleep(0)  # The upkeep begins its first query.
         (upkeep,) = (t for t in asyncio.all_tasks() if t.get_coro().__name__ == "look_after")
-    assert upkeep.cancelled()
+        writer = store.database._writer.sync_engine
+        sa.event.listen(writer, "engine_disposed", lambda _: stopped_by_then.append(upkeep.done()))
+    assert stopped_by_then == [True]
