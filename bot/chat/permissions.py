@@ -64,15 +64,21 @@ def lacking_to_post(
 ) -> list[str]:
     """The permissions that the bot lacks for posting in a channel or thread.
 
-    An archived thread is not cached, so its parent channel is checked instead. A channel that is
-    deleted or hidden is reported as lacking View Channel.
+    An archived thread is not cached, so it needs its `parent_id`. A channel that is deleted or
+    hidden is reported as lacking View Channel.
     """
-    place = guild.get_channel_or_thread(channel_id) or guild.get_channel(parent_id or 0)
-    if place is None or guild.me is None:
+    thread = guild.get_thread(channel_id)
+    parent_id = thread.parent_id if thread else parent_id
+    home = guild.get_channel(parent_id or channel_id)
+    if home is None or guild.me is None:
         return [_NAMES["view_channel"]]
-    in_thread = parent_id or isinstance(place, discord.Thread)
-    needed = (_IN_A_THREAD if in_thread else _TO_POST)[: None if pictures else 2]
-    return lacking(place.permissions_for(guild.me), needed)
+    if parent_id:
+        # A channel's own method takes Embed Links and Attach Files away with Send Messages, which
+        # counts for nothing in a thread.
+        granted, needed = discord.abc.GuildChannel.permissions_for(home, guild.me), _IN_A_THREAD
+    else:
+        granted, needed = home.permissions_for(guild.me), _TO_POST
+    return lacking(granted, needed[: None if pictures else 2])
 
 
 def manages(granted: discord.Permissions) -> bool:

@@ -246,6 +246,22 @@ async def test_a_channel_that_shuts_the_bot_out_is_refused_and_the_zone_is_kept(
     assert world.posts(other) == []
 
 
+async def test_a_thread_takes_posts_though_its_channel_takes_none(world):
+    thread = world.thread()
+    world.deny(world.bot_id, send_messages=True)
+    await world.env.settle()
+    guild, archived = world.env.bot.get_guild(world.guild.id), 1
+
+    def lacking(*place):
+        return permissions.lacking_to_post(guild, *place, pictures=True)
+
+    assert lacking(thread.id, None) == lacking(archived, world.channel.id) == []
+    assert "Send Messages" in lacking(world.channel.id, None)
+    world.deny(world.bot_id, attach_files=True)
+    await world.env.settle()
+    assert lacking(thread.id, None) == lacking(archived, world.channel.id) == ["Attach Files"]
+
+
 async def test_a_server_with_the_commands_but_not_the_bot_gets_the_link(world, manager):
     world.env.backend.emit("GUILD_DELETE", {"id": str(world.guild.id)})
     words = text(await set_up(world, manager, role=True))
