@@ -1,5 +1,6 @@
 """A real PostgreSQL of the tests' own, on loopback, which they may also restart."""
 
+import asyncio
 import itertools
 import os
 import shutil
@@ -7,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 
 from tests.needs import lacking
@@ -22,6 +23,64 @@ def free_port():
 def _listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Proxy:
+    """Passes connections on to a port on loopback, and can leave one stuck: it stays open at both
+    ends, and nothing more gets through, not even that the other end has closed."""
+
+    def __init__(self, port):
+        self._target = port
+        self._ends = []
+        self._marker = None
+        self._away = False
+        self.stuck = asyncio.Event()
+
+    def stick_at(self, marker):
+        """The next connection to send these bytes gets stuck, and they are not passed on."""
+        self._marker = marker
+
+    def drop_all(self):
+        for end in self._ends:
+            end.close()
+
+    @contextmanager
+    def away(self):
+        self._away = True
+        self.drop_all()
+        yield
+        self._away = False
+
+    @asynccontextmanager
+    async def serving(self):
+        async with await asyncio.start_server(self._serve, "127.0.0.1") as server:
+            self.port = server.sockets[0].getsockname()[1]
+            try:
+                yield self
+            finally:
+                self.drop_all()
+
+    async def _serve(self, from_client, to_client):
+        if self._away:
+            to_client.close()
+            return
+        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target)
+        self._ends += [to_client, to_server]
+        stuck = False
+
+        async def carry(reader, writer):
+            nonlocal stuck
+            with suppress(ConnectionError):
+                while data := await reader.read(2**16):
+                    if reader is from_client and self._marker and self._marker in data:
+                        stuck, self._marker = True, None
+                        self.stuck.set()
+                    if not stuck:
+                        writer.write(data)
+            if not stuck:
+                writer.close()
+
+        await asyncio.gather(carry(from_client, to_server), carry(from_server, to_client))
 
 
 class Postgres:

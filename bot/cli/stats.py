@@ -13,6 +13,7 @@ from storage.admin.usage import present, usage
 from storage.db.address import Address, StorageError
 from storage.db.database import Database
 from storage.db.migrate import explaining, is_current
+from storage.db.time_limits import UNHURRIED
 from storage.model.calendar import DAY, date_of, week_of
 
 commands = typer.Typer()
@@ -34,7 +35,7 @@ def stats(
 
 
 async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
-    database, now = Database(address), time.time()
+    database, now = Database(address, UNHURRIED), time.time()
 
     async def periods(newest: int, length: int, number: int) -> list[dict[str, Any]]:
         return [

@@ -11,6 +11,7 @@ from storage.db.address import Address, StorageError
 from storage.db.database import Database
 from storage.db.lock import sole_user
 from storage.db.migrate import explaining, migrate
+from storage.db.time_limits import UNHURRIED
 from storage.schema import metadata
 
 _BATCH = 2000
@@ -22,7 +23,7 @@ async def copy_database(source: Address, target: Address) -> dict[str, int]:
         raise StorageError("Copy from a sqlite:/// address to a postgresql:// one.")
     if not source.path.is_file():
         raise StorageError(f"There is no database at {source}.")
-    old, new = Database(source), Database(target)
+    old, new = Database(source), Database(target, UNHURRIED)
     try:
         with sole_user(source):
             await migrate(old)

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from storage.db import time_limits
 from storage.db.address import Address
 from storage.errors import Busy
 from storage.model.scope import Scope, Shard
@@ -21,9 +22,10 @@ _PEOPLE_LOCK = 0x534E414B
 
 class Database:
     """`on_trouble` is called when a read or write fails or is slow, with how long ago it began.
-    `overdue` counts the slow ones that are still running."""
+    `overdue` counts the slow ones that are still running. `limits` are for PostgreSQL, and
+    are those of play by default."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, limits: time_limits.Limits | None = None) -> None:
         self.address = address
         # Why nothing written now would be kept. While this is set, every write is refused.
         self.unusable: str | None = None
@@ -40,6 +42,7 @@ class Database:
         else:
             self._writers = asyncio.Semaphore(7)
             self._writer = self._reader = _postgres(address, connections=10)
+            time_limits.enforce(self._writer, limits or time_limits.PLAY)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -131,6 +134,8 @@ async def lock_people(connection: AsyncConnection, *, erasing: bool = False) -> 
     Take this before any other lock. SQLite needs no lock, as it has only one writer.
     """
     if connection.dialect.name == "postgresql":
+        if erasing:
+            await time_limits.allow(connection, time_limits.ERASING)
         lock = sa.func.pg_advisory_xact_lock if erasing else sa.func.pg_advisory_xact_lock_shared
         await connection.execute(sa.select(lock(_PEOPLE_LOCK)))
 
@@ -157,7 +162,8 @@ def _sqlite(address: Address, connections: int) -> AsyncEngine:
     def prepare(connection: Any, _record: object) -> None:
         cursor = connection.cursor()
         # secure_delete: an erased player must not linger in free pages.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
+        # fullfsync: on macOS, a plain sync leaves the write in the drive's cache.
+        for pragma in ("fullfsync=ON", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 
@@ -179,7 +185,6 @@ def _postgres(address: Address, connections: int) -> AsyncEngine:
         hide_parameters=True,
         pool_size=connections,
         max_overflow=0,
-        pool_pre_ping=True,
         # No prepared statements. A pooler such as PgBouncer may run each transaction on another
         # of its connections, where the statement would be missing.
         connect_args={"prepare_threshold": None},

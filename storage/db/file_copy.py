@@ -36,6 +36,7 @@ def back_up_whole(source: Path, target: Path) -> None:
 def _copy(source: Path, target: Path) -> None:
     try:
         with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:
+            copy.execute("PRAGMA fullfsync=ON")  # Or macOS leaves it in the drive's cache.
             live.backup(copy)
             copy.execute("PRAGMA journal_mode=DELETE")
             (verdict,) = copy.execute("PRAGMA quick_check").fetchone()

@@ -16,6 +16,7 @@ from alembic.script import ScriptDirectory
 from storage.db.address import Address, StorageError
 from storage.db.database import Database
 from storage.db.file_copy import back_up_whole
+from storage.db.time_limits import UNHURRIED, allow
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +53,7 @@ async def migrate(database: Database, scripts: Path = MIGRATIONS) -> None:
         if await is_current(database, scripts):
             return
         async with database.write() as connection:
+            await allow(connection, UNHURRIED)
             # SQLite's driver does not open a transaction for schema changes, so open one here.
             # On PostgreSQL, take a lock, because other processes may be starting at this moment.
             await connection.exec_driver_sql(

@@ -15,6 +15,8 @@ class OpenFiles:
         self._path = path
         # SQLite deletes the log when its last connection closes. This one keeps it in place.
         self._connection = sqlite3.connect(path)
+        # If it does close last, it moves the log into the database, and must sync as the others do.
+        self._connection.execute("PRAGMA fullfsync=ON")
         self._connection.execute("PRAGMA schema_version").fetchall()
         # It stays open, because closing a file drops all of this process's locks on it.
         self._file = path.open("rb", buffering=0)

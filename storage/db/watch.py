@@ -30,6 +30,8 @@ _UNWRITABLE = {
 }
 # PostgreSQL's codes for a read-only transaction, a full disk and a failing disk.
 _UNWRITABLE_STATES = {"25006", "53100", "58030"}
+# How its codes begin for a broken connection, a lack of room, a shutdown, and each time limit.
+_AWAY_STATES = ("08", "53", "57", "55P03", "25P03")
 # More than a move writes, so that room for the trial means room for a move.
 _TRIAL = "x" * 2**16
 
@@ -91,7 +93,7 @@ class Watch:
 
     def _note_failure(self, error: BaseException | None) -> None:
         address = self._database.address
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The other bits only add detail.
+        code = _sqlite_code(error)
         detail = " ".join(str(error).split())
         if code in _DAMAGED:
             self._damaged = True
@@ -135,6 +137,21 @@ class Watch:
         finally:
             await trial.close()
         return True
+
+
+def is_outage(error: BaseException | None) -> bool:
+    """Whether the database is away, full or too slow, as opposed to a fault in what was asked."""
+    if not isinstance(error, sa.exc.DBAPIError):
+        return isinstance(error, Busy | sa.exc.TimeoutError)
+    if code := _sqlite_code(error.orig):
+        return code in {sqlite3.SQLITE_BUSY, *_UNWRITABLE, *_DAMAGED}
+    if state := getattr(error.orig, "sqlstate", None):
+        return state in _UNWRITABLE_STATES or state.startswith(_AWAY_STATES)
+    return isinstance(error, sa.exc.OperationalError)  # With no code, the server did not answer.
+
+
+def _sqlite_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The other bits only add detail.
 
 
 async def why_read_only(postgres: Database) -> str | None:

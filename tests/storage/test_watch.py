@@ -134,3 +134,8 @@ async def test_a_read_only_postgresql_is_named_and_passes(postgres):
             await watch.look()
             await store.notes.put("test", "kept")
             assert await watch.trouble() is None
+
+
+async def test_a_commit_is_flushed_from_the_drives_cache_on_macos(sqlite_address):
+    async with opened(sqlite_address) as store, store.database.write() as connection:
+        assert (await connection.exec_driver_sql("PRAGMA fullfsync")).scalar() == 1
