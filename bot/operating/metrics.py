@@ -24,6 +24,7 @@ class Metrics:
         self, services: Services, dispatcher: Dispatcher, availability: Availability, watch: Watch
     ) -> None:
         self._watch = watch
+        self._lost_time = services.lost_time
         self._availability = availability
         self._registry = registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=registry)
@@ -78,13 +79,16 @@ class Metrics:
     async def _health(self, _request: web.Request) -> web.Response:
         try:
             async with asyncio.timeout(_HEALTH_PATIENCE):
-                trouble = await self._watch.trouble()
+                # Shielded, because cancelling a query on a stuck connection takes seconds more.
+                trouble = await asyncio.shield(self._watch.trouble())
         except Exception:
             trouble = "the database is not answering"
         if trouble:
             return web.Response(status=503, text=f"{trouble}\n")
         if not self._availability.connected:
             return web.Response(status=503, text="not connected to Discord, or refused by it\n")
+        if why := self._lost_time.why_stopped():
+            return web.Response(status=503, text=f"the clocks are stopped: {why}\n")
         return web.Response(text="ok\n")
 
     async def _metrics(self, _request: web.Request) -> web.Response:

@@ -45,6 +45,12 @@ class LostTime:
         scheduler.losing_since = self._since
         store.database.on_trouble = self._note_database_trouble
 
+    def why_stopped(self) -> str | None:
+        """Why a whole shard's clocks are stopped, if any are. One server's loss does not count."""
+        losses = [loss for scope, loss in self._losses.items() if isinstance(scope, Shard)]
+        causes = sorted({str(cause) for loss in losses for cause in loss.causes})
+        return ("; ".join(causes) or "lost time is being given back") if losses else None
+
     def is_lost(self, scope: Scope) -> bool:
         return scope in self._losses
 
