@@ -1,5 +1,6 @@
 # docker compose up -d                      the bot, with SQLite on a volume
 # docker compose --profile postgres up -d   with PostgreSQL too; docs/scaling.md has the settings
+# Needs Compose 2.20 or later, for `required: false`.
 services:
   bot:
     build: .

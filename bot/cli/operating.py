@@ -114,7 +114,7 @@ def doctor() -> None:
     """Check the settings, database and token; say what to mend."""
     findings = run_async(examine())
     for finding in findings:
-        typer.echo(f"{'ok  ' if finding.sound else 'MEND'} {finding.subject}: {finding.words}")
+        typer.echo(str(finding))
     raise typer.Exit(0 if all(finding.sound for finding in findings) else 1)
 
 

@@ -16,12 +16,22 @@ from storage.db.watch import why_read_only
 from storage.store import Store
 
 _LEAST_FREE = 100 * 2**20
+_LINK_THE_POLICY = (
+    "Discord requires a link to your privacy policy. Fill in Privacy Policy URL on the Developer "
+    "Portal's General Information page. You can publish docs/privacy.md as the policy."
+)
 
 
 class Finding(NamedTuple):
     subject: str
     sound: bool
     words: str
+    # The bot runs without it, so the check does not fail.
+    to_do: bool = False
+
+    def __str__(self) -> str:
+        label = "TODO" if self.to_do else "ok" if self.sound else "MEND"
+        return f"{label:4} {self.subject}: {self.words}"
 
 
 async def examine() -> list[Finding]:
@@ -30,11 +40,11 @@ async def examine() -> list[Finding]:
     except SettingsError as error:
         return [Finding("settings", False, str(error))]
     findings = [Finding("settings", True, "all can be read")]
-    for subject, check in (("database", _database), ("token", _token)):
-        try:
-            findings.append(Finding(subject, True, await check(settings)))
-        except (StorageError, SettingsError, connection.CannotConnect) as error:
-            findings.append(Finding(subject, False, str(error)))
+    try:
+        findings.append(Finding("database", True, await _database(settings)))
+    except (StorageError, SettingsError) as error:
+        findings.append(Finding("database", False, str(error)))
+    findings += await _application(settings)
     if settings.backup_dir or settings.address.path:
         findings.append(_backups(settings))
     return findings
@@ -53,9 +63,15 @@ def _backups(settings: Settings) -> Finding:
     return Finding("backups", True, f"{len(taken)} kept; the newest is {taken[-1]}")
 
 
-async def _token(settings: Settings) -> str:
+async def _application(settings: Settings) -> list[Finding]:
     connection.point_at(settings.discord_api_base, settings.discord_gateway_url)
-    return await connection.check_token(settings.token)
+    try:
+        login = await connection.check_token(settings.token)
+    except (SettingsError, connection.CannotConnect) as error:
+        return [Finding("token", False, str(error))]
+    link = login.policy_url
+    policy = f"the Developer Portal links to {link}" if link else _LINK_THE_POLICY
+    return [Finding("token", True, login.description), Finding("privacy", True, policy, not link)]
 
 
 async def _database(settings: Settings) -> str:

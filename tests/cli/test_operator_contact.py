@@ -5,7 +5,7 @@ import pytest
 from tests.wire import payloads
 from tests.wire.loopback import Loopback
 from tests.wire.players import Channel, words
-from tests.wire.process import NOWHERE, Process, until
+from tests.wire.process import NOWHERE, Process, snakes, until
 
 LEADER = {"user": payloads.user(77), "membership_state": 2, "team_id": "5", "role": "admin"}
 TEAM = {"id": "5", "name": "Team", "icon": None, "owner_user_id": "77", "members": [LEADER]}
@@ -46,6 +46,24 @@ async def test_the_privacy_page(tmp_path, monkeypatch, application, settings, sh
     page += words(guide)
     assert all(each in page for each in shown) and not any(each in page for each in hidden), page
     assert discord.violations == []
+
+
+@pytest.mark.parametrize(
+    ("application", "line"),
+    [
+        ({}, "TODO privacy: Discord requires a link"),
+        (
+            IN_THE_PORTAL,
+            "ok   privacy: the Developer Portal links to https://portal.example/policy",
+        ),
+    ],
+)
+async def test_the_doctor_asks_for_the_portals_link(tmp_path, monkeypatch, application, line):
+    described = payloads.application() | application
+    monkeypatch.setattr(payloads, "application", lambda: described)
+    async with Loopback().serving() as discord:
+        code, said = await snakes(tmp_path, "doctor", **discord.settings, **OWN)
+    assert code == 0 and line in said
 
 
 @pytest.mark.parametrize(

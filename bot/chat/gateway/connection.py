@@ -2,6 +2,7 @@
 
 import asyncio
 from json import JSONDecodeError
+from typing import NamedTuple
 
 import discord
 import yarl
@@ -70,7 +71,12 @@ async def _log_in(client: discord.Client, token: str) -> None:
         raise ConnectionError("the answer did not come from Discord's API") from error
 
 
-async def check_token(token: str) -> str:
+class Login(NamedTuple):
+    description: str
+    policy_url: str | None
+
+
+async def check_token(token: str) -> Login:
     """Log in without connecting, and describe the bot."""
     async with discord.Client(intents=discord.Intents.none()) as client:
         try:
@@ -85,4 +91,6 @@ async def check_token(token: str) -> str:
                 "The application has an Interactions Endpoint URL, so commands go there. "
                 "Clear it on the Developer Portal's General Information page."
             )
-        return f"logs in as {client.user}; invite it with {permissions.invite_link(application.id)}"
+        invite = permissions.invite_link(application.id)
+        description = f"logs in as {client.user}; invite it with {invite}"
+        return Login(description, application.privacy_policy_url)
