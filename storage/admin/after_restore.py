@@ -1,7 +1,8 @@
-"""Keeps whatever was live in a restored backup from counting.
+"""Keeps a restored bot from doing again what it may have done since its backup was taken.
 
-Those games and races may have ended after the backup was taken, and shown their seeds. A restore
-only leaves a note in the file, as that may still have an older schema. The next start acts on it.
+Games and races that were live may have ended and shown their seeds, so they do not count. Posts
+that were due may have been made, so they are dropped. A restore only leaves a note in the file, as
+that may still have an older schema. The next start acts on it.
 """
 
 import json
@@ -19,8 +20,11 @@ from storage.db.database import Database, upsert
 from storage.db.file_checks import is_backup
 from storage.league import streaks
 from storage.model.calendar import week_of
-from storage.schema import games, notes, races, role_holders
-from storage.servers.owed import calendar_of, owe_week
+from storage.model.owed import Topic
+from storage.races.races import RaceStore
+from storage.schema import games, news, notes, races, role_holders
+from storage.servers.night_plan import plan_after, planned
+from storage.servers.owed import calendar_of, drop_what_was_due, owe_week
 from storage.servers.servers import lock_server
 
 _NOTE = "restored"
@@ -68,21 +72,53 @@ def leave_note(copy: Path, holders: Sequence[Held]) -> None:
 async def settle(database: Database, now: float) -> None:
     if not (found := await database.rows(notes.select().filter_by(name=_NOTE))):
         return
+    # Before the note is deleted, so that the next start goes on with this after a crash.
+    await _end_past_dailies(database, now)
     async with database.write() as connection:
         await connection.execute(notes.delete().filter_by(name=_NOTE))
-        unsettled = races.c.ended_at.is_(None) | races.c.holds
+        # Today's daily still counts: it cannot have closed yet, so its seed is still secret.
+        unsettled = (races.c.ended_at.is_(None) | races.c.holds) & races.c.day.is_(None)
         await connection.execute(races.update().where(unsettled).values(restored=True))
-        dailies = sa.select(*races.c["guild_id", "day"]).where(unsettled, races.c.day.is_not(None))
-        for guild_id, day in (await connection.execute(dailies)).all():
-            await streaks.excuse(connection, guild_id, day)
         await _unrank_live_games(connection)
-        for guild_id, user_id, role_id, application_id in json.loads(found[0].value):
-            # The backup may not know the server, and a purge finds it only by this row.
-            await lock_server(connection, guild_id, application_id=application_id)
-            row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}
-            await connection.execute(upsert(connection, role_holders).on_conflict_do_nothing(), row)
-            today = (await calendar_of(connection, guild_id)).day_at(now)
-            await owe_week(connection, guild_id, week_of(today))
+        await _pass_over_nights(connection, now)
+        await drop_what_was_due(connection, now)
+        await _take_roles_back_on_monday(connection, json.loads(found[0].value), now)
+
+
+async def _end_past_dailies(database: Database, now: float) -> None:
+    """They end with no result, as closing them would post their days again."""
+    past = races.c.ended_at.is_(None) & races.c.day.is_not(None) & (races.c.closes_at <= now)
+    dailies = await database.rows(sa.select(*races.c["id", "guild_id", "day"]).where(past))
+    async with database.write() as connection:
+        await connection.execute(races.update().where(past).values(restored=True))
+        for daily in dailies:
+            await streaks.excuse(connection, daily.guild_id, daily.day)
+    stored = RaceStore(database)
+    for daily in dailies:
+        if race := await stored.by_id(daily.id):
+            await stored.stop(race, race.closes_at - 1)
+
+
+async def _pass_over_nights(connection: AsyncConnection, now: float) -> None:
+    """A night that has begun by now may have been played, so the one after it is planned."""
+    with_nights = sa.select(news.c.guild_id).filter_by(kind=Topic.NIGHT)
+    for guild_id in set(await connection.scalars(with_nights)):
+        if (night := await planned(connection, guild_id)) and night.starts_at <= now:
+            settings = codec.decode_settings((await lock_server(connection, guild_id)).settings)
+            await plan_after(connection, guild_id, settings, night, now)
+
+
+async def _take_roles_back_on_monday(
+    connection: AsyncConnection, noted: Sequence[Sequence[Any]], now: float
+) -> None:
+    for guild_id, user_id, role_id, application_id in noted:
+        # The backup may not know the server, and a purge finds it only by this row.
+        await lock_server(connection, guild_id, application_id=application_id)
+        row = {"guild_id": guild_id, "user_id": user_id, "role_id": role_id}
+        await connection.execute(upsert(connection, role_holders).on_conflict_do_nothing(), row)
+    for guild_id in set(await connection.scalars(sa.select(role_holders.c.guild_id))):
+        today = (await calendar_of(connection, guild_id)).day_at(now)
+        await owe_week(connection, guild_id, week_of(today))
 
 
 async def _unrank_live_games(connection: AsyncConnection) -> None:

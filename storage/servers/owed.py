@@ -96,6 +96,16 @@ async def owe_log_entry(connection: AsyncConnection, entry: LogEntry | None) -> 
         await owe_next(connection, guild_id, Topic.LOG, contents)
 
 
+async def drop_what_was_due(connection: AsyncConnection, now: float) -> None:
+    """For a restored backup. Whatever was due by `now` may have been done since it was taken."""
+    was_due = (news.c.due_at <= now) | news.c.first_tried_at.is_not(None)
+    weeks = sa.select(*news.c["guild_id", "subject"]).where(was_due).filter_by(kind=Topic.WEEK)
+    for guild_id, week in (await connection.execute(weeks)).all():
+        await _drop_salt(connection, guild_id, week)
+    # Updating a server's event posts nothing, and only brings it into line with the coming night.
+    await connection.execute(news.delete().where(was_due, news.c.kind != Topic.NIGHT_EVENT))
+
+
 async def erase_from_owed(connection: AsyncConnection, user_id: int) -> None:
     """The items stay, so that `/forgetme` cannot keep an act out of a server's log."""
     for column in (news.c.user_id, news.c.target_id):

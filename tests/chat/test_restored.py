@@ -5,7 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from storage.admin.after_restore import holders_in, leave_note, settle
 from storage.db.file_copy import back_up
+from storage.model.calendar import DAY
+from tests.chat.test_game_night import next_night, opened, schedule_soon, until
+from tests.chat.test_prizes import titled, until_monday
 from tests.chat.world import labels, private, text
 from tests.dice import QUICKEST_WIN
 
@@ -16,8 +20,10 @@ def back_up_now(world, tmp_path):
     database, backup = world.store.database.address.path, tmp_path / "backup.db"
 
     async def go_back():
+        leave_note(backup, holders_in(database))
         with closing(sqlite3.connect(backup)) as old, closing(sqlite3.connect(database)) as live:
             old.backup(live)
+        await settle(world.store.database, world.env.now().timestamp())
         await world.restart()
 
     def take():
@@ -106,3 +112,47 @@ async def test_a_race_that_is_gone_loses_its_buttons(world, back_up_now):
     assert "race is no longer" in text(run) and labels(run) == []
     assert "race is no longer" in private(await world.click(world.third, "Play"))
     assert offers(world) == []
+
+
+async def test_todays_daily_still_earns_points(world, back_up_now):
+    await until_monday(world)
+    await world.daily(world.host)
+    await back_up_now()()
+    ending = text(await world.daily(world.guest))
+    assert "on `/leaderboard`" in ending and "does not count" not in ending
+
+
+async def test_a_run_that_will_not_count_says_so_before_the_first_pick(world, back_up_now):
+    await world.run(world.host, "race")
+    await back_up_now()()
+    assert "restored from a backup" in text(await world.enter(world.guest))
+
+
+async def test_a_night_that_was_played_is_not_called_skipped(world, back_up_now):
+    night = await schedule_soon(world, 90)
+    go_back = back_up_now()
+    assert await opened(world, night)
+    await until(world, night.starts_at + 3600)
+    posts = len(world.posts())
+    await go_back()
+    await world.wait(60)
+    assert len(world.posts()) == posts
+    following = await next_night(world)
+    assert following.day == night.day + 7 and await opened(world, following)
+
+
+async def test_a_day_and_a_week_are_not_posted_again_but_the_next_are(world, back_up_now):
+    news = world.guild.create_text_channel("news")
+    await world.private(world.admin, "settings", news_channel=news)
+    await until_monday(world)
+    await world.daily(world.host)
+    go_back = back_up_now()
+    await world.wait(7 * DAY)
+    posts = len(world.posts(news))
+    assert len(titled(world, news, "The week")) == len(titled(world, news, "daily")) == 1
+    await go_back()
+    await world.wait(3600)  # For a few minutes, Discord itself would drop a repeated post.
+    assert len(world.posts(news)) == posts
+    await world.daily(world.guest)
+    await until_monday(world)
+    assert len(titled(world, news, "The week")) == len(titled(world, news, "daily")) == 2

@@ -36,6 +36,7 @@ def run_card(
         *picks.lying_out(game),
         f"**{_(words, turn=len(run.turns) + 1)}**",
         f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}",
+        *(cards.why_it_does_not_count(race) if race.restored else ()),
     ]
     footer = None if run.turns else "\n".join(_commitment(progress))
     upload = _board(game, picture)
