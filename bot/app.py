@@ -20,7 +20,7 @@ from bot.chat.live.paused_races import PausedRaces
 from bot.chat.posts.hello import Hello
 from bot.chat.posts.members import Members
 from bot.chat.posts.moderation_log import ModerationLog
-from bot.chat.posts.newsroom import NEWS_A_SECOND, Newsroom
+from bot.chat.posts.newsroom import Newsroom
 from bot.chat.posts.nights import Nights
 from bot.chat.posts.poster import Poster
 from bot.chat.posts.roles import WeeklyRole
@@ -105,11 +105,8 @@ def build(
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
     channels = Channels(client, pace, client.refusals)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
-    news_pace = Pace(clock.now, int(NEWS_A_SECOND * placement.fraction))
-    poster, members = (
-        Poster(services, channels, news_pace),
-        Members(channels, news_pace, services.avatars),
-    )
+    poster = Poster(services, channels)
+    members = Members(channels, services.avatars, clock.now)
     Hello(channels, poster)
     ModerationLog(services, poster)
     Newsroom(services, poster, members)

@@ -1,7 +1,7 @@
 """Every server's daily, week and month end at once, beside running games and a closing race.
 
-The news is paced, and would take hours to go out. So this watches for `WATCH` seconds at most.
-A short run: `SERVERS=200 WATCH=30 python -m tests.bench.midnight`.
+It runs until the last post is made, which takes most of an hour, or for `WATCH` seconds if given.
+A short run: `SERVERS=200 python -m tests.bench.midnight`.
 """
 
 import asyncio
@@ -25,7 +25,9 @@ from tests.wire.process import Process
 
 SERVERS = int(os.environ.get("SERVERS", "10000"))
 # Not SECONDS, which the shell keeps counting up.
-WATCH = int(os.environ.get("WATCH", "300"))
+WATCH = int(os.environ.get("WATCH", "7200"))
+# The seconds that Discord takes to answer a request for the news.
+LATENCY = float(os.environ.get("LATENCY", "0.1"))
 GAMES, PERIOD, STRETCH = 50, 2, 30
 # Seconds from storing the servers to midnight. The bot must start, and a race run its minute.
 LEAD = 80 + SERVERS / 200
@@ -79,6 +81,10 @@ async def run_a_race(track):
     return time.monotonic() - opening.sent_at - 60
 
 
+def is_for_news(path):
+    return "/members/" in path or path.endswith("/messages")
+
+
 def posted(discord, channels):
     titles = [title(message) for channel in channels for message in discord.messages(channel)]
     return Counter({kind: sum(words in each for each in titles) for words, kind in POSTS.items()})
@@ -91,6 +97,7 @@ async def main(folder):
     async with Loopback(validate=False).serving() as discord:
         crowd, track = Crowd(add_channels(discord, GAMES), PERIOD), Channel(discord, 99)
         news = [discord.add_channel(100 + number) for number in range(SERVERS)]
+        discord.latency = lambda path: LATENCY if is_for_news(path) else 0
         midnight = copy_it_to(path, {channel: discord.guild_of[channel] for channel in news})
         async with Process.bot(folder, discord).running() as bot:
             await bot.healthy()
@@ -103,13 +110,17 @@ async def main(folder):
                 race = asyncio.create_task(run_a_race(track))
                 print(f"before: {(await crowd.watch(STRETCH, bot)).summary}", flush=True)
                 await asyncio.sleep(midnight - time.time())
+                unfinished = list(POSTS.values())
                 while (gone := time.time() - midnight) < WATCH:
                     stretch = await crowd.watch(STRETCH, bot)
                     ((closed,),) = query(folder, "SELECT count(ended_at) FROM races WHERE day")
                     posts = posted(discord, news)
                     print(f"from {gone:.0f} s: {stretch.summary}")
                     print(f"  {closed} of {SERVERS} dailies closed, {dict(posts)}", flush=True)
-                    if posts.total() == len(POSTS) * SERVERS:
+                    for kind in [each for each in unfinished if posts[each] == SERVERS]:
+                        unfinished.remove(kind)
+                        print(f"  all {kind} were posted within {time.time() - midnight:.0f} s")
+                    if not unfinished:
                         break
                 print(f"the race's result came {await race:.1f} s after its deadline")
             print(f"{discord.statuses[429]} requests were rate-limited; {megabytes(bot):.0f} MB")

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from bot.chat import markup
 from bot.chat.cards.card import Card
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.pace import Pace
 from bot.chat.sending.trouble import TROUBLE, explain, is_transient
 from bot.host.runtime.owed import Duty, TryAgain
 from bot.host.runtime.scheduler import Priority
@@ -33,12 +32,9 @@ Write = Callable[[Item, Contents, ServerSettings], Awaitable[Post | None]]
 
 
 class Poster:
-    """`pace` holds back the posts that nobody is waiting for."""
-
-    def __init__(self, services: Services, channels: Channels, pace: Pace) -> None:
+    def __init__(self, services: Services, channels: Channels) -> None:
         self._services = services
         self._channels = channels
-        self._pace = pace
 
     def register(
         self,
@@ -54,7 +50,7 @@ class Poster:
                 if not (post := await write(item, contents, settings)):
                     return []
                 if priority is not Priority.PEOPLE_WAIT:
-                    await self._pace.turn()
+                    await self._channels.let_games_go_first()
                 return await self._send(item, post, _occasion(item, contents))
 
         self._services.owed.register(topic, Duty(do, priority, in_order))

@@ -35,6 +35,10 @@ class Channels:
     def crowded(self) -> bool:
         return self._pace.crowded
 
+    async def let_games_go_first(self) -> None:
+        """Call this straight before a request that nobody is waiting for."""
+        await self._pace.until_spare()
+
     async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
         """Post a card, and return its message's id.
 
@@ -61,12 +65,15 @@ class Channels:
         return await self._ask(lambda: guild.fetch_member(user_id))
 
     async def give_role(self, guild_id: int, holder: Holder) -> None:
+        await self.let_games_go_first()
         await self._ask(lambda: self._client.http.add_role(guild_id, *holder))
 
     async def take_role(self, guild_id: int, holder: Holder) -> None:
+        await self.let_games_go_first()
         await self._ask(lambda: self._client.http.remove_role(guild_id, *holder))
 
     async def events(self, guild: discord.Guild) -> list[discord.ScheduledEvent]:
+        await self.let_games_go_first()
         return await self._ask(lambda: guild.fetch_scheduled_events(with_counts=False))
 
     async def create_event(
@@ -79,6 +86,7 @@ class Channels:
         end: datetime,
     ) -> None:
         """It is external, which is the only kind that can be held in a text channel."""
+        await self.let_games_go_first()
         await self._ask(
             lambda: guild.create_scheduled_event(
                 name=name,
@@ -92,6 +100,7 @@ class Channels:
         )
 
     async def delete_event(self, event: discord.ScheduledEvent) -> None:
+        await self.let_games_go_first()
         await self._ask(event.delete)
 
     def knows(self, channel_id: int) -> bool:

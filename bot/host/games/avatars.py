@@ -24,7 +24,8 @@ MOST_BYTES = 512_000
 DEADLINE = 5
 # About 400 faces.
 _BUDGET = 6_000_000
-_ADDRESSES_KEPT = 5_000
+# Enough for the winners of 10,000 servers, who are looked up once for all of a midnight's posts.
+MEMBERS_KEPT = 40_000
 # These bound the work when more members play than the cache holds.
 MOST_A_MINUTE, MOST_AT_ONCE, MOST_FOR_ONE_SERVER = 600, 32, 8
 
@@ -39,7 +40,7 @@ class Avatars:
 
     def __init__(self, fetch: Fetch | None, clock: Callable[[], float]) -> None:
         self._fetch = fetch
-        self._addresses = TTLCache[_Member, str, float](_ADDRESSES_KEPT, DAY, clock)
+        self._addresses = TTLCache[_Member, str, float](MEMBERS_KEPT, DAY, clock)
         self._faces = TTLCache[_Member, Face, float](_BUDGET, DAY, clock, lambda face: face.weight)
         self._tried = TTLCache[_Member, bool, float](MOST_A_MINUTE, MINUTE, clock)
         self._fetching: dict[_Member, asyncio.Task[None]] = {}

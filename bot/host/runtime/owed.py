@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from bot.host.runtime.bot_time import DAY, MINUTE, BotTime
-from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, ServerAway, Timer
+from bot.host.runtime.scheduler import Kind, Priority, Rank, Reach, Scheduler, ServerAway, Timer
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Contents, Item, Topic
 from storage.model.scope import Scope
@@ -28,6 +28,14 @@ _LONGEST_WAIT = {
     Priority.PEOPLE_WAIT: 20,
     Priority.TIMELY: 10 * MINUTE,
     Priority.HOUSEKEEPING: 10 * MINUTE,
+}
+# At midnight the days' posts go first, as they invite members to the new day's race. Weeks and
+# months go last, which is also after the dailies that count towards them have been closed.
+_RANKS = {
+    Topic.DAY: Rank.FIRST,
+    Topic.WEEK: Rank.LAST,
+    Topic.MONTH: Rank.LAST,
+    Topic.ROLE: Rank.LAST,
 }
 
 
@@ -64,12 +72,14 @@ class Owed:
         self._scheduler = scheduler
         self._time = time
         self._duties: dict[Topic, Duty] = {}
-        self._doing = {each: Kind("owed item", each, self._do_what_is_due) for each in Priority}
+        self._doing = dict[Topic, Kind]()
         self._looking = Kind("owed items", Priority.PEOPLE_WAIT, self._look)
         scheduler.fill_from(self._take_up)
 
     def register(self, topic: Topic, duty: Duty) -> None:
         self._duties[topic] = duty
+        rank = _RANKS.get(topic, Rank.USUAL)
+        self._doing[topic] = Kind("owed item", duty.priority, self._do_what_is_due, rank)
 
     def look_soon(self, guild_id: int) -> None:
         """Call this after a save that may have made something owed, even if the save failed."""
@@ -112,7 +122,7 @@ class Owed:
     def _timer(self, item: Item) -> Timer:
         duty = self._duties[item.kind]
         key = item.kind if duty.in_order else item
-        return Timer(self._doing[duty.priority], item.guild_id, key)
+        return Timer(self._doing[item.kind], item.guild_id, key)
 
     async def _take_up(self, scope: Scope, _heard_at: float) -> None:
         await self.look_at(scope)

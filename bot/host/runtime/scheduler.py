@@ -9,10 +9,10 @@ import asyncio
 import heapq
 import itertools
 import logging
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any, NamedTuple
 
 from bot.host.runtime.tasks import Tasks
@@ -27,9 +27,18 @@ class Priority(Enum):
     """The value is how many may run at once. No kind takes another's places."""
 
     PEOPLE_WAIT = 32
-    # It must neither hold up games nor queue behind midnight's news, which can take hours.
+    # It must neither hold up games nor queue behind midnight's news, which can take an hour.
     TIMELY = 3
-    HOUSEKEEPING = 2
+    # Enough to use the spare pace, though each post spends most of its time waiting for Discord.
+    HOUSEKEEPING = 8
+
+
+class Rank(IntEnum):
+    """Which goes first, when more timers of one priority are due than may run at once."""
+
+    FIRST = auto()
+    USUAL = auto()
+    LAST = auto()
 
 
 class Reach(Enum):
@@ -49,6 +58,7 @@ class Kind:
     name: str
     priority: Priority
     handle: Callable[["Timer", Reach], Awaitable[None]]
+    rank: Rank = Rank.USUAL
 
 
 class Timer(NamedTuple):
@@ -83,7 +93,7 @@ class Scheduler:
         self._set: dict[Timer, _Entry] = {}
         # These two can also hold entries that were replaced or cancelled, which are skipped.
         self._queue: list[_Entry] = []
-        self._due = {priority: deque[_Entry]() for priority in Priority}
+        self._due = {priority: list[tuple[Rank, _Entry]]() for priority in Priority}
         self._running = Counter[Priority]()
         self._held_back: set[Timer] = set()
         self._wake: asyncio.Handle | None = None
@@ -158,14 +168,16 @@ class Scheduler:
         now = self._now()
         while self._queue and (self._queue[0].due <= now or not self._is_current(self._queue[0])):
             entry = heapq.heappop(self._queue)
-            self._due[entry.timer.kind.priority].append(entry)
+            kind = entry.timer.kind
+            heapq.heappush(self._due[kind.priority], (kind.rank, entry))
         self._run_what_is_due()
         self._sleep()
 
     def _run_what_is_due(self) -> None:
         for priority, due in self._due.items():
             while self._started and due and self._running[priority] < priority.value:
-                if self._is_current(entry := due.popleft()):
+                _rank, entry = heapq.heappop(due)
+                if self._is_current(entry):
                     del self._set[entry.timer]
                     self._running[priority] += 1
                     self._tasks.spawn(self._run(entry.timer))
