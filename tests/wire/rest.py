@@ -65,6 +65,7 @@ class Rest:
         self.channels = defaultdict(dict)
         self.on_shown = lambda message: None
         self.dangling = []
+        self.notified = []  # Only a new message notifies. An edit does not.
         self._nonces = {}
         self._put_off = defaultdict(list)
         original = r"/webhooks/\d+/interaction-token-(\d+)/messages/@original"
@@ -107,6 +108,8 @@ class Rest:
             message["message_reference"] = {"channel_id": channel_id, "message_id": clicked["id"]}
         if not message["flags"] & EPHEMERAL:
             self.channels[channel_id][int(message["id"])] = message
+            allowed = map(int, (body.get("allowed_mentions") or {}).get("users", ()))
+            self.notified += [user for user in allowed if f"<@{user}>" in body.get("content", "")]
         return self._edit(message, body)
 
     def _gateway(self, body):

@@ -8,9 +8,9 @@ import pytest
 from bot.chat.requests import reply
 from tests.wire import payloads
 from tests.wire.network import HANG, Ending, Trip
-from tests.wire.players import words
+from tests.wire.players import buttons, words
 from tests.wire.rest import EPHEMERAL, LOADING, MESSAGE, THINKING
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, simulated, stall
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, POST, simulated, stall
 from tests.wire.test_first_day import host_wins
 from tests.wire.virtual_time import in_virtual_time
 
@@ -86,6 +86,43 @@ async def test_a_placeholder_whose_receipt_was_lost_is_still_the_bots_own(tmp_pa
         await channel.check()
         assert all(m["embeds"] or m in channel.pings for m in channel.discord.messages(channel.id))
         assert "rolled" in words(asked.original) if user == HOST else "no seat" in asked.private[-1]
+
+
+async def challenge_slowly(channel, seconds):
+    def with_the_rival(payload):
+        rival = {str(channel.guest): payloads.member(channel.guest)}
+        payload["data"]["resolved"]["members"] = rival
+        return usual(payload)
+
+    usual, channel.discord.vary = channel.discord.vary, with_the_rival
+    stall(channel.store, seconds)
+    await channel.command(HOST, "challenge", player=payloads.Member(channel.guest))
+    await asyncio.sleep(seconds + 30)
+
+
+def assert_one_challenge_and_one_ping(channel):
+    (lobby,) = channel.discord.messages(channel.id)
+    assert "Accept" in buttons(lobby) and channel.discord.rest.notified == [channel.guest]
+
+
+@pytest.mark.parametrize("seconds", [0, 4, 12])
+@pytest.mark.parametrize("bot_member", [True, False])
+@in_virtual_time
+async def test_a_challenge_pings_once_however_slow_it_is(tmp_path, seconds, bot_member):
+    async with simulated(tmp_path, bot_member) as channel:
+        await challenge_slowly(channel, seconds)
+        assert_one_challenge_and_one_ping(channel)
+
+
+@pytest.mark.parametrize("case", [*LOST_RECEIPTS, "the post gets no answer"])
+@in_virtual_time
+async def test_a_slow_challenge_pings_once_when_the_network_fails(tmp_path, case):
+    seconds, trips = LOST_RECEIPTS.get(case, (4, [(POST, Trip(ending=Ending.SILENCE))]))
+    async with simulated(tmp_path) as channel:
+        for request, trip in trips:
+            channel.discord.once(request, trip)
+        await challenge_slowly(channel, seconds)
+        assert_one_challenge_and_one_ping(channel)
 
 
 async def hide_from_all_but_the_host(channel):

@@ -99,6 +99,21 @@ class Reply:
         else:
             await self._look_at_original(self._placeholder)
 
+    async def withdraw_placeholder(self) -> None:
+        """Delete the "thinking" placeholder, if there is one. That leaves it `acknowledged`."""
+        async with self._turn:
+            try:
+                if self._state is _State.THINKING:
+                    await self._delete_placeholder()
+            except TROUBLE as trouble:
+                self._note(trouble)
+
+    async def _delete_placeholder(self) -> None:
+        delete = self._interaction.delete_original_response
+        with suppress(discord.NotFound):
+            await once_more_if_dropped(lambda: in_time(delete()))
+        self._state = _State.ANSWERED
+
     async def _look_at_original(self, assumed: _State) -> None:
         """Find out whether the existing answer is a placeholder or a real one.
 
@@ -190,24 +205,22 @@ class Reply:
                 answer = None
             if answer:
                 return int(answer.message_id or 0)
-            if private and self._placeholder:
+            if (private or card.pings) and self._placeholder:
                 await self._look_at_original(self._placeholder)
                 return None if self.acknowledged else await self._send(card, private)
             if private:
                 return None
         # If the state is still OPEN, an earlier try may have gone through without our hearing of
         # it. Editing the original answer fills it in and tells us its id.
-        if state in (_State.OPEN, _thinking(private)):
+        if state is _State.OPEN or (state is _thinking(private) and not card.pings):
             edited = await once_more_if_dropped(lambda: self._edit(card))
             self._state = _State.ANSWERED
             is_hidden = edited.flags.ephemeral and not private
             return await self._send(card, private) if is_hidden else edited.id
         if state is not _State.ANSWERED:
-            # The placeholder is public and the answer private, or the reverse. A follow-up would
-            # replace the placeholder and take on its visibility, so delete it first.
-            with suppress(discord.NotFound):
-                await once_more_if_dropped(lambda: in_time(interaction.delete_original_response()))
-            self._state = _State.ANSWERED
+            # A follow-up would only fill the placeholder in. It would then be as public or private
+            # as the placeholder is, and would ping nobody.
+            await self._delete_placeholder()
         sending = interaction.followup.send(**card.to_send(), ephemeral=private, wait=True)
         return int((await in_time(sending, _deadline(card))).id)
 
