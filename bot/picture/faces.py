@@ -13,7 +13,7 @@ from types import MappingProxyType
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from bot.picture.colours import SQUARES
+from bot.picture.colours import INK, SQUARES
 from bot.picture.palette import Pixels, nearest
 
 # The widest and highest avatar that is decoded, in pixels.
@@ -26,6 +26,8 @@ _ROOM_FOR_SMALL = 6_000
 _OVERHEAD = 1_000
 # A small face is cut closer, as a portrait's edges are mostly background.
 _SMALL_MARGIN = 0.08
+# The brightness, out of 255, that is halfway between the two backdrops.
+_LIGHT = 147
 
 
 class UnusableAvatar(Exception):
@@ -77,7 +79,13 @@ def read_face(avatar: bytes) -> Face:
         square = ImageOps.fit(image.convert("RGBA"), (_SIDE, _SIDE), Image.Resampling.LANCZOS)
     except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
         raise UnusableAvatar(str(error)) from None
-    flat, file = Image.new("RGB", square.size, SQUARES[0]), io.BytesIO()
+    flat, file = Image.new("RGB", square.size, _backdrop(square)), io.BytesIO()
     flat.paste(square, mask=square)
     flat.save(file, "JPEG", quality=85)
     return Face(file.getvalue())
+
+
+def _backdrop(avatar: Image.Image) -> str:
+    """What shows through where the avatar is clear: dark behind a light logo, and else pale."""
+    brightness, opacity = np.asarray(avatar.convert("LA"), dtype=float).T
+    return INK if (brightness * opacity).sum() > _LIGHT * opacity.sum() else SQUARES[0]

@@ -104,6 +104,14 @@ def test_an_animation_gives_its_first_frame(kind):
     assert colour_of(face) == pytest.approx((255, 0, 0), abs=4)
 
 
+@pytest.mark.parametrize("colour", ["white", "#e8e8e8", "yellow", "grey", "navy", "black"])
+def test_a_logo_on_a_clear_avatar_stands_out(colour):
+    avatar = Image.new("RGBA", (256, 256))
+    avatar.paste(colour, (80, 80, 176, 176))
+    shown = read_face(file_of(avatar)).image(32).convert("L")
+    assert abs(shown.getpixel((16, 16)) - shown.getpixel((3, 3))) > 90
+
+
 def test_an_avatar_may_be_clear_grey_tiny_or_oblong():
     clear = read_face(flat((0, 0, 0, 0), mode="RGBA"))
     assert colour_of(clear) == pytest.approx(ImageColor.getrgb(SQUARES[0]), abs=4)
