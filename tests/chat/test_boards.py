@@ -135,6 +135,17 @@ async def test_edit_on_an_earlier_answer_warns_and_then_replaces_the_newer_board
     assert await sizes(world) == [60]
 
 
+async def test_the_default_board_must_stay_playable_by_the_servers_rules(world):
+    added, other = [await paste(world, name, "size 50\n4 → 15") for name in ("Ours", "other")]
+    await world.private(world.admin, "settings", board="ours", dice="d20")
+    refused = await edit(world, added, "size 16\n4 → 15")
+    assert "d20 can roll 20, which is more than the board's 16 squares" in private(refused)
+    await world.lobby()
+    assert (await world.match()).game.board.size == 50
+    assert "Changed." in private(await edit(world, refused, "size 60\n4 → 15"))
+    assert "Changed." in private(await edit(world, other, "size 16\n4 → 15"))
+
+
 async def test_a_rematch_plays_a_board_as_it_is_now_or_as_it_was_if_it_is_gone(world):
     added = await paste(world, "Ours", "size 50\n4 → 15")
     await world.game(board="ours")

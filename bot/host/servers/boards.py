@@ -127,6 +127,10 @@ class Boards:
         preview = await self._workers.run(
             actor.guild_id, board_jobs.preview_file, source, checked_name(name)
         )
+        settings = await self._settings.get(actor.guild_id)
+        if settings.board.casefold() == preview.board.name.casefold():
+            # Every `/newgame` plays the default by the server's rules, so it must work with them.
+            await self.set_up(actor.guild_id, preview.board, settings.rules)
         stored = await self._boards.get(actor.guild_id, preview.board.name.casefold())
         if stored and fingerprint(stored) != replacing:
             raise Denied(Why.BOARD_CHANGED, fingerprint=fingerprint(stored))
