@@ -36,6 +36,9 @@ class VirtualLoop(asyncio.SelectorEventLoop):
     def __init__(self):
         self._clock = _Clock()
         super().__init__(self._clock)
+        # A timer rings once it is before `time() + _clock_resolution`. After 194 days the usual
+        # nanosecond is too small to change that sum, and the loop would spin. This lasts 34 years.
+        self._clock_resolution = 1e-7
         self.wall_offset = _START - self.time()
 
     def time(self):
