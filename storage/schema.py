@@ -282,6 +282,7 @@ races = sa.Table(
     sa.Column("result_day", sa.Integer),  # The server's day when it closed.
     sa.Column("night", sa.Integer),
     sa.Column("title", sa.Text),
+    sa.Column("starts_at", sa.Double),
     sa.Index(
         "races_one_live",
         "channel_id",

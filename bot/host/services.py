@@ -85,7 +85,7 @@ class Services:
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.shares, runs, access, owed, time)
-        self.crowning = Crowning(store.champions, self.league, time.calendar)
+        self.crowning = Crowning(store.champions, store.nights, self.league, time.calendar)
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
         self.server_streak = ServerStreak(store.days_played)
         self.history = history = History(store, races, workers, avatars)

@@ -7,13 +7,12 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.db.database import upsert
-from storage.league import streaks
 from storage.league.results import standing_row
 from storage.model.calendar import month_of, next_month, week_of
 from storage.model.league import Period, Standing
 from storage.model.race import Race
 from storage.schema import results, run_points, standings
-from storage.servers.owed import calendar_of, owe_month, owe_week
+from storage.servers.owed import owe_month, owe_week
 
 
 class Finish(NamedTuple):
@@ -28,13 +27,9 @@ class Finish(NamedTuple):
 async def earn(connection: AsyncConnection, season: int, finishes: Sequence[Finish]) -> None:
     """The finishes are all of one race."""
     race, guild_id = finishes[0].race, finishes[0].race.place.guild_id
-    calendar = await calendar_of(connection, guild_id)
-    rows, totals, days = [], [], set()
+    day, rows, totals = race.scheduled_day, [], []
+    assert day
     for _, user_id, points, date in finishes:
-        # A daily belongs to its own day, even in overtime. A game night can be paused until its
-        # week has been posted, so its runs count on the day that they finish, as games do.
-        day = race.day or calendar.day_at(date)
-        days.add(day)
         rows.append(
             {"race_id": race.id, "user_id": user_id, "guild_id": guild_id, "season": season}
             | {"day": day, "ended_at": date, "points": points}
@@ -50,11 +45,8 @@ async def earn(connection: AsyncConnection, season: int, finishes: Sequence[Fini
     await connection.execute(
         insert.on_conflict_do_update(index_elements=standings.primary_key, set_=added), totals
     )
-    for day in days:
-        await owe_week(connection, guild_id, week_of(day))
-        await owe_month(connection, guild_id, month_of(day))
-    if race.day:
-        await streaks.extend(connection, guild_id, [each.user_id for each in finishes], race.day)
+    await owe_week(connection, guild_id, week_of(day))
+    await owe_month(connection, guild_id, month_of(day))
 
 
 async def take_back(connection: AsyncConnection, race: Race, user_id: int | None = None) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from storage.model.calendar import next_month
+
 
 class Topic(StrEnum):
     """The values are stored. Each comment says what an item's `subject` is."""
@@ -15,6 +17,7 @@ class Topic(StrEnum):
     NIGHT_NOTICE = "night notice"  # The game night's day.
     NIGHT = "night"  # The game night's day.
     NIGHT_EVENT = "night event"  # Its place in the server's queue.
+    NO_NIGHT = "no night"  # The id of the race whose card could not be posted.
     NO_FINAL = "no final"  # The race's id.
     HELLO = "hello"  # Always 0.
     ROLE = "role"  # The week's Monday.
@@ -27,6 +30,14 @@ class Item(NamedTuple):
     guild_id: int
     kind: Topic
     subject: int
+
+    @property
+    def days(self) -> range:
+        """Those of the week or the month that it is about. Other items have none."""
+        if self.kind is Topic.MONTH:
+            return range(self.subject, next_month(self.subject))
+        is_week = self.kind in (Topic.WEEK, Topic.ROLE)
+        return range(self.subject, self.subject + 7) if is_week else range(0)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

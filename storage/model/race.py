@@ -47,6 +47,7 @@ class Race:
     day: int | None = None
     night: int | None = None  # A game night's day, if it is the one that earns points that week.
     title: str | None = None  # Every game night has one, and no other race does. It is plain text.
+    starts_at: float | None = None  # When a game night was due to open, by Discord's clock.
     host: Runner = field(default_factory=Runner)
     final: bool = False
     holds: bool = False
@@ -68,6 +69,16 @@ class Race:
     @property
     def live(self) -> bool:
         return self.ended_at is None
+
+    @property
+    def scheduled_day(self) -> int | None:
+        """The day that its points and its result belong to, however late they come."""
+        return self.day or self.night
+
+    @property
+    def awaits_card(self) -> bool:
+        """No command opens a game night, so nobody knows of it until its card is posted."""
+        return self.live and self.starts_at is not None and self.card_id is None
 
 
 class RunState(StrEnum):

@@ -24,6 +24,8 @@ async def record_race(
 ) -> None:
     here, guild_id = runs.c.race_id == race.id, race.place.guild_id
     if not await connection.scalar(sa.select(sa.exists().where(here, IN_THE_RACE))):
+        if race.awaits_card:
+            await owe(connection, Item(guild_id, Topic.NO_NIGHT, race.id), 0)
         return
     finishers = sa.select(runs.c.number).where(here, FINISHED).order_by(*BEST_FIRST)
     first = tuple(await connection.scalars(finishers.limit(MAX_PLAYERS)))

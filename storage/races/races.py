@@ -9,6 +9,7 @@ from sqlalchemy.exc import IntegrityError
 from storage import codec
 from storage.db.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.league import run_points
 from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
 from storage.model.night import Night
@@ -28,7 +29,7 @@ NO_PAUSE_NOTE = dict.fromkeys(("paused_by", "paused_by_name", "pause_reason"))
 _AS_THEY_ARE = (
     *("id", "number", "board_name", "par", "seed", "closes_at", "day", "final", "holds"),
     *("paused_at", "card_id", "entered", "ended_at", "stopped", "counted", "voided"),
-    *("unranked", "too_short", "restored", "night", "title"),
+    *("unranked", "too_short", "restored", "night", "title", "starts_at"),
 )
 _RACES = sa.select(
     *(column for column in races.c if column is not races.c.course), runs.c.user_id, names.c.name
@@ -163,8 +164,8 @@ class RaceStore:
         at: float | None = (await self._database.rows(query))[0].at
         return at
 
-    async def note_card(self, race_id: int, message_id: int) -> None:
-        await self._set(race_id, card_id=message_id)
+    async def note_card(self, race: Race) -> None:
+        await self._set(race.id, card_id=race.card_id, closes_at=race.closes_at)
 
     async def release_channel(self, race_id: int) -> None:
         await self._set(race_id, holds=False)
@@ -180,42 +181,41 @@ class RaceStore:
                 await connection.execute(theirs.values(champion=True))
                 await owe(connection, Item(race.place.guild_id, Topic.NO_FINAL, race.id), 0)
 
-    async def close(self, race: Race, date: float, judge: Judge) -> bool:
-        """Ends the race with a result. Returns False if it had ended already."""
-        return await self._end(race, date, judge)
-
-    async def stop(
-        self, race: Race, date: float, *, if_empty: bool = False, entry: LogEntry | None = None
-    ) -> bool:
-        """Ends it with no result. Returns False if it had ended, or had to be empty and is not."""
-        return await self._end(race, date, None, if_empty, entry)
-
-    async def _end(
+    async def end(
         self,
         race: Race,
         date: float,
-        judge: Judge | None,
+        judge: Judge | None = None,
+        *,
+        cut_short_by: int | None = None,
         if_empty: bool = False,
         entry: LogEntry | None = None,
     ) -> bool:
+        """With no `judge` it has no result. Whoever cut it short loses their points from it.
+
+        Returns False if it had ended already, or had to be empty and is not.
+        """
         ending = races.update().where(races.c.id == race.id, LIVE)
         ending = ending.where(races.c.entered == 0) if if_empty else ending
         async with self._database.write() as connection:
             await lock_people(connection)
             season = (await lock_server(connection, race.place.guild_id)).season
-            # A daily belongs to its own day, however late it is closed.
-            day = race.day or (await calendar_of(connection, race.place.guild_id)).day_at(date)
+            calendar = await calendar_of(connection, race.place.guild_id)
+            day = race.scheduled_day or calendar.day_at(date)
             ended = {
                 "ended_at": date,
                 "result_day": day,
                 "stopped": not judge,
                 "season": season,
+                "final": race.final,
                 "holds": False,
             }
             ending = ending.values(ended | NO_PAUSE_NOTE | {"paused_at": None})
             if not (await connection.execute(ending)).rowcount:
                 return False
             await owe_log_entry(connection, entry)
+            if cut_short_by:
+                await run_points.take_back(connection, race, cut_short_by)
             # A pick still on its way now finds no running run, and changes nothing.
             await connection.execute(
                 runs.update().where(_running(race)).values(state=RunState.UNFINISHED)

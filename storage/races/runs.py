@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec, schema
 from storage.db.batches import Batches
@@ -33,6 +34,9 @@ _SAVE = runs.update().where(
 _OWN = runs.select().where(
     runs.c.race_id == sa.bindparam("race"),
     runs.c.user_id.in_([sa.bindparam("user"), sa.bindparam("mark")]),
+)
+_TAKEN_OUT_BY = sa.select(runs.c.taken_out_by).where(
+    runs.c.race_id == sa.bindparam("race"), runs.c.taken_out_by.is_not(None)
 )
 _IN_THIS_RACE = (runs.c.race_id == sa.bindparam("race")) & IN_THE_RACE
 _PLACES = (
@@ -130,6 +134,7 @@ class RunStore:
             own = {"race": race.id, "user": moderator, "mark": by}
             if taken and by and (await connection.execute(_OWN, own)).first():
                 await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
+                await run_points.take_back(connection, race, moderator)
         return taken
 
     async def _write(self, picks: Sequence[_Pick]) -> None:
@@ -148,8 +153,18 @@ class RunStore:
             if (await connection.execute(_SAVE, rows)).rowcount != len(rows):
                 raise Outdated
             for race_id, season in seasons.items():
-                its = [finish for finish in finishes if finish.race.id == race_id]
-                await run_points.earn(connection, season, its)
+                await _score(connection, season, [f for f in finishes if f.race.id == race_id])
+
+
+async def _score(connection: AsyncConnection, season: int, finishes: Sequence[Finish]) -> None:
+    """The finishes are all of one race. A moderator who took someone out of it earns nothing."""
+    race = finishes[0].race
+    marks = set(await connection.scalars(_TAKEN_OUT_BY, {"race": race.id}))
+    if earning := [each for each in finishes if erased_mark(race.id, each.user_id) not in marks]:
+        await run_points.earn(connection, season, earning)
+    if race.day:
+        runners = [each.user_id for each in finishes]
+        await streaks.extend(connection, race.place.guild_id, runners, race.day)
 
 
 def erased_mark(race_id: int, user_id: int) -> int:

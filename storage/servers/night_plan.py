@@ -12,12 +12,12 @@ from storage.model.calendar import DAY
 from storage.model.night import Night, first_night
 from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
-from storage.schema import news, races
+from storage.schema import news
 from storage.servers.owed import owe, owe_next
 
 NOTICE_AHEAD = 3600
 # A night is not meant to expire. But an item is told from another with the same subject by its
-# expiry, and a night that is moved within its day must not be deleted as the old one.
+# expiry. So this is counted from when it was planned, and a night that was moved is a new item.
 _LIFE = 3650 * DAY
 
 
@@ -42,8 +42,8 @@ async def plan_after(
     """Owe the night that follows `last`, unless that is done already."""
     if settings.game_night and await planned(connection, guild_id) == last:
         night = first_night(settings.game_night, settings.calendar, after, last.day)
-        await _owe_night(connection, guild_id, night)
-        await _owe_event(connection, guild_id, after)
+        await _owe_night(connection, guild_id, night, after)
+        await owe_event(connection, guild_id, after)
 
 
 async def follow_settings(
@@ -54,7 +54,7 @@ async def follow_settings(
     if (old.game_night, old.calendar) == (new.game_night, new.calendar):
         return
     before = await planned(connection, guild_id)
-    night = await _next_night(connection, guild_id, before, old, new, now)
+    night = _next_night(before, old, new, now)
     channels = {each.game_night and each.game_night.channel_id for each in (old, new)}
     # A new name or role alone must not have the night announced again.
     if night != before or len(channels) > 1:
@@ -62,17 +62,12 @@ async def follow_settings(
             news.delete().where(_of(guild_id, Topic.NIGHT, Topic.NIGHT_NOTICE))
         )
         if night:
-            await _owe_night(connection, guild_id, night)
-    await _owe_event(connection, guild_id, now)
+            await _owe_night(connection, guild_id, night, now)
+    await owe_event(connection, guild_id, now)
 
 
-async def _next_night(
-    connection: AsyncConnection,
-    guild_id: int,
-    before: Night | None,
-    old: ServerSettings,
-    new: ServerSettings,
-    now: float,
+def _next_night(
+    before: Night | None, old: ServerSettings, new: ServerSettings, now: float
 ) -> Night | None:
     if not (schedule := new.game_night):
         return None
@@ -82,17 +77,16 @@ async def _next_night(
         # held at the moment that was planned.
         moved = new.calendar.moment(before.day, schedule.minutes)
         return Night(before.day, moved) if moved > now else before
-    last_held = sa.select(sa.func.max(races.c.night)).filter_by(guild_id=guild_id)
-    return first_night(schedule, new.calendar, now, await connection.scalar(last_held) or 0)
+    return first_night(schedule, new.calendar, now)
 
 
-async def _owe_night(connection: AsyncConnection, guild_id: int, night: Night) -> None:
-    contents = Contents(details=codec.encode(night), expires_at=night.starts_at + _LIFE)
+async def _owe_night(connection: AsyncConnection, guild_id: int, night: Night, now: float) -> None:
+    contents = Contents(details=codec.encode(night), expires_at=now + _LIFE)
     for kind, ahead in ((Topic.NIGHT_NOTICE, NOTICE_AHEAD), (Topic.NIGHT, 0)):
         await owe(connection, Item(guild_id, kind, night.day), night.starts_at - ahead, contents)
 
 
-async def _owe_event(connection: AsyncConnection, guild_id: int, now: float) -> None:
+async def owe_event(connection: AsyncConnection, guild_id: int, now: float) -> None:
     await owe_next(connection, guild_id, Topic.NIGHT_EVENT, Contents(expires_at=now + 7 * DAY))
 
 

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, lock_people, upsert, within
-from storage.model.calendar import Calendar, next_month
+from storage.model.calendar import Calendar
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Contents, Item, Topic
 from storage.model.scope import Scope
@@ -56,18 +56,14 @@ async def follow_calendar(connection: AsyncConnection, guild_id: int, calendar: 
     of_periods = news.c.kind.in_([Topic.WEEK, Topic.ROLE, Topic.MONTH])
     for kind, subject in (await connection.execute(query.where(of_periods))).all():
         item = Item(guild_id, Topic(kind), subject)
-        if _day_after(item) > calendar.not_before:
+        if item.days.stop > calendar.not_before:
             await connection.execute(
                 news.update().where(_is(item)).values(due_at=_end_of(item, calendar))
             )
 
 
-def _day_after(item: Item) -> int:
-    return next_month(item.subject) if item.kind is Topic.MONTH else item.subject + 7
-
-
 def _end_of(item: Item, calendar: Calendar) -> float:
-    return calendar.moment(_day_after(item)) + _GRACE
+    return calendar.moment(item.days.stop) + _GRACE
 
 
 async def owe_next(

@@ -175,8 +175,8 @@ async def test_only_one_night_of_a_week_earns_points(world):
     await opened(world, monday)
     await run(world, world.guest)
     await world.wait(310)
-    await schedule(world, "monday", "23:00")
-    assert (await next_night(world)).day == monday.day + 7
+    assert "earns no points" in await schedule(world, "monday", "23:00")
+    assert await next_night(world) == (monday.day, monday.starts_at + 3 * HOUR)
     await world.private(world.admin, "snakesmod gamenight", day="off")
     assert "earns no points" in await schedule(world, "tuesday")
     race = await opened(world, await next_night(world))
@@ -207,6 +207,8 @@ async def test_the_event_is_made_once_and_follows_the_schedule(world):
     await world.wait(5)
     assert events(world) == []
     await grant_bot(world, create_events=True, manage_events=True)
+    await world.wait(5)
+    assert len(events(world)) == 1
     await schedule(world, name="Fun")
     await world.wait(5)
     (event,) = events(world)
@@ -254,3 +256,58 @@ async def test_a_board_on_which_no_race_would_count_is_replaced(world, squares, 
     await world.private(world.admin, "settings", board="ours")
     race = await opened(world, await schedule_soon(world, 3))
     assert race.board_name == played_on and not race.too_short
+
+
+async def test_a_night_that_nobody_came_to_can_be_held_later_that_day_for_points(world):
+    await schedule(world, "monday")
+    monday = await next_night(world)
+    await opened(world, monday)
+    await world.wait(310)
+    await schedule(world, "monday", "22:00")
+    assert (await opened(world, await next_night(world))).night == monday.day
+
+
+async def test_a_lobby_that_nobody_started_makes_way_for_the_final(world):
+    night = await schedule_soon(world, 3)
+    await world.lobby()
+    await opened(world, night)
+    await run(world, world.guest, world.third)
+    await world.wait(305)
+    assert "final" in text(world.live) and labels(world.live) == ["Join"]
+    assert any("The lobby closed" in text(post) for post in world.posts())
+
+
+async def test_a_paused_night_closes_by_itself_even_after_a_restart(world):
+    race = await opened(world, await schedule_soon(world, 3))
+    await run(world, world.guest, world.third)
+    await world.run(world.mod, "pause")
+    await world.restart(HOUR)
+    await until(world, race.starts_at + 6 * HOUR + 5)
+    assert "wins the race" in text(world.live) and "final" not in text(world.live)
+
+
+async def test_a_moderator_who_ends_the_night_is_told_why_they_have_no_points(world):
+    await opened(world, await schedule_soon(world, 3))
+    await run(world, world.mod)
+    await world.confirm(world.mod, "endgame")
+    card = next(post for post in world.posts() if "My result" in labels(post))
+    assert "earns no points from it" in text(
+        (await world.click(world.mod, "My result", card)).response
+    )
+
+
+async def test_a_night_opens_in_a_thread_whose_parent_denies_send_messages(world):
+    thread = world.thread()
+    world.deny(world.bot_id, send_messages=True)
+    night = await schedule_soon(world, 3, where=thread)
+    await until(world, night.starts_at + 5)
+    assert "Game night is on" in text(world.posts(thread)[-1])
+
+
+async def test_a_night_that_is_moved_and_moved_back_is_announced_each_time(world):
+    start, other = world.env.now() + timedelta(minutes=30), world.guild.create_text_channel("other")
+    for where in (world.channel, other, world.channel):
+        await schedule(world, f"{start:%A}", f"{start:%H:%M}", where=where)
+        await world.wait(5)
+    posts = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
+    assert len({each["nonce"] for each in posts}) == 3

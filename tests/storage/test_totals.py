@@ -197,7 +197,7 @@ async def test_runs_points_the_order_and_streaks_hold_through_all_that_and_unsea
         today, user = int(now // DAY), choose.choice(USERS)
         while live and today != before // DAY:
             _, race = live.popitem()
-            await store.races.close(race, before, judge)
+            await store.races.end(race, before, judge)
             closed.append(await store.races.by_id(race.id))
         if act in ("daily", "night"):
             live[act] = live.get(act) or await open_race(store, now, act == "daily")

@@ -4,7 +4,8 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import GOLD, GREY, Card, embed
 from bot.chat.cards.race import race_title, runner
-from bot.host.league.game_nights import NIGHT_MINUTES, Skipped
+from bot.host.league.game_nights import Skipped
+from bot.host.races.judging import NIGHT_MINUTES
 from bot.text.language import N_, _
 from storage.model.calendar import date_of
 from storage.model.night import Night
@@ -48,9 +49,9 @@ def notice_card(schedule: GameNight, night: Night, earns_points: bool) -> Card:
     return Card(embed=embed(_heading(schedule, night), lines, colour=GOLD))
 
 
-def skipped_card(schedule: GameNight, night: Night, why: Skipped, following: Night | None) -> Card:
+def skipped_card(title: str, why: Skipped, following: Night | None) -> Card:
     lines = [_(_WHY_SKIPPED[why]), *([_next_line(following)] if following else ())]
-    return Card(embed=embed(_heading(schedule, night), lines, colour=GREY))
+    return Card(embed=embed(f"🌙 {markup.plain(title)}", lines, colour=GREY))
 
 
 def scheduled_card(settings: ServerSettings, night: Night, notes: list[str]) -> Card:
@@ -73,7 +74,7 @@ def scheduled_card(settings: ServerSettings, night: Night, notes: list[str]) -> 
 def no_final_card(race: Race, champion: Runner) -> Card:
     lines = [
         names.champion(runner(champion), race.number, race.title),
-        _("The channel's game went on too long for a final, so the race decides."),
+        _("The final could not be held in time, so the race decides."),
     ]
     return Card(embed=embed(f"🏆 {race_title(race)}", lines, colour=GOLD))
 

@@ -8,6 +8,7 @@ from bot.chat import markup
 from bot.chat.cards import names, share
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
+from bot.host.games.ranking import earns_points
 from bot.host.games.story import MOST_JUMPS_TOLD
 from bot.host.races.runs import Progress
 from bot.text import events as event_words
@@ -126,8 +127,11 @@ def _ending(progress: Progress) -> Iterator[str]:
         yield tallies.days_in_a_row(progress.streak)
     reasons = list(cards.why_it_does_not_count(race)) if race.day else []
     yield from reasons
+    would_earn = placing.finished and earns_points(race) and not race.voided
     if progress.points and (reasons or race.stopped):
         yield _("Your points stand.")
+    elif would_earn and not progress.points and (race.unranked or race.stopped):
+        yield _("A moderator who ends a race, or takes someone out of it, earns no points from it.")
     if progress.next_opens_at:
         when = markup.relative(progress.next_opens_at)
         yield "⏳ " + _("The next daily opens {when}.", when=when)

@@ -43,6 +43,25 @@ def listen(
     async def on_raw_thread_delete(thread: discord.RawThreadDeleteEvent) -> None:
         await services.in_play.channel_deleted(thread.guild_id, thread.thread_id)
 
+    @client.event
+    async def on_guild_role_update(before: discord.Role, after: discord.Role) -> None:
+        if after.guild.me and after in after.guild.me.roles:
+            await permissions_changed(after.guild, before.permissions, after.permissions)
+
+    @client.event
+    async def on_member_update(before: discord.Member, after: discord.Member) -> None:
+        if after == after.guild.me:
+            await permissions_changed(
+                after.guild, before.guild_permissions, after.guild_permissions
+            )
+
+    async def permissions_changed(
+        guild: discord.Guild, before: discord.Permissions, after: discord.Permissions
+    ) -> None:
+        needed = permissions.FOR_GAME_NIGHT
+        if permissions.lacking(before, needed) and not permissions.lacking(after, needed):
+            await services.game_nights.renew_event(guild.id)
+
     async def guild_back(guild: discord.Guild) -> None:
         tree.syncing.server_seen(guild.id)
         await availability.guild_back(guild)

@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 REST = 3
 # The rest doubles with each failure in a row, so this many tries outlast an hour's outage.
 _MOST_FAILURES = 11
+# Nobody can play without the first card, so the rest after a failure to post it stays short.
+_LONGEST_REST_WITHOUT_A_CARD = 12
 _REMEMBERED = 2000
 
 Send = Callable[[Card], Awaitable[int | None]]
@@ -103,7 +105,7 @@ class RaceCards:
                 spawn(self._write(race_id, state))
 
     async def _write(self, race_id: int, state: _State, send: Send | None = None) -> None:
-        state.stale = False
+        state.stale, race = False, None
         try:
             if race := await self._services.races.get(race_id):
                 settings = await self._services.settings.get(race.place.guild_id)
@@ -133,6 +135,8 @@ class RaceCards:
                 await self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
         finally:
             rest = REST * 2 ** (state.failures % _MOST_FAILURES)
+            if race and race.awaits_card:
+                rest = min(rest, _LONGEST_REST_WITHOUT_A_CARD)
             state.busy, state.rested_at = False, self._services.time.now() + rest
             self._go_on(race_id)
 

@@ -11,6 +11,7 @@ from bot.chat.cards import night as cards
 from bot.chat.posts.poster import Post, Poster, discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain
+from bot.host.league.game_nights import Skipped
 from bot.host.runtime.owed import Duty, TryAgain
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
@@ -33,6 +34,7 @@ class Nights:
         self._nights = services.game_nights
         self._channels = channels
         poster.register(Topic.NIGHT_NOTICE, self._notice, Priority.TIMELY)
+        poster.register(Topic.NO_NIGHT, self._no_night, Priority.TIMELY)
         poster.register(Topic.NO_FINAL, self._no_final, Priority.PEOPLE_WAIT)
         services.owed.register(Topic.NIGHT, Duty(self._open, Priority.PEOPLE_WAIT))
         services.owed.register(Topic.NIGHT_EVENT, Duty(self._update_event, in_order=True))
@@ -43,6 +45,15 @@ class Nights:
             return None
         earns_points = await self._nights.earns_points(item.guild_id, night)
         return Post(schedule.channel_id, cards.notice_card(schedule, night, earns_points))
+
+    async def _no_night(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
+        race = await self._services.races.get(item.subject)
+        if not race or not race.title:
+            return None
+        following = await self._nights.next(item.guild_id)
+        return Post(
+            race.place.channel_id, cards.skipped_card(race.title, Skipped.BOT_AWAY, following)
+        )
 
     async def _no_final(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)
@@ -76,10 +87,10 @@ class Nights:
         if not self._channels.knows(schedule.channel_id):
             # It is an archived thread, or else it is hidden or deleted, and this raises.
             await self._channels.is_private(schedule.channel_id)
-        guild = self._guild(guild_id)
-        place = guild.get_channel(schedule.parent_id or schedule.channel_id)
-        granted = place.permissions_for(guild.me) if place else discord.Permissions.none()
-        if lacking := permissions.missing(granted, schedule.parent_id is not None):
+        lacking = permissions.lacking_to_post(
+            self._guild(guild_id), schedule.channel_id, schedule.parent_id, pictures=True
+        )
+        if lacking:
             return _("I need these permissions there: {names}.", names=", ".join(map(_, lacking)))
         return None
 
@@ -87,7 +98,7 @@ class Nights:
         race_id = discord.utils.time_snowflake(self._now()) + secrets.randbits(_LOW_BITS)
         title = cards.night_title(schedule, night)
         if why := await self._nights.open(guild_id, night, race_id, title):
-            card = cards.skipped_card(schedule, night, why, await self._nights.next(guild_id))
+            card = cards.skipped_card(title, why, await self._nights.next(guild_id))
             await self._channels.post(schedule.channel_id, card, f"{guild_id}:skipped:{night}")
 
     async def _update_event(self, item: Item, _owed: Contents) -> list[LogEntry]:

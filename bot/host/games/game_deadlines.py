@@ -103,5 +103,5 @@ class GameDeadlines:
             return
         if channel_id in self._postponed:
             self._postponed.remove(channel_id)
-            if not change.visible and time_limits.auto_roll_at(change.match):
+            if not change.visible and time_limits.shows_countdown(change.match):
                 self.postponed.tell(change.match)

@@ -169,10 +169,11 @@ class Games:
         return change
 
     async def _make_way(self, channel_id: int, actor: Actor | None) -> Match | None:
-        """Returns the channel's last game."""
+        """Returns the channel's last game. With no `actor`, the way is made for a final."""
 
         def close(draft: Draft) -> None:
-            if not time_limits.is_replaceable(draft.match, draft.now):
+            gives_way_to_final = not actor and not draft.match.started and not draft.match.final_of
+            if not gives_way_to_final and not time_limits.is_replaceable(draft.match, draft.now):
                 raise Denied(Why.GAME_HERE)
             time_limits.close(draft)
 

@@ -92,6 +92,10 @@ def final_starts_at(match: Match) -> float:
     return lobby.active_at + FINAL_LOBBY - lobby.age_then
 
 
+def shows_countdown(match: Match) -> bool:
+    return bool(auto_roll_at(match) or (match.final_of and match.live and not match.started))
+
+
 def next_alarm(match: Match) -> Alarm | None:
     timer = turn_seconds(match)
     match match.clock.running if match.live else None:

@@ -12,6 +12,7 @@ from bot.host.runtime.owed import TryAgain
 from storage.league.champions import Champions
 from storage.model.champions import Champion
 from storage.model.owed import Item, Topic
+from storage.races.nights import NightStore
 
 # Takes a server's id and a user's. It asks Discord, and raises `TryAgain` if there is no answer.
 IsMember = Callable[[int, int], Awaitable[bool]]
@@ -36,8 +37,11 @@ class FinalTable(NamedTuple):
 
 
 class Crowning:
-    def __init__(self, stored: Champions, league: League, now: Callable[[], float]) -> None:
+    def __init__(
+        self, stored: Champions, nights: NightStore, league: League, now: Callable[[], float]
+    ) -> None:
         self._stored = stored
+        self._nights = nights
         self._tables = {
             Topic.WEEK: league.of_week,
             Topic.MONTH: league.of_month,
@@ -82,6 +86,8 @@ class Crowning:
         return None
 
     async def _first_lines(self, period: Item) -> list[Line]:
+        if period.days and await self._nights.is_unsettled(period.guild_id, period.days):
+            raise TryAgain("its game night is not over")
         lines: list[Line] = []
         number = pages = 1
         while number <= pages and len(lines) < MOST_CONSIDERED:

@@ -6,8 +6,9 @@ from enum import Enum, auto
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
+from bot.host.races.judging import LATEST_START
 from bot.host.races.races import Races
-from bot.host.runtime.bot_time import MINUTE, BotTime
+from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.owed import Owed, TryAgain
 from bot.host.servers.access import is_allowed
 from bot.host.servers.configuration import Configuration
@@ -21,8 +22,6 @@ from storage.races.nights import NightStore
 from storage.servers import night_plan
 
 MAX_NAME = 60
-NIGHT_MINUTES = 5
-LATEST_START = 15 * MINUTE
 
 
 class Skipped(Enum):
@@ -72,6 +71,12 @@ class GameNights:
     async def earns_points(self, guild_id: int, night: Night) -> bool:
         return await self._stored.earns_points(guild_id, night)
 
+    async def renew_event(self, guild_id: int) -> None:
+        """Has the coming night's Discord event made, if it is missing."""
+        if await self.next(guild_id):
+            await self._stored.owe_event(guild_id, self._date())
+            self._owed.look_soon(guild_id)
+
     def owed_night(self, contents: Contents) -> Night:
         return night_plan.night_in(contents)
 
@@ -102,7 +107,7 @@ class GameNights:
             raise TryAgain("the channel has a race")
         else:
             try:
-                await self._races.open_night(opener, settings, night, title, NIGHT_MINUTES)
+                await self._races.open_night(opener, settings, night, title)
             except Denied as refusal:
                 raise TryAgain(refusal.why.name) from None
             return None

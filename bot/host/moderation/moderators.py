@@ -74,7 +74,7 @@ class Moderation:
                     await self._games.act(
                         replace(elsewhere, channel_id=seat.channel_id), remove, seat.game_id
                     )
-        await self._runs.remove_banned(actor, user_id)
+        await self._runs.take_out_everywhere(actor, user_id)
         if already:
             raise Denied(Why.ALREADY_BANNED)
         return until
@@ -121,6 +121,7 @@ class Moderation:
 
     async def reset(self, actor: Actor, user_id: int) -> None:
         self.require_may_reset(actor)
+        await self._runs.take_out_everywhere(actor, user_id)
         with self._log.entry(actor, Act.RESET, target=user_id) as entry:
             await self._erasure.remove_results(actor.guild_id, user_id, entry)
 

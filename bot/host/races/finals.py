@@ -17,7 +17,8 @@ log = logging.getLogger(__name__)
 
 # A crowd is watching, so the turns are short.
 FINAL_TIMER = 20
-# Game night's race opens even if the channel has a game, so its final may have to wait.
+# Game night's race opens even if the channel has a game, so its final may have to wait. An
+# outage can delay it too. After this long its players will have gone.
 LONGEST_WAIT = 30 * MINUTE
 
 
@@ -46,6 +47,9 @@ class Finals:
                 and not await self._access.is_banned(race.place.guild_id, user_id)
             ):
                 finalists[user_id] = name
+        if finalists and self._date() >= (race.ended_at or 0) + LONGEST_WAIT:
+            await self._store.races.give_up_final(race, next(iter(finalists)))
+            return True
         try:
             if finalists:
                 await self._games.open_final(await self._match(race), finalists)
@@ -54,10 +58,7 @@ class Finals:
             if refusal.why is Why.BANNED:
                 raise  # A finalist was banned just now. The next try leaves them out.
             if refusal.why is Why.GAME_HERE:
-                if self._date() < (race.ended_at or 0) + LONGEST_WAIT:
-                    return False
-                await self._store.races.give_up_final(race, next(iter(finalists)))
-                return True
+                return False
             log.warning("Race %s can have no final: %s", race.id, refusal.why.name)
         await self._store.races.release_channel(race.id)
         return True

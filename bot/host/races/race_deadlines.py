@@ -1,6 +1,7 @@
 """Closes each race on time, has its result posted, and opens its final."""
 
 from bot.host.races.finals import Finals
+from bot.host.races.judging import cut_off
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.owed import Owed
@@ -35,6 +36,7 @@ class RaceDeadlines:
         self._owed = owed
         self._scheduler = scheduler
         self._now = time.now
+        self._date = time.calendar
         self._in_channel = Kind("race", Priority.PEOPLE_WAIT, self._do_what_is_due)
         # A daily stops taking runners and picks by itself, so writing its result can wait.
         self._daily = Kind("daily race", Priority.HOUSEKEEPING, self._do_what_is_due)
@@ -56,7 +58,9 @@ class RaceDeadlines:
         # A pick shows how long the last run lived. One in this run proves nothing, as it may have
         # been made while the clock was stopped.
         for race, saved_at in await self._stored.unsettled(scope, self._scheduler.started_at):
-            if race.live and not race.day:
+            if race.paused_at is not None:
+                self._set_timer(race)
+            elif race.live and not race.day:
                 # Its own server may have been away for longer than the whole scope.
                 since = min(heard_at, self._scheduler.losing_since(race.place.guild_id))
                 await self._races.give_time_back(race.id, max(since, saved_at))
@@ -66,17 +70,22 @@ class RaceDeadlines:
                 self._scheduler.set(self._timer(race), self._now())
 
     def _follow(self, race: Race) -> None:
-        # A pause cancels nothing, as its save may have failed. The timer looks when it rings.
-        if not race.live:
-            self._scheduler.cancel(self._timer(race))
-        elif race.paused_at is None:
+        if race.live:
             self._set_timer(race)
+        else:
+            self._scheduler.cancel(self._timer(race))
 
     def _set_timer(self, race: Race) -> None:
+        until_cut_off = cut_off(race) - self._date()
+        if race.paused_at is not None:
+            # An earlier timer stays, as the pause's save may have failed. It looks when it rings.
+            if race.starts_at:
+                self._scheduler.set_no_later(self._timer(race), self._now() + until_cut_off)
+            return
         left = -self._races.overtime(race)
         longest = _LOOK_AT_THE_DATE_EVERY if race.day else _SAVE_EVERY
         wait = min(left, longest) if left > 0 else _LOOK_IN_OVERTIME_EVERY
-        self._scheduler.set(self._timer(race), self._now() + wait)
+        self._scheduler.set(self._timer(race), self._now() + min(wait, until_cut_off))
 
     def _timer(self, race: Race) -> Timer:
         return Timer(self._daily if race.day else self._in_channel, race.place.guild_id, race.id)

@@ -12,7 +12,7 @@ from bot.host.games.chance import Chance
 from bot.host.games.live_games import MOST_HOSTED, Games
 from bot.host.games.odds_cache import OddsCache
 from bot.host.games.ranking import is_long_enough
-from bot.host.races.judging import closing_time, judge
+from bot.host.races.judging import NIGHT_MINUTES, closing_time, cut_off, judge
 from bot.host.runtime.bot_time import MINUTE, BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.runtime.scheduler import Scheduler
@@ -101,14 +101,14 @@ class Races:
             raise Denied(Why.BANNED) from None
 
     async def open_night(
-        self, opener: Actor, settings: ServerSettings, night: Night, title: str, minutes: int
+        self, opener: Actor, settings: ServerSettings, night: Night, title: str
     ) -> None:
         """The race takes the id of the opener's interaction, and has no host."""
         race, course = await self._prepare_to_count(opener, settings)
         race = replace(
             race,
             place=Place(opener.guild_id, opener.channel_id, opener.parent_id),
-            closes_at=self._time.now() + minutes * MINUTE,
+            closes_at=self._time.now() + NIGHT_MINUTES * MINUTE,
             title=title,
             final=True,
             holds=True,
@@ -149,6 +149,8 @@ class Races:
 
     def overtime(self, race: Race) -> float:
         """The seconds since its deadline, which are negative before it. A pause stops them."""
+        if race.awaits_card:
+            return -NIGHT_MINUTES * MINUTE
         if race.paused_at is not None:
             return race.paused_at - race.closes_at
         if race.day:
@@ -157,6 +159,8 @@ class Races:
 
     def countdown(self, race: Race) -> float | None:
         """Its deadline in Discord's time, or None once that has passed."""
+        if race.awaits_card:
+            return self._time.calendar() - self.overtime(race)
         return self._time.deadline(race) if self.overtime(race) < 0 else None
 
     async def paused(self, scope: Scope) -> list[Race]:
@@ -201,7 +205,7 @@ class Races:
         if race.host.user_id != actor.user_id:
             actor.require_moderator()
         with self._log.entry(actor, Act.RACE_ENDED, number=race.number) as entry:
-            ended = await self._stop(race, if_empty=not actor.moderator, entry=entry)
+            ended = await self._stop(race, actor, entry)
         if not ended:
             raise Denied(Why.NO_RACE if actor.moderator else Why.RACE_ENTERED)
         return ended
@@ -222,20 +226,40 @@ class Races:
         now = self._time.now()
         async with self.cache.lock(race_id):
             race = await self.cache.reload(race_id)
-            if not race or not race.live or race.paused_at is not None:
+            if not race or not race.live:
                 return race
-            if now < race.closes_at and not race.day:
+            if self._time.calendar() >= cut_off(race):
+                return await self._close_as_it_stands(race)
+            if race.paused_at is not None:
+                self.changes.tell(race)
+                return race
+            if race.awaits_card or (now < race.closes_at and not race.day):
                 return await self._write(race, self._stored.save_clock(race, now))
             deadline = self._time.deadline(race) - self._time.skew
             if now < closing_time(deadline, await self._stored.last_move(race)):
                 self.changes.tell(race)
                 return race
             date = race.closes_at - 1 if race.day else self._time.calendar()
-            return await self._write(race, self._stored.close(race, date, judge))
+            return await self._write(race, self._stored.end(race, date, judge))
 
     async def note_card(self, race_id: int, message_id: int) -> None:
-        async with self.cache.writing(race_id):
-            await self._stored.note_card(race_id, message_id)
+        """A game night's clock starts now, with its first card."""
+        async with self.cache.lock(race_id):
+            if not (race := await self.cache.reload(race_id)):
+                return
+            if race.awaits_card:
+                since = race.paused_at or self._time.now()
+                race = replace(race, closes_at=since + NIGHT_MINUTES * MINUTE)
+            self.cache.forget(race_id)
+            await self._stored.note_card(replace(race, card_id=message_id))
+
+    async def _close_as_it_stands(self, race: Race) -> Race:
+        """A pause that was never lifted kept others from finishing, as ending the race would."""
+        paused_by = race.pause.user_id if race.pause else None
+        closing = self._stored.end(
+            replace(race, final=False), self._time.calendar(), judge, cut_short_by=paused_by
+        )
+        return await self._write(race, closing)
 
     async def _require_over_before_night(
         self, actor: Actor, settings: ServerSettings, minutes: int
@@ -293,9 +317,15 @@ class Races:
         return race
 
     async def _stop(
-        self, race: Race, if_empty: bool = False, entry: LogEntry | None = None
+        self, race: Race, actor: Actor | None = None, entry: LogEntry | None = None
     ) -> Race | None:
-        ending = self._stored.stop(race, self._time.calendar(), if_empty=if_empty, entry=entry)
+        ending = self._stored.end(
+            race,
+            self._time.calendar(),
+            cut_short_by=actor.user_id if actor else None,
+            if_empty=actor is not None and not actor.moderator,
+            entry=entry,
+        )
         async with self.cache.lock(race.id):
             ended = await self._write(race, ending)
         return ended if ended.stopped else None

@@ -123,7 +123,8 @@ class Runs:
             raise Denied(Why.TARGET_NOT_RUNNING)
         return race
 
-    async def remove_banned(self, actor: Actor, user_id: int) -> None:
+    async def take_out_everywhere(self, actor: Actor, user_id: int) -> None:
+        """Takes the member out of each of the server's open races."""
         for race in await self._store.races.running_in(user_id):
             if race.place.guild_id == actor.guild_id:
                 await self._take_out(actor, race, user_id)

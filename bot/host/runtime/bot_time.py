@@ -20,7 +20,11 @@ class BotTime:
         self._wall = wall
         self._monotonic = monotonic
         self._start: float | None = None
-        self._skew: float | None = None
+        self._skew = 0.0
+        # Until Discord has been heard, the skew is only what the computer's wall clock suggests.
+        self._is_guess = True
+        # How far the computer's wall clock was ahead of `now` when it was last read.
+        self._ahead = 0.0
         self._doubted: tuple[float, float] | None = None
 
     def now(self) -> float:
@@ -40,7 +44,8 @@ class BotTime:
 
     @property
     def skew(self) -> float:
-        return self._skew if self._skew and abs(self._skew) > _TOLERANCE else 0
+        self._follow_wall_clock()
+        return self._skew if abs(self._skew) > _TOLERANCE else 0
 
     def heard(self, sent_at: float) -> None:
         """Update the skew from an event that Discord sent at `sent_at`.
@@ -49,14 +54,25 @@ class BotTime:
         It cannot arrive early. So a higher skew is believed at once, and a clearly lower one only
         when two events, some seconds apart, agree on it.
         """
+        self._follow_wall_clock()
         now = self.now()
         skew = sent_at - now
-        if self._skew is None or skew > self._skew - 1:
-            self._skew, self._doubted = skew, None
+        if self._is_guess or skew > self._skew - 1:
+            self._skew, self._doubted, self._is_guess = skew, None, False
         elif not self._doubted or abs(skew - self._doubted[0]) > 1:
             self._doubted = skew, now
         elif now > self._doubted[1] + _APART:
             self._skew, self._doubted = skew, None
+
+    def _follow_wall_clock(self) -> None:
+        """`now` stands still while the computer sleeps, and only the wall clock shows how long.
+
+        The gateway does not outlast a sleep, and reconnecting sets the calendar's timers again.
+        """
+        ahead = self._wall() - self.now()
+        if ahead > self._ahead + _TOLERANCE:
+            self._skew, self._is_guess = max(ahead, self._skew), True
+        self._ahead = ahead
 
     def as_shown(self, match: Match) -> Match:
         """The match with its running clock shifted to Discord's time, for showing countdowns."""

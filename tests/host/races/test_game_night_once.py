@@ -25,7 +25,8 @@ async def test_two_processes_open_one_race_and_owe_one_next_night(room):
     await asyncio.gather(try_to_open(room, night, 901), try_to_open(other, night, 902))
     (race,) = await room.store.races.live(GUILD)
     assert race.night == night.day
-    await room.close(race)
+    await room.services.races.note_card(race.id, 1)
+    await room.close(await room.store.races.by_id(race.id))
     await try_to_open(other, night, 903)
     assert await room.store.races.live(GUILD) == []
     owed = [item.subject for item, _ in await room.store.owed.owed(GUILD) if item.kind == "night"]

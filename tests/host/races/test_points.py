@@ -8,11 +8,15 @@ import pytest
 from bot.host.denial import Denied
 from bot.host.games.ranking import points_for_run
 from bot.host.races.judging import whole_par
+from bot.host.runtime.bot_time import HOUR
+from bot.host.runtime.owed import TryAgain
 from engine.run import game_after
 from storage.league import run_points
 from storage.model.calendar import DAY, Calendar, week_of
 from storage.model.league import Period, Ranking
+from storage.model.owed import Item, Topic
 from storage.model.race import RunState
+from storage.model.settings import GameNight
 from tests.host.races.test_game_night_once import schedule
 from tests.host.room import GUILD
 
@@ -41,6 +45,7 @@ async def night(room, race_id=901):
     planned = await schedule(room)
     room.now = planned.starts_at
     await room.services.game_nights.open(GUILD, planned, race_id, "Night")
+    await room.services.races.note_card(race_id, 1)
     return await room.store.races.by_id(race_id)
 
 
@@ -112,7 +117,7 @@ async def test_sundays_daily_finished_in_overtime_counts_for_sunday(room):
 @pytest.mark.parametrize("act", ["unseat", "ban", "reset", "forget"])
 async def test_what_takes_the_points_gives_no_second_go(room, opened, act):
     race, services, manager = await opened(room), room.services, room.actor(9, **MANAGER)
-    kept, _lost = [await finish(room, race, user) for user in (2, 1)]
+    _lost, kept = [await finish(room, race, user) for user in (1, 2)]
     if act == "unseat":
         await services.runs.unseat(manager, race, 1)
     elif act == "ban":
@@ -122,12 +127,9 @@ async def test_what_takes_the_points_gives_no_second_go(room, opened, act):
         await services.moderation.reset(manager, 1)
     else:
         await services.privacy.forget(room.actor(1))
-    if act == "reset":
-        assert (await finish(room, race, 1)).points == 0
-    else:
-        with pytest.raises(Denied, match="OUT_OF_THE_RACE"):
-            await finish(room, race, 1)
-    await room.close(race)
+    with pytest.raises(Denied, match="OUT_OF_THE_RACE"):
+        await finish(room, race, 1)
+    assert (await room.close(race)).winner.user_id == 2
     assert await table(room) == {2: kept.points}
     assert 1 not in await table(room, Ranking.DAILY) | await table(room, Ranking.RACES)
 
@@ -161,3 +163,56 @@ async def test_a_voided_daily_is_not_opened_again_by_a_change_of_zone(room):
     await room.services.settings.change(GUILD, lambda old: replace(old, calendar=west))
     assert (await daily(room)).day == race.day + 1
     assert await table(room) == await table(room, Ranking.DAILY) == {}
+
+
+async def test_a_moderator_who_ends_a_night_earns_nothing_from_it(room):
+    race = await night(room)
+    kept, _lost = [await finish(room, race, user) for user in (1, 9)]
+    await room.services.races.end(room.actor(9, moderator=True), race)
+    assert await table(room) == {1: kept.points}
+
+
+@pytest.mark.parametrize("opened", [daily, night])
+@pytest.mark.parametrize("runs_first", [True, False])
+async def test_a_moderator_who_unseats_earns_nothing_whenever_they_run(room, opened, runs_first):
+    race = await opened(room)
+    kept, *_lost = [await finish(room, race, user) for user in (1, 2, *[9] * runs_first)]
+    await room.services.runs.unseat(room.actor(9, moderator=True), race, 2)
+    assert (await finish(room, race, 9)).points == 0
+    assert await table(room) == {1: kept.points}
+    assert await table(room, Ranking.DAILY) == ({1: 1, 9: 1} if race.day else {})
+
+
+async def test_a_night_that_stays_paused_closes_after_six_hours_with_no_final(room):
+    race, races = await night(room), room.services.races
+    kept = {user: (await finish(room, race, user)).points for user in (1, 2, 9)}
+    await races.pause(room.actor(9, moderator=True), race.id)
+    room.now = race.starts_at + 6 * HOUR - 1
+    assert (await races.close_if_due(race.id)).live
+    room.now += 1
+    closed = await races.close_if_due(race.id)
+    assert closed.winner and not (closed.live or closed.final or closed.holds)
+    assert await table(room) == {1: kept[1], 2: kept[2]}
+
+
+async def test_sundays_night_counts_for_its_week_which_waits_for_it(room):
+    async def is_member(*_):
+        return True
+
+    services, manager = room.services, room.actor(9, **MANAGER)
+    sunday = GameNight(weekday=6, minutes=23 * 60 + 59, channel_id=manager.channel_id)
+    await services.game_nights.schedule(manager, sunday)
+    planned = await services.game_nights.next(GUILD)
+    week = Item(GUILD, Topic.WEEK, week_of(planned.day))
+    room.now = planned.starts_at + 600
+    with pytest.raises(TryAgain):
+        await services.crowning.champion(week, is_member)
+    await services.game_nights.open(GUILD, planned, 901, "Night")
+    await services.races.note_card(901, 1)
+    race = await services.races.get(901)
+    done = await finish(room, race, 1)
+    assert await table(room, period=Period.LAST_WEEK) == {1: done.points}
+    with pytest.raises(TryAgain):
+        await services.crowning.champion(week, is_member)
+    await room.close(race)
+    assert (await services.crowning.champion(week, is_member)).user_id == 1
