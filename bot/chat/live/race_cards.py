@@ -13,6 +13,7 @@ from bot.chat.cards.race import race_card
 from bot.chat.live.loop import CANNOT_EDIT
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain, is_transient
+from bot.host.races.judging import cut_off
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from engine.rules import MAX_PLAYERS
@@ -148,6 +149,8 @@ class RaceCards:
 
     async def _show(self, race: Race, state: _State, send: Send | None) -> None:
         services = self._services
+        if race.awaits_card and services.time.calendar() >= cut_off(race):
+            return  # The night is about to be skipped.
         lobby = (await services.races.course(race)).lobby
         runs = await services.runs.field(race, MAX_PLAYERS)
         card = race_card(race, lobby, runs, services.races.countdown(race))
