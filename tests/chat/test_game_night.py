@@ -290,6 +290,7 @@ async def test_a_moderator_who_ends_the_night_is_told_why_they_have_no_points(wo
     await opened(world, await schedule_soon(world, 3))
     await run(world, world.mod)
     await world.run(world.mod, "endgame")
+    await world.wait(5)
     card = next(post for post in world.posts() if "My result" in labels(post))
     assert "earns no points from it" in text(
         (await world.click(world.mod, "My result", card)).response
