@@ -6,6 +6,8 @@ first day.
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cache
+from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 DAY = 86_400
@@ -14,32 +16,59 @@ _FIRST_DATE = date(1970, 1, 1)
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
-    """`zone` is an IANA name. No day is earlier than `not_before`, the day on which the zone was
-    last changed. So a change never brings back a day or a week that is over."""
+    """`zone` is an IANA name. The other fields keep a change of zone from moving time about.
+
+    No day is earlier than `not_before`, the day on which the zone was last changed. So a change
+    never brings back a day or a week that is over.
+
+    `late_starts` pairs a day with the moment that it must wait for, although its midnight comes
+    sooner. So a change never ends the running day, week or month early.
+    """
 
     zone: str = "UTC"
     not_before: int = 0
+    late_starts: tuple[tuple[int, float], ...] = ()
 
     def __post_init__(self) -> None:
-        try:
-            ZoneInfo(self.zone)
-        except (LookupError, OSError) as error:
-            raise ValueError(f"{self.zone[:60]!r} is no time zone") from error
+        _clocks(self.zone)
 
     def day_at(self, moment: float) -> int:
-        local = datetime.fromtimestamp(moment, ZoneInfo(self.zone)).date()
-        return max((local - _FIRST_DATE).days, self.not_before)
+        local = datetime.fromtimestamp(moment, _clocks(self.zone)).date()
+        unfinished = [day - 1 for day, start in self.late_starts if moment < start]
+        return max(min([(local - _FIRST_DATE).days, *unfinished]), self.not_before)
 
     def moment(self, day: int, minutes: int = 0) -> float:
-        """When the clocks there show this many minutes past midnight.
+        """When the clocks there show this many minutes past midnight, or the day's late start.
 
         A time that a clock change repeats is its first. One that it skips comes as much later.
         """
-        shown = time(*divmod(minutes, 60))
-        return datetime.combine(date_of(day), shown, ZoneInfo(self.zone)).timestamp()
+        shown = datetime.combine(date_of(day), time(*divmod(minutes, 60)), _clocks(self.zone))
+        starts = [start for late_day, start in self.late_starts if late_day <= day]
+        return max([shown.timestamp(), *starts])
 
     def moved_to(self, zone: str, now: float) -> "Calendar":
-        return self if zone == self.zone else Calendar(zone, self.day_at(now))
+        if zone == self.zone:
+            return self
+        today, there = self.day_at(now), Calendar(zone)
+        firsts = sorted({today + 1, week_of(today) + 7, next_month(today)})
+        late = [(day, self.moment(day)) for day in firsts if there.moment(day) < self.moment(day)]
+        return Calendar(zone, today, tuple(late))
+
+
+def read_zone(name: str) -> ZoneInfo:
+    """From the tzdata package. `ZoneInfo(name)` would prefer the system's copy, however old."""
+    if name not in _zone_names():
+        raise ValueError(f"{name[:60]!r} is no time zone")
+    with files("tzdata").joinpath(f"zoneinfo/{name}").open("rb") as file:
+        return ZoneInfo.from_file(file, key=name)
+
+
+_clocks = cache(read_zone)
+
+
+@cache
+def _zone_names() -> frozenset[str]:
+    return frozenset(files("tzdata").joinpath("zones").read_text("utf-8").split())
 
 
 def date_of(day: int) -> date:
