@@ -3,6 +3,7 @@
 Each table is built when it is first needed.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta
@@ -20,6 +21,7 @@ UTC = "UTC"
 # Past these counts, more signs of use or more zones with the same time say nothing about size.
 _WELL_KNOWN = 3
 _WIDELY_KEPT = 6
+_MAINLAND = re.compile("most of|mainland")
 
 # The zones that each plainly spelt name can mean.
 Index = dict[str, tuple[str, ...]]
@@ -45,7 +47,7 @@ def zones() -> dict[str, Zone]:
     Names such as EST and Etc/GMT+5 are left out. The first ignores summer time, and the sign of
     the second is the opposite of what people expect.
     """
-    places = [_zone(name, country) for country, name in _table("zone.tab")]
+    places = [_zone(name, country) for country, name, _ in _table("zone.tab")]
     return {zone.name: zone for zone in [_zone(UTC, ""), *_best_known_first(places)]}
 
 
@@ -88,11 +90,14 @@ def _best_known_first(places: list[Zone]) -> list[Zone]:
     """Neither source gives populations, so this counts the signs that a zone is much used.
 
     They are: being the largest place with its clocks, being on Windows' short list, and each old
-    name that is kept for it. Zones that tie in everything keep tzdata's order.
+    name that is kept for it. Covering most of a country counts twice. Zones that tie in everything
+    keep tzdata's order.
     """
-    largest = {name for _, name in _table("zonenow.tab")}
+    largest = {name for _, name, _ in _table("zonenow.tab")}
+    mainlands = {name for _, name, note in _table("zone.tab") if _MAINLAND.search(note)}
     on_windows = set(map(_current, get_global("windows_zone_mapping").values()))
     signs = Counter([*largest, *on_windows, *get_global("zone_aliases").values()])
+    signs.update(dict.fromkeys(mainlands, 2))
     keeping = Counter(_shared_times().values())
     in_country = Counter(zone.country for zone in places)
 
@@ -115,11 +120,11 @@ def _zone(name: str, country: str) -> Zone:
     return Zone(name, country, offsets, tuple(each.tzname() or "" for each in seasons))
 
 
-def _table(file: str) -> list[tuple[str, str]]:
-    """The country and the zone of each row in one of tzdata's tables."""
+def _table(file: str) -> list[tuple[str, str, str]]:
+    """The country, the zone and the note of each row in one of tzdata's tables."""
     lines = files("tzdata").joinpath(f"zoneinfo/{file}").read_text("utf-8").splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
-    return [(row[0], row[2]) for row in rows]
+    return [(row[0], row[2], "".join(row[3:])) for row in rows]
 
 
 def _old_names() -> dict[str, str]:
