@@ -14,6 +14,7 @@ _NAMES = {
     "create_public_threads": N_("Create Public Threads"),
     "create_events": N_("Create Events"),
     "manage_roles": N_("Manage Roles"),
+    "manage_threads": N_("Manage Threads"),
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),

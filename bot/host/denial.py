@@ -99,6 +99,8 @@ class Why(Enum):
     BOT_LACKS_ON_THE_SERVER = auto()
     BOT_LACKS_IN_THE_CHANNEL = auto()
     NIGHT_NEEDS_THE_CHANNEL = auto()
+    NIGHT_NEEDS_THE_ZONE = auto()
+    ROLE_CHOOSER_UNCHECKED = auto()
     ROLE_NOT_MADE = auto()
     ROLE_GONE = auto()
     ROLE_NOT_FOR_MEMBERS = auto()

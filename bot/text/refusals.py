@@ -1,5 +1,8 @@
 """Why something was refused, and what to do instead."""
 
+from collections.abc import Iterator, Mapping
+from typing import Any
+
 from bot.host.denial import Denied, Why
 from bot.host.reader import Reader
 from bot.text.advice import advice
@@ -202,6 +205,8 @@ _WORDS: dict[Reason | Why, str] = {
         "settings, or pick another."
     ),
     Why.NIGHT_NEEDS_THE_CHANNEL: N_("It needs a channel where I can post."),
+    Why.NIGHT_NEEDS_THE_ZONE: N_("It needs the time zone. Press **Edit** to correct that."),
+    Why.ROLE_CHOOSER_UNCHECKED: N_("I could not look up whoever set `champion_role`. {answer}"),
     Why.ROLE_NOT_MADE: N_("I could not create the role. {answer}"),
     Why.ROLE_GONE: N_("The champion's role no longer exists. Choose another in `/settings`."),
     Why.ROLE_NOT_FOR_MEMBERS: N_(
@@ -237,7 +242,12 @@ _WORDS: dict[Reason | Why, str] = {
 
 def refusal(no: Refusal | Denied, reader: Reader, name: Namer) -> str:
     cause, values = (no.reason, {}) if isinstance(no, Refusal) else (no.why, no.values)
-    return " ".join([_(_WORDS[cause], **values), *advice(cause, reader, name)])
+    return " ".join([_(_WORDS[cause], **values), *_guesses(values), *advice(cause, reader, name)])
+
+
+def _guesses(values: Mapping[str, Any]) -> Iterator[str]:
+    if suggestions := values.get("suggestions"):
+        yield _("Perhaps you mean: {names}.", names=", ".join(f"`{each}`" for each in suggestions))
 
 
 def problem(fault: Problem) -> str:

@@ -40,6 +40,7 @@ async def rank(world, *user_ids):
 async def with_a_role(world):
     manager = world.member("manager", manage_guild=True, manage_roles=True)
     role = world.guild.create_role("Champion")
+    world.show_staff_to_bot()
     await world.private(manager, "settings", champion_role=role)
     return role
 

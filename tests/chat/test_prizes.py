@@ -8,7 +8,8 @@ from simcord.backend.models import Overwrite
 
 from storage.model.calendar import DAY, week_of
 from storage.schema import servers
-from tests.chat.world import private, text
+from tests.chat.test_set_up import made_roles, set_up
+from tests.chat.world import labels, private, text
 from tests.storage.matches import store_win
 
 
@@ -140,6 +141,7 @@ async def prize(world):
     """A role below those of the manager and the bot, who both have Manage Roles."""
     world.manager = world.member("manager", manage_guild=True, manage_roles=True)
     role = world.guild.create_role("Champion")
+    world.show_staff_to_bot()
     world.log = world.guild.create_text_channel("log")
     await world.private(world.admin, "settings", log_channel=world.log)
     return role
@@ -287,3 +289,80 @@ async def test_a_role_is_refused_while_a_channel_hides_what_it_may_do(world, pri
     assert f"Give me View Channel in: <#{staff.id}>" in refusal
     mods = Overwrite(world.guild.roles["mod"].id, 0, view.value, 0)
     assert f"<@&{prize.id}>" in await choose_with(mods)
+
+
+@pytest.fixture
+async def made(world):
+    """The role that Set up made, on a server with a hidden channel and no log channel."""
+    world.manager = world.member("manager", manage_guild=True, manage_roles=True)
+    world.other = world.member("other", manage_guild=True, manage_roles=True)
+    world.news = world.guild.create_text_channel("news")
+    assert "All set up" in await send_form(world, world.manager)
+    await world.host_wins()
+    return made_roles(world)[0]
+
+
+async def send_form(world, manager):
+    answers = {"channel": [world.news], "time_zone": "UTC", "day": ["off"], "role": True}
+    return text(await set_up(world, manager, **answers))
+
+
+async def weeks_post(world):
+    await until_monday(world)
+    posts = [post for post in world.posts(world.news) if "champion of the week" in post.content]
+    return posts[-1].content
+
+
+async def test_the_role_that_set_up_made_is_given_though_a_channel_is_hidden(world, made):
+    assert "could not give" not in await weeks_post(world)
+    assert holders(world, made) == {world.host.id}
+    assert "⚠️" not in await world.private(world.admin, "settings")
+
+
+async def chooser_leaves(world, _role):
+    world.env.backend.remove_member(world.guild.id, world.manager.id)
+
+
+async def chooser_is_forgotten(world, _role):
+    asked = (await world.manager.slash(world.channel, "forgetme")).response
+    await world.manager.click(asked, label=labels(asked)[0])
+
+
+async def role_is_deleted(world, role):
+    world.env.backend.delete_role(world.guild.id, role.id)
+
+
+@pytest.mark.parametrize(
+    ("mishap", "cause"),
+    [
+        (chooser_leaves, "has left the server"),
+        (chooser_is_forgotten, "`/forgetme`"),
+        (role_is_deleted, "no longer exists"),
+    ],
+)
+async def test_what_stops_the_role_is_told_and_the_form_mends_it(world, made, mishap, cause):
+    await mishap(world, made)
+    assert "I could not give the champion's role" in await weeks_post(world)
+    card = await world.private(world.admin, "settings")
+    assert cause in card and (f"<@&{made.id}>" in card) is (mishap is not role_is_deleted)
+    assert "**Champion's role** was not saved" in await send_form(world, world.admin)
+    assert "All set up" in await send_form(world, world.other)
+    assert "⚠️" not in await world.private(world.admin, "settings")
+    await world.host_wins()
+    assert "could not give" not in await weeks_post(world)
+    assert holders(world, *made_roles(world)) == {world.host.id}
+
+
+async def test_a_role_that_works_keeps_its_chooser(world, made):
+    for manager in (world.admin, world.other):
+        assert "All set up" in await send_form(world, manager)
+    assert await world.store.champions.chooser(world.guild.id) == world.manager.id
+
+
+async def test_a_role_that_discord_refuses_is_told_of_without_a_log_channel(world, made):
+    world.env.inject_error("PUT", "/guilds/*", status=403, code=60003)
+    await until_monday(world)
+    assert sum("could not give" in post.content for post in world.posts(world.news)) == 1
+    assert f"<@{world.host.id}> should have" in await world.private(world.admin, "settings")
+    world.env.inject_error("GET", "/guilds/*/members/*", status=503)
+    assert "could not check" in await world.private(world.admin, "settings")

@@ -9,7 +9,9 @@ import pytest
 from simcord.backend.models import Overwrite
 
 from bot.chat import permissions
-from bot.chat.cards.setup import setup_form
+from bot.chat.cards.refusal import refusal_card
+from bot.chat.cards.setup import Draft, setup_form
+from bot.host.denial import Denied, Why
 from bot.host.runtime.scheduler import Kind, Priority, Timer
 from bot.text.language import LANGUAGES, speaking
 from storage.model.settings import GameNight, ServerSettings
@@ -50,6 +52,18 @@ async def set_up(world, manager, shown=None, **answers):
     result = await manager.submit_modal(shown or await form(world, manager), usual | answers)
     private(result)
     return result.response
+
+
+def filled(shown):
+    """What each of the form's fields opens with."""
+    each = {row["component"]["custom_id"]: row["component"] for row in shown.modal["components"]}
+    return {
+        "channel": [int(value["id"]) for value in each["channel"]["default_values"]],
+        "time_zone": each["time_zone"]["value"],
+        "day": [option["label"] for option in each["day"]["options"] if option["default"]],
+        "time": each["time"].get("value"),
+        "role": each["role"].get("default", False),
+    }
 
 
 async def saved(world):
@@ -143,13 +157,13 @@ async def test_one_form_sets_up_the_league_and_the_panel_works_for_good(world, m
     assert "`/snakesmod gamenight`" in text(answer)
 
     shown = await form(world, manager)
-    fields = {
-        each["component"]["custom_id"]: each["component"] for each in shown.modal["components"]
+    assert filled(shown) == {
+        "channel": [world.channel.id],
+        "time_zone": "Europe/Paris",
+        "day": ["Friday"],
+        "time": "20:00",
+        "role": True,
     }
-    assert [int(each["id"]) for each in fields["channel"]["default_values"]] == [world.channel.id]
-    assert [each["label"] for each in fields["day"]["options"] if each["default"]] == ["Friday"]
-    assert (fields["time_zone"]["value"], fields["time"]["value"]) == ("Europe/Paris", "20:00")
-    assert fields["role"]["default"] is True
 
     await set_up(world, manager, shown, day=["off"])
     assert (await saved(world)).game_night is None
@@ -173,6 +187,85 @@ async def test_what_is_valid_is_kept_and_a_correction_posts_no_second_panel(worl
     assert len(world.posts()) == len(made_roles(world)) == 1
 
 
+async def test_a_form_reopens_with_what_was_typed_and_a_new_id(world):
+    typed = {"time_zone": "Nar:nia|x", "time": "8:00", "role": True}
+    first = await form(world, world.admin)
+    answer = await set_up(world, world.admin, first, channel=[world.rules], **typed)
+    assert text(answer).count("was not saved") == 4
+    await world.restart()
+    again = await world.admin.click(answer, label="Edit")
+    assert filled(again) == {"channel": [world.rules.id], "day": ["Friday"], **typed}
+    assert again.modal["custom_id"] != first.modal["custom_id"]
+
+
+async def test_the_longest_answers_fit_the_edit_button(world, manager):
+    zone = "America/Argentina/Buenos_Aires"
+    answer = await set_up(world, manager, time_zone=zone, time="9" * 20)
+    shown = await manager.click(answer, label="Edit")
+    assert (filled(shown)["time_zone"], filled(shown)["time"]) == (zone, "9" * 20)
+    answer = await set_up(world, manager, shown, time_zone="x" * 40, time="9" * 20)
+    assert filled(await manager.click(answer, label="Edit"))["time_zone"].startswith("x" * 25)
+
+
+async def test_no_night_is_scheduled_on_a_zone_that_was_refused(world, manager):
+    answer = await set_up(world, manager, time_zone="Narnia")
+    assert "**Game night** was not saved. It needs the time zone" in text(answer)
+    assert await world.store.nights.next(world.guild.id) is None
+    await set_up(world, manager)
+    await set_up(world, manager, time_zone="Narnia", day=["off"])
+    assert (await saved(world)).game_night is None
+
+
+def test_a_refused_zone_comes_with_any_suggestions():
+    def words(*zones):
+        return refusal_card(Denied(Why.NO_SUCH_TIME_ZONE, suggestions=zones)).content
+
+    assert words("Asia/Kolkata", "UTC") == f"{words()} Perhaps you mean: `Asia/Kolkata`, `UTC`."
+    assert "Perhaps" not in words()
+
+
+async def test_what_stops_game_night_is_shown(world, manager):
+    await schedule_soon(world, 30)
+    news = world.guild.create_text_channel("news")
+    assert "skipped" not in await world.private(manager, "settings")
+    world.deny(world.bot_id, attach_files=True)
+    lacking = f"skipped, as I lack these permissions in <#{world.channel.id}>: Attach Files"
+    assert lacking in await world.private(manager, "settings")
+    words = text(await set_up(world, manager, channel=[news]))
+    assert lacking in words and "Partly set up" in words
+    card = await world.private(manager, "settings", disallow_channel=world.channel)
+    assert "skipped, as games are not allowed" in card
+
+
+async def test_an_archived_thread_still_takes_the_news_unless_it_is_locked(world, manager):
+    thread = world.thread()
+    await world.private(manager, "settings", news_channel=thread)
+    cached = world.env.bot.get_guild(world.guild.id).get_thread(thread.id)
+    await cached.edit(archived=True)
+    await world.env.settle()
+    assert not cached.guild.get_thread(thread.id)
+    assert "⚠️" not in await world.private(manager, "settings")
+    await cached.edit(locked=True)
+    world.deny(world.bot_id, manage_threads=True)
+    assert "there: Manage Threads" in await world.private(manager, "settings")
+
+
+async def test_a_role_that_cannot_be_pinged_costs_the_night_only_its_ping(world):
+    async def schedule(member, ping):
+        options = {"day": "friday", "time": "20:00", "ping": ping}
+        words = await world.private(member, "snakesmod gamenight", **options)
+        assert "scheduled without a ping" in words
+        assert (await saved(world)).game_night.ping_role is None
+        return words
+
+    quiet, boss = world.guild.create_role("quiet"), world.member("boss", administrator=True)
+    everyone = Overwrite(world.guild.id, 0, 0, discord.Permissions(mention_everyone=True).value)
+    world.env.backend.set_overwrite(world.channel.id, everyone)
+    assert "You may not ping" in await schedule(world.admin, quiet)
+    assert "I may not ping" in await schedule(boss, quiet)
+    assert "do not ping everyone" in await schedule(boss, world.guild.default_role)
+
+
 async def test_a_manager_who_is_demoted_with_the_form_open_changes_nothing(world, manager):
     shown = await form(world, manager)
     roles = world.env.backend.get_guild(world.guild.id).roles.values()
@@ -183,9 +276,6 @@ async def test_a_manager_who_is_demoted_with_the_form_open_changes_nothing(world
 
 
 async def test_the_role_is_made_once_though_a_channel_is_hidden(world, manager):
-    staff = world.guild.create_text_channel("staff")
-    hide = discord.Permissions(view_channel=True).value
-    world.env.backend.set_overwrite(staff.id, Overwrite(world.guild.id, 0, allow=0, deny=hide))
     for wanted in (True, True, False, True):
         assert "All set up" in text(await set_up(world, manager, role=wanted))
         (role,) = made_roles(world)
@@ -312,6 +402,6 @@ async def test_the_time_zone_is_suggested_shown_and_logged(world, manager):
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_the_form_is_within_discords_limits(language):
     with speaking(language):
-        sent = setup_form(ServerSettings(), 1, 2**63).to_dict()
+        sent = setup_form(Draft.of(ServerSettings()), 2**63, 2**63).to_dict()
     assert len(sent["components"]) <= 5 and len(sent["title"]) <= 45
     assert all(len(c["label"]) <= 45 and len(c["description"]) <= 100 for c in sent["components"])

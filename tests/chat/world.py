@@ -28,7 +28,11 @@ class StillEnv(simcord.Env):
 
 
 class World:
-    """`host`, `guest` and `third` are members; `mod` has Manage Messages, `admin` Manage Server."""
+    """`host`, `guest` and `third` are members; `mod` has Manage Messages, `admin` Manage Server.
+
+    Beside `channel` there are `rules`, where nobody may write, and `staff`, which is hidden from
+    the bot. It has only the one overwrite that Discord may tell a bot of such a channel.
+    """
 
     def __init__(self, env, bot, store, dice):
         self.bot = bot
@@ -38,6 +42,8 @@ class World:
         env.backend.subscribers.insert(0, self._backdate_joining)
         self.guild = env.create_guild()
         self.channel = self.guild.create_text_channel("games")
+        self.rules = self._channel_without("rules", send_messages=True)
+        self.staff = self._channel_without("staff", view_channel=True)
         self.host, self.guest, self.third = map(self.member, ("host", "guest", "third"))
         self.mod = self.member("mod", manage_messages=True)
         self.admin = self.member("admin", manage_guild=True, manage_messages=True)
@@ -48,6 +54,17 @@ class World:
             self.env.backend.get_guild(int(payload["id"])).members[self.bot_id].joined_at = LONG_AGO
             for member in payload["members"]:
                 member["joined_at"] = LONG_AGO
+
+    def _channel_without(self, name, **permissions):
+        channel = self.guild.create_text_channel(name)
+        denied = discord.Permissions(**permissions).value
+        self.env.backend.set_overwrite(channel.id, Overwrite(self.guild.id, 0, 0, denied))
+        return channel
+
+    def show_staff_to_bot(self):
+        """A role that a manager picks can be the champion's only after this."""
+        view = discord.Permissions(view_channel=True).value
+        self.env.backend.set_overwrite(self.staff.id, Overwrite(self.bot_id, 1, view, 0))
 
     def member(self, name, **permissions):
         granted = discord.Permissions(**permissions)

@@ -58,6 +58,12 @@ def channel(guild_id, channel_id):
     return {**place, "name": "games", "position": 0, "permission_overwrites": []}
 
 
+def _channel_without(guild_id, channel_id, name, **permissions):
+    denied = str(discord.Permissions(**permissions).value)
+    everyone = {"id": str(guild_id), "type": 0, "allow": "0", "deny": denied}
+    return channel(guild_id, channel_id) | {"name": name, "permission_overwrites": [everyone]}
+
+
 def guild(guild_id, channel_ids):
     everyone = {"id": str(guild_id), "name": "@everyone", "permissions": str(_MEMBER.value)}
     own = {"id": str(APPLICATION), "name": "Snakes", "permissions": str(_BOT.value)}
@@ -68,7 +74,11 @@ def guild(guild_id, channel_ids):
         "member_count": 3,
         "roles": [everyone, own],
         "members": [member(APPLICATION) | {"roles": [own["id"]]}],
-        "channels": [channel(guild_id, channel_id) for channel_id in channel_ids],
+        "channels": [
+            *(channel(guild_id, channel_id) for channel_id in channel_ids),
+            _channel_without(guild_id, guild_id + 1, "rules", send_messages=True),
+            _channel_without(guild_id, guild_id + 2, "staff", view_channel=True),
+        ],
     }
 
 

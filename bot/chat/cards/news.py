@@ -69,6 +69,15 @@ def period_card(period: Item, table: FinalTable, podium: bytes) -> Card:
     )
 
 
+def role_refused_card() -> Card:
+    """It is public, so the cause, which may name hidden channels, is left to `/settings`."""
+    return Card("⚠️ " + _("I could not give the champion's role. `/settings` tells a manager why."))
+
+
+def without_the_role(card: Card) -> Card:
+    return replace(card, content=f"{card.content}\n{role_refused_card().content}")
+
+
 def _title(period: Item) -> str:
     if period.kind is Topic.SEASON:
         return _("Season {season} is over", season=period.subject)

@@ -1,22 +1,20 @@
 """`/settings`: shows a server's settings, after making any changes that were asked for."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
-from bot.chat import permissions
 from bot.chat.cards.settings import settings_card
-from bot.chat.commands import options
-from bot.chat.commands.setup import role_objection
+from bot.chat.commands import obstacles, options
+from bot.chat.posts import roles
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.denial import Denied, Why
 from bot.host.servers import time_zones
 from bot.host.servers.game_choices import GameChoices
-from bot.text.language import LANGUAGES, N_, _
-from storage.model.settings import ServerSettings
+from bot.text.language import LANGUAGES, N_
 
 _Clearable = Literal[
     "moderator_role", "channels", "log_channel", "rules", "news_channel", "champion_role"
@@ -74,22 +72,14 @@ async def settings(
         longest_timer=longest_timer,
     )
     allow, disallow = (place.id if place else None for place in (allow_channel, disallow_channel))
-    guild = request.member.guild
-    chosen = filter(None, (log_channel, news_channel))
-    parents = {place.id: getattr(place, "parent_id", None) for place in chosen}
-
-    def lacks(channel_id: int | None, *, pictures: bool) -> str:
-        if not channel_id:
-            return ""
-        names = permissions.lacking_to_post(
-            guild, channel_id, parents.get(channel_id), pictures=pictures
-        )
-        return ", ".join(_(name) for name in names)
-
-    objection = role_objection(request, champion_role) if champion_role else None
-    if names := lacks(values.get("log_channel"), pictures=False):
+    guild, objection = request.member.guild, None
+    request.actor.require_manager()
+    if champion_role:
+        made = request.settings.made_role
+        objection = roles.objection(guild, champion_role, request.member, made)
+    if names := await obstacles.lacking_in(guild, values.get("log_channel"), pictures=False):
         objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
-    if names := lacks(values.get("news_channel"), pictures=True):
+    if names := await obstacles.lacking_in(guild, values.get("news_channel"), pictures=True):
         objection = Denied(Why.NEWS_UNWRITABLE, permissions=names)
     request.settings = new = await request.services.configuration.change(
         request.actor,
@@ -101,27 +91,9 @@ async def settings(
         clear=clear,
         objection=objection,
     )
+    if not request.bot_is_absent and not guild.get_role(new.champion_role or 0):
+        new = replace(new, champion_role=None)
+    # The checks may wait for Discord, which must not hold up other interactions.
+    request.services.admission.leave(request.interaction.id)
     with request.privately():
-        lacking = lacks(new.log_channel, pictures=False), lacks(new.news_channel, pictures=True)
-        return settings_card(new, list(_warnings(guild, new, *lacking)))
-
-
-def _warnings(
-    guild: discord.Guild, settings: ServerSettings, log_lacks: str, news_lacks: str
-) -> Iterator[str]:
-    if log_lacks:
-        yield _(
-            "Entries for the log channel are being lost. It is gone, or I lack these permissions "
-            "there: {permissions}.",
-            permissions=log_lacks,
-        )
-    if news_lacks:
-        yield _(
-            "Posts for the news channel are being lost. It is gone, or I lack these permissions "
-            "there: {permissions}.",
-            permissions=news_lacks,
-        )
-    if settings.channels and not any(map(guild.get_channel_or_thread, settings.channels)):
-        yield _(
-            "I can find none of the channels for games. Use `allow_channel`, or `clear: channels`."
-        )
+        return settings_card(new, await obstacles.to_the_league(request))

@@ -6,8 +6,9 @@ from typing import Any
 import discord
 
 from bot.chat import markup, permissions
-from bot.chat.cards.setup import night_notes, outcome_card, setup_form
+from bot.chat.cards.setup import Draft, night_notes, outcome_card, setup_form
 from bot.chat.cards.welcome import panel_card
+from bot.chat.commands import obstacles
 from bot.chat.posts import roles
 from bot.chat.posts.poster import discords_answer
 from bot.chat.requests.request import Answer, Request
@@ -15,21 +16,24 @@ from bot.chat.sending.trouble import TROUBLE, in_time
 from bot.host.denial import Denied, Why
 from bot.host.league.night_times import OFF
 from bot.host.league.set_up import Answers, Field
+from bot.host.runtime.owed import TryAgain
 from bot.host.servers.access import is_allowed
 from bot.text.language import _, speaking
 
 _THREADS = {discord.ChannelType[f"{kind}_thread"].value for kind in ("public", "private", "news")}
 
 
-async def open_form(request: Request, panel_in: str = "0") -> Answer:
+async def open_form(request: Request, panel_in: str = "0", *typed: str) -> Answer:
+    """`typed` is what the last form held, if some of it was refused."""
     request.actor.require_manager()
-    settings, guild = request.settings, request.member.guild
-    news = guild.get_channel_or_thread(settings.news_channel or 0)
+    draft = Draft.unpacked(typed, request.settings) if typed else Draft.of(request.settings)
+    if not request.member.guild.get_channel_or_thread(draft.channel_id):
+        draft = draft._replace(channel_id=request.actor.channel_id)
     with request.privately():
-        return setup_form(settings, news.id if news else request.actor.channel_id, int(panel_in))
+        return setup_form(draft, int(panel_in), request.interaction.id)
 
 
-async def submitted(request: Request, panel_in: str) -> Answer:
+async def submitted(request: Request, panel_in: str, _opening: str = "") -> Answer:
     """Correcting the form posts no second panel in `panel_in`, the channel that has one."""
     services, actor, posted = request.services, request.actor, int(panel_in)
     answers, server = _answers(request.interaction.data), _Server(request)
@@ -60,7 +64,10 @@ async def submitted(request: Request, panel_in: str) -> Answer:
                 link=server.link(),
             )
             notes.append(f"💡 {words}")
-    return outcome_card(settings, refused, notes, posted)
+    warnings = [warning async for warning in obstacles.to_game_night(request)]
+    if Field.ROLE in refused and not server.has_role(settings.champion_role):
+        settings = replace(settings, champion_role=None)
+    return outcome_card(settings, answers, refused, warnings, notes, posted)
 
 
 def _answers(data: Any) -> Answers:
@@ -109,9 +116,7 @@ class _Server:
     def require_posts_in(self, channel_id: int, parent_id: int | None) -> None:
         self._require_bot()
         guild = self._guild
-        place = guild.get_channel_or_thread(channel_id) or guild.get_channel(parent_id or 0)
-        granted = place.permissions_for(guild.me) if place else discord.Permissions.none()
-        if lacking := permissions.missing(granted, in_thread=bool(parent_id)):
+        if lacking := permissions.lacking_to_post(guild, channel_id, parent_id, pictures=True):
             # A link grants permissions on the whole server, which a channel's own override.
             link_helps = permissions.missing(guild.me.guild_permissions, bool(parent_id))
             raise Denied(
@@ -124,13 +129,25 @@ class _Server:
     def has_role(self, role_id: int | None) -> bool:
         return self._guild.get_role(role_id or 0) is not None
 
+    async def role_can_be_given(self) -> bool:
+        services = self._request.services
+        services.admission.leave(self._request.interaction.id)
+        try:
+            return await services.champion_role.objection(self._guild.id) is None
+        except TryAgain:
+            return False
+
+    def require_may_choose(self, role_id: int) -> None:
+        self._require_powers()
+        self._require_no_objection(role_id, self._request.settings.made_role)
+
     def spare_role(self, made: int | None) -> int | None:
         """The role from an earlier try, also one whose creation Discord never confirmed."""
         self._require_powers()
         guild = self._guild
         role = guild.get_role(made or 0) or discord.utils.find(self._is_as_new, guild.roles)
-        if role and (no := role_objection(self._request, role)):
-            raise no
+        if role:
+            self._require_no_objection(role.id, made_role=role.id)
         return role.id if role else None
 
     async def make_role(self) -> int:
@@ -151,6 +168,11 @@ class _Server:
             and all(channel.overwrites_for(role).is_empty() for channel in self._guild.channels)
         )
 
+    def _require_no_objection(self, role_id: int, made_role: int | None) -> None:
+        guild = self._guild
+        if no := roles.objection(guild, guild.get_role(role_id), self._request.member, made_role):
+            raise no
+
     def _require_bot(self) -> None:
         if self._request.bot_is_absent:
             raise Denied(Why.BOT_NOT_ADDED, link=self.link())
@@ -168,10 +190,3 @@ class _Server:
                 permissions=_(lacking[0]),
                 link=self.link("manage_roles"),
             )
-
-
-def role_objection(request: Request, role: discord.Role) -> Denied | None:
-    """The role that the bot made began with no overwrites, so hidden channels do not bar it."""
-    no = roles.objection(request.member.guild, role, request.member)
-    is_own = role.id == request.settings.made_role
-    return None if no and no.why is Why.ROLE_UNCHECKED and is_own else no

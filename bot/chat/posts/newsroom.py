@@ -69,7 +69,10 @@ class Newsroom:
             return None
         places = news.podium_places(table)
         podium = await self._services.pictures.podium(item.guild_id, list(places), places)
-        return Post(settings.news_channel, news.period_card(item, table, podium))
+        card = news.period_card(item, table, podium)
+        if item.kind is Topic.WEEK and await self._services.champion_role.objection(item.guild_id):
+            card = news.without_the_role(card)
+        return Post(settings.news_channel, card)
 
     async def _share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:
         shares = self._services.shares

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import discord
 
 from bot.chat import markup
+from bot.chat.cards.news import role_refused_card
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.posts.members import MEMBER_GONE, Members
 from bot.chat.posts.poster import discords_answer, require_lasting
@@ -18,7 +20,7 @@ from bot.host.services import Services
 from bot.text.language import _, speaking
 from storage.model.log_entry import Act, LogEntry
 from storage.model.owed import Contents, Item, Topic
-from storage.model.settings import Holder
+from storage.model.settings import Holder, ServerSettings
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +40,12 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 
 
 def objection(
-    guild: discord.Guild, role: discord.Role | None, chooser: discord.Member | None
+    guild: discord.Guild,
+    role: discord.Role | None,
+    chooser: discord.Member | None,
+    made_role: int | None,
 ) -> Denied | None:
+    """The role that the bot made began with no overwrites, so hidden channels do not bar it."""
     if role is None:
         return Denied(Why.ROLE_GONE)
     if role.is_default() or role.managed:
@@ -58,7 +64,8 @@ def objection(
     outranks = chooser.guild_permissions.manage_roles and chooser.top_role > role
     if not outranks and chooser.id != guild.owner_id:
         return Denied(Why.ROLE_ABOVE_CHOOSER)
-    if hidden := [each for each in guild.channels if _hides_its_overwrites(each)]:
+    hidden = [each for each in guild.channels if _hides_its_overwrites(each)]
+    if hidden and role.id != made_role:
         named = " ".join(markup.channel(each.id) for each in hidden[:_CHANNELS_NAMED])
         return Denied(Why.ROLE_UNCHECKED, hidden=named)
     return None
@@ -85,12 +92,22 @@ class WeeklyRole:
         self._channels = channels
         self._members = members
         services.owed.register(Topic.ROLE, Duty(self._pass_on, in_order=True))
+        services.champion_role.register(self._roles_of)
+
+    def _roles_of(self, guild_id: int) -> "ServerRoles":
+        return ServerRoles(self._members.server(guild_id), self._channels, self._services.log)
 
     async def _pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
-        services, guild = self._services, self._members.server(item.guild_id)
-        roles = ServerRoles(guild, self._channels, services.log)
-        with speaking((await services.settings.get(guild.id)).language):
-            await services.champion_role.pass_on(guild.id, item.subject, roles, self._members.has)
+        services, guild_id, roles = self._services, item.guild_id, self._roles_of(item.guild_id)
+        settings = await services.settings.get(guild_id)
+        with speaking(settings.language):
+            await services.champion_role.pass_on(guild_id, item.subject, roles, self._members.has)
+            refused = any(Act.ROLE_NOT_GIVEN in failure.deed.acts for failure in roles.failures)
+            if refused and settings.news_channel:
+                # The week's post tells only of what can be known without trying.
+                with suppress(*TROUBLE):
+                    occasion = ":".join(map(str, item))
+                    await self._channels.post(settings.news_channel, role_refused_card(), occasion)
         return roles.failures
 
 
@@ -103,17 +120,28 @@ class ServerRoles:
         self._channels = channels
         self._server_log = server_log
 
-    async def may_grant(self, role_id: int, chooser: int | None) -> bool:
-        member = None
+    async def objection(self, settings: ServerSettings, chooser: int | None) -> Denied | None:
+        guild, member = self._guild, None
         try:
-            member = await self._channels.member(self._guild, chooser) if chooser else None
+            member = await self._channels.member(guild, chooser) if chooser else None
         except TROUBLE as trouble:
             require_lasting(trouble)
             if code_of(trouble) != MEMBER_GONE:
-                return self._failed(Act.ROLE_NOT_PASSED_ON, _cause(trouble))
-        if no := objection(self._guild, self._guild.get_role(role_id), member):
-            return self._failed(Act.ROLE_NOT_PASSED_ON, refusal_card(no).content or "")
-        return True
+                return Denied(Why.ROLE_CHOOSER_UNCHECKED, answer=_cause(trouble))
+        role = guild.get_role(settings.champion_role or 0)
+        return objection(guild, role, member, settings.made_role)
+
+    def report(self, objection: Denied) -> None:
+        self._failed(Act.ROLE_NOT_PASSED_ON, refusal_card(objection).content or "")
+
+    async def is_missing(self, holder: Holder) -> bool:
+        """False for someone who has left."""
+        try:
+            member = await self._channels.member(self._guild, holder.user_id)
+        except TROUBLE as trouble:
+            require_lasting(trouble)
+            return False
+        return member.get_role(holder.role_id) is None
 
     async def give(self, holder: Holder) -> bool:
         return await self._try(self._channels.give_role, holder, Act.ROLE_NOT_GIVEN)

@@ -1,21 +1,25 @@
 """Passes a server's champion's role on, once a week."""
 
+from collections.abc import Callable
 from typing import Protocol
 
+from bot.host.denial import Denied
 from bot.host.league.crowning import Crowning, IsMember
 from bot.host.servers.settings_cache import SettingsCache
 from storage.league.champions import Champions
 from storage.model.owed import Item, Topic
-from storage.model.settings import Holder
+from storage.model.settings import Holder, ServerSettings
 
 
 class Roles(Protocol):
-    """One server's, in Discord. Each says whether it worked, and reports why not.
+    """One server's, in Discord. A failure that may pass raises `TryAgain`.
 
-    A failure that may pass raises `TryAgain` instead.
+    `give` and `take` say whether they worked, and report why not.
     """
 
-    async def may_grant(self, role_id: int, chooser: int | None) -> bool: ...
+    async def objection(self, settings: ServerSettings, chooser: int | None) -> Denied | None: ...
+    def report(self, objection: Denied) -> None: ...
+    async def is_missing(self, holder: Holder) -> bool: ...
     async def give(self, holder: Holder) -> bool: ...
     async def take(self, holder: Holder) -> bool: ...
 
@@ -25,14 +29,37 @@ class ChampionRole:
         self._stored = stored
         self._crowning = crowning
         self._settings = settings
+        self._roles_of: Callable[[int], Roles]
+
+    def register(self, roles_of: Callable[[int], Roles]) -> None:
+        """`roles_of` takes a server's id."""
+        self._roles_of = roles_of
+
+    async def objection(self, guild_id: int) -> Denied | None:
+        """Why the role would not be given now. Monday, `/settings` and set-up all ask here."""
+        settings = await self._settings.get(guild_id)
+        if not settings.champion_role:
+            return None
+        chooser = await self._stored.chooser(guild_id)
+        return await self._roles_of(guild_id).objection(settings, chooser)
+
+    async def champion_without_it(self, guild_id: int) -> int | None:
+        """A holder is noted before the grant, so one whom Discord refused is found here."""
+        role_id = (await self._settings.get(guild_id)).champion_role
+        for holder in await self._stored.holders(guild_id):
+            if holder.role_id == role_id and await self._roles_of(guild_id).is_missing(holder):
+                return holder.user_id
+        return None
 
     async def pass_on(self, guild_id: int, week: int, roles: Roles, is_member: IsMember) -> None:
         """Safe to repeat after a crash. The last champion's week is up even if nobody follows."""
         role_id, new = (await self._settings.get(guild_id)).champion_role, []
         old = await self._stored.holders(guild_id)
-        if role_id:
-            champion = await self._crowning.champion(Item(guild_id, Topic.WEEK, week), is_member)
-            if champion and await roles.may_grant(role_id, await self._stored.chooser(guild_id)):
+        period = Item(guild_id, Topic.WEEK, week)
+        if role_id and (champion := await self._crowning.champion(period, is_member)):
+            if no := await self.objection(guild_id):
+                roles.report(no)
+            else:
                 new = [Holder(champion.user_id, role_id)]
         for holder in new:
             # Noted first: a grant that landed unseen must still be taken back next week.

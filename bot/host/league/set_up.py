@@ -40,6 +40,8 @@ class Server(Protocol):
 
     def require_posts_in(self, channel_id: int, parent_id: int | None) -> None: ...
     def has_role(self, role_id: int | None) -> bool: ...
+    async def role_can_be_given(self) -> bool: ...
+    def require_may_choose(self, role_id: int) -> None: ...
     def spare_role(self, made: int | None) -> int | None: ...
     async def make_role(self) -> int: ...
 
@@ -74,6 +76,8 @@ class SetUp:
         with saving(Field.GAME_NIGHT):
             night = _night(old, answers, has_channel=Field.CHANNEL not in refused)
             if night != old.game_night:
+                if night and Field.TIME_ZONE in refused:
+                    raise Denied(Why.NIGHT_NEEDS_THE_ZONE)
                 await self._game_nights.schedule(actor, night)
         with saving(Field.ROLE):
             await self._set_role(actor, answers.wants_role, server)
@@ -86,14 +90,17 @@ class SetUp:
         self._making_roles.add(actor.guild_id)
         try:
             settings = await self._settings.get(actor.guild_id)
-            if not wanted and settings.champion_role:
-                await self._change(actor, GameChoices(), {}, clear="champion_role")
-            elif wanted and not server.has_role(settings.champion_role):
-                values = {"champion_role": server.spare_role(settings.made_role)}
-                if not values["champion_role"]:
-                    made = await server.make_role()
-                    values = {"champion_role": made, "made_role": made}
-                await self._change(actor, GameChoices(), values)
+            role = settings.champion_role
+            if not wanted:
+                if role:
+                    await self._change(actor, GameChoices(), {}, clear="champion_role")
+            elif not role or not server.has_role(role):
+                role = server.spare_role(settings.made_role) or await server.make_role()
+                await self._change(actor, GameChoices(), {"champion_role": role, "made_role": role})
+            elif not await server.role_can_be_given():
+                # Choosing it again mends it, if whoever chose it has gone or lost their powers.
+                server.require_may_choose(role)
+                await self._change(actor, GameChoices(), {"champion_role": role})
         finally:
             self._making_roles.remove(actor.guild_id)
 
