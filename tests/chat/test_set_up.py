@@ -9,9 +9,7 @@ import pytest
 from simcord.backend.models import Overwrite
 
 from bot.chat import permissions
-from bot.chat.cards.refusal import refusal_card
 from bot.chat.cards.setup import Draft, setup_form
-from bot.host.denial import Denied, Why
 from bot.host.runtime.scheduler import Kind, Priority, Timer
 from bot.text.language import LANGUAGES, speaking
 from storage.model.settings import GameNight, ServerSettings
@@ -216,12 +214,11 @@ async def test_no_night_is_scheduled_on_a_zone_that_was_refused(world, manager):
     assert (await saved(world)).game_night is None
 
 
-def test_a_refused_zone_comes_with_any_suggestions():
-    def words(*zones):
-        return refusal_card(Denied(Why.NO_SUCH_TIME_ZONE, suggestions=zones)).content
-
-    assert words("Asia/Kolkata", "UTC") == f"{words()} Perhaps you mean: `Asia/Kolkata`, `UTC`."
-    assert "Perhaps" not in words()
+async def test_a_refused_zone_comes_with_any_suggestions(world, manager):
+    suggested = "Perhaps you mean: `America/New_York`"
+    assert suggested in text(await set_up(world, manager, time_zone="EST"))
+    assert suggested in await world.private(manager, "settings", time_zone="EST")
+    assert "Perhaps" not in text(await set_up(world, manager, time_zone="qqqq"))
 
 
 async def test_what_stops_game_night_is_shown(world, manager):
