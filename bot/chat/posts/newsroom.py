@@ -8,7 +8,6 @@ from bot.chat.cards.race import result_card
 from bot.chat.cards.share import shared_card
 from bot.chat.posts.members import Members
 from bot.chat.posts.poster import Post, Poster
-from bot.chat.sending.pace import REQUESTS_A_SECOND
 from bot.host.games.pictures import leaders_of
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
@@ -16,10 +15,6 @@ from engine.rules import MAX_PLAYERS
 from storage.model.owed import Contents, Item, Topic
 from storage.model.race import Field, Race
 from storage.model.settings import ServerSettings
-
-# A quarter of the bot's requests, so that midnight leaves the rest for games. It covers the posts,
-# and asking who is still a member.
-NEWS_A_SECOND = REQUESTS_A_SECOND // 4
 
 
 class Newsroom:

@@ -95,7 +95,8 @@ class WeeklyRole:
         services.champion_role.register(self._roles_of)
 
     def _roles_of(self, guild_id: int) -> "ServerRoles":
-        return ServerRoles(self._members.server(guild_id), self._channels, self._services.log)
+        guild = self._members.server(guild_id)
+        return ServerRoles(guild, self._channels, self._members, self._services.log)
 
     async def _pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
         services, guild_id, roles = self._services, item.guild_id, self._roles_of(item.guild_id)
@@ -114,20 +115,21 @@ class WeeklyRole:
 class ServerRoles:
     """A failure that may pass raises `TryAgain`. The others are gathered in `failures`."""
 
-    def __init__(self, guild: discord.Guild, channels: Channels, server_log: Log) -> None:
+    def __init__(
+        self, guild: discord.Guild, channels: Channels, members: Members, server_log: Log
+    ) -> None:
         self.failures: list[LogEntry] = []
         self._guild = guild
         self._channels = channels
+        self._members = members
         self._server_log = server_log
 
     async def objection(self, settings: ServerSettings, chooser: int | None) -> Denied | None:
-        guild, member = self._guild, None
+        guild = self._guild
         try:
-            member = await self._channels.member(guild, chooser) if chooser else None
+            member = await self._members.get(guild.id, chooser) if chooser else None
         except TROUBLE as trouble:
-            require_lasting(trouble)
-            if code_of(trouble) != MEMBER_GONE:
-                return Denied(Why.ROLE_CHOOSER_UNCHECKED, answer=_cause(trouble))
+            return Denied(Why.ROLE_CHOOSER_UNCHECKED, answer=_cause(trouble))
         role = guild.get_role(settings.champion_role or 0)
         return objection(guild, role, member, settings.made_role)
 
@@ -137,11 +139,10 @@ class ServerRoles:
     async def is_missing(self, holder: Holder) -> bool:
         """False for someone who has left."""
         try:
-            member = await self._channels.member(self._guild, holder.user_id)
-        except TROUBLE as trouble:
-            require_lasting(trouble)
+            member = await self._members.get(self._guild.id, holder.user_id)
+        except TROUBLE:
             return False
-        return member.get_role(holder.role_id) is None
+        return member is not None and member.get_role(holder.role_id) is None
 
     async def give(self, holder: Holder) -> bool:
         return await self._try(self._channels.give_role, holder, Act.ROLE_NOT_GIVEN)
