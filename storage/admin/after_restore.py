@@ -96,7 +96,7 @@ async def _end_past_dailies(database: Database, now: float) -> None:
     stored = RaceStore(database)
     for daily in dailies:
         if race := await stored.by_id(daily.id):
-            await stored.stop(race, race.closes_at - 1)
+            await stored.end(race, race.closes_at - 1)
 
 
 async def _pass_over_nights(connection: AsyncConnection, now: float) -> None:

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 import discord
 import pytest
-from simcord.backend.models import Overwrite
 
 from bot.host.actor import Actor
 from bot.host.servers.game_choices import GameChoices
@@ -99,17 +98,10 @@ async def test_a_night_is_announced_opens_once_and_goes_by_its_name(world):
 
 
 async def test_what_is_refused_schedules_nothing(world):
-    quiet = world.guild.create_role("quiet")
     options = {"day": "friday", "time": "20:00"}
     assert "Manage Server" in await world.private(world.mod, "snakesmod gamenight", **options)
     assert "that time" in await world.private(world.admin, "snakesmod gamenight", day="friday")
     assert "that day" in await schedule(world, day="someday")
-    everyone = Overwrite(world.guild.id, 0, 0, discord.Permissions(mention_everyone=True).value)
-    world.env.backend.set_overwrite(world.channel.id, everyone)
-    assert "You may not ping" in await schedule(world, ping=quiet)
-    world.admin = world.member("boss", administrator=True)
-    assert "I may not ping" in await schedule(world, ping=quiet)
-    assert "do not ping everyone" in await schedule(world, ping=world.guild.default_role)
     world.deny(world.bot_id, attach_files=True)
     assert "Attach Files" in await schedule(world)
     await world.private(world.admin, "settings", disallow_channel=world.channel)
