@@ -73,29 +73,33 @@ async def settle(database: Database, now: float) -> None:
     if not (found := await database.rows(notes.select().filter_by(name=_NOTE))):
         return
     # Before the note is deleted, so that the next start goes on with this after a crash.
-    await _end_past_dailies(database, now)
+    await _end_past_races(database, now)
     async with database.write() as connection:
         await connection.execute(notes.delete().filter_by(name=_NOTE))
         # Today's daily still counts: it cannot have closed yet, so its seed is still secret.
-        unsettled = (races.c.ended_at.is_(None) | races.c.holds) & races.c.day.is_(None)
-        await connection.execute(races.update().where(unsettled).values(restored=True))
+        live = races.c.ended_at.is_(None) & races.c.day.is_(None)
+        await connection.execute(races.update().where(live).values(restored=True))
+        # A final that was still to come may have been played since.
+        awaited = races.c.ended_at.is_not(None) & races.c.holds
+        await connection.execute(races.update().where(awaited).values(holds=False))
         await _unrank_live_games(connection)
         await _pass_over_nights(connection, now)
         await drop_what_was_due(connection, now)
         await _take_roles_back_on_monday(connection, json.loads(found[0].value), now)
 
 
-async def _end_past_dailies(database: Database, now: float) -> None:
-    """They end with no result, as closing them would post their days again."""
-    past = races.c.ended_at.is_(None) & races.c.day.is_not(None) & (races.c.closes_at <= now)
-    dailies = await database.rows(sa.select(*races.c["id", "guild_id", "day"]).where(past))
+async def _end_past_races(database: Database, now: float) -> None:
+    """Dailies and game nights end with no result, as closing them would post that again."""
+    scheduled = races.c.day.is_not(None) | races.c.starts_at.is_not(None)
+    past = races.c.ended_at.is_(None) & scheduled & (races.c.closes_at <= now)
+    found = await database.rows(sa.select(*races.c["id", "guild_id", "day"]).where(past))
     async with database.write() as connection:
         await connection.execute(races.update().where(past).values(restored=True))
-        for daily in dailies:
+        for daily in (row for row in found if row.day):
             await streaks.excuse(connection, daily.guild_id, daily.day)
     stored = RaceStore(database)
-    for daily in dailies:
-        if race := await stored.by_id(daily.id):
+    for row in found:
+        if race := await stored.by_id(row.id):
             await stored.end(race, race.closes_at - 1)
 
 

@@ -37,21 +37,25 @@ class Calendar:
         unfinished = [day - 1 for day, start in self.late_starts if moment < start]
         return max(min([(local - _FIRST_DATE).days, *unfinished]), self.not_before)
 
+    def start_of(self, day: int) -> float:
+        starts = [start for late_day, start in self.late_starts if late_day <= day]
+        return max([self.moment(day), *starts])
+
     def moment(self, day: int, minutes: int = 0) -> float:
-        """When the clocks there show this many minutes past midnight, or the day's late start.
+        """When the clocks there show this many minutes past midnight.
 
         A time that a clock change repeats is its first. One that it skips comes as much later.
         """
         shown = datetime.combine(date_of(day), time(*divmod(minutes, 60)), _clocks(self.zone))
-        starts = [start for late_day, start in self.late_starts if late_day <= day]
-        return max([shown.timestamp(), *starts])
+        return shown.timestamp()
 
     def moved_to(self, zone: str, now: float) -> "Calendar":
         if zone == self.zone:
             return self
         today, there = self.day_at(now), Calendar(zone)
         firsts = sorted({today + 1, week_of(today) + 7, next_month(today)})
-        late = [(day, self.moment(day)) for day in firsts if there.moment(day) < self.moment(day)]
+        starts = [(day, self.start_of(day)) for day in firsts]
+        late = [(day, start) for day, start in starts if there.moment(day) < start]
         return Calendar(zone, today, tuple(late))
 
 

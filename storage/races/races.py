@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
 from storage.db.database import Database, lock_people, within
@@ -215,7 +216,7 @@ class RaceStore:
                 return False
             await owe_log_entry(connection, entry)
             if cut_short_by:
-                await run_points.take_back(connection, race, cut_short_by)
+                await _disqualify(connection, race, cut_short_by)
             # A pick still on its way now finds no running run, and changes nothing.
             await connection.execute(
                 runs.update().where(_running(race)).values(state=RunState.UNFINISHED)
@@ -237,6 +238,13 @@ class RaceStore:
     async def _all(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Race]:
         query = _RACES.where(*where).order_by(races.c.number.desc()).limit(limit)
         return list(map(_race, await self._database.rows(query)))
+
+
+async def _disqualify(connection: AsyncConnection, race: Race, moderator: int) -> None:
+    """If they ran in the race, they lose their points, and it does not count."""
+    await run_points.take_back(connection, race, moderator)
+    theirs = races.update().where(races.c.id == race.id, _entered_by(moderator), ~races.c.stopped)
+    await connection.execute(theirs.values(unranked=True))
 
 
 def _running(race: Race) -> sa.ColumnElement[bool]:

@@ -63,7 +63,7 @@ async def follow_calendar(connection: AsyncConnection, guild_id: int, calendar: 
 
 
 def _end_of(item: Item, calendar: Calendar) -> float:
-    return calendar.moment(item.days.stop) + _GRACE
+    return calendar.start_of(item.days.stop) + _GRACE
 
 
 async def owe_next(

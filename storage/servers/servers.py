@@ -166,4 +166,4 @@ def _ban(guild_id: int, user_id: int) -> sa.ColumnElement[bool]:
 async def _move_midnight(connection: AsyncConnection, guild_id: int, calendar: Calendar) -> None:
     """Today's daily race ends with its day, which a change of time zone can make longer."""
     today = races.update().filter_by(guild_id=guild_id, day=calendar.not_before, ended_at=None)
-    await connection.execute(today.values(closes_at=calendar.moment(calendar.not_before + 1)))
+    await connection.execute(today.values(closes_at=calendar.start_of(calendar.not_before + 1)))

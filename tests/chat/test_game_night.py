@@ -1,6 +1,6 @@
 """Game night, from the command that schedules it to its champion."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import discord
 import pytest
@@ -8,7 +8,7 @@ import pytest
 from bot.host.actor import Actor
 from bot.host.servers.game_choices import GameChoices
 from engine import Board
-from storage.model.calendar import DAY, date_of
+from storage.model.calendar import DAY, date_of, read_zone
 from tests.chat.world import labels, text
 
 HOUR = 3600
@@ -304,3 +304,10 @@ async def test_a_night_that_is_moved_and_moved_back_is_announced_each_time(world
         await world.wait(5)
     posts = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
     assert len({each["nonce"] for each in posts}) == 3
+
+
+async def test_a_move_east_leaves_the_nights_hour_as_it_is(world):
+    await world.private(world.admin, "settings", time_zone="Auckland")
+    await schedule(world, "monday", "10am")
+    start = (await next_night(world)).starts_at
+    assert datetime.fromtimestamp(start, read_zone("Pacific/Auckland")).hour == 10

@@ -8,7 +8,7 @@ import pytest
 from storage.admin.after_restore import holders_in, leave_note, settle
 from storage.db.file_copy import back_up
 from storage.model.calendar import DAY
-from tests.chat.test_game_night import next_night, opened, schedule_soon, until
+from tests.chat.test_game_night import next_night, opened, run, schedule_soon, until
 from tests.chat.test_prizes import titled, until_monday
 from tests.chat.world import labels, private, text
 from tests.dice import QUICKEST_WIN
@@ -128,14 +128,17 @@ async def test_a_run_that_will_not_count_says_so_before_the_first_pick(world, ba
     assert "restored from a backup" in text(await world.enter(world.guest))
 
 
-async def test_a_night_that_was_played_is_not_called_skipped(world, back_up_now):
+@pytest.mark.parametrize("backed_up", ["before", "during"])
+async def test_a_night_that_was_played_is_not_posted_again(world, back_up_now, backed_up):
     night = await schedule_soon(world, 90)
-    go_back = back_up_now()
+    go_back = back_up_now() if backed_up == "before" else None
     assert await opened(world, night)
+    await run(world, world.guest)
+    go_back = go_back or back_up_now()
     await until(world, night.starts_at + 3600)
     posts = len(world.posts())
     await go_back()
-    await world.wait(60)
+    await world.wait(600)
     assert len(world.posts()) == posts
     following = await next_night(world)
     assert following.day == night.day + 7 and await opened(world, following)

@@ -69,11 +69,12 @@ async def test_a_daily_shows_its_points_and_the_table_opens_on_them(world):
 
 async def test_a_card_says_that_points_stand_when_the_race_does_not_count(world):
     await past_midnight(world)
-    for member in (world.guest, world.mod):
+    for member in (world.guest, world.mod, world.third):
         assert "points stand" not in text(await world.daily(member))
     await world.mod.slash(world.channel, "unseat", player=world.guest, race=True)
     assert "GUEST" not in await table(world)
-    assert re.search("does not count.*\nYour points stand", text(await world.daily(world.mod)))
+    assert re.search("does not count.*\nYour points stand", text(await world.daily(world.third)))
+    assert "earns no points from it" in text(await world.daily(world.mod))
 
 
 async def test_game_night_shows_its_points_also_if_it_is_ended_early(world):

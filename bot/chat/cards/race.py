@@ -142,7 +142,7 @@ def why_it_does_not_count(race: Race) -> Iterator[str]:
     if race.restored:
         yield _("This race does not count, as it was restored from a backup.")
     elif race.unranked:
-        yield _("This race does not count, as a moderator who ran took someone out.")
+        yield _("This race does not count, as a moderator who ran kept others from finishing.")
     elif race.too_short:
         yield _("This race does not count, as its board and dice make too short a game.")
 

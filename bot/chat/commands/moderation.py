@@ -156,7 +156,11 @@ async def reset(
         "Remove all of {player}'s results on this server, in every season? This cannot be undone.",
         player=markup.name(member.id, markup.member_name(member)),
     )
-    return confirmation(question, ("reset", member.id), reason)
+    warning = _(
+        "It takes them out of any open race. If you run in that race too, it stops counting and "
+        "you earn no points from it."
+    )
+    return confirmation(f"{question} {warning}", ("reset", member.id), reason)
 
 
 async def reset_confirmed(request: Request, user_id: str) -> Answer:

@@ -32,7 +32,7 @@ async def lacking_in(guild: discord.Guild, channel_id: int | None, *, pictures: 
 
 
 async def to_the_league(request: Request) -> list[str]:
-    checks = (_to_channels, to_game_night, _to_the_role)
+    checks = (_to_channels, to_game_night, to_the_role)
     return [warning for check in checks async for warning in check(request)]
 
 
@@ -73,7 +73,7 @@ async def to_game_night(request: Request) -> AsyncIterator[str]:
         )
 
 
-async def _to_the_role(request: Request) -> AsyncIterator[str]:
+async def to_the_role(request: Request) -> AsyncIterator[str]:
     guild, champion_role = request.member.guild, request.services.champion_role
     try:
         if no := await champion_role.objection(guild.id):

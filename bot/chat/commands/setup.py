@@ -65,7 +65,9 @@ async def submitted(request: Request, panel_in: str, _opening: str = "") -> Answ
             )
             notes.append(f"💡 {words}")
     warnings = [warning async for warning in obstacles.to_game_night(request)]
-    if Field.ROLE in refused and not server.has_role(settings.champion_role):
+    if Field.ROLE not in refused:
+        warnings += [warning async for warning in obstacles.to_the_role(request)]
+    elif not server.has_role(settings.champion_role):
         settings = replace(settings, champion_role=None)
     return outcome_card(settings, answers, refused, warnings, notes, posted)
 

@@ -125,7 +125,7 @@ class Races:
         if not (race := await self._stored.of_day(actor.guild_id, day)):
             board = await self._boards.of_day(actor.guild_id, day)
             race, course = await self._prepare(actor, board, Rules())
-            race = replace(race, day=day, closes_at=calendar.moment(day + 1))
+            race = replace(race, day=day, closes_at=calendar.start_of(day + 1))
             with suppress(Outdated, Repeated):
                 await self._store(race, course)
             race = await self._stored.of_day(actor.guild_id, day)

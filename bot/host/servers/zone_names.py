@@ -103,6 +103,7 @@ def _best_known_first(places: list[Zone]) -> list[Zone]:
 
     def renown(zone: Zone) -> tuple[int, ...]:
         return (
+            zone.country != "AQ",  # Antarctica's stations have many old names, and few people.
             min(signs[zone.name], _WELL_KNOWN),
             min(keeping[_shared_times().get(zone.name, "")], _WIDELY_KEPT),
             zone.has_summer_time,

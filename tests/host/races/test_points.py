@@ -191,7 +191,7 @@ async def test_a_night_that_stays_paused_closes_after_six_hours_with_no_final(ro
     assert (await races.close_if_due(race.id)).live
     room.now += 1
     closed = await races.close_if_due(race.id)
-    assert closed.winner and not (closed.live or closed.final or closed.holds)
+    assert closed.winner and not (closed.live or closed.final or closed.holds or closed.counted)
     assert await table(room) == {1: kept[1], 2: kept[2]}
 
 

@@ -43,7 +43,7 @@ async def win(room):
 def test_a_day_is_23_or_25_hours_long_when_the_clocks_change():
     calendar = Calendar(LOS_ANGELES)
     for first, hours in ((day(2026, 3, 8), 23), (day(2026, 11, 1), 25), (day(2026, 11, 2), 24)):
-        start, end = calendar.moment(first), calendar.moment(first + 1)
+        start, end = calendar.start_of(first), calendar.start_of(first + 1)
         assert end - start == hours * HOUR
         assert [calendar.day_at(at) - first for at in (start - 1, start, end - 1)] == [-1, 0, 0]
 
@@ -87,8 +87,8 @@ def test_no_run_of_changes_ends_a_day_a_week_or_a_month_early():
         today, moved = calendar.day_at(now), calendar.moved_to(chance.choice(zones), now)
         assert moved.day_at(now) == today
         for first in (today + 1, week_of(today) + 7, next_month(today)):
-            end = moved.moment(first)
-            assert calendar.moment(first) <= end <= first * DAY + 11 * HOUR
+            end = moved.start_of(first)
+            assert calendar.start_of(first) <= end <= first * DAY + 11 * HOUR
             assert moved.day_at(end - 1) < first <= moved.day_at(end)
         calendar, now = moved, now + chance.choice([20, HOUR, 9 * HOUR])
         assert calendar.day_at(now) >= today
