@@ -230,3 +230,56 @@ async def test_help_has_pages(world):
     pages = {"rules": "Tactics", "house": "`six_to_start`", "symbols": "🐊", "odds": "exact chance"}
     for page, words in pages.items():
         assert words in text((await world.third.select(shown, [page])).response)
+
+
+async def test_landing_on_a_power_up_with_full_hands_says_so(world):
+    await world.private(world.mod, "boards add", name="bare", file=("b.txt", b"size 40\n39 -> 38"))
+    await world.game(board="bare", power_ups=True, dice="d20")
+    at = 0
+    for square, _ in (await world.match()).game.power_ups:
+        assert "Hands are full" not in text(world.live)
+        await world.roll(world.host, square - at)
+        await world.roll(world.guest, 1)
+        at = square
+    assert "Hands are full" in text(world.live)
+
+
+async def test_a_lobby_explains_each_rule_that_is_on(world):
+    await world.run(world.host, "newgame", bump=True, power_ups=True)
+    rules = world.live.embeds[0].description.splitlines()[1:-2]
+    assert [line.split()[0] for line in rules] == ["💥", "🛡️", "⚡", "🎲"]
+
+
+@pytest.mark.parametrize(
+    ("die", "named", "needed"),
+    [("d6", "One die ·", "a six"), ("d8", "One die with 8 sides", "the highest number")],
+)
+async def test_dice_are_named_as_people_name_them(world, die, named, needed):
+    await world.game(dice=die, six_to_start=True)
+    lobby = text(world.posts()[0])
+    assert named in lobby and f"Roll {needed}" in lobby
+    await world.roll(world.host, 2)
+    assert f"Needs {needed} to start" in text(world.live)
+
+
+async def test_the_board_can_be_known_without_the_picture(world):
+    await world.game()
+    await world.roll(world.host, 3)
+    alt = "HOST is on square 3. GUEST is on square 0. GUEST rolls next."
+    assert world.live.attachments[0].description == f"A board of 100 squares. {alt}"
+    await world.run(world.host, "status")
+    assert world.live.content.splitlines() == [
+        "Within the next roll of HOST, from square 3:",
+        "With a 1: a ladder from 4 up to 14.",
+        "With a 6: a ladder from 9 up to 31.",
+    ]
+    card = (await world.third.slash(world.channel, "boards show", name="kids")).response
+    shown = text((await world.third.click(card, label="Jumps and file")).response)
+    assert "Snakes\n14 → 7, 19 → 3, 22 → 12\nLadders\n2 → 10, 8 → 16, 15 → 23" in shown
+
+
+async def test_your_own_roll_is_still_there_after_anothers_bonus(world):
+    await world.game(world.guest, world.third, bonus=True)
+    for player, face in [(world.host, 2), (world.guest, 6), (world.guest, 1), (world.third, 3)]:
+        await world.roll(player, face)
+    assert "HOST rolled 2" in text(world.live)

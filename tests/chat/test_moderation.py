@@ -3,7 +3,9 @@ import pytest
 import simcord
 
 from engine import Phase
+from storage import schema
 from tests.chat.world import PAST_COOLDOWN, private, text
+from tests.storage.matches import new_match
 
 
 async def test_the_host_unseats_in_the_lobby_and_that_player_stays_out(world):
@@ -201,3 +203,38 @@ async def test_a_moderator_of_one_channel_cannot_ban_from_the_server(world):
     assert "whole server" in await world.private(
         world.third, "snakesmod ban", theirs, member=world.host
     )
+
+
+async def test_the_board_says_at_once_when_a_game_stops_counting(world):
+    await world.game(world.guest, world.mod)
+    assert "no longer counts" in await world.run(world.mod, "unseat", player=world.guest)
+
+
+@pytest.mark.parametrize("stored", ["now", "by the first release"])
+async def test_games_in_an_archived_public_thread_are_still_listed(world, stored):
+    public, secret = world.thread(), world.thread(type=12)
+    world.env.backend.add_thread_member(secret.id, world.guest.id)
+    for thread in (public, secret):
+        await world.game(where=thread)
+        await world.run(world.guest, "leave", thread)
+        await world.wait(PAST_COOLDOWN)
+        await world.game(where=thread, timer=0)
+        world.env.bot.get_guild(world.guild.id)._remove_thread(discord.Object(thread.id))
+    if stored != "now":
+        await world.store.database.change(schema.games.update().values(private=None))
+    for member, command in [(world.mod, "snakesmod games"), (world.third, "history")]:
+        listing = await world.private(member, command)
+        assert f"<#{public.id}>" in listing and f"<#{secret.id}>" not in listing
+    assert "Game 1" in await world.private(world.third, "verify", game=1)
+
+
+async def test_the_list_of_games_has_pages(world):
+    for user in range(12):
+        place = world.guild.create_text_channel(f"c{user}")
+        await world.store.games.open(
+            new_match(user, guild_id=world.guild.id, channel_id=place.id), (), 3
+        )
+    first = await world.mod.slash(world.channel, "snakesmod games")
+    assert private(first).count("playing") == 10
+    second = text((await world.mod.click(first.response, label="Next")).response)
+    assert second.count("playing") == 2 and "Page 2 of 2" in second

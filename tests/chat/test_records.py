@@ -123,3 +123,20 @@ async def test_a_hidden_channels_game_is_replayed_elsewhere_only_in_private(worl
     await world.wait(60)
     result = await world.host.slash(world.channel, "replay", game=1)
     assert (result.followups or [result.response])[0].attachments and world.posts() == []
+
+
+async def test_a_voided_game_is_not_shown_as_a_win(world):
+    await world.host_wins()
+    await world.confirm(world.admin, "snakesmod void", game=1)
+    replayed = await world.run(world.guest, "replay")
+    assert "voided" in replayed and "🏆" not in replayed
+    assert "voided" in await world.private(world.guest, "verify")
+
+
+async def test_the_number_of_a_game_in_play_is_not_called_unknown(world):
+    await world.game()
+    for command in ("replay", "verify", "snakesmod void"):
+        assert "not over yet" in await world.private(world.mod, command, game=1)
+    world.deny(world.third.id, view_channel=True)
+    other = world.guild.create_text_channel("other")
+    assert "No finished game" in await world.private(world.third, "verify", other, game=1)

@@ -156,3 +156,24 @@ async def test_commands_are_for_servers_only(world):
     commands = world.env.backend.commands[None].values()
     assert all(c["contexts"] == [0] and c["integration_types"] == [0] for c in commands)
     assert world.env.bot.intents.value == 1
+
+
+async def test_refusals_name_whom_the_reader_is_waiting_for(world):
+    await world.game()
+    assert "not your turn. HOST rolls next." in private(await world.click(world.guest, "Roll"))
+    assert "/leave" not in await world.private(world.third, "pause")
+    await world.run(world.host, "pause")
+    assert "HOST or a moderator can resume it." in await world.private(world.guest, "roll")
+    assert "`/resume`" in await world.private(world.host, "roll")
+
+
+@pytest.mark.parametrize(
+    ("locale", "words"), [("fr", "pas de partie"), ("en-GB", "no game"), ("ja", "kein")]
+)
+async def test_a_private_answer_is_in_the_readers_language_or_else_the_servers(
+    world, locale, words
+):
+    await world.private(world.admin, "settings", language="de")
+    world.set_locale(locale)
+    assert words in await world.private(world.host, "roll")
+    assert "Mit dabei" in await world.run(world.host, "newgame")

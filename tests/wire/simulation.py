@@ -25,7 +25,7 @@ from sqlalchemy.util import await_only
 from bot import app
 from engine import Game, Phase
 from storage.db.address import Address
-from tests.dice import LoadedDice
+from tests.dice import QUICKEST_WIN, LoadedDice
 from tests.wire import payloads
 from tests.wire.network import Network, short
 from tests.wire.players import Channel, buttons, squares, words
@@ -193,3 +193,18 @@ def _first_button(truth):
 def _describe(truth):
     at = [player.square for player in truth.game.players]
     return f"the game wants {_first_button(truth)} with players at {at}"
+
+
+async def host_wins(channel, between=0):
+    await channel.start_game(timer=0)
+    for face in QUICKEST_WIN:
+        channel.dice.load(face, 2)
+        for player in (HOST, GUESTS[0]):
+            if "Roll" in channel.offers:
+                await asyncio.sleep(between)
+                await channel.click("Roll", player, (channel.pings or [None])[-1])
+                await channel.settle()
+
+
+def countdown(channel):
+    return int(re.search(r"<t:(\d+):R>", words(channel.board))[1]) - payloads.now()

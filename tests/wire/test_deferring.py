@@ -10,8 +10,7 @@ from tests.wire import payloads
 from tests.wire.network import HANG, Ending, Trip
 from tests.wire.players import buttons, words
 from tests.wire.rest import EPHEMERAL, LOADING, MESSAGE, THINKING
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, POST, simulated, stall
-from tests.wire.test_first_day import host_wins
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, POST, host_wins, simulated, stall
 from tests.wire.virtual_time import in_virtual_time
 
 LOOK, FILL, DELETE = "GET /webhooks", "PATCH /webhooks", "DELETE /webhooks"

@@ -11,7 +11,7 @@ import time
 import pytest
 
 from tests.wire.network import HANG, Ending, Trip
-from tests.wire.players import buttons
+from tests.wire.players import buttons, words
 from tests.wire.simulation import (
     CALLBACK,
     DELETE,
@@ -20,6 +20,7 @@ from tests.wire.simulation import (
     HOST,
     MODERATOR,
     POST,
+    host_wins,
     mentioned,
     shows,
     simulated,
@@ -246,3 +247,12 @@ async def test_a_plain_click_costs_one_request(tmp_path, trip):
         await asyncio.sleep(5)
         for player in (HOST, GUESTS[0], HOST):
             await click("Roll", player)
+
+
+@pytest.mark.parametrize("between", [0, 20, 61, 90], ids=["quick", "ping", "old board", "old ping"])
+@in_virtual_time
+async def test_no_message_refers_to_a_deleted_one(tmp_path, between):
+    async with simulated(tmp_path) as channel:
+        await host_wins(channel, between)
+        assert "wins in 7 turns" in words(channel.board) and channel.discord.rest.dangling == []
+        await channel.check()

@@ -5,10 +5,12 @@ import sqlite3
 import sys
 from contextlib import closing, suppress
 
+import aiohttp
 import pytest
 import sqlalchemy as sa
 
 from bot.app import STOP_PATIENCE, _watched
+from bot.chat.sending.trouble import TROUBLE, in_time
 from bot.operating.settings import Settings
 from tests.wire.network import HANG, Trip
 from tests.wire.outages import FailingNetwork, Greeting, running
@@ -114,3 +116,9 @@ async def test_upkeep_lets_go_of_the_database_before_it_is_closed(tmp_path):
         writer = store.database._writer.sync_engine
         sa.event.listen(writer, "engine_disposed", lambda _: stopped_by_then.append(upkeep.done()))
     assert stopped_by_then == [True]
+
+
+async def test_a_request_that_meets_the_closed_session_is_only_trouble():
+    await (session := aiohttp.ClientSession()).close()
+    with pytest.raises(TROUBLE):
+        await in_time(session.get("http://127.0.0.1/"))
