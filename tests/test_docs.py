@@ -9,7 +9,8 @@ from engine.rollers import seed_hash
 from tests.needs import ROOT
 
 PAGES = {
-    page: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    page: page.read_text(encoding="utf-8")
+    for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
 }
 
 
@@ -57,10 +58,18 @@ def test_the_board_examples_are_one_board():
 
 def test_every_slash_command_is_documented():
     every = [each for c in commands.ALL for each in getattr(c, "commands", [c])]
-    assert [c.name for c in every if f"`/{c.qualified_name}" not in "".join(PAGES.values())] == []
+    manual = "".join(words for page, words in PAGES.items() if page.name != "CHANGELOG.md")
+    assert [c.name for c in every if f"`/{c.qualified_name}" not in manual] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def test_links_lead_somewhere():
     for page, words in PAGES.items():
-        for target in re.findall(r"\]\((?!http)([^)#]+)", words):
-            assert (page.parent / target).exists(), (page, target)
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", words):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            assert not anchor or anchor in anchors(target), (page, path, anchor)
