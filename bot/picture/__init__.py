@@ -1,9 +1,9 @@
 """A position in, image bytes out. The picture has no words, so it needs no translation."""
 
 from bot.picture.animation import replay
-from bot.picture.backgrounds import Background, already_painted, keep, paint
-from bot.picture.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
+from bot.picture.board.backgrounds import Background, already_painted, keep, paint
 from bot.picture.field import Spread, draw_field
+from bot.picture.players.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
 from bot.picture.podium import Placed, draw_podium
 from bot.picture.still import draw, is_prepared
 

@@ -1,17 +1,21 @@
 """The replay of a finished game."""
 
-from collections.abc import Iterator, Sequence
+import struct
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from bot.picture.backgrounds import BACKGROUNDS, Background, keep, pixels_of
-from bot.picture.faces import NO_FACES, Faces
-from bot.picture.gif import encode_gif
-from bot.picture.palette import Pixels
-from bot.picture.placement import figure_stamps, lone_size, token_stamps
-from bot.picture.sprites import stamped
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from bot.picture.board.backgrounds import BACKGROUNDS, Background, keep, pixels_of
+from bot.picture.canvas.grid import HEIGHT, WIDTH
+from bot.picture.canvas.palette import CLEAR, Pixels, palette
+from bot.picture.canvas.sprites import stamped
+from bot.picture.moves.trail import way
+from bot.picture.players.faces import NO_FACES, Faces
+from bot.picture.players.placement import figure_stamps, lone_size, token_stamps
 from bot.picture.still import position_stamps
 from bot.picture.timeline import Scene, scenes_of, shots_of
-from bot.picture.trail import way
 from engine import Game
 from engine.events import Event
 
@@ -21,6 +25,9 @@ _FRAME_TIME = 30
 _FIRST_HOLD, _LAST_HOLD = 600, 3_000
 # The fraction of a scene for which the token rests where it has landed.
 _REST = 0.15
+_GLOBAL_PALETTE_OF_256 = 0xF7
+_LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+_KEEP_LAST_FRAME = 1
 
 
 def replay(
@@ -36,7 +43,7 @@ def replay(
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can make the file too big. Halve the frame rate until it fits.
     frames = partial(_frames, background, game, scenes, faces)
-    while len(gif := encode_gif(frames(frame_time))) > _MOST_BYTES:
+    while len(gif := _encode_gif(frames(frame_time))) > _MOST_BYTES:
         frame_time *= 2
     return gif
 
@@ -61,3 +68,32 @@ def _frames(
             stamps = standing(others) + figure_stamps(at, token, size, faces)
         yield stamped(board, throw.stamps(game.rules.dice.sides) + stamps), time
     yield stamped(board, position_stamps(background, game, (), faces)), _LAST_HOLD
+
+
+def _encode_gif(frames: Iterable[tuple[Pixels, int]]) -> bytes:
+    """A looping GIF of pictures, each with its milliseconds. A frame holds only what changed.
+
+    Pillow's `save` is not used, because it would hold every frame in memory at once.
+    """
+    screen = struct.pack("<HHBBB", WIDTH, HEIGHT, _GLOBAL_PALETTE_OF_256, 0, 0)
+    parts = [b"GIF89a", screen, palette().tobytes(), _LOOP_FOR_EVER]
+    shown: Pixels = np.full((HEIGHT, WIDTH), CLEAR, np.uint8)
+    for pixels, milliseconds in frames:
+        changed = pixels != shown
+        rows = _extent(np.flatnonzero(changed.any(axis=1)).tolist())
+        columns = _extent(np.flatnonzero(changed[rows].any(axis=0)).tolist())
+        patch = np.where(changed[rows, columns], pixels[rows, columns], np.uint8(CLEAR))
+        parts += GifImagePlugin.getdata(
+            Image.fromarray(patch),
+            (columns.start, rows.start),
+            duration=milliseconds,
+            transparency=CLEAR,
+            disposal=_KEEP_LAST_FRAME,
+        )
+        shown = pixels
+    return b"".join((*parts, b";"))
+
+
+def _extent(places: list[int]) -> slice:
+    """A frame cannot be empty, so one that changes nothing is a single clear pixel."""
+    return slice(places[0], places[-1] + 1) if places else slice(0, 1)

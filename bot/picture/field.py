@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from bot.picture.backgrounds import BACKGROUNDS
-from bot.picture.colours import GOLD, INK, SQUARES, WHITE
-from bot.picture.emblems import draw_trophy
-from bot.picture.faces import NO_FACES, Faces
-from bot.picture.grid import LANE_WIDTH, MARGIN, Grid
-from bot.picture.pen import Pen
-from bot.picture.placement import figure_stamps, token_size, token_stamps
-from bot.picture.sprites import Sprite, Stamp, make_sprite
+from bot.picture.board.backgrounds import BACKGROUNDS
+from bot.picture.canvas.colours import GOLD, INK, SQUARES, WHITE
+from bot.picture.canvas.emblems import draw_trophy
+from bot.picture.canvas.grid import LANE_WIDTH, MARGIN, Grid
+from bot.picture.canvas.pen import Pen
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
+from bot.picture.players.faces import NO_FACES, Faces
+from bot.picture.players.placement import figure_stamps, token_size, token_stamps
 from bot.picture.still import encode
 from engine import Game
 

@@ -3,15 +3,22 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.picture.backgrounds import BACKGROUNDS, Background, pixels_of
-from bot.picture.dice import Throw
-from bot.picture.faces import NO_FACES, Faces
-from bot.picture.picks import mark_stamps, marks_of
-from bot.picture.placement import token_stamps
-from bot.picture.png import BAND_HEIGHT, BANDS, band_lines, deflate, deflate_quickly, join_bands
-from bot.picture.sprites import Stamp, stamped
-from bot.picture.trail import trail_stamps
-from bot.picture.tray import tray_stamps
+from bot.picture.board.backgrounds import BACKGROUNDS, Background, pixels_of
+from bot.picture.canvas.png import (
+    BAND_HEIGHT,
+    BANDS,
+    band_lines,
+    deflate,
+    deflate_quickly,
+    join_bands,
+)
+from bot.picture.canvas.sprites import Stamp, stamped
+from bot.picture.moves.dice import Throw
+from bot.picture.moves.picks import mark_stamps, marks_of
+from bot.picture.moves.trail import trail_stamps
+from bot.picture.moves.tray import tray_stamps
+from bot.picture.players.faces import NO_FACES, Faces
+from bot.picture.players.placement import token_stamps
 from engine import Game, Phase
 from engine.events import DiceRolled, Event
 

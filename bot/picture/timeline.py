@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from bot.picture.dice import Throw
+from bot.picture.moves.dice import Throw
 from engine.events import (
     Bounced,
     DiceRolled,

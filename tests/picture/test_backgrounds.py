@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from bot.picture import draw, is_prepared
-from bot.picture.backgrounds import Backgrounds
+from bot.picture.board.backgrounds import Backgrounds
 from engine import Board, new_game, preset
 
 

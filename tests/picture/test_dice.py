@@ -4,9 +4,9 @@ import pytest
 from PIL import Image, ImageColor, ImageDraw
 
 from bot.picture import draw
-from bot.picture.colours import TOKEN_COLOURS
-from bot.picture.dice import Throw
-from bot.picture.grid import LANE_WIDTH, grid_for
+from bot.picture.canvas.colours import TOKEN_COLOURS
+from bot.picture.canvas.grid import LANE_WIDTH, grid_for
+from bot.picture.moves.dice import Throw
 from engine import Board, Dice, Rules
 from engine.board import MAX_SIZE, MIN_SIZE
 from engine.dice import MAX_DICE

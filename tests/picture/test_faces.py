@@ -7,10 +7,10 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.picture import Placed, Spread, UnusableAvatar, draw, draw_field, draw_podium, read_face
-from bot.picture.colours import SQUARES, TOKEN_COLOURS
-from bot.picture.faces import LONGEST_SIDE
-from bot.picture.grid import grid_for
-from bot.picture.palette import palette
+from bot.picture.canvas.colours import SQUARES, TOKEN_COLOURS
+from bot.picture.canvas.grid import grid_for
+from bot.picture.canvas.palette import palette
+from bot.picture.players.faces import LONGEST_SIDE
 from engine import Board, Phase, Rules, new_game, preset
 from tests.picture.avatars import area, busy, file_of, flat
 

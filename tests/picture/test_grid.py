@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from bot.picture.grid import HEIGHT, LANE_WIDTH, WIDTH, grid_for
+from bot.picture.canvas.grid import HEIGHT, LANE_WIDTH, WIDTH, grid_for
 from engine.board import MAX_SIZE, MIN_SIZE
 
 

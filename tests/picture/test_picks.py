@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from bot.picture import draw
-from bot.picture.colours import TOKEN_COLOURS
-from bot.picture.grid import HEIGHT, WIDTH, grid_for
-from bot.picture.picks import Mark, mark_stamps, marks_of
-from bot.picture.placement import arrange
-from bot.picture.sprites import Stamp, stamped
-from bot.picture.tokens import token_sprite
-from bot.picture.tray import tray_stamps
+from bot.picture.canvas.colours import TOKEN_COLOURS
+from bot.picture.canvas.grid import HEIGHT, WIDTH, grid_for
+from bot.picture.canvas.sprites import Stamp, stamped
+from bot.picture.moves.picks import Mark, mark_stamps, marks_of
+from bot.picture.moves.tray import tray_stamps
+from bot.picture.players.placement import arrange
+from bot.picture.players.tokens import token_sprite
 from engine import PRESET_NAMES, Board, Dice, Phase, Player, PowerUp, Rules, new_game, preset
 from tests.picture.test_still import coloured, on_square, within
 

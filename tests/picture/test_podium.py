@@ -13,8 +13,8 @@ from bot.host.games.avatars import Avatars
 from bot.host.games.pictures import Pictures
 from bot.host.runtime.workers import Workers
 from bot.picture import Placed, draw_podium
-from bot.picture.colours import TOKEN_COLOURS
-from bot.picture.stage import SPOTS
+from bot.picture.canvas.colours import TOKEN_COLOURS
+from bot.picture.podium.stage import SPOTS
 
 
 @pytest.mark.parametrize("count", range(1, 7))

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageSequence
 
 from bot.picture import animation, draw, replay
-from bot.picture.colours import TOKEN_COLOURS
-from bot.picture.grid import grid_for
+from bot.picture.canvas.colours import TOKEN_COLOURS
+from bot.picture.canvas.grid import grid_for
 from bot.picture.timeline import scenes_of
 from engine import (
     Board,

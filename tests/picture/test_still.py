@@ -8,13 +8,13 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.picture import TOKEN_SYMBOLS, draw
-from bot.picture.artwork import paint_board
-from bot.picture.backgrounds import BACKGROUNDS
-from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
-from bot.picture.grid import grid_for
-from bot.picture.palette import nearest, palette
-from bot.picture.placement import token_stamps
-from bot.picture.sprites import stamped
+from bot.picture.board.artwork import paint_board
+from bot.picture.board.backgrounds import BACKGROUNDS
+from bot.picture.canvas.colours import INK, TOKEN_COLOURS, WHITE
+from bot.picture.canvas.grid import grid_for
+from bot.picture.canvas.palette import nearest, palette
+from bot.picture.canvas.sprites import stamped
+from bot.picture.players.placement import token_stamps
 from bot.picture.still import position_stamps
 from engine import PRESET_NAMES, Board, Phase, Rules, events, new_game, preset
 

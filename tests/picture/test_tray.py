@@ -7,10 +7,10 @@ from PIL import Image, ImageColor
 
 from bot.host.archive.replay import render_race
 from bot.picture import draw, replay
-from bot.picture.colours import GOLD, INK, SQUARES, TOKEN_COLOURS
-from bot.picture.dice import Throw
-from bot.picture.grid import LANE_WIDTH, grid_for
-from bot.picture.tray import tray_stamps
+from bot.picture.canvas.colours import GOLD, INK, SQUARES, TOKEN_COLOURS
+from bot.picture.canvas.grid import LANE_WIDTH, grid_for
+from bot.picture.moves.dice import Throw
+from bot.picture.moves.tray import tray_stamps
 from engine import Board, Dice, Phase, Rules, SeededRoller, new_game, preset
 from engine.board import MAX_SIZE, MIN_SIZE
 from engine.dice import MAX_DICE

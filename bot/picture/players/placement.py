@@ -7,14 +7,19 @@ from math import ceil
 
 import numpy as np
 
-from bot.picture.clearing import clearing, without_numbers
-from bot.picture.colours import INK, WHITE
-from bot.picture.faces import NO_FACES, Faces
-from bot.picture.frames import SMALLEST_WITH_FACE, face_stamps
-from bot.picture.grid import HEIGHT, WIDTH, Grid
-from bot.picture.pen import Pen
-from bot.picture.sprites import Sprite, Stamp, make_sprite
-from bot.picture.tokens import crown_sprite, halo_sprite, token_sprite
+from bot.picture.canvas.colours import INK, WHITE
+from bot.picture.canvas.grid import HEIGHT, WIDTH, Grid
+from bot.picture.canvas.pen import Pen
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
+from bot.picture.players.faces import NO_FACES, Faces
+from bot.picture.players.frames import SMALLEST_WITH_FACE, face_stamps
+from bot.picture.players.tokens import (
+    clearing,
+    crown_sprite,
+    halo_sprite,
+    token_sprite,
+    without_numbers,
+)
 
 _LANE_SIZE = 38
 _SMALLEST = 24

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.picture.palette import OPACITIES, Pixels, blend_table, nearest
-from bot.picture.pen import Pen
+from bot.picture.canvas.palette import OPACITIES, Pixels, blend_table, nearest
+from bot.picture.canvas.pen import Pen
 
 _ZOOM = 4
 

@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
-from bot.picture.emblems import draw_crown
-from bot.picture.faces import Face
-from bot.picture.frames import frame_outline, frame_sprite, window_side
-from bot.picture.palette import Pixels, nearest
-from bot.picture.pen import Pen, rounded
-from bot.picture.png import encode_whole
-from bot.picture.portraits import Portrait, with_portraits
-from bot.picture.sprites import Sprite, Stamp, make_sprite, stamped
-from bot.picture.stage import SPOTS, Spot, paint_stage
-from bot.picture.tokens import token_outline
+from bot.picture.canvas.colours import INK, TOKEN_COLOURS, WHITE
+from bot.picture.canvas.emblems import draw_crown
+from bot.picture.canvas.palette import Pixels, nearest
+from bot.picture.canvas.pen import Pen, rounded
+from bot.picture.canvas.png import encode_whole
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite, stamped
+from bot.picture.players.faces import Face
+from bot.picture.players.frames import frame_outline, frame_sprite, window_side
+from bot.picture.players.tokens import token_outline
+from bot.picture.podium.portraits import Portrait, with_portraits
+from bot.picture.podium.stage import SPOTS, Spot, paint_stage
 
 # As fractions of a token's size: what its outline is scaled by, and the border around that.
 _RADIUS, _BORDER = 0.43, 0.085

@@ -4,15 +4,14 @@ from itertools import cycle
 
 from PIL import Image
 
-from bot.picture import colours, emblems, scenery
-from bot.picture.colours import Hue
-from bot.picture.grid import HEIGHT, WIDTH, Grid, grid_for
-from bot.picture.ladders import draw_ladder
-from bot.picture.numbers import write_number
-from bot.picture.pen import Curve, Pen, headings, length, spaced
-from bot.picture.routes import plan_routes
-from bot.picture.signposts import draw_signpost, label_signpost
-from bot.picture.snakes import draw_snake
+from bot.picture.board import scenery
+from bot.picture.board.jumps import draw_ladder, draw_snake
+from bot.picture.board.routes import plan_routes
+from bot.picture.canvas import colours, emblems
+from bot.picture.canvas.colours import WHITE, Hue
+from bot.picture.canvas.grid import HEIGHT, WIDTH, Grid, grid_for
+from bot.picture.canvas.numbers import digit_width, write_number
+from bot.picture.canvas.pen import Curve, Pen, headings, length, spaced
 from engine import Board, Jump, JumpKind, PowerUp
 from engine.power_ups import PowerUpSquares
 
@@ -56,14 +55,14 @@ def paint_board(
     for jump in sorted(drawn, key=lambda jump: (_LAYERS.index(jump.kind), -jump.start)):
         _draw_jump(pen, grid, jump, routes[jump.start], hues[jump.start], unit)
     for jump in signposted:
-        draw_signpost(pen, grid, jump, hues[jump.start])
+        _draw_signpost(pen, grid, jump, hues[jump.start])
     emblems.draw_trophy(pen.at(grid.spot(board.size), grid.unit * 0.3))
     for square, power_up in power_ups:
         _POWER_UPS[power_up](pen.at(grid.spot(square), grid.unit * 0.29))
 
     image = image.reduce(_ZOOM)
     for jump in signposted:
-        label_signpost(image, grid, jump, hues[jump.start])
+        _label_signpost(image, grid, jump, hues[jump.start])
     for square in range(1, board.size + 1):
         ground = tints.get(square) or scenery.square_colour(square)
         corner, _ = grid.number_box(square)
@@ -109,3 +108,32 @@ def _draw_arrow(pen: Pen, route: Curve, unit: float, hue: Hue) -> None:
         pen.line(points[n - 1 : n + 1], hue.dark, unit * 0.055)
     tip = pen.at(route[-1], headings(route)[-1] * unit * 0.13)
     tip.shape((1, -0.7 + 0.9j, -0.4, -0.7 - 0.9j), hue.dark, hue.dark, 0.12)
+
+
+def _draw_signpost(pen: Pen, grid: Grid, jump: Jump, hue: Hue) -> None:
+    """On a crowded board, the longest jumps get only a plate with an arrow and their end."""
+    start, end = _plate(grid, jump)
+    height = (end - start).imag
+    pen.box(start, end, hue.dark, (height * 0.25,) * 4)
+    arrow = pen.at(
+        start + height * (0.34 + 0.5j), height * (0.22 if jump.end > jump.start else -0.22)
+    )
+    arrow.shape((-1.2j, 1 + 1j, -1 + 1j), WHITE)
+
+
+def _label_signpost(image: Image.Image, grid: Grid, jump: Jump, hue: Hue) -> None:
+    _, end = _plate(grid, jump)
+    height = _digit_height(grid)
+    corner = end - complex(digit_width(height) * len(str(jump.end)) + 2, height + 2)
+    write_number(image, jump.end, corner, height, WHITE, hue.dark)
+
+
+def _digit_height(grid: Grid) -> int:
+    return round(grid.digit_height * 0.8)
+
+
+def _plate(grid: Grid, jump: Jump) -> tuple[complex, complex]:
+    height = _digit_height(grid)
+    end = grid.corner(jump.start) + grid.extent - round(grid.unit * 0.04) * (1 + 1j)
+    width = digit_width(height) * len(str(jump.end)) + height + 2
+    return end - complex(width, height + 4), end

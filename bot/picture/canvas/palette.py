@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from bot.picture import colours
+from bot.picture.canvas import colours
 
 Pixels = NDArray[np.uint8]
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from bot.picture import colours
-from bot.picture.colours import GOLD, INK, KERB, LEAVES, OAK, SQUARES, WHITE, Hue
-from bot.picture.ladders import draw_ladder
-from bot.picture.numbers import digit_width, write_number
-from bot.picture.pen import Pen, rounded
-from bot.picture.scenery import draw_fern
-from bot.picture.snakes import draw_snake
+from bot.picture.board.jumps import draw_ladder, draw_snake
+from bot.picture.board.scenery import draw_fern
+from bot.picture.canvas import colours
+from bot.picture.canvas.colours import GOLD, INK, KERB, LEAVES, OAK, SQUARES, WHITE, Hue
+from bot.picture.canvas.numbers import digit_width, write_number
+from bot.picture.canvas.pen import Pen, rounded
 
 WIDTH, HEIGHT = 800, 500
 _ZOOM = 3

@@ -9,11 +9,11 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache
 
-from bot.picture.artwork import paint_board
-from bot.picture.grid import Grid, grid_for
-from bot.picture.palette import Pixels, blend_table, nearest
-from bot.picture.pen import Curve
-from bot.picture.png import BANDS, Band, band_lines, deflate, inflate_bands
+from bot.picture.board.artwork import paint_board
+from bot.picture.canvas.grid import Grid, grid_for
+from bot.picture.canvas.palette import Pixels, blend_table, nearest
+from bot.picture.canvas.pen import Curve
+from bot.picture.canvas.png import BANDS, Band, band_lines, deflate, inflate_bands
 from engine import Game
 from engine.power_ups import PowerUpSquares
 

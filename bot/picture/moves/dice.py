@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.picture.colours import DIE_COLOURS, WHITE
-from bot.picture.grid import LANE_WIDTH, MARGIN
-from bot.picture.pen import Curve, Pen, oval
-from bot.picture.sprites import Sprite, Stamp, make_sprite
+from bot.picture.canvas.colours import DIE_COLOURS, WHITE
+from bot.picture.canvas.grid import LANE_WIDTH, MARGIN
+from bot.picture.canvas.pen import Curve, Pen, oval
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
 from engine.dice import Faces
 
 # The room for dice, in pixels.

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from bot.picture.backgrounds import Background
-from bot.picture.grid import Grid
-from bot.picture.pen import Curve, length, spaced
-from bot.picture.routes import arc
-from bot.picture.sprites import Stamp
-from bot.picture.tokens import dot_sprite
+from bot.picture.board.backgrounds import Background
+from bot.picture.board.routes import arc
+from bot.picture.canvas.grid import Grid
+from bot.picture.canvas.pen import Curve, length, spaced
+from bot.picture.canvas.sprites import Stamp
+from bot.picture.players.tokens import dot_sprite
 from engine.events import Bounced, Event, Hop, PlayerBumped, PlayerId, PlayerMoved
 
 # A chain can run through hundreds of jumps, and every dot costs time and bytes.

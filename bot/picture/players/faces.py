@@ -13,8 +13,8 @@ from types import MappingProxyType
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from bot.picture.colours import INK, SQUARES
-from bot.picture.palette import Pixels, nearest
+from bot.picture.canvas.colours import INK, SQUARES
+from bot.picture.canvas.palette import Pixels, nearest
 
 # The widest and highest avatar that is decoded, in pixels.
 LONGEST_SIDE = 512

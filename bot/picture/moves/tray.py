@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from bot.picture.colours import DIE_COLOURS, GOLD, INK, WHITE
-from bot.picture.dice import ROOM_ABOVE_TRAY, ROOM_TOP, ROOM_WIDTH, die_sprite, packed
-from bot.picture.pen import Pen
-from bot.picture.sprites import Sprite, Stamp, make_sprite
+from bot.picture.canvas.colours import DIE_COLOURS, GOLD, INK, WHITE
+from bot.picture.canvas.pen import Pen
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
+from bot.picture.moves.dice import ROOM_ABOVE_TRAY, ROOM_TOP, ROOM_WIDTH, die_sprite, packed
 from engine import Game
 from engine.dice import Faces
 

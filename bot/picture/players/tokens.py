@@ -3,14 +3,19 @@
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
-from bot.picture.emblems import draw_crown
-from bot.picture.pen import Curve, Pen, oval
-from bot.picture.sprites import Sprite, make_sprite
+from bot.picture.canvas.colours import INK, TOKEN_COLOURS, WHITE
+from bot.picture.canvas.emblems import draw_crown
+from bot.picture.canvas.grid import HEIGHT, WIDTH, Grid
+from bot.picture.canvas.pen import Curve, Pen, oval
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
 
 # As a fraction of the token's size.
 HALO_RADIUS = 0.7
+# Padding round the mask of numbers, in pixels. It is wider than a token's margin can stick out of
+# the picture.
+_BORDER = 40
 
 
 @cache
@@ -84,3 +89,40 @@ def dot_sprite(token: int | None, size: int, *, hollow: bool = False) -> Sprite:
             pen.disc(0, size * 0.26 - 1.2, WHITE)
 
     return make_sprite(size * (0.5 + 0.5j), paint)
+
+
+@lru_cache(maxsize=64)
+def clearing(grid: Grid, at: complex, token: int, size: int, *, haloed: bool) -> Stamp:
+    """A white margin that parts a token from a jump of its own colour, and covers no number."""
+    return without_numbers(grid, Stamp.around(at, _clearing_sprite(token, size, haloed=haloed)))
+
+
+def without_numbers(grid: Grid, stamp: Stamp) -> Stamp:
+    """The stamp, with a hole wherever it lies on a square's number."""
+    sprite, left, top = stamp
+    height, width = sprite.shape
+    x, y = left + _BORDER, top + _BORDER
+    return Stamp(sprite * _between_numbers(grid)[y : y + height, x : x + width], left, top)
+
+
+@lru_cache(maxsize=8)
+def _between_numbers(grid: Grid) -> NDArray[np.bool_]:
+    free = np.ones((HEIGHT + 2 * _BORDER, WIDTH + 2 * _BORDER), np.bool_)
+    for square in range(1, grid.size + 1):
+        start, end = (point + _BORDER * (1 + 1j) for point in grid.number_box(square))
+        free[round(start.imag) : round(end.imag), round(start.real) : round(end.real)] = False
+    return free
+
+
+@lru_cache(maxsize=128)
+def _clearing_sprite(token: int, size: int, *, haloed: bool) -> Sprite:
+    margin = 2 + size * 0.07
+
+    def paint(pen: Pen) -> None:
+        if haloed:
+            pen.disc(0, size * HALO_RADIUS + margin * 0.75, WHITE)
+        else:
+            pen.shape(token_outline(token) * size * 0.36, WHITE, WHITE, size * 0.17 + margin)
+
+    reach = size * HALO_RADIUS + margin * 0.75 if haloed else size * 0.58 + margin
+    return make_sprite(reach * (1 + 1j), paint)

@@ -1,10 +1,10 @@
-"""A snake: its head on the square that bites, the tip of its tail where the player lands."""
+"""Snakes and ladders, for the board and for the podium's stage."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.picture.colours import INK, RED, SNAKE_HUES, WHITE, Hue
-from bot.picture.pen import Curve, Pen, headings, length, ribbon, rounded, spaced
+from bot.picture.canvas.colours import INK, RED, SNAKE_HUES, WHITE, Hue
+from bot.picture.canvas.pen import Curve, Pen, headings, length, ribbon, rounded, spaced
 
 # Seen from the side, with the neck at 0 and the snout to the right.
 _BROW = (-0.8 + 0.1j, -0.62 - 0.75j, 0.5 - 0.85j, 1.1 - 0.5j, 1.72 - 0.3j)
@@ -14,6 +14,7 @@ _EYES = (0.72 - 0.68j, 0.05 - 0.6j)
 
 
 def draw_snake(pen: Pen, route: Curve, unit: float, hue: Hue) -> None:
+    """Its head is on the square that bites, and the tip of its tail where the player lands."""
     girth, edge = min(unit * 0.15, unit * 0.07 + length(route) * 0.04), max(0.9, unit * 0.028)
     spine = spaced(route, max(16, round(length(route) / girth * 2.5)))
     along = np.linspace(0, 1, len(spine))
@@ -67,3 +68,22 @@ def _spots(pen: Pen, spine: Curve, widths: NDArray[np.float64], hue: Hue) -> Non
     sideways = 1j * headings(spine) * widths * 0.34
     for n in range(6, len(spine) - 3, 3):
         pen.disc(spine[n] + sideways[n] * (-1) ** n, widths[n] * 0.42, hue.light)
+
+
+def draw_ladder(pen: Pen, route: Curve, unit: float, wood: Hue) -> None:
+    """From its foot to the square where the player steps off."""
+    rail, half_width = max(1.1, unit * 0.046), unit * 0.165
+    steps = spaced(route, 2 * max(2, round(length(route) / (unit * 0.33))) + 1)
+    rungs = zip(steps[1::2], (1j * headings(steps) * half_width)[1::2], strict=True)
+    # A darker copy, a little lower, gives each piece of wood its thickness.
+    depth = max(1, unit * 0.034) * (0.6 + 0.8j)
+    for middle, side in rungs:
+        for drop, colour in ((depth, wood.dark), (0, wood.light)):
+            pen.line((middle - side + drop, middle + side + drop), colour, rail * 1.6)
+    spine = spaced(route, 12)
+    for side in (1j, -1j):
+        line = spine + side * headings(spine) * half_width
+        for drop, colour in ((depth, wood.dark), (0, wood.main)):
+            pen.shape(ribbon(line + drop, rail), colour)
+            pen.disc(line[0] + drop, rail * 1.1, colour)
+            pen.disc(line[-1] + drop, rail * 1.1, colour)

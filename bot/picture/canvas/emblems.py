@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bot.picture.colours import BLUE, CORAL, GOLD, GREEN, INK, PINK, VIOLET, WHITE
-from bot.picture.pen import Pen, oval, rounded
+from bot.picture.canvas.colours import BLUE, CORAL, GOLD, GREEN, INK, PINK, VIOLET, WHITE
+from bot.picture.canvas.pen import Pen, oval, rounded
 
 
 def draw_crocodile(pen: Pen) -> None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from isal import isal_zlib
 
-from bot.picture.grid import HEIGHT, WIDTH
-from bot.picture.palette import Pixels, palette
+from bot.picture.canvas.grid import HEIGHT, WIDTH
+from bot.picture.canvas.palette import Pixels, palette
 
 BAND_HEIGHT = 15
 BANDS = HEIGHT // BAND_HEIGHT

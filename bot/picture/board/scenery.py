@@ -5,11 +5,11 @@ from random import Random
 
 import numpy as np
 
-from bot.picture.colours import KERB, LEAVES, SQUARES
-from bot.picture.grid import HEIGHT, LANE_WIDTH, MARGIN, WIDTH, Grid
-from bot.picture.pen import Pen, ribbon
-from bot.picture.routes import arc
-from bot.picture.tokens import token_outline
+from bot.picture.board.routes import arc
+from bot.picture.canvas.colours import KERB, LEAVES, SQUARES
+from bot.picture.canvas.grid import HEIGHT, LANE_WIDTH, MARGIN, WIDTH, Grid
+from bot.picture.canvas.pen import Pen, ribbon
+from bot.picture.players.tokens import token_outline
 from engine.rules import MAX_PLAYERS
 
 

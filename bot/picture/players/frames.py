@@ -4,10 +4,10 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from bot.picture.colours import INK, TOKEN_COLOURS, WHITE
-from bot.picture.faces import Face
-from bot.picture.pen import Curve, Pen, rounded
-from bot.picture.sprites import OPACITY_BITS, Sprite, Stamp, make_sprite
+from bot.picture.canvas.colours import INK, TOKEN_COLOURS, WHITE
+from bot.picture.canvas.pen import Curve, Pen, rounded
+from bot.picture.canvas.sprites import OPACITY_BITS, Sprite, Stamp, make_sprite
+from bot.picture.players.faces import Face
 
 # In a token of fewer pixels than this, nobody could tell whose face it is.
 SMALLEST_WITH_FACE = 32

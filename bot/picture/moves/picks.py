@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.picture.clearing import without_numbers
-from bot.picture.colours import DIE_COLOURS, INK, TOKEN_COLOURS, WHITE
-from bot.picture.dice import ROOM_HEIGHT, ROOM_TOP, ROOM_WIDTH, draw_pips
-from bot.picture.emblems import draw_bolt
-from bot.picture.grid import HEIGHT, WIDTH, Grid
-from bot.picture.pen import Pen
-from bot.picture.placement import arrange
-from bot.picture.sprites import Sprite, Stamp, make_sprite
+from bot.picture.canvas.colours import DIE_COLOURS, INK, TOKEN_COLOURS, WHITE
+from bot.picture.canvas.emblems import draw_bolt
+from bot.picture.canvas.grid import HEIGHT, WIDTH, Grid
+from bot.picture.canvas.pen import Pen
+from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
+from bot.picture.moves.dice import ROOM_HEIGHT, ROOM_TOP, ROOM_WIDTH, draw_pips
+from bot.picture.players.placement import arrange
+from bot.picture.players.tokens import without_numbers
 from engine import Game
 from engine.game import pick_of
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from bot.picture.faces import Face
-from bot.picture.palette import Pixels, palette
+from bot.picture.canvas.palette import Pixels, palette
+from bot.picture.players.faces import Face
 
 # So many of the palette's entries are given over to the faces.
 _OWN_COLOURS = 128

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from bot.picture.grid import HEIGHT, MARGIN, WIDTH, Grid
-from bot.picture.pen import Curve, spaced
+from bot.picture.canvas.grid import HEIGHT, MARGIN, WIDTH, Grid
+from bot.picture.canvas.pen import Curve, spaced
 from engine import Board, Jump, JumpKind
 
 _POINTS = 48

@@ -1,0 +1,1 @@
+"""The board itself, which is painted once and kept."""

@@ -1,0 +1,1 @@
+"""The players' tokens and faces, and where they stand."""
