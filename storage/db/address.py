@@ -102,7 +102,7 @@ def _option_names() -> set[str]:
             'PostgreSQL needs its extra. In the checkout, run: pip install ".[postgres]"'
         ) from None
     of_libpq = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
-    return {*of_libpq, *_IGNORED_OPTIONS, "ssl"}
+    return {*of_libpq, *_IGNORED_OPTIONS}
 
 
 def _options(query: str, names: Set[str]) -> dict[str, str]:
@@ -114,8 +114,6 @@ def _options(query: str, names: Set[str]) -> dict[str, str]:
                 # Do not quote the name: it may be the rest of a password that holds an &.
                 raise StorageError("An option after the password is unknown. Write & as %26.")
             raise StorageError(f"The option {name[:40]!r} is unknown. Remove or correct it.")
-        if name == "ssl":
-            name, value = "sslmode", {"true": "require", "false": "disable"}.get(value, value)
         if name == "sslmode":
             value = value.replace("_", "-")
         if name not in _IGNORED_OPTIONS and options.setdefault(name, value) != value:

@@ -50,8 +50,7 @@ def at(server, options="", login="snakes", host="127.0.0.1"):
 @pytest.mark.parametrize(
     "options",
     [
-        "ssl=true",
-        "ssl=require&target_session_attrs=read-write&supa=base-pooler.x",
+        "sslmode=require&target_session_attrs=read-write&supa=base-pooler.x",
         "sslmode=require&channel_binding=prefer&connect_timeout=10&pgbouncer=true",
         "sslmode=verify-full&sslrootcert={root}&ssl_min_protocol_version=TLSv1.3",
     ],
@@ -144,7 +143,8 @@ async def test_connect_timeout_is_obeyed(monkeypatch):
         ("sslmode:require", "'sslmode:require' is unknown"),
         ("sslmode=", "invalid sslmode"),
         ("sslmode=required", "invalid sslmode"),
-        ("sslmode=require&ssl=disable", "sslmode is given twice"),
+        ("ssl=true", "'ssl' is unknown"),
+        ("sslmode=require&sslmode=disable", "sslmode is given twice"),
         ("sslrootcert=ca.pem", "sslrootcert names is missing"),
         ("sslmode=require&sslrootcert=missing.pem", "sslrootcert names is missing"),
         ("sslmode=require&sslrootcert=system", "weak sslmode"),
