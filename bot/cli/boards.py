@@ -7,10 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bot import picture
 from bot.cli import options
 from bot.cli.failing import fail, plainly
-from bot.text.rules import board_line, figures_lines
 from engine import BoardError, Finish, JumpKind, Rules, analyse, board_warnings, new_game
 from engine.analysis.best_play import BestPlay
 
@@ -29,6 +27,8 @@ def check(
     pool: Annotated[bool, typer.Option("--pool", help="Give par for this rule.")] = False,
 ) -> None:
     """Say whether a board can be played, and how long it takes."""
+    from bot.text.rules import board_line, figures_lines
+
     try:
         found, ignored = options.find_reading(board, seed)
         rules = Rules(dice=dice.dice, finish=finish)
@@ -60,6 +60,8 @@ def draw(
     seed: options.SeedOption = None,
 ) -> None:
     """Draw a board as players see it."""
+    from bot import picture
+
     with plainly(BoardError):
         game = new_game(options.find_board(board, seed), Rules(power_ups=power_ups))
     try:

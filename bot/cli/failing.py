@@ -7,9 +7,6 @@ from typing import NoReturn
 
 import typer
 
-from bot.operating.environment import SettingsError
-from storage.db.address import StorageError
-
 
 def fail(message: object) -> NoReturn:
     typer.echo(str(message), err=True)
@@ -27,6 +24,9 @@ def plainly(*kinds: type[Exception]) -> Iterator[None]:
 @contextmanager
 def foreseen() -> Iterator[None]:
     """What goes wrong with the settings or the database."""
+    from bot.operating.environment import SettingsError
+    from storage.db.address import StorageError
+
     with plainly(SettingsError, StorageError):
         yield
 

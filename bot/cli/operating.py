@@ -1,6 +1,6 @@
 """Running the bot and looking after its data."""
 
-import asyncio
+import json
 import re
 import tempfile
 from pathlib import Path
@@ -8,20 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot import app
-from bot.chat.gateway.client import Placement
-from bot.chat.gateway.connection import CannotConnect
 from bot.cli.failing import fail, foreseen, plainly
-from bot.operating.doctor import examine
-from bot.operating.environment import SettingsError
-from bot.operating.event_loop import run_async
-from bot.operating.logs import set_up_logging
-from bot.operating.settings import NO_TOKEN, load_settings
-from storage.admin.restore import restore as restore_database
-from storage.admin.transfer import copy_database
-from storage.db import stop_note
-from storage.db.address import Address
-from storage.db.file_copy import back_up
 
 commands = typer.Typer()
 
@@ -33,6 +20,12 @@ def run(
     ] = False,
 ) -> None:
     """Connect to Discord and host games until stopped."""
+    from bot import app
+    from bot.chat.gateway.connection import CannotConnect
+    from bot.operating.event_loop import run_async
+    from bot.operating.logs import set_up_logging
+    from bot.operating.settings import NO_TOKEN, load_settings
+
     with foreseen(), plainly(CannotConnect):
         settings = load_settings()
         if or_demo and settings.discord_token is None:
@@ -45,6 +38,9 @@ def run(
 @commands.command(hidden=True)
 def wants_demo() -> None:
     """For `make run`: exit with 0 if `run --or-demo` would start the demo."""
+    from bot.operating.environment import SettingsError
+    from bot.operating.settings import load_settings
+
     try:
         has_token = load_settings().discord_token is not None
     except SettingsError:
@@ -59,6 +55,13 @@ def demo(
     ] = None,
 ) -> None:
     """Try the bot in a browser, with no token and no Discord."""
+    import asyncio
+
+    from bot import app
+    from bot.chat.gateway.client import Placement
+    from bot.operating.logs import set_up_logging
+    from storage.db.address import Address
+
     try:
         from simcord import SetupError
 
@@ -84,6 +87,9 @@ def demo(
 @commands.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")]) -> None:
     """Copy the SQLite database, even while the bot runs."""
+    from bot.operating.settings import load_settings
+    from storage.db.file_copy import back_up
+
     with foreseen():
         source = load_settings().address.path
         if source is None:
@@ -95,6 +101,10 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file for the copy.")
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.")]) -> None:
     """Put a backup in the place of a stopped bot's SQLite database."""
+    from bot.operating.settings import load_settings
+    from storage.admin.restore import restore as restore_database
+    from storage.db import stop_note
+
     with foreseen():
         database = load_settings().address.path
         if database is None:
@@ -112,6 +122,9 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup to go back to.
 @commands.command()
 def doctor() -> None:
     """Check the settings, database and token; say what to mend."""
+    from bot.operating.doctor import examine
+    from bot.operating.event_loop import run_async
+
     findings = run_async(examine())
     for finding in findings:
         typer.echo(str(finding))
@@ -126,6 +139,10 @@ def copy_db(
     target: Annotated[str, typer.Argument(metavar="TO", help="postgresql://user@host/database")],
 ) -> None:
     """Move from SQLite to an empty PostgreSQL, and check the copy."""
+    from bot.operating.event_loop import run_async
+    from storage.admin.transfer import copy_database
+    from storage.db.address import Address
+
     if context.args:
         fail("copy-db takes two addresses and no options. Put quotes around one that has a space.")
     with foreseen():
@@ -135,3 +152,22 @@ def copy_db(
     for table, rows in copied.items():
         typer.echo(f"{table}: {rows}")
     typer.echo("Copied and checked. Point DATABASE_URL at the new database.")
+
+
+@commands.command()
+def stats(
+    days: Annotated[int, typer.Option(min=0, max=366, help="How many days to list.")] = 7,
+    weeks: Annotated[int, typer.Option(min=0, max=260, help="How many weeks to list.")] = 4,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Count servers, players, games and races, by day and by week."""
+    from bot.cli.stats import count, table
+    from bot.operating.event_loop import run_async
+    from bot.operating.settings import load_settings
+
+    with foreseen():
+        address = load_settings().address
+        if address.path and not address.path.is_file():
+            fail(f"There is no database at {address}.")
+        counts = run_async(count(address, days, weeks))
+    typer.echo(json.dumps(counts) if as_json else table(counts))

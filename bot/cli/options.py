@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from bot.boardfile import MAX_BYTES, read_file
 from bot.cli.failing import fail, read_at_most
 from engine import PRESET_NAMES, Board, Dice, Finish, preset
 
@@ -45,6 +44,8 @@ def find_board(name: str, seed: str | None) -> Board:
 
 def find_reading(name: str, seed: str | None) -> tuple[Board, tuple[str, ...]]:
     """The board, and what was skipped in its file."""
+    from bot.boardfile import MAX_BYTES, read_file
+
     if name.lower() in PRESET_NAMES:
         return preset(name.lower(), seed_or_new(seed)), ()
     if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a very long name)

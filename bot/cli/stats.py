@@ -1,14 +1,8 @@
-"""`snakes stats`. It only reads, and takes no lock, so it works while the bot runs."""
+"""What `snakes stats` shows. It only reads, and takes no lock, so it works while the bot runs."""
 
-import json
 import time
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from bot.cli.failing import fail, foreseen
-from bot.operating.event_loop import run_async
-from bot.operating.settings import load_settings
 from storage.admin.usage import present, usage
 from storage.db.address import Address, StorageError
 from storage.db.database import Database
@@ -16,25 +10,8 @@ from storage.db.migrate import explaining, is_current
 from storage.db.time_limits import UNHURRIED
 from storage.model.calendar import DAY, date_of, week_of
 
-commands = typer.Typer()
 
-
-@commands.command()
-def stats(
-    days: Annotated[int, typer.Option(min=0, max=366, help="How many days to list.")] = 7,
-    weeks: Annotated[int, typer.Option(min=0, max=260, help="How many weeks to list.")] = 4,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
-    """Count servers, players, games and races, by day and by week."""
-    with foreseen():
-        address = load_settings().address
-        if address.path and not address.path.is_file():
-            fail(f"There is no database at {address}.")
-        counts = run_async(_count(address, days, weeks))
-    typer.echo(json.dumps(counts) if as_json else _table(counts))
-
-
-async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
+async def count(address: Address, days: int, weeks: int) -> dict[str, Any]:
     database, now = Database(address, UNHURRIED), time.time()
 
     async def periods(newest: int, length: int, number: int) -> list[dict[str, Any]]:
@@ -60,7 +37,7 @@ async def _count(address: Address, days: int, weeks: int) -> dict[str, Any]:
         await database.close()
 
 
-def _table(counts: dict[str, Any]) -> str:
+def table(counts: dict[str, Any]) -> str:
     def row(label: str, *cells: object) -> str:
         return f"{label:<10}" + "".join(f"{cell:>10}" for cell in cells)
 

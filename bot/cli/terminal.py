@@ -1,73 +1,50 @@
-"""`snakes play`: the terminal is one more observer of the engine."""
+"""A game in the terminal, which is one more observer of the engine."""
 
-from typing import Annotated
+import math
 
-import typer
+from rich import box
 from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
-from bot.cli import options
-from bot.cli.failing import fail, plainly
-from bot.cli.text_board import letter, text_board
 from bot.text import picks
 from bot.text.events import POWER_UP_SYMBOLS, describe
 from bot.text.rules import ending, rules_lines, victory
-from engine import Finish, Game, Join, Phase, Referee, Rules, SeededRoller, Start, events, new_game
+from engine import (
+    Game,
+    Join,
+    JumpKind,
+    Phase,
+    PowerUp,
+    Referee,
+    SeededRoller,
+    Start,
+    events,
+)
 from engine.commands import Command, End
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from engine.strategy import sensible_roll
 
-commands = typer.Typer()
-MAX_NAME = 32
+_TOKEN_STYLES = ("red", "blue", "yellow", "green", "magenta", "cyan")
+_JUMPS = {
+    JumpKind.SNAKE: ("v", "red"),
+    JumpKind.LADDER: ("^", "green"),
+    JumpKind.CROCODILE: ("<", "red"),
+    JumpKind.TRAMPOLINE: (">", "green"),
+}
+_POWER_UPS = {PowerUp.SHIELD: "+S", PowerUp.DOUBLE: "x2"}
+_MOST_COLUMNS = 10
 
 
-@commands.command()
-def play(
-    names: Annotated[list[str] | None, typer.Argument(help="Two to six players.")] = None,
-    board: Annotated[str, typer.Option(help=options.BOARD_HELP)] = "classic",
-    dice: options.DiceOption = options.DiceName.D6,
-    finish: options.FinishOption = Finish.BOUNCE,
-    bonus: Annotated[bool, typer.Option(help="Roll again after a six or doubles.")] = False,
-    six_to_start: Annotated[bool, typer.Option(help="Enter the board with a six.")] = False,
-    bump: Annotated[bool, typer.Option(help="Send back a player whom you land on.")] = False,
-    power_ups: Annotated[bool, typer.Option(help="Play with Shields and Doubles.")] = False,
-    choice: Annotated[bool, typer.Option(help="Throw twice, and keep one.")] = False,
-    pool: Annotated[bool, typer.Option(help="Take one of three throws; two stay.")] = False,
-    seed: options.SeedOption = None,
-    auto: Annotated[bool, typer.Option("--auto", help="Roll for everyone.")] = False,
-) -> None:
-    """Play a game in the terminal."""
-    names = _checked(names or ["Player 1", "Player 2"])
-    rules = Rules(
-        dice=dice.dice,
-        finish=finish,
-        bonus=bonus,
-        six_to_start=six_to_start,
-        bump=bump,
-        power_ups=power_ups,
-        choice=choice,
-        pool=pool,
-    )
-    with plainly(ValueError):
-        game = new_game(options.find_board(board, seed), rules)
+def play_game(game: Game, names: list[str], seed: str, *, auto: bool) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    referee = Referee(game, SeededRoller(options.seed_or_new(seed)))
+    referee = Referee(game, SeededRoller(seed))
     referee.subscribe(lambda event: _narrate(console, referee.game, event))
-    console.print("\n".join(rules_lines(rules)))
+    console.print("\n".join(rules_lines(game.rules)))
     for name in names:
         referee.play(Join(name))
     referee.play(Start())
     while referee.game.phase is Phase.PLAYING:
         referee.play(sensible_roll(referee.game) if auto else _ask(console, referee.game))
-
-
-def _checked(names: list[str]) -> list[str]:
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        fail(f"Give {MIN_PLAYERS} to {MAX_PLAYERS} names, not {len(names)}.")
-    if len(set(names)) < len(names):
-        fail("Two players have the same name. Give each their own.")
-    if not all(name.strip() and name.isprintable() and len(name) <= MAX_NAME for name in names):
-        fail(f"A name is 1 to {MAX_NAME} printable characters.")
-    return names
 
 
 def _narrate(console: Console, game: Game, event: events.Event) -> None:
@@ -82,10 +59,10 @@ def _narrate(console: Console, game: Game, event: events.Event) -> None:
 
 
 def _show(console: Console, game: Game) -> None:
-    console.print(text_board(game))
+    console.print(_text_board(game))
     for player in game.players:
         held = "".join(POWER_UP_SYMBOLS[power_up] for power_up in player.held)
-        console.print(f"{letter(player.token)} {player.id}: {player.square} {held}".strip())
+        console.print(f"{_letter(player.token)} {player.id}: {player.square} {held}".strip())
 
 
 def _ask(console: Console, game: Game) -> Command:
@@ -120,3 +97,32 @@ def _offer_picks(console: Console, game: Game) -> tuple[dict[str, Command], str]
         return {"": rolls["1"], **rolls}, "Enter moves"
     *others, last = rolls
     return {**rolls}, f"{', '.join(others)} or {last} picks"
+
+
+def _letter(token: int) -> str:
+    return "ABCDEF"[token]
+
+
+def _text_board(game: Game) -> Table:
+    size = game.board.size
+    columns = min(_MOST_COLUMNS, math.isqrt(size - 1) + 1)
+    marks = {square: Text(_POWER_UPS[kind], "cyan") for square, kind in game.power_ups}
+    for jump in game.board.jumps:
+        sign, style = _JUMPS[jump.kind]
+        marks[jump.start] = Text(f"{sign}{jump.end}", style)
+
+    def cell(square: int) -> Text:
+        if square > size:
+            return Text()
+        here = [player.token for player in game.players if player.square == square]
+        tokens = [(_letter(token), f"bold reverse {_TOKEN_STYLES[token]}") for token in here]
+        return Text.assemble((str(square), "dim"), marks.get(square, ""), "\n", *tokens)
+
+    caption = "^ ladder  v snake  > trampoline  < crocodile"
+    grid = Table(box=box.SQUARE, show_header=False, padding=0, caption=caption)
+    for _ in range(columns):
+        grid.add_column(min_width=6, overflow="fold")
+    for row in reversed(range(math.ceil(size / columns))):
+        squares = range(row * columns + 1, (row + 1) * columns + 1)
+        grid.add_row(*map(cell, reversed(squares) if row % 2 else squares))
+    return grid
