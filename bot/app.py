@@ -103,7 +103,7 @@ def build(
     services = Services(store, clock, chance or Chance(), fetch_avatar)
     client = Client(placement, services.processes)
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
-    channels = Channels(client, pace, client.refusals)
+    channels = Channels(client, pace, client.rate_limits)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
     poster = Poster(services, channels)
     members = Members(channels, services.avatars, clock.now)

@@ -7,7 +7,6 @@ from storage.db.notes import Notes
 from storage.games.deadlines import DeadlineStore
 from storage.games.games import GameStore
 from storage.league.champions import Champions
-from storage.league.shares import ShareStore
 from storage.league.standings import StandingStore
 from storage.league.voiding import Voiding
 from storage.races.entries import Entries
@@ -15,8 +14,6 @@ from storage.races.nights import NightStore
 from storage.races.races import RaceStore
 from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
-from storage.servers.days_played import DaysPlayed
-from storage.servers.greetings import Greetings
 from storage.servers.owed import OwedStore
 from storage.servers.servers import ServerStore
 
@@ -29,15 +26,12 @@ class Store:
         self.nights = NightStore(database)
         self.runs = RunStore(database)
         self.entries = Entries(database)
-        self.shares = ShareStore(database)
         self.owed = OwedStore(database)
         self.deadlines = DeadlineStore(database)
         self.servers = ServerStore(database)
-        self.greetings = Greetings(database)
         self.boards = BoardStore(database)
         self.standings = StandingStore(database)
         self.voiding = Voiding(database)
         self.champions = Champions(database)
-        self.days_played = DaysPlayed(database)
         self.erasure = Erasure(database)
         self.notes = Notes(database)

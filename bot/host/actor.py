@@ -10,8 +10,8 @@ from storage.model.match import Place
 class Actor:
     """`moderator` applies to this channel, and `server_moderator` to the whole server.
 
-    A `manager` has Manage Server. `can_post` says whether the bot can post in the channel other
-    than in answer to someone, and is None if that is not known.
+    A `manager` has Manage Server. `may_write` says whether they may send messages here. `can_post`
+    says whether the bot can, other than in answer to someone, and is None if that is not known.
     """
 
     user_id: int
@@ -24,6 +24,7 @@ class Actor:
     moderator: bool = False
     server_moderator: bool = False
     manager: bool = False
+    may_write: bool = True
     can_post: bool | None = None
     reason: str | None = None
 

@@ -9,9 +9,9 @@ from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Games
 from bot.host.league.game_nights import GameNights
+from bot.host.next_steps import NextSteps, next_steps
 from bot.host.races.races import Races
 from bot.host.races.runs import Progress, Runs
-from bot.host.reader import Reader, reader
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
 from engine import Reason, Refusal
@@ -102,11 +102,11 @@ class InPlay:
         await self._races.channel_deleted(guild_id, channel_id)
         await self._nights.channel_deleted(guild_id, channel_id)
 
-    async def reader(self, actor: Actor) -> Reader:
+    async def next_steps(self, actor: Actor) -> NextSteps:
         banned = await self._access.is_banned(actor.guild_id, actor.user_id)
         allowed = await self._access.is_allowed_here(actor)
         match, race = await self._games.find(actor), await self._races.here(actor)
-        return reader(actor, match, race, self._now(), banned, allowed)
+        return next_steps(actor, match, race, self._now(), banned, allowed)
 
     async def _race_to_play(self, actor: Actor) -> Race | None:
         """Returns None if the member's move is for the game."""

@@ -14,7 +14,6 @@ from bot.host.in_play import InPlay
 from bot.host.league.champion_role import ChampionRole
 from bot.host.league.crowning import Crowning
 from bot.host.league.game_nights import GameNights
-from bot.host.league.server_streak import ServerStreak
 from bot.host.league.set_up import SetUp
 from bot.host.league.shares import Shares
 from bot.host.league.table import League
@@ -25,9 +24,8 @@ from bot.host.races.finals import Finals
 from bot.host.races.race_deadlines import RaceDeadlines
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
-from bot.host.runtime.admission import Admission
+from bot.host.runtime.admission import Admission, Cooldowns
 from bot.host.runtime.bot_time import BotTime
-from bot.host.runtime.cooldowns import Cooldowns
 from bot.host.runtime.lost_time import LostTime
 from bot.host.runtime.owed import Owed
 from bot.host.runtime.process_notes import Processes
@@ -57,11 +55,11 @@ class Services:
         self.cooldowns = Cooldowns(time.now)
         self.processes = Processes(store.notes, time.now)
 
-        self.log = log = Log(owed, time)
+        self.log = log = Log(time)
         self.settings = settings = SettingsCache(store.servers)
         self.boards = boards = Boards(store.boards, settings, workers, log)
         self.configuration = Configuration(settings, boards, store.champions, log, time.calendar)
-        self.newcomers = Newcomers(store.greetings, store.notes, owed, time.calendar)
+        self.newcomers = Newcomers(store.servers, store.notes, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
         odds = OddsCache(workers)
@@ -78,29 +76,22 @@ class Services:
         self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
-        self.game_nights = GameNights(
-            store.nights, races, self.configuration, settings, owed, log, time
-        )
+        self.game_nights = GameNights(store.nights, races, self.configuration, settings, log, time)
         self.in_play = InPlay(games, races, runs, self.game_nights, access, time)
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
-        self.shares = Shares(store.shares, runs, access, owed, time)
+        self.shares = Shares(store.runs, runs, access, time)
         self.crowning = Crowning(store.champions, store.nights, self.league, time.calendar)
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
-        self.server_streak = ServerStreak(store.days_played)
         self.history = history = History(store, races, workers, avatars)
         self.set_up = SetUp(settings, self.configuration, self.game_nights)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings, avatars)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
-        runs.scored.subscribe(owed.look_soon)
-        self.configuration.changes.subscribe(race_deadlines.look_soon)
-        self.configuration.changes.subscribe(owed.look_soon)
+        self.configuration.changes.subscribe(race_deadlines.follow_calendar)
+        store.database.on_owed = owed.look_soon
 
     def _follow(self, change: Change) -> None:
-        match = change.match
         if change.actor:
             self.admission.note_move(change.actor.user_id)
-        if match.points is not None:
-            self.owed.look_soon(match.place.guild_id)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from bot.host.denial import Denied, Why
-from bot.host.reader import Can, Reader
+from bot.host.next_steps import Can, NextSteps
 from bot.text.events import Namer
 from bot.text.language import N_, _
 from engine import Game, Phase, Reason, Refusal
 from engine.events import PauseCause
+from storage.model.match import CHALLENGE, FINAL
 
 _HOW = {
     Can.OPEN_HERE: N_("Open a game with `/newgame`."),
@@ -55,15 +56,15 @@ def is_advised(no: Exception) -> bool:
     )
 
 
-def advice(cause: Reason | Why, reader: Reader, name: Namer) -> Iterator[str]:
-    match, doable = reader.match, [each for each in _ADVISED.get(cause, ()) if each in reader.can]
+def advice(cause: Reason | Why, steps: NextSteps, name: Namer) -> Iterator[str]:
+    match, doable = steps.match, [each for each in _ADVISED.get(cause, ()) if each in steps.can]
     if doable:
         yield _(_HOW[doable[0]])
     elif match and cause is Why.HOST_ONLY:
         yield _("The host is {host}.", host=name(match.seats.host))
-    elif match and match.final_of and not match.started and cause in _ADVISED:
+    elif match and match.kind is FINAL and not match.started and cause in _ADVISED:
         yield _("The final starts by itself.")
-    elif match and match.challenged is not None and cause in _ADVISED:
+    elif match and match.kind is CHALLENGE and cause in _ADVISED:
         yield _("It starts when {player} accepts.", player=name(match.challenged))
     elif match and cause in _ADVISED:
         yield _waiting_for(match.game, name(match.seats.host), name)

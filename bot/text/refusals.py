@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot.host.denial import Denied, Why
-from bot.host.reader import Reader
+from bot.host.next_steps import NextSteps
 from bot.text.advice import advice
 from bot.text.events import Namer
 from bot.text.language import N_, _
@@ -240,9 +240,9 @@ _WORDS: dict[Reason | Why, str] = {
 }
 
 
-def refusal(no: Refusal | Denied, reader: Reader, name: Namer) -> str:
+def refusal(no: Refusal | Denied, steps: NextSteps, name: Namer) -> str:
     cause, values = (no.reason, {}) if isinstance(no, Refusal) else (no.why, no.values)
-    return " ".join([_(_WORDS[cause], **values), *_guesses(values), *advice(cause, reader, name)])
+    return " ".join([_(_WORDS[cause], **values), *_guesses(values), *advice(cause, steps, name)])
 
 
 def _guesses(values: Mapping[str, Any]) -> Iterator[str]:

@@ -100,7 +100,7 @@ async def _end_past_races(database: Database, now: float) -> None:
     stored = RaceStore(database)
     for row in found:
         if race := await stored.by_id(row.id):
-            await stored.end(race, race.closes_at - 1)
+            await stored.end(race, race.closes_at - 1, stopped=True)
 
 
 async def _pass_over_nights(connection: AsyncConnection, now: float) -> None:

@@ -18,6 +18,7 @@ PATIENCE = 5.0
 # A read or a write that takes longer than this many seconds is reported as trouble.
 SLOW = 3
 _PEOPLE_LOCK = 0x534E414B
+_OWED_TO = "owed to"
 
 
 class Database:
@@ -32,6 +33,7 @@ class Database:
         # Surrounds every use of a connection. `watch.py` puts its checks here.
         self.guard: Callable[[], AbstractContextManager[None]] = nullcontext
         self.on_trouble: Callable[[float], None] = lambda _seconds_ago: None
+        self.on_owed: Callable[[int], None] = lambda _guild_id: None
         self.overdue = 0
         if address.path:
             # SQLite allows one writer at a time, and makes the others poll for its lock. Queueing
@@ -61,6 +63,7 @@ class Database:
             if self.unusable:
                 raise Busy(self.unusable)
             async with self._turn_to_write(), self._connect(self._writer) as connection:
+                owed_to = connection.info[_OWED_TO] = set[int]()
                 try:
                     yield connection
                     await connection.commit()
@@ -69,6 +72,10 @@ class Database:
                     # connection would then commit it. So the connection is thrown away.
                     await connection.invalidate()
                     raise
+                finally:
+                    # Even after a failure, because a commit that reports one may have landed.
+                    for guild_id in owed_to:
+                        self.on_owed(guild_id)
 
     @contextmanager
     def _watched(self) -> Iterator[None]:
@@ -119,6 +126,11 @@ class Database:
     async def close(self) -> None:
         await self._writer.dispose()
         await self._reader.dispose()
+
+
+def note_owed(connection: AsyncConnection, guild_id: int) -> None:
+    """Has `Database.on_owed` called with this server once the transaction is over."""
+    connection.info[_OWED_TO].add(guild_id)
 
 
 def upsert(connection: AsyncConnection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:

@@ -16,9 +16,9 @@ from storage import codec
 from storage.db.batches import Batches
 from storage.db.database import Database, lock_people, upsert
 from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
-from storage.league.results import Scoring, record_result
+from storage.league.results import record_result
 from storage.model.log_entry import LogEntry
-from storage.model.match import Match, Messages
+from storage.model.match import FINAL, Match, Messages
 from storage.model.summary import Summary
 from storage.schema import games, moves, names, races, results, seats
 from storage.servers.names import save_names
@@ -77,7 +77,7 @@ class _Write(NamedTuple):
     move: dict[str, Any] | None = None
     posts: dict[str, Any] | None = None
     people: tuple[Match, Match] | None = None
-    result: tuple[Match, Scoring] | None = None
+    result: Match | None = None
     entry: LogEntry | None = None
 
 
@@ -109,14 +109,13 @@ class GameStore:
         events: Sequence[Event],
         interaction_id: int | None,
         now: float,
-        score: Scoring,
         entry: LogEntry | None = None,
     ) -> None:
         write = _Write(
             game={"game": match.id, "was": before.version, **_row(match, now)},
             move=_move(match, events, interaction_id) if events or interaction_id else None,
             people=(before, match) if _people(match) != _people(before) else None,
-            result=(match, score) if before.live and not match.live else None,
+            result=match if before.live and not match.live else None,
             entry=entry,
         )
         try:
@@ -214,7 +213,7 @@ class GameStore:
                 if write.people:
                     await _save_people(connection, *write.people)
                 if write.result:
-                    await record_result(connection, *write.result)
+                    await record_result(connection, write.result)
                 if write.entry:
                     await lock_server(connection, write.entry.guild_id)
                     await owe_log_entry(connection, write.entry)
@@ -294,7 +293,7 @@ def _people(match: Match) -> object:
 
 
 async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: int) -> None:
-    if match.final_of:
+    if match.kind is FINAL:
         await connection.execute(races.update().filter_by(id=match.id).values(holds=False))
     elif await is_held(connection, match.place.channel_id):
         raise ChannelHeld

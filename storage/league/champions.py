@@ -6,7 +6,7 @@ Holders are stored because the bot does not get members' roles from Discord's ga
 import sqlalchemy as sa
 
 from storage.db.database import Database, lock_people, upsert
-from storage.model.champions import Champion
+from storage.model.league import Champion
 from storage.model.owed import Item
 from storage.model.settings import Holder
 from storage.schema import champions, role_holders, servers, standings

@@ -15,6 +15,7 @@ from storage.league import streaks
 from storage.league.results import standing_of
 from storage.model.league import RACES, Page, Ranking, Standing
 from storage.schema import bans, daily_streaks, standings
+from storage.scoring import alive_since
 from storage.servers.names import names_of
 from storage.servers.servers import banned_on
 
@@ -128,7 +129,7 @@ async def streaks_page(
 ) -> Page:
     """It reads only the streaks that are alive. Those are the finishers of the last three days,
     however many members the server has had."""
-    since = streaks.alive_since(today, await streaks.excused_days(connection, guild_id))
+    since = alive_since(today, await streaks.excused_days(connection, guild_id))
     user_id, days = daily_streaks.c["user_id", "days"]
     alive = (daily_streaks.c.guild_id == guild_id) & (daily_streaks.c.last_day >= since)
     rank = sa.func.rank().over(order_by=days.desc()).label("rank")

@@ -14,6 +14,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage import scoring
 from storage.schema import beaten, results, servers
 
 
@@ -24,7 +25,6 @@ async def earn(
     week: int,
     winner: int,
     losers: Sequence[int],
-    cap: int,
 ) -> int:
     """Record a win, and return its points. `server` is the server's row, which must be locked."""
     if not losers:
@@ -36,11 +36,11 @@ async def earn(
     met = Counter(await connection.scalars(earlier.where(beaten.c.opponent.in_(opponents))))
     rows = [theirs | {"game_id": game_id, "opponent": opponent} for opponent in opponents]
     await connection.execute(beaten.insert(), rows)
-    return sum(met[opponent] < cap for opponent in opponents)
+    return scoring.points_for_win(met[opponent] for opponent in opponents)
 
 
 async def take_back(
-    connection: AsyncConnection, guild_id: int, game_id: int, week: int, winner: int, cap: int
+    connection: AsyncConnection, guild_id: int, game_id: int, week: int, winner: int
 ) -> None:
     """Remove a voided win, and work out the winner's points for that week again.
 
@@ -53,8 +53,8 @@ async def take_back(
     query = query.add_columns(results.c.points).order_by(results.c.ended_at, results.c.game_id)
     met, earned, stored = Counter[int](), Counter[int](), {}
     for game, opponent, points in await connection.execute(query):
+        earned[game] += scoring.points_for_win([met[opponent]])
         met[opponent] += 1
-        earned[game] += met[opponent] <= cap
         stored[game] = points
     for game in (game for game, points in stored.items() if points != earned[game]):
         win = results.update().filter_by(game_id=game, user_id=winner)

@@ -1,12 +1,12 @@
 """Writes a won game into the records, inside the transaction of its winning move."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from engine.events import PlayerId
+from storage import scoring
 from storage.db.database import upsert
 from storage.league import points
 from storage.model.calendar import month_of, week_of
@@ -16,15 +16,6 @@ from storage.model.seats import Review
 from storage.schema import luck, results, rivals, runs, standings
 from storage.servers.owed import calendar_of, owe_month, owe_week
 from storage.servers.servers import lock_server
-
-
-class Scoring(NamedTuple):
-    """The rules of the leaderboard. `cap` is the most points in a week from one opponent."""
-
-    results: Callable[[Match], list[Result]]
-    add: Callable[[Standing, Result], Standing]
-    champion: Callable[[Match], PlayerId | None]
-    cap: int
 
 
 def standing_of(row: Any) -> Standing:
@@ -40,9 +31,9 @@ def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, An
     }
 
 
-async def record_result(connection: AsyncConnection, match: Match, scoring: Scoring) -> None:
+async def record_result(connection: AsyncConnection, match: Match) -> None:
     now, guild_id = match.clock.ended_at, match.place.guild_id
-    await crown(connection, match, scoring, True)
+    await crown(connection, match, True)
     if now is None or match.winner is None or not match.seats.played:
         return
     server = await lock_server(connection, guild_id)
@@ -55,17 +46,17 @@ async def record_result(connection: AsyncConnection, match: Match, scoring: Scor
     for place, result in enumerate(scored):
         if result.won:
             earned = await points.earn(
-                connection, server, match.id, week_of(day), result.user_id, losers, scoring.cap
+                connection, server, match.id, week_of(day), result.user_id, losers
             )
             scored[place] = result._replace(points=earned)
             await owe_week(connection, guild_id, week_of(day))
             await owe_month(connection, guild_id, month_of(day))
     game = {"game_id": match.id, "guild_id": guild_id, "season": server.season, "day": day}
     await connection.execute(results.insert(), [game | result._asdict() for result in scored])
-    await _add_standings(connection, guild_id, scored, scoring, Period.keys(day, server.season))
+    await _add_standings(connection, guild_id, scored, Period.keys(day, server.season))
 
 
-async def crown(connection: AsyncConnection, match: Match, scoring: Scoring, crowned: bool) -> None:
+async def crown(connection: AsyncConnection, match: Match, crowned: bool) -> None:
     seat = scoring.champion(match)
     if seat is not None and (user := match.seats.users.get(int(seat))):
         theirs = runs.update().filter_by(race_id=match.id, user_id=user)
@@ -104,7 +95,6 @@ async def _add_standings(
     connection: AsyncConnection,
     guild_id: int,
     scored: Sequence[Result],
-    scoring: Scoring,
     periods: list[str],
 ) -> None:
     theirs = sa.and_(

@@ -14,28 +14,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.db.database import upsert
 from storage.schema import FINISHED, daily_streaks, races, runs
+from storage.scoring import alive_since, streak_on
 
 _EXCUSED = races.c.voided | races.c.restored
-
-
-def alive_since(today: int, excused: Collection[int]) -> int:
-    """The earliest day on which a streak can have last grown, and still be alive today.
-
-    Today is still open, and a voided day is nobody's fault, so neither counts as missed.
-    """
-    day = today - 2
-    while day in excused or day + 1 in excused:
-        day -= 1
-    return day
-
-
-def streak_on(today: int, finished: Collection[int], excused: Collection[int]) -> int:
-    streak, later = 0, today
-    for day in sorted((day for day in finished if day <= today), reverse=True):
-        if day < alive_since(later, excused):
-            break
-        streak, later = streak + 1, day
-    return streak
 
 
 async def excused_days(connection: AsyncConnection, guild_id: int) -> frozenset[int]:

@@ -9,11 +9,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import schema
+from storage import schema, scoring
 from storage.db.database import Database, lock_people
 from storage.league import points, run_points, streaks
 from storage.league.race_results import tally_race
-from storage.league.results import Scoring, add_counts, crown, standing_row
+from storage.league.results import add_counts, crown, standing_row
 from storage.model.calendar import week_of
 from storage.model.league import RACES, Period, Result, Standing
 from storage.model.log_entry import LogEntry
@@ -30,7 +30,7 @@ class Voiding:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def game(self, match: Match, scoring: Scoring, entry: LogEntry | None = None) -> bool:
+    async def game(self, match: Match, entry: LogEntry | None = None) -> bool:
         guild_id, its = match.place.guild_id, results.c.game_id == match.id
         async with self._database.write() as connection:
             if not await _mark(connection, games, guild_id, match.id):
@@ -44,15 +44,13 @@ class Voiding:
             users = {*await connection.scalars(kept)}
             users &= {row.user_id for row in rows} if match.counted else users
             await add_counts(connection, match, scored, users, -1)
-            await crown(connection, match, scoring, False)
+            await crown(connection, match, False)
             await connection.execute(results.delete().where(its))
             for row in rows:
                 if row.won:
                     week = week_of(row.day)
-                    await points.take_back(
-                        connection, guild_id, match.id, week, row.user_id, scoring.cap
-                    )
-                await _add_up_again(connection, guild_id, row, scoring)
+                    await points.take_back(connection, guild_id, match.id, week, row.user_id)
+                await _add_up_again(connection, guild_id, row)
         return True
 
     async def race(self, race: Race, entry: LogEntry | None = None) -> bool:
@@ -83,9 +81,7 @@ async def _mark(connection: AsyncConnection, table: sa.Table, guild_id: int, its
     return bool((await connection.execute(marking)).rowcount)
 
 
-async def _add_up_again(
-    connection: AsyncConnection, guild_id: int, voided: Any, scoring: Scoring
-) -> None:
+async def _add_up_again(connection: AsyncConnection, guild_id: int, voided: Any) -> None:
     """Rebuild a member's standings from their remaining results, and the points of their runs.
 
     A streak or a fastest win cannot be undone by subtracting.
@@ -95,14 +91,14 @@ async def _add_up_again(
     query = query.filter_by(**theirs).order_by(results.c.ended_at, results.c.game_id)
     played = (await connection.execute(query)).all()
     ran = (await connection.execute(schema.run_points.select().filter_by(**theirs))).all()
-    totals = await asyncio.to_thread(_totals, played, ran, scoring)
+    totals = await asyncio.to_thread(_totals, played, ran)
     periods = standings.c.period.in_({*totals, *Period.keys(voided.day, voided.season)})
     await connection.execute(standings.delete().filter_by(**theirs).where(periods))
     if rows := [standing_row(guild_id, *each) for each in totals.items()]:
         await connection.execute(standings.insert(), rows)
 
 
-def _totals(played: Sequence[Any], ran: Sequence[Any], scoring: Scoring) -> dict[str, Standing]:
+def _totals(played: Sequence[Any], ran: Sequence[Any]) -> dict[str, Standing]:
     in_period = defaultdict[str, list[Result]](list)
     periods = cache(Period.keys)
     for day, season, *rest in played:

@@ -140,3 +140,11 @@ class Stats:
     computer_wins: int = 0
     racing: RaceRecord = field(default_factory=RaceRecord)
     daily_streak: int = 0
+
+
+class Champion(NamedTuple):
+    """`points` are those that they had when they were crowned."""
+
+    user_id: int
+    name: str | None
+    points: int

@@ -51,6 +51,22 @@ class Messages:
     shown: int = 0
 
 
+@dataclass(frozen=True, kw_only=True)
+class MatchKind:
+    """Anyone may take a seat in a match that `is_open`, and the host may add computers. One that
+    `needs_everyone` cannot start, and closes, without each of its players. One with no host is
+    opened by the bot and starts by itself, and only a moderator has a host's powers in it."""
+
+    is_open: bool
+    needs_everyone: bool
+    has_host: bool
+
+
+GAME = MatchKind(is_open=True, needs_everyone=False, has_host=True)
+CHALLENGE = MatchKind(is_open=False, needs_everyone=True, has_host=True)
+FINAL = MatchKind(is_open=False, needs_everyone=False, has_host=False)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Match:
     id: int
@@ -78,6 +94,13 @@ class Match:
     rematch_of: int | None = None  # The id of the game whose Rematch button opened this one.
 
     @property
+    def kind(self) -> MatchKind:
+        """A challenge is an ordinary game once it has been accepted."""
+        if self.final_of:
+            return FINAL
+        return CHALLENGE if any(seat.awaited for seat in self.seats.all) else GAME
+
+    @property
     def live(self) -> bool:
         return self.game.phase is not Phase.FINISHED
 
@@ -103,10 +126,9 @@ class Match:
         return [seat for seat in self.seated if not self.seats[seat].computer]
 
     @property
-    def challenged(self) -> int | None:
-        """If this is a challenge that has not been accepted, the rival's seat."""
-        awaited = (number for number, seat in enumerate(self.seats.all) if seat.awaited)
-        return None if self.final_of else next(awaited, None)
+    def challenged(self) -> int:
+        """The rival's seat, in a challenge."""
+        return next(number for number, seat in enumerate(self.seats.all) if seat.awaited)
 
     def is_seated(self, user_id: int) -> bool:
         return self.seats.seat_of(user_id) in self.seated

@@ -8,6 +8,7 @@ from engine import Game
 from engine.dice import Throws
 from engine.run import Turn
 from storage.model.match import Forecast, PauseNote, Place
+from storage.model.owed import Topic
 from storage.model.seats import Review
 
 NO_CHANNEL = 0
@@ -26,6 +27,21 @@ class Course:
 
     lobby: Game
     forecast: Forecast
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceKind:
+    """A race that `has_channel` has a card there, and a clock that stops in an outage. Any other
+    ends by the calendar. One that `has_host` was opened by a member's command."""
+
+    has_channel: bool
+    has_host: bool
+    result: Topic
+
+
+MEMBERS_RACE = RaceKind(has_channel=True, has_host=True, result=Topic.RACE)
+NIGHT = RaceKind(has_channel=True, has_host=False, result=Topic.RACE)
+DAILY = RaceKind(has_channel=False, has_host=False, result=Topic.DAY)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +83,10 @@ class Race:
     restored: bool = False  # It was live in a backup, so its seed may have been shown since.
 
     @property
+    def kind(self) -> RaceKind:
+        return DAILY if self.day else NIGHT if self.title else MEMBERS_RACE
+
+    @property
     def live(self) -> bool:
         return self.ended_at is None
 
@@ -78,7 +98,7 @@ class Race:
     @property
     def awaits_card(self) -> bool:
         """No command opens a game night, so nobody knows of it until its card is posted."""
-        return self.live and self.starts_at is not None and self.card_id is None
+        return self.live and self.kind is NIGHT and self.card_id is None
 
 
 class RunState(StrEnum):

@@ -7,19 +7,23 @@ import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from engine.rules import MAX_PLAYERS
 from storage import codec
 from storage.db.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Outdated, Repeated
 from storage.league import run_points
+from storage.league.race_results import tally_race
+from storage.model.league import Period
 from storage.model.log_entry import LogEntry
 from storage.model.match import PauseNote, Place
 from storage.model.night import Night
 from storage.model.owed import Item, Topic
 from storage.model.race import Course, Race, Runner, RunState
 from storage.model.scope import Scope
-from storage.races.closing import Judge, record_race
 from storage.races.nights import take_night
-from storage.schema import games, names, races, runs
+from storage.races.runs import BEST_FIRST
+from storage.schema import FINISHED, IN_THE_RACE, games, names, races, runs
+from storage.scoring import judge
 from storage.servers.opening import hosted, is_held, next_number
 from storage.servers.owed import calendar_of, owe, owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
@@ -112,6 +116,17 @@ class RaceStore:
         champions = await self.champions([race.id for race in found if race.final])
         return [replace(race, champion=champions.get(race.id)) for race in found]
 
+    async def days_in_a_row(self, guild_id: int, day: int) -> int:
+        """On how many days in a row, up to this one, somebody entered the server's daily race."""
+        eve = races.alias()
+        played_eve = sa.exists().where(
+            eve.c.guild_id == guild_id, eve.c.day == races.c.day - 1, eve.c.entered > 0
+        )
+        first = sa.select(races.c.day).filter_by(guild_id=guild_id)
+        first = first.where(races.c.day <= day, races.c.entered > 0, ~played_eve)
+        rows = await self._database.rows(first.order_by(races.c.day.desc()).limit(1))
+        return next((day - row.day + 1 for row in rows), 0)
+
     async def champions(self, race_ids: list[int]) -> dict[int, Runner]:
         named = (names.c.guild_id == races.c.guild_id) & (names.c.user_id == runs.c.user_id)
         query = sa.select(runs.c.race_id, runs.c.user_id, names.c.name).select_from(
@@ -186,13 +201,13 @@ class RaceStore:
         self,
         race: Race,
         date: float,
-        judge: Judge | None = None,
         *,
+        stopped: bool = False,
         cut_short_by: int | None = None,
         if_empty: bool = False,
         entry: LogEntry | None = None,
     ) -> bool:
-        """With no `judge` it has no result. Whoever cut it short loses their points from it.
+        """If it is `stopped` it has no result. Whoever cut it short loses their points from it.
 
         Returns False if it had ended already, or had to be empty and is not.
         """
@@ -206,7 +221,7 @@ class RaceStore:
             ended = {
                 "ended_at": date,
                 "result_day": day,
-                "stopped": not judge,
+                "stopped": stopped,
                 "season": season,
                 "final": race.final,
                 "holds": False,
@@ -225,8 +240,8 @@ class RaceStore:
             await connection.execute(marks.values(user_id=None))
             taken_out = runs.update().filter_by(race_id=race.id, state=RunState.OUT)
             await connection.execute(taken_out.values(taken_out_by=None))
-            if judge:
-                await record_race(connection, race, day, season, judge)
+            if not stopped:
+                await _record_result(connection, race, day, season)
         return True
 
     async def _set(self, race_id: int, **values: object) -> None:
@@ -264,3 +279,29 @@ def _race(row: Any) -> Race:
         pause=row.paused_by and PauseNote(row.paused_by, row.paused_by_name, row.pause_reason),
         winner=None if row.winner is None else Runner(row.user_id, row.name),
     )
+
+
+async def _record_result(connection: AsyncConnection, race: Race, day: int, season: int) -> None:
+    here, guild_id = runs.c.race_id == race.id, race.place.guild_id
+    if not await connection.scalar(sa.select(sa.exists().where(here, IN_THE_RACE))):
+        if race.awaits_card:
+            await owe(connection, Item(guild_id, Topic.NO_NIGHT, race.id), 0)
+        return
+    finishers = sa.select(runs.c.number).where(here, FINISHED).order_by(*BEST_FIRST)
+    first = tuple(await connection.scalars(finishers.limit(MAX_PLAYERS)))
+    unranked = await connection.scalar(sa.select(races.c.unranked).filter_by(id=race.id))
+    winner, counted, finalists, champion = judge(replace(race, unranked=bool(unranked)), first)
+    holds = bool(finalists) and champion is None
+    await connection.execute(
+        races.update().filter_by(id=race.id).values(winner=winner, counted=counted, holds=holds)
+    )
+    if finalists:
+        theirs = runs.update().where(here, runs.c.number.in_(finalists))
+        await connection.execute(theirs.values(finalist=True))
+    if champion:
+        await connection.execute(
+            runs.update().where(here).filter_by(number=champion).values(champion=True)
+        )
+    if counted and winner:
+        await tally_race(connection, race, winner, Period.keys(day, season), 1)
+    await owe(connection, Item(guild_id, race.kind.result, race.id), 0)

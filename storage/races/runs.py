@@ -5,6 +5,7 @@ A pick is saved only if the run is still at the turn it was made in.
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -17,9 +18,10 @@ from storage.errors import Outdated
 from storage.league import run_points, streaks
 from storage.league.run_points import Finish
 from storage.model.log_entry import LogEntry
-from storage.model.race import Field, Placing, Race, Run, Runner, RunState
+from storage.model.owed import Contents, Topic
+from storage.model.race import DAILY, Field, Placing, Race, Run, Runner, RunState
 from storage.schema import IN_THE_RACE, names, races, runs
-from storage.servers.owed import owe_log_entry
+from storage.servers.owed import owe_log_entry, owe_next
 from storage.servers.servers import lock_server
 
 # Finishers are all on the last square, so sorting by square first puts them ahead of the rest.
@@ -129,13 +131,29 @@ class RunStore:
             await owe_log_entry(connection, entry if taken else None)
             if taken:
                 await run_points.take_back(connection, race, user_id)
-            if taken and race.day:
+            if taken and race.kind is DAILY:
                 await streaks.count_again(connection, race.place.guild_id, [user_id])
             own = {"race": race.id, "user": moderator, "mark": by}
             if taken and by and (await connection.execute(_OWN, own)).first():
                 await connection.execute(races.update().filter_by(id=race.id), {"unranked": True})
                 await run_points.take_back(connection, race, moderator)
         return taken
+
+    async def share(self, guild_id: int, run: Run, post: Contents) -> bool:
+        """Marks the run, and owes its post. Returns False if the run was shared already, or its
+        runner has just been erased."""
+        marking = _row_of(run).filter_by(shared=False, user_id=post.user_id).values(shared=True)
+        async with self._database.write() as connection:
+            await lock_people(connection)
+            await lock_server(connection, guild_id)
+            if not (await connection.execute(marking)).rowcount:
+                return False
+            post = replace(post, details=codec.encode(run.race_id))
+            await owe_next(connection, guild_id, Topic.SHARE, post)
+        return True
+
+    async def unshare(self, run: Run) -> None:
+        await self._database.change(_row_of(run).values(shared=False))
 
     async def _write(self, picks: Sequence[_Pick]) -> None:
         rows, finishes = [pick.row for pick in picks], [p.finish for p in picks if p.finish]
@@ -165,6 +183,15 @@ async def _score(connection: AsyncConnection, season: int, finishes: Sequence[Fi
     if race.day:
         runners = [each.user_id for each in finishes]
         await streaks.extend(connection, race.place.guild_id, runners, race.day)
+
+
+def shared_race(post: Contents) -> int:
+    """The id of the race whose run is to be posted."""
+    return codec.decode(int, post.details or b"")
+
+
+def _row_of(run: Run) -> sa.Update:
+    return runs.update().filter_by(race_id=run.race_id, number=run.number)
 
 
 def erased_mark(race_id: int, user_id: int) -> int:

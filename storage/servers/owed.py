@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import codec
-from storage.db.database import Database, lock_people, upsert, within
+from storage.db.database import Database, lock_people, note_owed, upsert, within
 from storage.model.calendar import Calendar
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Contents, Item, Topic
@@ -27,6 +27,7 @@ async def owe(
 ) -> None:
     row = {**item._asdict(), "due_at": due_at, **asdict(contents or Contents())}
     await connection.execute(upsert(connection, news).on_conflict_do_nothing(), row)
+    note_owed(connection, item.guild_id)
 
 
 async def calendar_of(connection: AsyncConnection, guild_id: int) -> Calendar:
@@ -52,6 +53,7 @@ async def owe_month(connection: AsyncConnection, guild_id: int, month: int) -> N
 
 async def follow_calendar(connection: AsyncConnection, guild_id: int, calendar: Calendar) -> None:
     """After a change of time zone, the running week and month end by the new one."""
+    note_owed(connection, guild_id)
     query = sa.select(news.c.kind, news.c.subject).filter_by(guild_id=guild_id)
     of_periods = news.c.kind.in_([Topic.WEEK, Topic.ROLE, Topic.MONTH])
     for kind, subject in (await connection.execute(query.where(of_periods))).all():

@@ -103,6 +103,15 @@ class ServerStore:
                 await owe_log_entry(connection, entry._replace(deed=deed))
         return new
 
+    async def owe_hello(self, guild_id: int) -> None:
+        """Does nothing for a server that was owed one before."""
+        if await self._database.rows(servers.select().filter_by(guild_id=guild_id, greeted=True)):
+            return
+        async with self._database.write() as connection:
+            if not (await lock_server(connection, guild_id)).greeted:
+                await lock_server(connection, guild_id, greeted=True)
+                await owe(connection, Item(guild_id, Topic.HELLO, 0), 0)
+
     async def with_damaged_settings(self) -> list[int]:
         rows = await self._database.rows(servers.select().where(servers.c.settings != b"{}"))
         return [row.guild_id for row in rows if codec.decode_settings(row.settings).damaged]

@@ -10,13 +10,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from bot.host.games.ranking import points_for_run
-from bot.host.races.judging import whole_par
 from engine import Rules, new_game
 from engine.analysis.best_play import BestPlay
 from engine.presets import daily_board
 from engine.run import MAX_TURNS, Turn, game_after, race_rules
 from engine.strategy import sensible_roll
+from storage.scoring import points_for_run, whole_par
 
 PLAYERS, MONTHS, DAYS, NIGHTS = 30, 2000, 30, 4
 FIRST_DAY = 20_454  # 1 January 2026.

@@ -10,9 +10,8 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.app import opened
-from bot.host.games.ranking import SCORING
 from engine.events import GameWon
-from storage import codec
+from storage import codec, scoring
 from storage.db.address import Address
 from storage.model.league import Period, Ranking, Result, Standing
 from tests.storage.matches import NOW, store_win
@@ -32,7 +31,7 @@ def fill(path):
         moves.append((game, wins[turns := choose.randint(7, 90)]))
         for result in (Result(winner, True, turns), Result(loser, False)):
             user = result.user_id
-            totals[user] = SCORING.add(totals.get(user, Standing(user)), result)
+            totals[user] = scoring.add(totals.get(user, Standing(user)), result)
             results.append((game, user, NOW - 1000 + game / 1000, result.won, TODAY))
     met = ("snakes", "ladders", *(f"d6:{face}" for face in range(1, 7)))
     with closing(sqlite3.connect(path)) as db, db:
@@ -85,7 +84,7 @@ async def main(path):
         tables = [(1, 2), (500, 600), (1, 2, 3, 4, 5, 6), (7, 8, 9, 10, 11, 12)]
         print(f"storing a game and its win: {await slowest(store_win(store, *t) for t in tables)}")
         games = [await store.games.by_number(1, number + 1) for number in range(len(tables))]
-        print(f"a void: {await slowest(store.voiding.game(game, SCORING) for game in games)}")
+        print(f"a void: {await slowest(store.voiding.game(game) for game in games)}")
 
 
 with tempfile.TemporaryDirectory() as folder:

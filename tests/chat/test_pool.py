@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.cards.rolls import roll_buttons
+from bot.chat.cards.play import roll_buttons
 from engine import PowerUp, SeededRoller
 from storage import schema
 from tests.chat.world import labels, picks, private, text

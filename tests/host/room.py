@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.games import actions
-from bot.host.races.judging import LONGEST_OVERTIME
+from bot.host.races.closing_times import LONGEST_OVERTIME
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.game_choices import GameChoices
 from bot.host.services import Services

@@ -72,7 +72,7 @@ async def test_advice_can_be_followed(sqlite_address, stage):
                 await known[command](actor(who, place))
                 place = await set_stage()
             except (Denied, Refusal) as no:
-                words = refusal(no, await room.services.in_play.reader(actor(who, place)), str)
+                words = refusal(no, await room.services.in_play.next_steps(actor(who, place)), str)
                 advised |= {(who, each) for each in re.findall(r"`/(\w+)", words)}
         assert advised
         for who, command in sorted(advised):

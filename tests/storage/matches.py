@@ -3,7 +3,6 @@
 import itertools
 from dataclasses import replace
 
-from bot.host.games.ranking import SCORING
 from engine import Phase, Player, new_game
 from engine.events import GameWon
 from storage.model.clock import Clock, TurnClock
@@ -44,6 +43,4 @@ def won(match, turns=20, now=NOW):
 
 async def store_win(store, winner, *losers, turns=20, now=NOW, guild_id=1):
     match = await store.games.open(new_match(winner, *losers, guild_id=guild_id), (), 3)
-    await store.games.save(
-        match, won(match, turns, now), [GameWon(0, turns, False)], None, now, SCORING
-    )
+    await store.games.save(match, won(match, turns, now), [GameWon(0, turns, False)], None, now)

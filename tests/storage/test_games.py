@@ -5,7 +5,6 @@ from types import NoneType
 
 import pytest
 
-from bot.host.games.ranking import SCORING
 from storage import codec, schema
 from storage.errors import Outdated, Repeated
 from storage.games.games import Damaged
@@ -28,15 +27,15 @@ async def test_one_live_game_a_channel(store):
     first = await store.games.open(new_match(1, 2, channel_id=5), (), 3)
     with pytest.raises(Outdated):
         await store.games.open(new_match(3, 4, channel_id=5), (), 3)
-    await store.games.save(first, won(first), (), None, NOW, SCORING)
+    await store.games.save(first, won(first), (), None, NOW)
     assert (await store.games.open(new_match(3, 4, channel_id=5), (), 3)).number == 2
 
 
 async def test_a_win_counts_once(store):
     match = await store.games.open(new_match(1, 2), (), 3)
-    await store.games.save(match, won(match), (), None, NOW, SCORING)
+    await store.games.save(match, won(match), (), None, NOW)
     with pytest.raises(Outdated):
-        await store.games.save(match, won(match), (), None, NOW, SCORING)
+        await store.games.save(match, won(match), (), None, NOW)
     assert (await store.standings.stats(1, 1, 2)).standing.wins == 1
 
 
@@ -45,7 +44,7 @@ async def test_a_win_whose_result_cannot_be_written_is_not_saved_either(store):
     async with store.database.write() as connection:
         await connection.exec_driver_sql("DROP TABLE luck")
     with pytest.raises(Exception, match="luck") as failure:
-        await store.games.save(match, won(match), (), 9, NOW, SCORING)
+        await store.games.save(match, won(match), (), 9, NOW)
     assert await store.games.latest(match.place.channel_id) == match
     assert await store.database.rows(schema.results.select()) == []
     assert match.seed not in str(failure.value)
@@ -78,9 +77,9 @@ async def test_a_snapshot_that_makes_no_sense_is_damaged(store, spoil):
 
 async def test_one_clash_does_not_spoil_the_moves_that_are_saved_with_it(store):
     matches = [await store.games.open(new_match(user, 99), (), 3) for user in range(5)]
-    await store.games.save(matches[1], replace(matches[1], version=2), (), 7, NOW, SCORING)
+    await store.games.save(matches[1], replace(matches[1], version=2), (), 7, NOW)
     saves = [
-        store.games.save(match, won(match), (), 7 if n == 3 else 10 + n, NOW, SCORING)
+        store.games.save(match, won(match), (), 7 if n == 3 else 10 + n, NOW)
         for n, match in enumerate(matches)
     ]
     outcomes = await asyncio.gather(*saves, return_exceptions=True)

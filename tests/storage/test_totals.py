@@ -9,8 +9,6 @@ from itertools import groupby
 
 import pytest
 
-from bot.host.games.ranking import SCORING
-from bot.host.races.judging import judge
 from engine import new_game
 from engine.run import Turn
 from storage import schema
@@ -152,8 +150,8 @@ async def test_totals_hold_through_voids_resets_seasons_and_erasures(store, seed
         elif act == "void" and ledger.games:
             game = ledger.games.pop(choose.randrange(len(ledger.games)))
             match = await store.games.by_number(1, game["number"])
-            assert await store.voiding.game(match, SCORING)
-            assert not await store.voiding.game(match, SCORING)
+            assert await store.voiding.game(match)
+            assert not await store.voiding.game(match)
         elif act != "void":
             user, erasure = choose.choice(USERS), store.erasure
             await (erasure.forget(user) if act == "forget" else erasure.remove_results(1, user))
@@ -197,7 +195,7 @@ async def test_runs_points_the_order_and_streaks_hold_through_all_that_and_unsea
         today, user = int(now // DAY), choose.choice(USERS)
         while live and today != before // DAY:
             _, race = live.popitem()
-            await store.races.end(race, before, judge)
+            await store.races.end(race, before)
             closed.append(await store.races.by_id(race.id))
         if act in ("daily", "night"):
             live[act] = live.get(act) or await open_race(store, now, act == "daily")
@@ -206,7 +204,7 @@ async def test_runs_points_the_order_and_streaks_hold_through_all_that_and_unsea
             await play(store, ledger, choose, now, season)
         elif act == "void game" and ledger.games:
             game = ledger.games.pop(choose.randrange(len(ledger.games)))
-            await store.voiding.game(await store.games.by_number(1, game["number"]), SCORING)
+            await store.voiding.game(await store.games.by_number(1, game["number"]))
         elif act == "void race" and closed:
             race = closed.pop(-choose.randint(1, min(3, len(closed))))
             assert await store.voiding.race(race) and not await store.voiding.race(race)
@@ -253,7 +251,7 @@ async def test_the_migration_gives_past_wins_the_points_that_a_save_does(store):
     assert sorted(await store.database.rows(schema.results.select())) == sorted(results)
     assert await stored_totals(store) == ledger.totals()
     for game in (ledger.games.pop(0), ledger.games.pop(5)):
-        await store.voiding.game(await store.games.by_number(1, game["number"]), SCORING)
+        await store.voiding.game(await store.games.by_number(1, game["number"]))
     assert await stored_totals(store) == ledger.totals()
 
 

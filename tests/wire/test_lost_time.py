@@ -9,7 +9,7 @@ import pytest
 from discord.http import Route
 from sqlalchemy import event
 
-from bot.chat.sending.refusals import Refusals
+from bot.chat.sending.rate_limits import Refusals
 from bot.chat.sending.trouble import Refused, in_time
 from bot.host.runtime.scheduler import Reach
 from tests.wire import payloads

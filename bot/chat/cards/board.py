@@ -10,7 +10,7 @@ from bot.chat.cards.play import closed_lobby_card, play_card
 from bot.host.games.change import Change
 from bot.text.position import position
 from engine.events import Event
-from storage.model.match import Match
+from storage.model.match import CHALLENGE, FINAL, Match
 
 
 def trail(match: Match) -> tuple[Event, ...]:
@@ -29,10 +29,10 @@ def board_card(change: Change, picture: bytes, own_boards: Sequence[str] = ()) -
     upload = Upload("board.png", picture, position(match.game, partial(names.spoken, match)))
     if match.started:
         return play_card(change, upload)
-    if match.challenged is not None:
+    if match.kind is CHALLENGE:
         return challenge_card(change, upload) if match.live else closed_challenge_card(change)
     if not match.live:
         return closed_lobby_card(change)
-    if match.final_of:
+    if match.kind is FINAL:
         return final_lobby_card(change, upload)
     return lobby_card(change, upload, own_boards)

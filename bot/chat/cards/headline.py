@@ -9,7 +9,7 @@ from bot.host.games.change import Change
 from bot.text.language import N_, _
 from engine import Phase, events
 from engine.events import EndCause
-from storage.model.match import Match, PauseNote
+from storage.model.match import CHALLENGE, Match, PauseNote
 
 
 def headline(change: Change) -> Iterator[str]:
@@ -44,9 +44,9 @@ def _act(change: Change, actor: Actor, among: markup.People) -> Iterator[str]:
     ended = change.find(events.GameEnded)
     cause = ended.cause if ended else None
     voted = _wants_end(change.match, actor) and not _wants_end(change.before, actor)
-    if change.find(events.GameStarted) and change.before.challenged is not None:
+    if change.find(events.GameStarted) and change.before.kind is CHALLENGE:
         yield _("{player} accepted the challenge.", player=player)
-    elif change.find(events.GameStarted) and not change.match.final_of:
+    elif change.find(events.GameStarted) and change.match.kind.has_host:
         yield _("{player} started the game.", player=player)
     elif change.find(events.GameResumed):
         yield _("{player} resumed the game.", player=player)

@@ -11,7 +11,7 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import GOLD, Button, Card, Menu, Upload, embed
 from bot.chat.cards.headline import headline
-from bot.host.games import ranking, time_limits
+from bot.host.games import time_limits
 from bot.host.games.change import Change
 from bot.host.runtime.bot_time import MINUTE
 from bot.host.servers.modes import Mode, mode_of
@@ -22,7 +22,8 @@ from engine import PRESET_NAMES
 from engine.events import EndCause
 from engine.rollers import seed_hash
 from engine.rules import MIN_PLAYERS
-from storage.model.match import Match
+from storage import scoring
+from storage.model.match import FINAL, Match
 
 SECONDS_A_ROLL = 5
 _MENU_HOLDS = 25
@@ -72,7 +73,6 @@ def challenge_card(change: Change, picture: Upload) -> Card:
 
 
 def challenge_words(match: Match) -> str:
-    assert match.challenged is not None
     return _(
         "{rival}, {player} challenges you to Snakes and Ladders!",
         rival=names.who(match, match.challenged, mention=True),
@@ -171,22 +171,22 @@ def _length(match: Match) -> str:
     words = ngettext("About {count} minute.", "About {count} minutes.", minutes)
     if time_limits.is_slow(match):
         words = _("About {rolls} rolls in all.", rolls=rolls)
-        if match.challenged is None:
+        if match.kind.is_open:
             words += " " + _("This lobby stays open for a day.")
     return f"{words} {_('Bumps make it longer.')}" if match.game.rules.bump else words
 
 
 def _ranked(match: Match) -> str:
-    if ranking.would_be_ranked(match):
+    if scoring.would_be_ranked(match):
         return _("Ranked: it counts on the leaderboard.")
-    if not match.may_rank and match.final_of:
+    if not match.may_rank and match.kind is FINAL:
         return _("Not ranked: its race does not count, or a finalist took out another.")
     if not match.may_rank:
         return _("Not ranked, because it was restored from a backup.")
-    if ranking.is_long_enough(match.forecast):
+    if scoring.is_long_enough(match.forecast):
         return _("Not ranked until a second person joins.")
     return _(
         "Not ranked: a player needs only {rolls} rolls on average, and ranking takes {least}.",
         rolls=f"{int(match.forecast.expected_rolls * 10) / 10:g}",
-        least=ranking.FEWEST_EXPECTED_ROLLS,
+        least=scoring.FEWEST_EXPECTED_ROLLS,
     )

@@ -5,7 +5,7 @@ from bot.chat.cards import names
 from bot.chat.cards.card import GOLD, GREY, Card, embed
 from bot.chat.cards.race import race_title, runner
 from bot.host.league.game_nights import Skipped
-from bot.host.races.judging import NIGHT_MINUTES
+from bot.host.races.closing_times import NIGHT_MINUTES
 from bot.text.language import N_, _
 from storage.model.calendar import date_of
 from storage.model.night import Night

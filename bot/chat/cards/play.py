@@ -10,19 +10,24 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import headline
-from bot.chat.cards.rolls import PING, roll_buttons
-from bot.host.games import ranking, time_limits
+from bot.host.games import time_limits
 from bot.host.games.change import Change
 from bot.text import events as event_words
 from bot.text import picks, review, tallies
+from bot.text.events import POWER_UP_SYMBOLS
 from bot.text.language import N_, _, ngettext
 from bot.text.rules import ending, percent, victory
-from engine import Phase, events
+from engine import Phase, PowerUp, Roll, events
 from engine.events import EndCause, PauseCause
+from engine.game import Pick
+from storage import scoring
 from storage.model.match import Match
 
 _TURNS_SHOWN = 3
 _LEAST_SWING = 0.1
+# Added to the id of a button that is not on the board, to say which kind of message it is on.
+PING, PRIVATE = "ping", "private"
+_DOUBLE = POWER_UP_SYMBOLS[PowerUp.DOUBLE]
 
 
 def play_card(change: Change, picture: Upload) -> Card:
@@ -62,7 +67,7 @@ def highlights_card(match: Match) -> Card:
 
 def closed_lobby_card(change: Change) -> Card:
     match = change.match
-    if (seat := ranking.champion(match)) is not None:
+    if (seat := scoring.champion(match)) is not None:
         why = _("Too few came to the final, so the race decides.")
         if not match.seats[seat].awaited:
             why = _("No other finalist came.")
@@ -156,7 +161,7 @@ def _wishes(match: Match) -> Iterator[str]:
 
 
 def _champion(match: Match) -> Iterator[str]:
-    if match.final_of and (seat := ranking.champion(match)) is not None:
+    if match.final_of and (seat := scoring.champion(match)) is not None:
         yield names.champion(names.who(match, seat), match.final_of, match.title)
 
 
@@ -189,7 +194,7 @@ def _highlights(match: Match) -> Iterator[str]:
 def _stakes(match: Match) -> Iterator[str]:
     if match.game.winner is None:
         return
-    if leavers := [names.who(match, seat) for seat in ranking.early_leavers(match)]:
+    if leavers := [names.who(match, seat) for seat in scoring.early_leavers(match)]:
         yield _(
             "The win came too early to count. Leaving counts as a loss for {players}.",
             players=", ".join(leavers),
@@ -209,7 +214,7 @@ def _points(match: Match, points: int) -> Iterator[str]:
             "{count} opponent has already given them this week's limit of {most} points.",
             "{count} opponents have each given them this week's limit of {most} points.",
             capped,
-            most=ranking.MOST_POINTS_FROM_ONE,
+            most=scoring.MOST_POINTS_FROM_ONE,
         )
 
 
@@ -223,3 +228,22 @@ def _end_buttons(match: Match) -> tuple[Button, ...]:
         *([review_button] if reviewed else ()),
         *([highlights] if reviewed or any(_highlights(match)) else ()),
     )
+
+
+def roll_buttons(match: Match, *origin: str) -> tuple[Button, ...]:
+    picked = tuple(_pick_button(match, pick, origin) for pick in match.game.picks)
+    return picked or tuple(_roll_button(match, roll, origin) for roll in match.game.allowed_rolls)
+
+
+def _pick_button(match: Match, pick: Pick, origin: tuple[str, ...]) -> Button:
+    roll = pick.roll
+    call = ("keep", match.id, match.game.step, roll.keep, int(roll.double), *origin)
+    style, emoji = (ButtonStyle.success, _DOUBLE) if roll.double else (ButtonStyle.primary, "🎲")
+    return Button(picks.label(match.game, pick), call, style, "🔁" if pick.again else emoji)
+
+
+def _roll_button(match: Match, roll: Roll, origin: tuple[str, ...]) -> Button:
+    call = (match.id, match.game.step, *origin)
+    if roll.double:
+        return Button(_("Roll and double it"), ("double", *call), ButtonStyle.success, _DOUBLE)
+    return Button(_("Roll"), ("roll", *call), ButtonStyle.primary, "🎲")

@@ -9,7 +9,6 @@ from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, BLUE, GOLD, GREY, Button, Card, Upload, embed
 from bot.chat.cards.headline import pause_lines
 from bot.host.races import finals
-from bot.host.races.judging import may_count, whole_par
 from bot.host.runtime.bot_time import MINUTE
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
@@ -19,7 +18,8 @@ from engine import Game, Rules
 from engine.house_rules import house_rules
 from engine.rollers import seed_hash
 from storage.model.calendar import date_of
-from storage.model.race import Field, Placing, Race, Runner
+from storage.model.race import DAILY, NIGHT, Field, Placing, Race, Runner
+from storage.scoring import may_count, whole_par
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -117,7 +117,7 @@ def _rules(rules: Rules) -> list[str]:
 
 
 def _opening(race: Race) -> Iterator[str]:
-    if not race.title:
+    if race.kind.has_host:
         yield _(
             "{player} opened a race. Press **Play**: fewest turns wins.", player=runner(race.host)
         )
@@ -160,14 +160,14 @@ def result_card(race: Race, field: Field) -> Card:
     ]
     if race.winner and race.final and field.finished == 1 and may_count(race):
         lines.append(names.champion(runner(race.winner, _runners(field)), race.number, race.title))
-    if race.title and race.holds:
+    if race.kind is NIGHT and race.holds:
         words = _(
             "The final is next. If a game is on here, it waits up to {minutes} minutes for that.",
             minutes=finals.LONGEST_WAIT // MINUTE,
         )
         lines.append(f"👑 {words}")
     # A lone finisher of a daily or a game night has earned points, which this would seem to deny.
-    if field.finished == 1 and not (race.day or race.night):
+    if field.finished == 1 and not race.scheduled_day:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     if race.winner and not race.counted:
         lines += why_it_does_not_count(race)
@@ -176,7 +176,10 @@ def result_card(race: Race, field: Field) -> Card:
         [*lines, "", *standings(field)],
         colour=GOLD if race.winner else GREY,
     )
-    return Card(embed=made, buttons=(*([play_today()] if race.day else ()), *_result_buttons(race)))
+    return Card(
+        embed=made,
+        buttons=(*([play_today()] if race.kind is DAILY else ()), *_result_buttons(race)),
+    )
 
 
 def play_today() -> Button:

@@ -8,7 +8,7 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.host.denial import Denied, Why
-from bot.host.reader import Reader
+from bot.host.next_steps import NextSteps
 from bot.text import refusals
 from bot.text.language import _
 from engine import BoardError, Refusal
@@ -18,7 +18,7 @@ _MOST_PLACES = 10
 
 def refusal_card(
     no: Refusal | Denied | BoardError,
-    reader: Reader | None = None,
+    steps: NextSteps | None = None,
     can_view: Callable[[int], bool] | None = None,
 ) -> Card:
     if isinstance(no, BoardError):
@@ -34,6 +34,6 @@ def refusal_card(
     elif "places" in values:
         links = [markup.link(at.guild_id, at.channel_id) for at in values["places"][:_MOST_PLACES]]
         no = Denied(Why.STILL_SEATED, places=" ".join(links))
-    match = reader.match if reader else None
+    match = steps.match if steps else None
     name = partial(names.who, match) if match else str
-    return Card(refusals.refusal(no, reader or Reader(), name))
+    return Card(refusals.refusal(no, steps or NextSteps(), name))

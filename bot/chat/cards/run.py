@@ -8,7 +8,6 @@ from bot.chat import markup
 from bot.chat.cards import names, share
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
-from bot.host.games.ranking import earns_points
 from bot.host.games.story import MOST_JUMPS_TOLD
 from bot.host.races.runs import Progress
 from bot.text import events as event_words
@@ -20,7 +19,8 @@ from engine import Game
 from engine.chains import shortened
 from engine.events import Event
 from engine.rollers import seed_hash
-from storage.model.race import Field
+from storage.model.race import DAILY, Field
+from storage.scoring import earns_points
 
 _SQUARES_SHOWN = 12
 
@@ -63,7 +63,7 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
 
 def _commitment(progress: Progress) -> Iterator[str]:
     """The seed and the start id decide every throw, so these are shown before the first pick."""
-    if progress.race.day:  # Any other race has a public card, with the hash.
+    if not progress.race.kind.has_channel:  # Any other has a public card, with the hash.
         yield _("Seed hash: {hash}", hash=seed_hash(progress.race.seed))
     yield _("Start id: {start}", start=progress.run.start_id)
 
@@ -125,7 +125,7 @@ def _ending(progress: Progress) -> Iterator[str]:
         yield _("Your place: **{place}** of {runs}.", place=placing.place, runs=placing.out_of)
     if progress.streak:
         yield tallies.days_in_a_row(progress.streak)
-    reasons = list(cards.why_it_does_not_count(race)) if race.day else []
+    reasons = [] if race.kind.has_channel else list(cards.why_it_does_not_count(race))
     yield from reasons
     would_earn = placing.finished and earns_points(race) and not race.voided
     if progress.points and (reasons or race.stopped):
@@ -139,10 +139,10 @@ def _ending(progress: Progress) -> Iterator[str]:
 
 def _afterwards(progress: Progress) -> Iterator[Button]:
     race, shared = progress.race, progress.run.shared
-    if race.day:
+    if race.kind is DAILY:
         yield Button(_("Share"), ("share", race.id), ButtonStyle.primary, "📣", disabled=shared)
     yield Button(_("Review"), ("runreview", race.id), emoji="🔍")
-    if race.day and not race.voided:
+    if race.kind is DAILY and not race.voided:
         yield Button(_("Standings"), ("standings", race.id), emoji="🏆")
-    if race.day and not progress.next_opens_at:
+    if race.kind is DAILY and not progress.next_opens_at:
         yield cards.play_today()

@@ -11,7 +11,7 @@ from bot.chat.cards.refusal import refusal_card
 from bot.chat.cards.settings import clock_time, league_fields, weekday_name
 from bot.host.denial import Denied
 from bot.host.league.night_times import MAX_TYPED, OFF
-from bot.host.league.set_up import Answers, Field
+from bot.host.league.set_up import Answers, Question
 from bot.host.servers.time_zones import MAX_NAME
 from bot.text.language import N_, _
 from storage.model.night import Night
@@ -22,10 +22,10 @@ _ID_LIMIT = 100
 _CHANNEL_TYPES = ("text", "news", "voice", "public_thread", "private_thread", "news_thread")
 _CHANNEL = discord.SelectDefaultValueType.channel
 _NAMES = {
-    Field.CHANNEL: N_("News channel"),
-    Field.TIME_ZONE: N_("Time zone"),
-    Field.GAME_NIGHT: N_("Game night"),
-    Field.ROLE: N_("Champion's role"),
+    Question.CHANNEL: N_("News channel"),
+    Question.TIME_ZONE: N_("Time zone"),
+    Question.GAME_NIGHT: N_("Game night"),
+    Question.ROLE: N_("Champion's role"),
 }
 
 
@@ -57,7 +57,7 @@ class Draft(NamedTuple):
         return cls(int(channel_id), day, role == "1", time, zone or settings.calendar.zone)
 
 
-def _edit_button(answers: Answers, refused: Mapping[Field, Denied], panel_in: int) -> Button:
+def _edit_button(answers: Answers, refused: Mapping[Question, Denied], panel_in: int) -> Button:
     """After a refusal its id carries the answers, so that they outlast a restart.
 
     A zone that was saved is left out. One that was refused comes last, where it is cut if too long.
@@ -65,7 +65,7 @@ def _edit_button(answers: Answers, refused: Mapping[Field, Denied], panel_in: in
     call = custom_id("setup", panel_in)
     if refused:
         day = OFF if answers.weekday is None else answers.weekday
-        zone = answers.time_zone if Field.TIME_ZONE in refused else ""
+        zone = answers.time_zone if Question.TIME_ZONE in refused else ""
         typed = f"{answers.time.replace('|', ' ')}|{zone}"
         call = custom_id(call, answers.channel_id, day, int(answers.wants_role), typed)
     return Button(_("Edit"), (call[:_ID_LIMIT],), emoji="✏️")
@@ -125,7 +125,7 @@ def night_notes(schedule: GameNight, night: Night) -> Iterator[str]:
 def outcome_card(
     settings: ServerSettings,
     answers: Answers,
-    refused: Mapping[Field, Denied],
+    refused: Mapping[Question, Denied],
     warnings: Iterable[str],
     notes: Iterable[str],
     panel_in: int,
@@ -142,3 +142,29 @@ def outcome_card(
     fields = league_fields(settings).items()
     shown = embed(title, [*lines, *notes], fields, colour=AMBER if lines else GREEN)
     return Card(embed=shown, buttons=(_edit_button(answers, refused, panel_in),))
+
+
+def hello_card() -> Card:
+    lines = [
+        _("Hello! Race on a new board every day, or open a game with your friends."),
+        _(
+            "A server manager can **set up** a league in a minute: a weekly game night, results "
+            "and a champion."
+        ),
+    ]
+    return _card(lines, Button(_("Set up"), ("setup",), emoji="⚙️"))
+
+
+def panel_card() -> Card:
+    """It stays pinned for good, so it says nothing that a setting could change."""
+    lines = [_("There is a new race every day. Finish it to earn points for the leaderboard.")]
+    return _card(lines, Button(_("Leaderboard"), ("table",), emoji="🏆"))
+
+
+def _card(lines: list[str], last: Button) -> Card:
+    buttons = (
+        Button(_("Play today's race"), ("daily",), discord.ButtonStyle.primary, "🏃"),
+        Button(_("New game"), ("newgame",), emoji="🎲"),
+        last,
+    )
+    return Card(embed=embed("🐍 " + _("Snakes and Ladders"), lines, colour=GREEN), buttons=buttons)

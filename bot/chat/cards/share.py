@@ -7,7 +7,6 @@ from discord import ButtonStyle
 from bot.chat.cards import names
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import Button, Card
-from bot.host.races.judging import whole_par
 from bot.host.races.runs import Progress
 from bot.text.events import symbol
 from bot.text.language import _
@@ -16,6 +15,7 @@ from bot.text.tallies import against_par, days_in_a_row
 from engine import events
 from engine.run import game_after, last_move
 from storage.model.race import Placing, Race
+from storage.scoring import whole_par
 
 BEST, WEAK, NO_VERDICT = "🟩", "🟨", "⬜"
 _TURNS_SHOWN = 40

@@ -15,7 +15,7 @@ from bot.chat.cards.refusal import refusal_card
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
-from bot.chat.sending.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE
 from bot.host.denial import Denied, Why
 from bot.host.servers.boards import Preview, checked_name, fingerprint, tidy
 from bot.text import position, refusals
@@ -45,7 +45,7 @@ async def add(
         return _form(checked_name(name))
     require_small(file.size)
     try:
-        source = await in_time(file.read())
+        source = await request.ask_discord(file.read())
     except TROUBLE:
         return _("I could not download that file. Attach it again.")
     return await _add(request, checked_name(name), source)
@@ -56,7 +56,7 @@ async def edit(request: Request, name: str, *overwrite: str) -> Answer:
     attachments = request.interaction.message.attachments if request.interaction.message else []
     typed = next((each for each in attachments if each.filename == _FILE), None)
     try:
-        source = await in_time(typed.read(), _TIME_TO_DOWNLOAD) if typed else b""
+        source = await request.ask_discord(typed.read(), _TIME_TO_DOWNLOAD) if typed else b""
     except TROUBLE:
         return _("I could not download that file. Attach it again.")
     return _form(name, *overwrite, text=as_text(source))

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
+import discord
 from discord import ButtonStyle, app_commands
 
+from bot.chat import markup
 from bot.chat.cards import share
 from bot.chat.cards.card import Button, Card, Menu, embed
 from bot.chat.cards.race import play_today
-from bot.chat.commands.policy import erasing, policy
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.moderation.privacy import Operator
 from bot.host.servers.modes import Mode
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _
@@ -119,13 +121,71 @@ def _odds(_request: Request) -> list[str]:
 
 
 def _privacy(request: Request) -> list[str]:
-    application = request.interaction.client.application
+    """This page and the next must say the same as docs/privacy.md."""
+    operator, application = (
+        request.services.privacy.operator,
+        request.interaction.client.application,
+    )
     assert application is not None  # Logging in fetched it.
-    return policy(request.services.privacy.operator, application)
+    link = operator.policy_url or application.privacy_policy_url
+    return [
+        _(
+            "**Operator:** {contact}. Write to them to report a problem, or for a copy or "
+            "correction of your data.",
+            contact=_contact(operator, application),
+        ),
+        *([_("**The operator's privacy policy:** {link}", link=link)] if link else []),
+        "",
+        _(
+            "**What is stored:** your user id and display name; your games, runs, results and "
+            "totals; any ban, pause or champion's role of yours; and each server's settings and "
+            "boards."
+        ),
+        _("That includes your points, your daily streak, and each week, month or season you won."),
+        _(
+            "**Your avatar** is drawn on your token. I hold it in memory for up to a day, and "
+            "never store it. `/forgetme` drops it at once."
+        ),
+        _("A server's managers can download its leaderboard, with names and user ids."),
+        _(
+            "**Who sees it:** the operator, and the members of the same server. I send it to "
+            "nobody but Discord. I cannot read a channel's messages."
+        ),
+    ]
 
 
 def _erasing(request: Request) -> list[str]:
-    return erasing(request.services.privacy.operator)
+    operator = request.services.privacy.operator
+    return [
+        _(
+            "**Erasing:** `/forgetme` erases your id, names and results on every server. Your "
+            "games stay, with nobody named."
+        ),
+        _(
+            "So that erasing is no way to cheat, a ban stays, and so do the champion's role, your "
+            "entry in an open race and the week's cap on points, until each ends."
+        ),
+        _("A moderator's action and its reason are kept until they are posted, a week at most."),
+        _("A server's data is deleted 30 days after I am removed from it."),
+        _("**Backups:** erased data stays in a backup until that backup is deleted."),
+        *(
+            [_("Daily backups kept: {count}", count=operator.backups_kept)]
+            if operator.backups_kept
+            else []
+        ),
+    ]
+
+
+def _contact(operator: Operator, application: discord.AppInfo) -> str:
+    if operator.contact:
+        # Not `markup.plain`, which would break an email address or a link.
+        return discord.utils.escape_markdown(operator.contact)
+    # If a team owns the application, its `owner` is a stand-in that nobody can write to.
+    team = application.team
+    owner = team.owner if team else application.owner
+    if owner is None:
+        return markup.plain(team.name if team else application.name)
+    return f"{markup.plain(owner.name)} (<https://discord.com/users/{owner.id}>)"
 
 
 # Buttons and menus that are already posted carry these keys, so they must not change.

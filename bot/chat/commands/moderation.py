@@ -59,10 +59,10 @@ async def _games(request: Request, page: int) -> Card:
 def _race_line(race: Race, among: markup.People) -> str:
     name, place = title(race), race.place
     state = _(_STATES[Phase.PLAYING if race.paused_at is None else Phase.PAUSED])
-    if race.day:
+    if not race.kind.has_channel:
         return f"{name} · {state}"
     return _live_line(
-        name, place, race.card_id, state, None if race.title else runner(race.host, among)
+        name, place, race.card_id, state, runner(race.host, among) if race.kind.has_host else None
     )
 
 

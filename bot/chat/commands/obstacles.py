@@ -9,20 +9,21 @@ import discord
 from bot.chat import markup, permissions
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.requests.request import Request
-from bot.chat.sending.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE
 from bot.host.runtime.owed import TryAgain
 from bot.host.servers.access import is_allowed
 from bot.text.language import _
 
 
-async def lacking_in(guild: discord.Guild, channel_id: int | None, *, pictures: bool) -> str:
+async def lacking_in(request: Request, channel_id: int | None, *, pictures: bool) -> str:
     """The permissions that the bot lacks for posting there, in words. Empty if it lacks none."""
     if not channel_id:
         return ""
+    guild = request.member.guild
     place: object = guild.get_channel_or_thread(channel_id)
     if place is None and guild.me:
         with suppress(*TROUBLE):  # An archived thread is not cached.
-            place = await in_time(guild.fetch_channel(channel_id))
+            place = await request.ask_discord(guild.fetch_channel(channel_id))
     thread = place if isinstance(place, discord.Thread) else None
     parent_id = thread.parent_id if thread else None
     names = permissions.lacking_to_post(guild, channel_id, parent_id, pictures=pictures)
@@ -38,13 +39,13 @@ async def to_the_league(request: Request) -> list[str]:
 
 async def _to_channels(request: Request) -> AsyncIterator[str]:
     guild, settings = request.member.guild, request.settings
-    if names := await lacking_in(guild, settings.log_channel, pictures=False):
+    if names := await lacking_in(request, settings.log_channel, pictures=False):
         yield _(
             "Entries for the log channel are being lost. It is gone, or I lack these permissions "
             "there: {permissions}.",
             permissions=names,
         )
-    if names := await lacking_in(guild, settings.news_channel, pictures=True):
+    if names := await lacking_in(request, settings.news_channel, pictures=True):
         yield _(
             "Posts for the news channel are being lost. It is gone, or I lack these permissions "
             "there: {permissions}.",
@@ -61,7 +62,7 @@ async def to_game_night(request: Request) -> AsyncIterator[str]:
         return
     channel = markup.channel(night.channel_id)
     there = replace(request.actor, channel_id=night.channel_id, parent_id=night.parent_id)
-    if names := await lacking_in(request.member.guild, night.channel_id, pictures=True):
+    if names := await lacking_in(request, night.channel_id, pictures=True):
         yield _(
             "Game night will be skipped, as I lack these permissions in {channel}: {permissions}.",
             channel=channel,

@@ -9,7 +9,7 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
-from bot.chat.cards.rolls import PING, PRIVATE, roll_buttons
+from bot.chat.cards.play import PING, PRIVATE, roll_buttons
 from bot.chat.commands import races
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
@@ -18,8 +18,8 @@ from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.games.live_games import Action
 from bot.host.in_play import NotOnOffer
+from bot.host.next_steps import NextSteps
 from bot.host.races.runs import Progress
-from bot.host.reader import Reader
 from bot.text import position, refusals
 from bot.text.language import N_, _
 from engine import Reason, Refusal
@@ -81,11 +81,11 @@ async def roll(
             raise
         match = await request.services.games.live_here(request.actor)
         with request.privately():
-            words = refusals.refusal(refusal, Reader(), str)
+            words = refusals.refusal(refusal, NextSteps(), str)
             return Card(words, buttons=roll_buttons(match, PRIVATE), private=True)
     if isinstance(played, NotOnOffer):
         with request.privately():
-            words = refusals.refusal(Refusal(Reason.NOT_ON_OFFER), Reader(), str)
+            words = refusals.refusal(Refusal(Reason.NOT_ON_OFFER), NextSteps(), str)
         return replace(await races.run_answer(request, played.progress), content=words)
     return played if isinstance(played, Change) else await races.run_answer(request, played)
 

@@ -112,14 +112,10 @@ async def share(request: Request, race_id: str) -> Answer:
     It is a post of its own, because an answer to the click would show as a reply to the runner's
     private message, which nobody else can see.
     """
-    actor, in_thread = request.actor, request.actor.parent_id is not None
-    may_write = ["send_messages_in_threads" if in_thread else "send_messages"]
-    if request.can_post is False or permissions.lacking(request.interaction.permissions, may_write):
-        raise Denied(Why.NOT_SHARED)
-    progress = await request.services.shares.prepare(actor, int(race_id))
+    progress = await request.services.shares.prepare(request.actor, int(race_id))
     # All the work comes before the save, so that "busy" means that nothing was shared.
     card = await run_answer(request, progress)
-    await request.services.shares.share(actor, progress)
+    await request.services.shares.share(request.actor, progress)
     return InPlace(card)
 
 

@@ -77,9 +77,9 @@ async def settings(
     if champion_role:
         made = request.settings.made_role
         objection = roles.objection(guild, champion_role, request.member, made)
-    if names := await obstacles.lacking_in(guild, values.get("log_channel"), pictures=False):
+    if names := await obstacles.lacking_in(request, values.get("log_channel"), pictures=False):
         objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
-    if names := await obstacles.lacking_in(guild, values.get("news_channel"), pictures=True):
+    if names := await obstacles.lacking_in(request, values.get("news_channel"), pictures=True):
         objection = Denied(Why.NEWS_UNWRITABLE, permissions=names)
     request.settings = new = await request.services.configuration.change(
         request.actor,
@@ -93,7 +93,6 @@ async def settings(
     )
     if not request.bot_is_absent and not guild.get_role(new.champion_role or 0):
         new = replace(new, champion_role=None)
-    # The checks may wait for Discord, which must not hold up other interactions.
-    request.services.admission.leave(request.interaction.id)
+    request.give_up_place()
     with request.privately():
         return settings_card(new, await obstacles.to_the_league(request))

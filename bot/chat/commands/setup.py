@@ -6,16 +6,15 @@ from typing import Any
 import discord
 
 from bot.chat import markup, permissions
-from bot.chat.cards.setup import Draft, night_notes, outcome_card, setup_form
-from bot.chat.cards.welcome import panel_card
+from bot.chat.cards.setup import Draft, night_notes, outcome_card, panel_card, setup_form
 from bot.chat.commands import obstacles
 from bot.chat.posts import roles
 from bot.chat.posts.poster import discords_answer
 from bot.chat.requests.request import Answer, Request
-from bot.chat.sending.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE
 from bot.host.denial import Denied, Why
 from bot.host.league.night_times import OFF
-from bot.host.league.set_up import Answers, Field
+from bot.host.league.set_up import Answers, Question
 from bot.host.runtime.owed import TryAgain
 from bot.host.servers.access import is_allowed
 from bot.text.language import _, speaking
@@ -40,7 +39,7 @@ async def submitted(request: Request, panel_in: str, _opening: str = "") -> Answ
     refused = await services.set_up.apply(actor, answers, server)
     request.settings = settings = await services.settings.get(actor.guild_id)
     notes = []
-    if Field.CHANNEL not in refused:
+    if Question.CHANNEL not in refused:
         if posted != answers.channel_id:
             note, went_out = await _post_panel(request, answers.channel_id)
             notes.append(note)
@@ -65,7 +64,7 @@ async def submitted(request: Request, panel_in: str, _opening: str = "") -> Answ
             )
             notes.append(f"💡 {words}")
     warnings = [warning async for warning in obstacles.to_game_night(request)]
-    if Field.ROLE not in refused:
+    if Question.ROLE not in refused:
         warnings += [warning async for warning in obstacles.to_the_role(request)]
     elif not server.has_role(settings.champion_role):
         settings = replace(settings, champion_role=None)
@@ -90,7 +89,7 @@ def _answers(data: Any) -> Answers:
 
 async def _post_panel(request: Request, channel_id: int) -> tuple[str, bool]:
     """Returns what to tell the manager, and whether the panel went out."""
-    request.services.admission.leave(request.interaction.id)
+    request.give_up_place()
     with speaking(request.settings.language):
         panel = panel_card()
     try:
@@ -132,10 +131,9 @@ class _Server:
         return self._guild.get_role(role_id or 0) is not None
 
     async def role_can_be_given(self) -> bool:
-        services = self._request.services
-        services.admission.leave(self._request.interaction.id)
+        self._request.give_up_place()
         try:
-            return await services.champion_role.objection(self._guild.id) is None
+            return await self._request.services.champion_role.objection(self._guild.id) is None
         except TryAgain:
             return False
 
@@ -153,13 +151,12 @@ class _Server:
         return role.id if role else None
 
     async def make_role(self) -> int:
-        self._request.services.admission.leave(self._request.interaction.id)
         # With `permissions` left out, Discord would copy those of @everyone.
         making = self._guild.create_role(
             name=self._role_name, permissions=discord.Permissions.none()
         )
         try:
-            return (await in_time(making)).id
+            return (await self._request.ask_discord(making)).id
         except TROUBLE as trouble:
             raise Denied(Why.ROLE_NOT_MADE, answer=discords_answer(trouble)) from None
 

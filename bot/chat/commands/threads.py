@@ -6,7 +6,7 @@ import discord
 
 from bot.chat import permissions
 from bot.chat.requests.request import Request
-from bot.chat.sending.trouble import TROUBLE, in_time
+from bot.chat.sending.trouble import TROUBLE
 from bot.host.denial import Denied, Why
 from bot.host.games.lobbies import OpenThread
 from bot.text.language import _
@@ -38,7 +38,7 @@ def opener(request: Request) -> OpenThread:
         kind = discord.ChannelType["news_thread" if channel.is_news() else "public_thread"]
         opening = channel.create_thread(name=name, type=kind, auto_archive_duration=_A_WEEK)
         try:
-            return (await in_time(opening)).id
+            return (await request.ask_discord(opening)).id
         except TROUBLE:
             raise Denied(Why.THREAD_REFUSED) from None
 

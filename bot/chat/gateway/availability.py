@@ -10,7 +10,7 @@ import discord
 
 from bot.chat.gateway.client import Client
 from bot.chat.sending.pace import Pace
-from bot.chat.sending.refusals import Outage
+from bot.chat.sending.rate_limits import Outage
 from bot.chat.sending.trouble import BRIEF, TROUBLE, in_time
 from bot.host.runtime.scheduler import RETRY_AFTER, Reach
 from bot.host.services import Services
@@ -31,7 +31,7 @@ class Availability:
         self._seen: set[int] = set()
         self._guild_heard_at: dict[int, float] = {}
         self._lost = services.lost_time
-        client.refusals.outages.subscribe(self._note_outage)
+        client.rate_limits.outages.subscribe(self._note_outage)
 
     @property
     def connected(self) -> bool:
@@ -40,8 +40,8 @@ class Availability:
 
     @property
     def _refused(self) -> bool:
-        refusals = self._client.refusals
-        return refusals.banned or refusals.down or refusals.wait_to_post() > BRIEF
+        rate_limits = self._client.rate_limits
+        return rate_limits.banned or rate_limits.down or rate_limits.wait_to_post() > BRIEF
 
     @property
     def servers(self) -> int:
@@ -116,18 +116,18 @@ class Availability:
             self._lost.lose("Discord takes no posts", since, self._until_discord_answers)
         else:
             # Only a game there needs posts. A race's runs go on in private answers.
-            seconds = self._client.refusals.wait_to_post(channel_id)
+            seconds = self._client.rate_limits.wait_to_post(channel_id)
             self._services.game_deadlines.hold(channel_id, seconds)
 
     async def _until_discord_answers(self) -> None:
-        refusals = self._client.refusals
-        await refusals.until_open()
-        while refusals.down:
+        rate_limits = self._client.rate_limits
+        await rate_limits.until_open()
+        while rate_limits.down:
             # With the timers held, the bot might otherwise send nothing, and never find out.
             with suppress(*TROUBLE):
                 await in_time(self._client.application_info())
-            await asyncio.sleep(RETRY_AFTER if refusals.down else 0)
-            await refusals.until_open()
+            await asyncio.sleep(RETRY_AFTER if rate_limits.down else 0)
+            await rate_limits.until_open()
 
     async def _reachable(self, guild_id: int) -> Reach:
         # A turn is not timed out while its ping still waits for the rate limit.

@@ -10,7 +10,7 @@ import yarl
 
 from bot.chat.gateway.identifies import Identifies
 from bot.chat.gateway.shard import ShardConnection
-from bot.chat.sending.refusals import Refusals
+from bot.chat.sending.rate_limits import RateLimits
 from bot.host.runtime.process_notes import Processes
 from bot.host.runtime.tasks import Tasks
 
@@ -40,12 +40,12 @@ class Client(discord.AutoShardedClient):
         shards: dict[str, Any] = {"shard_count": placement.shard_count}
         if placement.shard_ids:
             shards["shard_ids"] = list(placement.shard_ids)
-        self.refusals = Refusals()
+        self.rate_limits = RateLimits()
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            http_trace=self.refusals.trace,
+            http_trace=self.rate_limits.trace,
             **shards,
         )
         self._processes = processes if placement.shard_ids else None

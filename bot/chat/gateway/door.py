@@ -46,7 +46,7 @@ class Door:
     def _arrive(self, data: dict[str, Any]) -> None:
         # No answer would get through, and Discord tells the member that the interaction failed.
         # So it must have no effect.
-        if self._client.refusals.banned:
+        if self._client.rate_limits.banned:
             return
         if data["type"] == _AUTOCOMPLETE:
             self._let_in(data)

@@ -98,7 +98,7 @@ class LiveBoards:
     def _hear(self, change: Change) -> None:
         match, last = change.match, change.follows
         slept_on = not change.actor and change.before.game.phase is Phase.PAUSED and not match.live
-        uncalled = match.final_of and not match.messages.lobby_id
+        uncalled = not match.kind.has_host and not match.messages.lobby_id
         if (
             match.id in self._loops
             or change.pinged

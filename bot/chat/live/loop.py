@@ -30,7 +30,7 @@ from bot.chat.sending.trouble import (
 )
 from bot.host.games.change import Change
 from bot.host.services import Services
-from storage.model.match import Match
+from storage.model.match import CHALLENGE, FINAL, Match
 
 log = logging.getLogger(__name__)
 
@@ -179,7 +179,7 @@ class Loop:
             return False
         near = self._age(clicked) <= BURIED_AFTER or self._channels.crowded
         # Moving a challenge down the channel would delete the rival's only ping.
-        stays_put = near or self.match.challenged is not None
+        stays_put = near or self.match.kind is CHALLENGE
         return in_place or (stays_put and not self.state.needs_new_message)
 
     def _age(self, message_id: int) -> float:
@@ -204,7 +204,9 @@ class Loop:
                 else:
                     await self._write_board(post, first_try=step != state.unanswered_post)
                 state.unanswered_post = None
-            case Clear(message_id) if self.match.final_of and state.keeps(self.match, message_id):
+            case Clear(message_id) if self.match.kind is FINAL and state.keeps(
+                self.match, message_id
+            ):
                 await self._channels.edit(channel_id, message_id, started_final_card(self.match))
                 state.old.discard(message_id)
             case Clear(message_id):
@@ -242,10 +244,10 @@ class Loop:
 
     async def _learn_from(self, trouble: Exception, step: Step) -> None:
         state, place, code = self.state, self.match.place, code_of(trouble)
-        refusals = self._channels.refusals
-        if isinstance(trouble, Refused) and (isinstance(step, Post) or refusals.wait_to_post()):
+        rate_limits = self._channels.rate_limits
+        if isinstance(trouble, Refused) and (isinstance(step, Post) or rate_limits.wait_to_post()):
             # Nothing was sent in vain, so this does not count as a failure.
-            await refusals.until_open(place.channel_id)
+            await rate_limits.until_open(place.channel_id)
         elif is_transient(trouble):
             await self._try_again_later(trouble, step)
         elif isinstance(step, Clear):
@@ -273,8 +275,8 @@ class Loop:
             state.unanswered_post = step
         elif isinstance(step, Edit) and (code_of(trouble) is None or self._failures):
             state.may_yet_land(step.message_id)
-        if self._channels.refusals.down:
-            await self._channels.refusals.until_up()
+        if self._channels.rate_limits.down:
+            await self._channels.rate_limits.until_up()
         elif self._failures < len(_WAITS):
             self._failures += 1
             await asyncio.sleep(_WAITS[self._failures - 1])

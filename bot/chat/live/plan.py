@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from bot.host.games import ranking
 from bot.host.games.change import Change
 from engine import Phase, events
 from engine.events import EndCause
+from storage import scoring
 from storage.model.match import Match, Messages
 
 EDITABLE_FOR = 3600
@@ -118,7 +118,7 @@ def _board_step(match: Match, state: ChannelState, age: Callable[[int], float]) 
     edit = Edit(live_id) if behind and live_id and not state.keeps(match, live_id) else None
     # A game that nobody came back to does not call for attention.
     if state.edit_only or (
-        match.game.end_cause is EndCause.IDLE and ranking.champion(match) is None
+        match.game.end_cause is EndCause.IDLE and scoring.champion(match) is None
     ):
         return edit
     if edit and not state.needs_new_message and age(edit.message_id) < EDITABLE_FOR:

@@ -13,11 +13,11 @@ from bot.chat.cards.race import race_card
 from bot.chat.live.loop import CANNOT_EDIT
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain, is_transient
-from bot.host.races.judging import cut_off
+from bot.host.races.closing_times import cut_off
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from engine.rules import MAX_PLAYERS
-from storage.model.race import Race
+from storage.model.race import NIGHT, Race
 
 log = logging.getLogger(__name__)
 
@@ -66,15 +66,15 @@ class RaceCards:
     async def clicked(self, race_id: int, message_id: int) -> None:
         """A crash can lose a card's id. A press of its Play button is the only way to find it."""
         race = await self._services.races.get(race_id)
-        if race and not race.day and message_id != race.card_id:
+        if race and race.kind.has_channel and message_id != race.card_id:
             state = self._state(race_id)
             state.strays.add(message_id)
             state.refused = False
             self._hear(race)
 
     def _hear_opened(self, race: Race) -> None:
-        # No command opened a game night, so there is no answer for its card to be.
-        if race.title:
+        # No command opened it, so there is no answer for its card to be.
+        if not race.kind.has_host:
             self._hear(race)
 
     def _hear_change(self, race: Race) -> None:
@@ -83,11 +83,11 @@ class RaceCards:
         if race.card_id or race.id in self._states or not race.live:
             self._state(race.id).refused = False
             self._hear(race)
-        elif not race.day:
+        elif race.kind.has_channel:
             asyncio.get_running_loop().call_later(2 * REST, self._hear, race)
 
     def _hear(self, race: Race) -> None:
-        if not race.day:
+        if race.kind.has_channel:
             self._state(race.id).stale = True
             self._go_on(race.id)
 
@@ -172,7 +172,7 @@ class RaceCards:
 
     async def _edit_or_post(self, race: Race, card: Card) -> int | None:
         channel_id = race.place.channel_id
-        if race.title and race.live:
+        if race.kind is NIGHT and race.live:
             card = await self._with_ping(race, card)
         try:
             if race.card_id:

@@ -3,7 +3,7 @@
 import discord
 
 from bot.chat import permissions
-from bot.chat.cards.welcome import hello_card
+from bot.chat.cards.setup import hello_card
 from bot.chat.posts.poster import Post, Poster
 from bot.chat.sending.channels import Channels
 from bot.host.runtime.owed import TryAgain

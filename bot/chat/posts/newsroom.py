@@ -41,7 +41,7 @@ class Newsroom:
         winner = race.winner.user_id if race.winner and not race.voided else None
         if winner and not await self._members.has(item.guild_id, winner):
             winner = None
-        streak = await services.server_streak.up_to(race)
+        streak = await services.races.days_in_a_row(race)
         field = await services.runs.field(race)
         card = news.day_card(race, field, streak, winner)
         return Post(settings.news_channel, await self._with_winner(card, race, field))

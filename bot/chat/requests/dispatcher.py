@@ -21,7 +21,7 @@ from bot.chat.requests.request import Answer, InPlace, Request, Written
 from bot.chat.sending.cdn import avatar_address
 from bot.host.denial import CHANNEL_IS_TAKEN, Denied, Why
 from bot.host.games.change import Change
-from bot.host.reader import Can, Reader
+from bot.host.next_steps import Can, NextSteps
 from bot.host.services import Services
 from bot.text.advice import is_advised
 from bot.text.language import ENGLISH, LOCALES, _, speaking
@@ -144,22 +144,22 @@ class Dispatcher:
                 await self._own_up(lost, request, reply)
                 return "refused"
             await self._check_board(request, reply, was_old=why is Why.OLD_BUTTON)
-        reader = await self._reader(request) if request and is_advised(error) else None
-        card = refusal_card(error, reader, request.can_view if request else None)
-        if request and request.elsewhere and reader:
+        steps = await self._next_steps(request) if request and is_advised(error) else None
+        card = refusal_card(error, steps, request.can_view if request else None)
+        if request and request.elsewhere and steps:
             # The command named another channel, so say which one the advice is about.
             card = replace(
                 card, content=f"{markup.channel(request.elsewhere.channel_id)} ▸ {card.content}"
             )
-        should_start = reader and Can.START_OWN_LOBBY in reader.can
+        should_start = steps and Can.START_OWN_LOBBY in steps.can
         if request and request.in_a_thread and why in CHANNEL_IS_TAKEN and not should_start:
             card = replace(card, buttons=(request.in_a_thread,))
         await reply.send(card, private=True)
         return "busy" if why is Why.BUSY else "refused"
 
-    async def _reader(self, request: Request) -> Reader | None:
+    async def _next_steps(self, request: Request) -> NextSteps | None:
         try:
-            return await self._services.in_play.reader(request.elsewhere or request.actor)
+            return await self._services.in_play.next_steps(request.elsewhere or request.actor)
         except Exception:
             log.warning("Could not work out a refusal's advice", exc_info=True)
             return None
@@ -183,7 +183,7 @@ class Dispatcher:
             with speaking(request.settings.language):
                 await reply.update(lost_card(lost))
         else:
-            await reply.send(lost_card(lost, await self._reader(request)), private=True)
+            await reply.send(lost_card(lost, await self._next_steps(request)), private=True)
             await self._live.take_buttons(request.actor.channel_id, message.id)
 
     async def _check_board(

@@ -11,7 +11,7 @@ from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.chat.requests.request import Request
 from bot.host.denial import Why
-from bot.host.reader import Reader
+from bot.host.next_steps import NextSteps
 from bot.text.advice import advice
 from bot.text.language import N_, _
 
@@ -55,7 +55,7 @@ async def what_is_lost(request: Request) -> Lost | None:
     return None
 
 
-def lost_card(lost: Lost, reader: Reader | None = None) -> Card:
-    name = partial(names.who, reader.match) if reader and reader.match else str
-    advised = advice(Why.OLD_BUTTON, reader, name) if reader and lost is Lost.GAME else ()
+def lost_card(lost: Lost, steps: NextSteps | None = None) -> Card:
+    name = partial(names.who, steps.match) if steps and steps.match else str
+    advised = advice(Why.OLD_BUTTON, steps, name) if steps and lost is Lost.GAME else ()
     return Card(" ".join([_(lost.value), *advised]))

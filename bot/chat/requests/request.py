@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 from discord.app_commands import AppCommandChannel, AppCommandThread
@@ -14,6 +14,7 @@ from bot.chat.cards.card import Button, Card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Update
 from bot.chat.live.race_cards import Send
+from bot.chat.sending.trouble import DEADLINE, in_time
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games.change import Change
@@ -24,6 +25,7 @@ from storage.model.race import Race
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
+T = TypeVar("T")
 ChosenChannel = AppCommandChannel | AppCommandThread
 
 
@@ -98,6 +100,8 @@ class Request:
         manager = permissions.manages(self.interaction.permissions)
         interaction, member, channel = self.interaction, self.member, self.interaction.channel
         assert interaction.guild_id is not None and interaction.channel_id is not None
+        in_thread = isinstance(channel, discord.Thread)
+        writing = "send_messages_in_threads" if in_thread else "send_messages"
         return Actor(
             user_id=member.id,
             name=markup.member_name(member).replace("\0", ""),
@@ -110,6 +114,7 @@ class Request:
             server_moderator=manager
             or permissions.moderates(member, member.guild_permissions, self.settings),
             manager=manager,
+            may_write=not permissions.lacking(interaction.permissions, [writing]),
             can_post=self.can_post,
         )
 
@@ -134,6 +139,14 @@ class Request:
 
     def sees(self, match: Match | Summary | Race) -> bool:
         return permissions.can_see(self.interaction, match)
+
+    def give_up_place(self) -> None:
+        """Call this before waiting for Discord, which must not hold up other interactions."""
+        self.services.admission.leave(self.interaction.id)
+
+    async def ask_discord(self, asking: Awaitable[T], seconds: float = DEADLINE) -> T:
+        self.give_up_place()
+        return await in_time(asking, seconds)
 
     def lift_cooldowns(self) -> None:
         for lift in self._lifts:

@@ -13,7 +13,7 @@ import discord
 
 from bot.chat.cards.card import Card
 from bot.chat.sending.pace import Pace
-from bot.chat.sending.refusals import Refusals
+from bot.chat.sending.rate_limits import RateLimits
 from bot.chat.sending.trouble import BRIEF, Refused, in_time
 from storage.model.settings import Holder
 
@@ -26,8 +26,8 @@ _MARGIN = 0.05
 
 
 class Channels:
-    def __init__(self, client: discord.Client, pace: Pace, refusals: Refusals) -> None:
-        self.refusals = refusals
+    def __init__(self, client: discord.Client, pace: Pace, rate_limits: RateLimits) -> None:
+        self.rate_limits = rate_limits
         self._client = client
         self._pace = pace
 

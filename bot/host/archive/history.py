@@ -12,7 +12,7 @@ from bot.host.runtime.workers import Workers
 from bot.picture import already_painted
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
-from storage.model.race import Race
+from storage.model.race import DAILY, Race
 from storage.model.seats import Review
 from storage.model.summary import Summary
 from storage.store import Store
@@ -58,7 +58,7 @@ class History:
         if not found or not sees(found):
             raise Denied(Why.NO_SUCH_GAME)
         if found.live:
-            daily = isinstance(found, Race) and found.day
+            daily = isinstance(found, Race) and found.kind is DAILY
             raise Denied(Why.DAILY_STILL_OPEN if daily else Why.NOT_OVER_YET, number=found.number)
         if isinstance(found, Match) and not found.started:
             raise Denied(Why.NO_SUCH_GAME)

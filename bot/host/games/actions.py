@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import seating, time_limits
-from bot.host.games.draft import Draft
+from bot.host.games import time_limits
+from bot.host.games.draft import MOST_LOBBY_CHANGES, Draft
 from engine import End, Game, Pause, Phase, Reason, Refusal, Resume, Roll, Start
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.phases import require_allowed
 from engine.strategy import Level
-from storage.model.match import Match, PauseNote
+from storage.model.match import CHALLENGE, FINAL, Match, PauseNote
 from storage.model.seats import Seat
 
 HOST_PAUSES = 2
@@ -20,11 +20,11 @@ def join(draft: Draft, actor: Actor) -> None:
     seat = draft.seats.seat_of(actor.user_id)
     if seat is not None and draft.seats[seat].barred:
         raise Denied(Why.BARRED)
-    if draft.match.challenged is not None:
+    if draft.match.kind is CHALLENGE:
         _require_challenged(draft, actor)
         draft.set_seat(draft.match.challenged, Seat())
         draft.start()
-    elif not draft.match.final_of or draft.match.started:
+    elif draft.match.kind.is_open or draft.match.started:
         draft.seat(actor.user_id)
     elif seat is None or seat not in draft.match.seated:
         raise Denied(Why.NOT_A_FINALIST)
@@ -48,15 +48,13 @@ def require_may_set_up(match: Match, actor: Actor) -> None:
     require_allowed(match.game.phase, Start)
     if not actor.moderator and match.seats.seat_of(actor.user_id) != match.seats.host:
         raise Denied(Why.HOST_ONLY)
-    if match.edition >= seating.MOST_LOBBY_CHANGES:
+    if match.edition >= MOST_LOBBY_CHANGES:
         raise Denied(Why.LOBBY_WORN_OUT)
 
 
 def add_computer(draft: Draft, actor: Actor, *, level: Level = Level.NORMAL) -> None:
-    if draft.match.final_of:
-        raise Denied(Why.NOT_A_FINALIST)
-    if draft.match.challenged is not None:
-        raise Denied(Why.NOT_ACCEPTED)
+    if not (kind := draft.match.kind).is_open:
+        raise Denied(Why.NOT_A_FINALIST if kind is FINAL else Why.NOT_ACCEPTED)
     draft.seat(None, level)
     _require_host(draft, actor)
 
@@ -71,7 +69,7 @@ def start(draft: Draft, actor: Actor) -> None:
         return
     require_allowed(draft.game.phase, Start)
     _require_host(draft, actor)
-    if draft.match.challenged is not None:
+    if draft.match.kind.needs_everyone:
         raise Denied(Why.NOT_ACCEPTED)
     draft.start()
 
@@ -190,7 +188,7 @@ def _take_out(draft: Draft, actor: Actor, seat: int) -> None:
     # A moderator who is playing and takes out an opponent makes the game unranked. Taking
     # themselves out does not, or that would be a way to escape a loss.
     if (
-        (match.started or match.final_of)
+        (match.started or match.kind is FINAL)
         and match.is_seated(actor.user_id)
         and match.seats.seat_of(actor.user_id) != seat
     ):
@@ -213,7 +211,7 @@ def _require_challenged(draft: Draft, actor: Actor) -> None:
 
 
 def _require_host(draft: Draft, actor: Actor) -> None:
-    if draft.match.final_of:  # No finalist has power over the others.
+    if not draft.match.kind.has_host:
         actor.require_moderator()
     if not actor.moderator and draft.seats.seat_of(actor.user_id) != draft.seats.host:
         raise Denied(Why.HOST_ONLY)

@@ -14,6 +14,7 @@ from bot.host.runtime.bot_time import HOUR, BotTime
 from bot.host.servers.access import Access
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.modes import Mode
+from storage.model.match import CHALLENGE
 
 # In an hour, from one member and to one member.
 MOST_UNACCEPTED = 5
@@ -82,6 +83,7 @@ class Challenges:
 
     def _forget_if_accepted(self, change: Change) -> None:
         before, seats = change.before, change.before.seats
-        if change.match.started and (rival := before.challenged) is not None:
-            asked = _Asked(before.place.guild_id, seats.users[seats.host], seats.users[rival])
+        if change.match.started and before.kind is CHALLENGE:
+            challenger, rival = seats.users[seats.host], seats.users[before.challenged]
+            asked = _Asked(before.place.guild_id, challenger, rival)
             self._unaccepted.pop(asked, None)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.host.games import ranking, review, seating, story
+from bot.host.denial import Denied, Why
+from bot.host.games import review, story
 from engine import (
     End,
     Game,
@@ -22,9 +23,14 @@ from engine.commands import Command
 from engine.events import EndCause, Event, LeaveCause, PauseCause
 from engine.rules import MIN_PLAYERS
 from engine.strategy import Level, computer_roll, sensible_roll
+from storage import scoring
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match
 from storage.model.seats import Review, Seat, Seats
+
+# So that endless joining and leaving cannot bloat a stored lobby.
+MOST_SEATS = 40
+MOST_LOBBY_CHANGES = 100
 
 
 class OddsNeeded(Exception):
@@ -81,17 +87,17 @@ class Draft:
     def seat(self, user_id: int | None, level: Level = Level.NORMAL) -> None:
         """Bring in a user, or with None a computer."""
         before, seats = self.match, self.seats
-        number = seating.seat_for(before, user_id)
+        number = _seat_for(before, user_id)
         if number not in seats.users:
             users = seats.users if user_id is None else {**seats.users, number: user_id}
             self.match = replace(self.match, seats=replace(seats, users=users))
             self.set_seat(number, Seat(computer=user_id is None, level=level))
         self.play(Join(number))
-        seating.require_room(before, number)
+        _require_room(before, number)
 
     def keep_seat_for(self, user_id: int) -> None:
         """Seat a user who has yet to say that they will play."""
-        number = seating.seat_for(self.match, user_id)
+        number = _seat_for(self.match, user_id)
         self.seat(user_id)
         self.set_seat(number, Seat(awaited=True))
 
@@ -102,8 +108,8 @@ class Draft:
             self.match = replace(self.match, seats=named)
 
     def unseat(self, number: int, cause: LeaveCause) -> None:
-        # If the last human went, a `Leave` could hand a computer the win. A challenge needs both.
-        if self.match.humans == [number] or self.match.challenged is not None:
+        # If the last human went, a `Leave` could hand a computer the win.
+        if self.match.humans == [number] or self.match.kind.needs_everyone:
             self.play(End(EndCause.DESERTED))
             return
         order = self.match.seated
@@ -138,14 +144,14 @@ class Draft:
         if len(self.present) < MIN_PLAYERS:
             raise Refusal(Reason.TOO_FEW_PLAYERS)
         self.unseat_absent()
-        ranked = ranking.would_be_ranked(self.match)
+        ranked = scoring.would_be_ranked(self.match)
         self.match = replace(self.match, start_id=self._start_id, ranked=ranked)
         for seat in self.match.seated:
             self.set_seat(seat, replace(self.seats[seat], played=True))
         self.play(Start())
 
     def start_if_all_came(self) -> None:
-        waiting = self.match.final_of and self.game.phase is Phase.WAITING
+        waiting = not self.match.kind.has_host and self.game.phase is Phase.WAITING
         if waiting and len(self.present) == len(self.match.seated) >= MIN_PLAYERS:
             self.start()
 
@@ -191,7 +197,7 @@ class Draft:
             self.match = replace(self.match, story=story.with_moves(self.match.story, self._moves))
         if not self.match.live and self.clock.ended_at is None:
             self.clock = replace(self.clock, ended_at=date)
-            self.match = replace(self.match, counted=ranking.counts(self.match))
+            self.match = replace(self.match, counted=scoring.counts(self.match))
 
     def _clock_after(self, game: Game, happened: tuple[Event, ...]) -> Clock:
         clock, now, stepped = self.clock, self.now, game.step != self.game.step
@@ -211,3 +217,27 @@ class Draft:
             case _, PauseClock(paused_at) if stepped:
                 return replace(clock, running=PauseClock(paused_at))
         return clock
+
+
+def _seat_for(match: Match, user_id: int | None) -> int:
+    """The seat that this user had before, or else a new one.
+
+    A `user_id` of None is a computer, which reuses any seat that a computer has left.
+    """
+    seats = match.seats
+    if user_id is None:
+        left = (n for n, seat in enumerate(seats.all) if seat.computer and n not in match.seated)
+        return next(left, len(seats.all))
+    had = seats.seat_of(user_id)
+    return len(seats.all) if had is None else had
+
+
+def _require_room(match: Match, number: int) -> None:
+    """Refuse a new seat past `MOST_SEATS`, and a reused seat past `MOST_LOBBY_CHANGES`.
+
+    The limits are separate so that one member who keeps leaving and rejoining cannot shut newcomers
+    out.
+    """
+    is_new = number == len(match.seats.all)
+    if number >= MOST_SEATS if is_new else match.edition >= MOST_LOBBY_CHANGES:
+        raise Denied(Why.LOBBY_WORN_OUT)

@@ -8,11 +8,10 @@ from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import ranking, time_limits
+from bot.host.games import time_limits
 from bot.host.games.chance import Chance
-from bot.host.games.change import Change
+from bot.host.games.change import Change, log_entry
 from bot.host.games.draft import Draft, OddsNeeded
-from bot.host.games.logged_acts import log_entry
 from bot.host.games.odds_cache import OddsCache
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
@@ -172,7 +171,7 @@ class Games:
         """Returns the channel's last game. With no `actor`, the way is made for a final."""
 
         def close(draft: Draft) -> None:
-            gives_way_to_final = not actor and not draft.match.started and not draft.match.final_of
+            gives_way_to_final = not actor and not draft.match.started and draft.match.kind.has_host
             if not gives_way_to_final and not time_limits.is_replaceable(draft.match, draft.now):
                 raise Denied(Why.GAME_HERE)
             time_limits.close(draft)
@@ -240,10 +239,8 @@ class Games:
 
     async def _save(self, change: Change, interaction_id: int | None, now: float) -> None:
         before, match, events = change.before, change.match, change.events
-        with log_entry(self._server_log, change) as entry:
-            await self._stored.save(
-                before, match, events, interaction_id, now, ranking.SCORING, entry
-            )
+        entry = log_entry(self._server_log, change)
+        await self._stored.save(before, match, events, interaction_id, now, entry)
 
     async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
         """Waits for the odds only if the work turns out to need them, as a roll does."""

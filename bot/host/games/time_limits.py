@@ -10,7 +10,7 @@ from engine import End, Pause, Phase, Resume
 from engine.events import EndCause, LeaveCause, PauseCause
 from engine.rules import MIN_PLAYERS
 from storage.model.clock import Deadline, LobbyClock, PauseClock, TurnClock
-from storage.model.match import Match
+from storage.model.match import CHALLENGE, FINAL, Match
 
 PING_AFTER = 15
 # With a timer this long or longer, players are not expected to be watching the channel.
@@ -93,17 +93,17 @@ def final_starts_at(match: Match) -> float:
 
 
 def shows_countdown(match: Match) -> bool:
-    return bool(auto_roll_at(match) or (match.final_of and match.live and not match.started))
+    return bool(auto_roll_at(match) or (match.kind is FINAL and match.live and not match.started))
 
 
 def next_alarm(match: Match) -> Alarm | None:
     timer = turn_seconds(match)
     match match.clock.running if match.live else None:
-        case LobbyClock(active_at) if match.final_of and match.clock.pinged_step is None:
+        case LobbyClock(active_at) if match.kind is FINAL and match.clock.pinged_step is None:
             return Alarm(active_at + FINAL_POSTED, _check_posted)
-        case LobbyClock() if match.final_of:
+        case LobbyClock() if match.kind is FINAL:
             return Alarm(final_starts_at(match), _start_final)
-        case LobbyClock(active_at, age) if match.challenged is not None:
+        case LobbyClock(active_at, age) if match.kind is CHALLENGE:
             return Alarm(active_at + CHALLENGE_LIFE - age, close)
         case LobbyClock(active_at, age) if is_slow(match):
             return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)

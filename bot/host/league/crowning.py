@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.host.league.table import League
 from bot.host.runtime.owed import TryAgain
 from storage.league.champions import Champions
-from storage.model.champions import Champion
+from storage.model.league import Champion
 from storage.model.owed import Item, Topic
 from storage.races.nights import NightStore
 

@@ -6,10 +6,10 @@ from enum import Enum, auto
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.races.judging import LATEST_START
+from bot.host.races.closing_times import LATEST_START
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
-from bot.host.runtime.owed import Owed, TryAgain
+from bot.host.runtime.owed import TryAgain
 from bot.host.servers.access import is_allowed
 from bot.host.servers.configuration import Configuration
 from bot.host.servers.game_choices import GameChoices
@@ -37,7 +37,6 @@ class GameNights:
         races: Races,
         configuration: Configuration,
         settings: SettingsCache,
-        owed: Owed,
         log: Log,
         time: BotTime,
     ) -> None:
@@ -45,7 +44,6 @@ class GameNights:
         self._races = races
         self._configuration = configuration
         self._settings = settings
-        self._owed = owed
         self._log = log
         self._date = time.calendar
 
@@ -75,7 +73,6 @@ class GameNights:
         """Has the coming night's Discord event made, if it is missing."""
         if await self.next(guild_id):
             await self._stored.owe_event(guild_id, self._date())
-            self._owed.look_soon(guild_id)
 
     def owed_night(self, contents: Contents) -> Night:
         return night_plan.night_in(contents)
@@ -123,12 +120,7 @@ class GameNights:
         night = (await self._settings.get(guild_id)).game_night
         if night and channel_id in (night.channel_id, night.parent_id):
             entry = self._log.failure(guild_id, Act.NIGHT_STOPPED, "")
-            try:
-                await self._settings.change(
-                    guild_id, lambda old: replace(old, game_night=None), entry
-                )
-            finally:
-                self._owed.look_soon(guild_id)
+            await self._settings.change(guild_id, lambda old: replace(old, game_night=None), entry)
 
 
 def _in_its_channel(guild_id: int, night: GameNight) -> Actor:

@@ -16,7 +16,7 @@ from bot.host.servers.settings_cache import SettingsCache
 from storage.model.settings import GameNight, ServerSettings
 
 
-class Field(Enum):
+class Question(Enum):
     CHANNEL = auto()
     TIME_ZONE = auto()
     GAME_NIGHT = auto()
@@ -55,31 +55,31 @@ class SetUp:
         self._game_nights = game_nights
         self._making_roles: set[int] = set()
 
-    async def apply(self, actor: Actor, answers: Answers, server: Server) -> dict[Field, Denied]:
+    async def apply(self, actor: Actor, answers: Answers, server: Server) -> dict[Question, Denied]:
         """Returns why each field that was not saved was refused."""
         actor.require_manager()
         old = await self._settings.get(actor.guild_id)
-        refused: dict[Field, Denied] = {}
+        refused: dict[Question, Denied] = {}
 
         @contextmanager
-        def saving(field: Field) -> Iterator[None]:
+        def saving(field: Question) -> Iterator[None]:
             try:
                 yield
             except Denied as no:
                 refused[field] = no
 
-        with saving(Field.CHANNEL):
+        with saving(Question.CHANNEL):
             server.require_posts_in(answers.channel_id, answers.parent_id)
             await self._change(actor, GameChoices(), {"news_channel": answers.channel_id})
-        with saving(Field.TIME_ZONE):
+        with saving(Question.TIME_ZONE):
             await self._change(actor, GameChoices(), {}, time_zone=answers.time_zone)
-        with saving(Field.GAME_NIGHT):
-            night = _night(old, answers, has_channel=Field.CHANNEL not in refused)
+        with saving(Question.GAME_NIGHT):
+            night = _night(old, answers, has_channel=Question.CHANNEL not in refused)
             if night != old.game_night:
-                if night and Field.TIME_ZONE in refused:
+                if night and Question.TIME_ZONE in refused:
                     raise Denied(Why.NIGHT_NEEDS_THE_ZONE)
                 await self._game_nights.schedule(actor, night)
-        with saving(Field.ROLE):
+        with saving(Question.ROLE):
             await self._set_role(actor, answers.wants_role, server)
         return refused
 

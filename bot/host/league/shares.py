@@ -6,24 +6,23 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.races.runs import Progress, Runs
 from bot.host.runtime.bot_time import BotTime
-from bot.host.runtime.owed import PERSONAL_LIFE, Owed
+from bot.host.runtime.owed import PERSONAL_LIFE
 from bot.host.servers.access import Access
-from storage.league.shares import ShareStore, shared_race
 from storage.model.owed import Contents
+from storage.races.runs import RunStore, shared_race
 
 
 class Shares:
-    def __init__(
-        self, stored: ShareStore, runs: Runs, access: Access, owed: Owed, time: BotTime
-    ) -> None:
+    def __init__(self, stored: RunStore, runs: Runs, access: Access, time: BotTime) -> None:
         self._stored = stored
         self._runs = runs
         self._access = access
-        self._owed = owed
         self._date = time.calendar
 
     async def prepare(self, actor: Actor, race_id: int) -> Progress:
         """The member's run, as it will be once it is shared. Nothing is saved yet."""
+        if actor.can_post is False or not actor.may_write:
+            raise Denied(Why.NOT_SHARED)
         await self._access.settings_if_allowed(actor, daily=True)
         progress = await self._runs.result(actor, race_id)
         if not progress.placing or progress.run.shared:
@@ -33,12 +32,8 @@ class Shares:
     async def share(self, actor: Actor, prepared: Progress) -> None:
         expires_at = self._date() + PERSONAL_LIFE
         post = Contents(channel_id=actor.channel_id, user_id=actor.user_id, expires_at=expires_at)
-        try:
-            if not await self._stored.share(actor.guild_id, prepared.run, post):
-                raise Denied(Why.ALREADY_SHARED)
-        finally:
-            # A commit that reports a failure may still have landed.
-            self._owed.look_soon(actor.guild_id)
+        if not await self._stored.share(actor.guild_id, prepared.run, post):
+            raise Denied(Why.ALREADY_SHARED)
 
     async def to_post(self, guild_id: int, post: Contents) -> Progress | None:
         """None if the runner has since been erased, or taken out of the race."""
@@ -53,4 +48,4 @@ class Shares:
 
     async def take_back(self, progress: Progress) -> None:
         """The channel refused the post, so the runner may share the run in another."""
-        await self._stored.take_back(progress.run)
+        await self._stored.unshare(progress.run)

@@ -10,7 +10,6 @@ from bot.host.archive.history import History, Sees
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.live_games import Games
-from bot.host.games.ranking import SCORING
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.runtime.bot_time import DAY
@@ -63,8 +62,8 @@ class Moderation:
         already = await self._servers.is_banned(actor.guild_id, user_id, self._date())
         until = self._date() + days * DAY if days else None
         if not already:
-            with self._log.entry(actor, Act.BAN, target=user_id, until=until) as entry:
-                await self._servers.ban(actor.guild_id, user_id, until, entry)
+            entry = self._log.entry(actor, Act.BAN, target=user_id, until=until)
+            await self._servers.ban(actor.guild_id, user_id, until, entry)
         # This is done for a repeated ban too, in case the first one was cut short.
         elsewhere = replace(actor, interaction_id=None, can_post=None)
         remove = partial(actions.remove_banned, user_id=user_id)
@@ -86,9 +85,9 @@ class Moderation:
     async def unban(self, actor: Actor, user_id: int) -> None:
         actor.require_server_moderator()
         banned = await self._servers.is_banned(actor.guild_id, user_id, self._date())
-        with self._log.entry(actor, Act.UNBAN, target=user_id) as entry:
-            if not banned or not await self._servers.unban(actor.guild_id, user_id, entry):
-                raise Denied(Why.NOT_BANNED)
+        entry = self._log.entry(actor, Act.UNBAN, target=user_id)
+        if not banned or not await self._servers.unban(actor.guild_id, user_id, entry):
+            raise Denied(Why.NOT_BANNED)
 
     async def to_void(self, actor: Actor, sees: Sees, number: int) -> Match | Race:
         actor.require_server_moderator()
@@ -103,11 +102,11 @@ class Moderation:
     async def void(self, actor: Actor, sees: Sees, number: int) -> None:
         played = await self.to_void(actor, sees, number)
         act = Act.RACE_VOIDED if isinstance(played, Race) else Act.GAME_VOIDED
-        with self._log.entry(actor, act, number=number) as entry:
-            if isinstance(played, Race):
-                voided = await self._voiding.race(played, entry)
-            else:
-                voided = await self._voiding.game(played, SCORING, entry)
+        entry = self._log.entry(actor, act, number=number)
+        if isinstance(played, Race):
+            voided = await self._voiding.race(played, entry)
+        else:
+            voided = await self._voiding.game(played, entry)
         if not voided:
             raise Denied(Why.ALREADY_VOID)
 
@@ -122,8 +121,8 @@ class Moderation:
     async def reset(self, actor: Actor, user_id: int) -> None:
         self.require_may_reset(actor)
         await self._runs.take_out_everywhere(actor, user_id)
-        with self._log.entry(actor, Act.RESET, target=user_id) as entry:
-            await self._erasure.remove_results(actor.guild_id, user_id, entry)
+        entry = self._log.entry(actor, Act.RESET, target=user_id)
+        await self._erasure.remove_results(actor.guild_id, user_id, entry)
 
     async def season_to_end(self, actor: Actor) -> int:
         actor.require_manager()
@@ -131,6 +130,6 @@ class Moderation:
 
     async def end_season(self, actor: Actor, season: int) -> None:
         actor.require_manager()
-        with self._log.entry(actor, Act.NEW_SEASON, number=season + 1) as entry:
-            if not await self._servers.end_season(actor.guild_id, season, entry):
-                raise Denied(Why.OLD_BUTTON)
+        entry = self._log.entry(actor, Act.NEW_SEASON, number=season + 1)
+        if not await self._servers.end_season(actor.guild_id, season, entry):
+            raise Denied(Why.OLD_BUTTON)

@@ -1,13 +1,13 @@
 """Closes each race on time, has its result posted, and opens its final."""
 
+from bot.host.races.closing_times import cut_off
 from bot.host.races.finals import Finals
-from bot.host.races.judging import cut_off
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.owed import Owed
 from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, Timer
 from storage.model.owed import Item, Topic
-from storage.model.race import Race
+from storage.model.race import DAILY, NIGHT, Race
 from storage.model.scope import Scope
 from storage.races.races import RaceStore
 
@@ -44,13 +44,13 @@ class RaceDeadlines:
         scheduler.fill_from(self._take_up)
         races.changes.subscribe(self._follow)
 
-    def look_soon(self, guild_id: int) -> None:
+    def follow_calendar(self, guild_id: int) -> None:
         """A change of the server's time zone moves the end of its daily race."""
         self._scheduler.set(Timer(self._looking, guild_id, None), self._now())
 
     async def _look(self, timer: Timer, _reach: Reach) -> None:
         for race in await self._stored.live(timer.guild_id):
-            if race.day:
+            if race.kind is DAILY:
                 async with self._races.cache.writing(race.id):
                     self._set_timer(race)
 
@@ -60,7 +60,7 @@ class RaceDeadlines:
         for race, saved_at in await self._stored.unsettled(scope, self._scheduler.started_at):
             if race.paused_at is not None:
                 self._set_timer(race)
-            elif race.live and not race.day:
+            elif race.live and race.kind.has_channel:
                 # Its own server may have been away for longer than the whole scope.
                 since = min(heard_at, self._scheduler.losing_since(race.place.guild_id))
                 await self._races.give_time_back(race.id, max(since, saved_at))
@@ -79,29 +79,23 @@ class RaceDeadlines:
         until_cut_off = cut_off(race) - self._date()
         if race.paused_at is not None:
             # An earlier timer stays, as the pause's save may have failed. It looks when it rings.
-            if race.starts_at:
+            if race.kind is NIGHT:
                 self._scheduler.set_no_later(self._timer(race), self._now() + until_cut_off)
             return
         left = -self._races.overtime(race)
-        longest = _LOOK_AT_THE_DATE_EVERY if race.day else _SAVE_EVERY
+        longest = _SAVE_EVERY if race.kind.has_channel else _LOOK_AT_THE_DATE_EVERY
         wait = min(left, longest) if left > 0 else _LOOK_IN_OVERTIME_EVERY
         self._scheduler.set(self._timer(race), self._now() + min(wait, until_cut_off))
 
     def _timer(self, race: Race) -> Timer:
-        return Timer(self._daily if race.day else self._in_channel, race.place.guild_id, race.id)
+        kind = self._in_channel if race.kind.has_channel else self._daily
+        return Timer(kind, race.place.guild_id, race.id)
 
     async def _do_what_is_due(self, timer: Timer, _reach: Reach) -> None:
         race = await self._races.close_if_due(timer.key)
-        if race is None or race.live:
-            return
-        if race.day:
-            await self._owed.look_at(timer.guild_id)
+        if race is None or race.live or not race.kind.has_channel:
             return
         # The result must be in the channel before the final's lobby is.
         posted = await self._owed.do_now(Item(timer.guild_id, Topic.RACE, race.id))
-        if not race.holds:
-            return
-        if posted and await self._finals.open(race):
-            self._owed.look_soon(timer.guild_id)  # A final that was given up owes a post.
-        else:
+        if race.holds and not (posted and await self._finals.open(race)):
             self._scheduler.retry(timer)

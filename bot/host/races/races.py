@@ -11,8 +11,7 @@ from bot.host.denial import Denied, Why
 from bot.host.games.chance import Chance
 from bot.host.games.live_games import MOST_HOSTED, Games
 from bot.host.games.odds_cache import OddsCache
-from bot.host.games.ranking import is_long_enough
-from bot.host.races.judging import NIGHT_MINUTES, closing_time, cut_off, judge
+from bot.host.races.closing_times import NIGHT_MINUTES, closing_time, cut_off
 from bot.host.runtime.bot_time import MINUTE, BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.runtime.scheduler import Scheduler
@@ -34,6 +33,7 @@ from storage.model.scope import Scope
 from storage.model.settings import ServerSettings
 from storage.races.nights import NightStore
 from storage.races.races import RaceStore
+from storage.scoring import is_long_enough
 
 USUAL_MINUTES, MOST_MINUTES = 3, 60
 _CACHED_RACES, _CACHED_COURSES = 2000, 200
@@ -138,6 +138,10 @@ class Races:
     async def champion(self, race: Race) -> Runner | None:
         return (await self._stored.champions([race.id])).get(race.id)
 
+    async def days_in_a_row(self, daily: Race) -> int:
+        """Counted back from that race's own day, so that a late post still says what was true."""
+        return await self._stored.days_in_a_row(daily.place.guild_id, daily.day or 0)
+
     async def here(self, actor: Actor) -> Race | None:
         return await self._stored.in_channel(actor.channel_id)
 
@@ -153,7 +157,7 @@ class Races:
             return -NIGHT_MINUTES * MINUTE
         if race.paused_at is not None:
             return race.paused_at - race.closes_at
-        if race.day:
+        if not race.kind.has_channel:
             return self._time.calendar() - self._time.deadline(race)
         return self._time.now() - race.closes_at
 
@@ -187,9 +191,9 @@ class Races:
             race = await self._load_live(race_id)
             if race.paused_at is not None:
                 raise Denied(Why.RACE_PAUSED)
-            with self._log.entry(actor, Act.RACE_PAUSED, number=race.number) as entry:
-                paused = replace(race, paused_at=await self._clock_stopped_at(race), pause=note)
-                return await self._save_clock(paused, entry)
+            entry = self._log.entry(actor, Act.RACE_PAUSED, number=race.number)
+            paused = replace(race, paused_at=await self._clock_stopped_at(race), pause=note)
+            return await self._save_clock(paused, entry)
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
         actor.require_moderator()
@@ -197,15 +201,15 @@ class Races:
             race = await self._load_live(race_id)
             if race.paused_at is None:
                 raise Denied(Why.RACE_NOT_PAUSED)
-            with self._log.entry(actor, Act.RACE_RESUMED, number=race.number) as entry:
-                return await self._restart(race, race.paused_at, entry)
+            entry = self._log.entry(actor, Act.RACE_RESUMED, number=race.number)
+            return await self._restart(race, race.paused_at, entry)
 
     async def end(self, actor: Actor, race: Race) -> Race:
         """Ends it with no result. Its host may do that only while nobody has entered."""
         if race.host.user_id != actor.user_id:
             actor.require_moderator()
-        with self._log.entry(actor, Act.RACE_ENDED, number=race.number) as entry:
-            ended = await self._stop(race, actor, entry)
+        entry = self._log.entry(actor, Act.RACE_ENDED, number=race.number)
+        ended = await self._stop(race, actor, entry)
         if not ended:
             raise Denied(Why.NO_RACE if actor.moderator else Why.RACE_ENTERED)
         return ended
@@ -233,14 +237,14 @@ class Races:
             if race.paused_at is not None:
                 self.changes.tell(race)
                 return race
-            if race.awaits_card or (now < race.closes_at and not race.day):
+            if race.awaits_card or (now < race.closes_at and race.kind.has_channel):
                 return await self._write(race, self._stored.save_clock(race, now))
             deadline = self._time.deadline(race) - self._time.skew
             if now < closing_time(deadline, await self._stored.last_move(race)):
                 self.changes.tell(race)
                 return race
-            date = race.closes_at - 1 if race.day else self._time.calendar()
-            return await self._write(race, self._stored.end(race, date, judge))
+            date = self._time.calendar() if race.kind.has_channel else race.closes_at - 1
+            return await self._write(race, self._stored.end(race, date))
 
     async def note_card(self, race_id: int, message_id: int) -> None:
         """A game night's clock starts now, with its first card."""
@@ -257,7 +261,7 @@ class Races:
         """A pause that was never lifted kept others from finishing, as ending the race would."""
         paused_by = race.pause.user_id if race.pause else None
         closing = self._stored.end(
-            replace(race, final=False), self._time.calendar(), judge, cut_short_by=paused_by
+            replace(race, final=False), self._time.calendar(), cut_short_by=paused_by
         )
         return await self._write(race, closing)
 
@@ -322,6 +326,7 @@ class Races:
         ending = self._stored.end(
             race,
             self._time.calendar(),
+            stopped=True,
             cut_short_by=actor.user_id if actor else None,
             if_empty=actor is not None and not actor.moderator,
             entry=entry,

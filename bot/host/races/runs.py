@@ -7,8 +7,7 @@ from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games import review
 from bot.host.games.chance import Chance
-from bot.host.games.ranking import earns_points, points_for_run
-from bot.host.races.judging import LONGEST_OVERTIME, whole_par
+from bot.host.races.closing_times import LONGEST_OVERTIME
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
@@ -23,6 +22,7 @@ from storage.errors import Banned, Outdated, RaceFull
 from storage.league.run_points import Finish
 from storage.model.race import Field, Placing, Race, Run, RunState
 from storage.races.entries import Entry
+from storage.scoring import earns_points, points_for_run, whole_par
 from storage.store import Store
 
 MOST_RUNNERS = 1000
@@ -44,8 +44,7 @@ class Progress(NamedTuple):
 
 
 class Runs:
-    """`moved` is told of each race whose standings may have changed, and `scored` of each
-    server where a run may have earned points."""
+    """`moved` is told of each race whose standings may have changed."""
 
     def __init__(
         self,
@@ -58,7 +57,6 @@ class Runs:
         log: Log,
     ) -> None:
         self.moved = Observers[Race]()
-        self.scored = Observers[int]()
         self._store = store
         self._races = races
         self._access = access
@@ -130,10 +128,9 @@ class Runs:
                 await self._take_out(actor, race, user_id)
 
     async def _take_out(self, actor: Actor, race: Race, user_id: int) -> bool:
-        logged = self._log.entry(actor, Act.RUNNER_OUT, target=user_id, number=race.number)
+        entry = self._log.entry(actor, Act.RUNNER_OUT, target=user_id, number=race.number)
         async with self.cache.writing((race.id, user_id)):
-            with logged as entry:
-                taken = await self._store.runs.take_out(race, user_id, actor.user_id, entry)
+            taken = await self._store.runs.take_out(race, user_id, actor.user_id, entry)
             if taken:
                 self.moved.tell(race)
         return taken
@@ -171,10 +168,6 @@ class Runs:
             await self._store.runs.save(run, self._time.now(), finish)
         except Outdated:
             return await self._stored(race, user_id, Why.NO_RUN)
-        finally:
-            # A commit that reports a failure may still have landed.
-            if finish:
-                self.scored.tell(race.place.guild_id)
         self.cache.keep((race.id, user_id), run)
         self.moved.tell(race)
         return run
@@ -205,7 +198,7 @@ class Runs:
         race = await self._races.get(race_id)
         if not race or race.place.guild_id != actor.guild_id:
             raise Denied(Why.RACE_OVER)
-        seems_late = race.live and not race.day and self._races.overtime(race) >= 0
+        seems_late = race.live and race.kind.has_channel and self._races.overtime(race) >= 0
         if seems_late and self._scheduler.is_losing_time(actor.guild_id):
             raise Denied(Why.BUSY)  # Its deadline is about to move, by the time that was lost.
         return race

@@ -1,8 +1,14 @@
-"""The one check that keeps a member, or a crowd, from taking the bot away from everyone else."""
+"""The checks that keep a member, or a crowd, from taking the bot away from everyone else."""
 
+import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
+
+from cachetools import TLRUCache
+
+from bot.host.actor import Actor
+from bot.host.denial import Denied, Why
 
 MOST_IN_HAND = 64
 # From this many in hand, the places that are left go to servers that have only a few.
@@ -12,6 +18,9 @@ MOST_FOR_ONE_USER = 4
 MOST_IDLE_A_SECOND = 5
 # An interaction that the library failed to hand on would otherwise hold its place for ever.
 _LONGEST_STAY = 120
+COOLDOWN = 3
+_LONGER_COOLDOWNS = {"replay": 30, "challenge": 10}
+_FREE_FOR_MODERATORS = {"start", "pause", "resume", "endgame", "unseat"}
 
 
 class _Asker(NamedTuple):
@@ -64,3 +73,20 @@ class Admission:
         # A user who keeps asking without making a move gives way to anyone else who is waiting.
         is_pestering = self._idle[user_id] > MOST_IDLE_A_SECOND and total > theirs
         return theirs < MOST_FOR_ONE_USER and not is_pestering
+
+
+class Cooldowns:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._until = TLRUCache[Hashable, float, float](
+            math.inf, lambda _k, until, _t: until, clock
+        )
+
+    def start(self, actor: Actor, command: str) -> Callable[[], object]:
+        """Raises `Denied` during a cooldown. Returns a function that lifts the new one."""
+        key, now = (actor.guild_id, actor.user_id, command), self._clock()
+        if not (actor.moderator and command in _FREE_FOR_MODERATORS):
+            if until := self._until.get(key):
+                raise Denied(Why.COOLDOWN, seconds=math.ceil(until - now))
+            self._until[key] = now + _LONGER_COOLDOWNS.get(command, COOLDOWN)
+        return lambda: self._until.pop(key, None)

@@ -40,7 +40,7 @@ class BotTime:
 
     def deadline(self, race: Race) -> float:
         """When the race closes, by Discord's clock, for showing a countdown."""
-        return race.closes_at if race.day else race.closes_at + self.skew
+        return race.closes_at + (self.skew if race.kind.has_channel else 0)
 
     @property
     def skew(self) -> float:

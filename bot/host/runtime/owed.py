@@ -4,7 +4,8 @@ Each item is a row, written in the same transaction as its cause and deleted onc
 then it is tried again, with waits that grow to a limit. A try that landed unseen is thus repeated:
 twice is better than never.
 
-A new kind of work needs a `Topic`, a call of `owe` where its cause is saved, and a `Duty`.
+A new kind of work needs a `Topic`, a call of `owe` where its cause is saved, and a `Duty` in
+`chat/posts/duties.py`.
 """
 
 import logging
@@ -82,7 +83,7 @@ class Owed:
         self._doing[topic] = Kind("owed item", duty.priority, self._do_what_is_due, rank)
 
     def look_soon(self, guild_id: int) -> None:
-        """Call this after a save that may have made something owed, even if the save failed."""
+        """The database calls this after each transaction that owed the server something."""
         self._scheduler.set_no_later(Timer(self._looking, guild_id, None), self._time.now())
 
     async def look_at(self, scope: Scope) -> list[Item]:

@@ -137,8 +137,8 @@ class Boards:
         overwrite = stored is not None
         act = Act.BOARD_EDITED if overwrite else Act.BOARD_ADDED
         try:
-            with self._log.entry(actor, act, board=preview.board.name) as entry:
-                await self._boards.add(actor.guild_id, preview.board, overwrite, entry)
+            entry = self._log.entry(actor, act, board=preview.board.name)
+            await self._boards.add(actor.guild_id, preview.board, overwrite, entry)
         except NameTaken:
             raise Denied(Why.BOARD_NAME_TAKEN) from None
         except TooManyBoards:
@@ -156,8 +156,8 @@ class Boards:
     async def remove(self, actor: Actor, name: str) -> bool:
         """Returns whether it was the server's default."""
         was_default = await self.require_may_remove(actor, name)
-        with self._log.entry(actor, Act.BOARD_REMOVED, board=tidy(name)) as entry:
-            await self._boards.remove(actor.guild_id, tidy(name), entry)
+        entry = self._log.entry(actor, Act.BOARD_REMOVED, board=tidy(name))
+        await self._boards.remove(actor.guild_id, tidy(name), entry)
         if was_default:
             usual = ServerSettings().board
             await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))

@@ -85,8 +85,8 @@ class Configuration:
         if new == old and not (clear and old.damaged):
             return old
         try:
-            with self._log.entry(actor, Act.SETTINGS) as entry:
-                return await self._settings.change(actor.guild_id, change, entry)
+            entry = self._log.entry(actor, Act.SETTINGS)
+            return await self._settings.change(actor.guild_id, change, entry)
         finally:
             self.changes.tell(actor.guild_id)
 

@@ -1,13 +1,11 @@
 """Makes the entries for a server's log channel. Each is saved together with its act."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from bot.host.actor import Actor
 from bot.host.runtime.bot_time import BotTime
-from bot.host.runtime.owed import PERSONAL_LIFE, Owed
+from bot.host.runtime.owed import PERSONAL_LIFE
 from storage import codec
 from storage.model.log_entry import Act as Act
 from storage.model.log_entry import Deed, LogEntry
@@ -19,15 +17,11 @@ log = logging.getLogger(__name__)
 class Log:
     """`facts` are further fields of `Deed`, and `target` is the member who was acted on."""
 
-    def __init__(self, owed: Owed, time: BotTime) -> None:
-        self._owed = owed
+    def __init__(self, time: BotTime) -> None:
         self._date = time.calendar
 
-    @contextmanager
-    def entry(
-        self, actor: Actor, *acts: Act, target: int | None = None, **facts: Any
-    ) -> Iterator[LogEntry]:
-        """Hand the entry to the repository that saves the act, inside this block."""
+    def entry(self, actor: Actor, *acts: Act, target: int | None = None, **facts: Any) -> LogEntry:
+        """Hand the entry to the repository that saves the act."""
         now = self._date()
         deed = Deed(acts=acts, at=now, channel_id=actor.channel_id, **facts)
         people = Contents(
@@ -36,11 +30,7 @@ class Log:
             reason=actor.reason,
             expires_at=now + PERSONAL_LIFE,
         )
-        try:
-            yield LogEntry(actor.guild_id, deed, people)
-        finally:
-            # A commit that reports a failure may still have landed.
-            self._owed.look_soon(actor.guild_id)
+        return LogEntry(actor.guild_id, deed, people)
 
     def failure(
         self, guild_id: int, act: Act, cause: str, target: int | None = None, **facts: Any

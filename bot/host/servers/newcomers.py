@@ -7,9 +7,8 @@ for years, and a server that never used the bot has no row. So the time of joini
 from collections.abc import Callable, Mapping
 
 from bot.host.runtime.bot_time import DAY, MINUTE
-from bot.host.runtime.owed import Owed
 from storage.db.notes import Notes
-from storage.servers.greetings import Greetings
+from storage.servers.servers import ServerStore
 
 _FIRST_RUN = "greeting since"
 # The time of joining is by Discord's clock, and the computer's may be ahead of it.
@@ -19,12 +18,9 @@ _TOO_LATE_AFTER = 7 * DAY
 
 
 class Newcomers:
-    def __init__(
-        self, greetings: Greetings, notes: Notes, owed: Owed, now: Callable[[], float]
-    ) -> None:
-        self._greetings = greetings
+    def __init__(self, servers: ServerStore, notes: Notes, now: Callable[[], float]) -> None:
+        self._servers = servers
         self._notes = notes
-        self._owed = owed
         self._now = now
         self._first_run: float | None = None
 
@@ -36,5 +32,4 @@ class Newcomers:
         earliest = max(self._first_run - _CLOCK_ERROR, self._now() - _TOO_LATE_AFTER)
         for guild_id, moment in joined_at.items():
             if moment >= earliest:
-                await self._greetings.owe_hello(guild_id)
-                self._owed.look_soon(guild_id)
+                await self._servers.owe_hello(guild_id)

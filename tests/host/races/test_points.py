@@ -6,8 +6,6 @@ from dataclasses import replace
 import pytest
 
 from bot.host.denial import Denied
-from bot.host.games.ranking import points_for_run
-from bot.host.races.judging import whole_par
 from bot.host.runtime.bot_time import HOUR
 from bot.host.runtime.owed import TryAgain
 from engine.run import game_after
@@ -17,6 +15,7 @@ from storage.model.league import Period, Ranking
 from storage.model.owed import Item, Topic
 from storage.model.race import RunState
 from storage.model.settings import GameNight
+from storage.scoring import points_for_run, whole_par
 from tests.host.races.test_game_night_once import schedule
 from tests.host.room import GUILD
 

@@ -7,8 +7,8 @@ import pytest
 from bot.app import opened
 from bot.host.denial import Denied
 from bot.host.games import actions
+from bot.host.races.closing_times import LONGEST_OVERTIME, QUIET_FOR
 from bot.host.races.finals import Finals
-from bot.host.races.judging import LONGEST_OVERTIME, QUIET_FOR
 from bot.host.runtime.bot_time import DAY, HOUR
 from storage.admin.after_restore import note_if_copied_back
 from storage.admin.restore import restore

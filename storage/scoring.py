@@ -1,10 +1,14 @@
-"""What counts on the leaderboard."""
+"""The rules of scoring: what counts, and what it earns. They are pure, so that a transaction can
+apply them to what it has locked."""
+
+import math
+from collections.abc import Collection, Iterable
 
 from engine.events import EndCause, PlayerId
-from storage.league.results import Scoring
+from engine.rules import MIN_PLAYERS
 from storage.model.league import Result, Standing
-from storage.model.match import Forecast, Match
-from storage.model.race import Race
+from storage.model.match import FINAL, Forecast, Match
+from storage.model.race import Race, Verdict
 
 GAMES_FOR_A_RATE = 5
 FEWEST_HUMANS = 2
@@ -50,9 +54,14 @@ def results(match: Match) -> list[Result]:
     ]
 
 
+def points_for_win(wins_this_week: Iterable[int]) -> int:
+    """Takes, for each opponent, how often the winner had already beaten them that week."""
+    return sum(wins < MOST_POINTS_FROM_ONE for wins in wins_this_week)
+
+
 def champion(match: Match) -> PlayerId | None:
     """A final's winner. If too few came to play it, the finalist placed best in the race."""
-    if not match.final_of:
+    if match.kind is not FINAL:
         return None
     unplayed = not match.started and match.game.end_cause is EndCause.IDLE
     return min(match.seated) if unplayed else match.winner
@@ -73,7 +82,7 @@ def add(standing: Standing, result: Result) -> Standing:
 
 def earns_points(race: Race) -> bool:
     """A member could open races until one went well, and a restored race's seed may be known."""
-    return bool(race.day or race.night) and not race.restored
+    return race.scheduled_day is not None and not race.restored
 
 
 def points_for_run(turns: int, par: int) -> int:
@@ -83,4 +92,43 @@ def points_for_run(turns: int, par: int) -> int:
     return 2 if over_par <= 2 else 1
 
 
-SCORING = Scoring(results, add, champion, MOST_POINTS_FROM_ONE)
+def whole_par(race: Race) -> int:
+    """The par that runs are measured against. A half goes up, which `round` does not promise."""
+    return math.floor(race.par + 0.5)
+
+
+def may_count(race: Race) -> bool:
+    return not (race.unranked or race.too_short or race.restored)
+
+
+def judge(race: Race, first: tuple[int, ...]) -> Verdict:
+    """`first` has the best six finished runs. A lone finisher wins a race that does not count, and
+    is champion without playing a final."""
+    enough = len(first) >= MIN_PLAYERS
+    finalists = first if race.final and (enough or may_count(race)) else ()
+    return Verdict(
+        winner=first[0] if first else None,
+        counted=enough and may_count(race),
+        finalists=finalists,
+        champion=finalists[0] if finalists and not enough else None,
+    )
+
+
+def alive_since(today: int, excused: Collection[int]) -> int:
+    """The earliest day on which a streak can have last grown, and still be alive today.
+
+    Today is still open, and a voided day is nobody's fault, so neither counts as missed.
+    """
+    day = today - 2
+    while day in excused or day + 1 in excused:
+        day -= 1
+    return day
+
+
+def streak_on(today: int, finished: Collection[int], excused: Collection[int]) -> int:
+    streak, later = 0, today
+    for day in sorted((day for day in finished if day <= today), reverse=True):
+        if day < alive_since(later, excused):
+            break
+        streak, later = streak + 1, day
+    return streak

@@ -26,7 +26,7 @@ class Can(Enum):
     RESUME = auto()
 
 
-class Reader(NamedTuple):
+class NextSteps(NamedTuple):
     match: Match | None = None
     can: frozenset[Can] = frozenset()
 
@@ -39,9 +39,9 @@ _ACTIONS: dict[Can, Callable[[Draft, Actor], None]] = {
 }
 
 
-def reader(
+def next_steps(
     actor: Actor, match: Match | None, race: Race | None, now: float, banned: bool, allowed: bool
-) -> Reader:
+) -> NextSteps:
     """What the actor could do now.
 
     Each action is tried on a throwaway draft, so that its rules need not be repeated here.
@@ -63,4 +63,4 @@ def reader(
     is_host = live and live.seats.seat_of(actor.user_id) == live.seats.host
     if live and is_host and not live.started and Can.START in can:
         can.add(Can.START_OWN_LOBBY)
-    return Reader(live, frozenset(can))
+    return NextSteps(live, frozenset(can))

@@ -39,7 +39,7 @@ class Outage(NamedTuple):
     channel_id: int | None = None
 
 
-class Refusals:
+class RateLimits:
     """`trace` is for discord.py's `http_trace`. `outages` is told when posting becomes impossible
     for more than a moment."""
 
