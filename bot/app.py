@@ -16,14 +16,7 @@ from bot.chat.gateway.client import Client, Placement, discord_time
 from bot.chat.gateway.door import Door
 from bot.chat.gateway.tree import Tree
 from bot.chat.live.boards import LiveBoards
-from bot.chat.live.paused_races import PausedRaces
-from bot.chat.posts.hello import Hello
-from bot.chat.posts.members import Members
-from bot.chat.posts.moderation_log import ModerationLog
-from bot.chat.posts.newsroom import Newsroom
-from bot.chat.posts.nights import Nights
-from bot.chat.posts.poster import Poster
-from bot.chat.posts.roles import WeeklyRole
+from bot.chat.posts.duties import take_on_duties
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.sending import cdn
 from bot.chat.sending.channels import Channels
@@ -103,16 +96,9 @@ def build(
     services = Services(store, clock, chance or Chance(), fetch_avatar)
     client = Client(placement, services.processes)
     pace = Pace(clock.now, int(REQUESTS_A_SECOND * placement.fraction))
-    channels = Channels(client, pace, client.rate_limits)
+    channels = Channels(client, pace, client.rate_limits, services.in_play.channel_deleted)
     dispatcher = Dispatcher(services, LiveBoards(services, channels))
-    poster = Poster(services, channels)
-    members = Members(channels, services.avatars, clock.now)
-    Hello(channels, poster)
-    ModerationLog(services, poster)
-    Newsroom(services, poster, members)
-    WeeklyRole(services, channels, members)
-    Nights(services, poster, channels)
-    PausedRaces(services, channels)
+    take_on_duties(services, channels)
     PlayLog(services)
     Door(client, dispatcher, services)
     availability = Availability(client, services, pace)

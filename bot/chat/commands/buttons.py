@@ -17,30 +17,40 @@ from bot.chat.commands import (
     setup,
 )
 from bot.chat.requests.dispatcher import Handler
-from bot.chat.requests.request import Answer, Request
+from bot.chat.requests.request import Answer, Click, Request, Shown
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
 
-# Buttons that are already posted carry these names, so no release may change them.
-_ON_THE_BOARD: dict[str, Handler] = {
-    "join": lobby.take_seat,
-    "leave": partial(play.act, action=actions.leave),
-    "addbot": partial(play.act, action=actions.add_computer),
-    "start": partial(play.act, action=actions.start),
-    "decline": partial(play.act, action=actions.decline),
-    "mode": lobby.pick_mode,
-    "lobbyboard": lobby.pick_board,
-    "resume": partial(play.act, action=actions.resume),
-    "roll": play.roll_click,
-    "keep": play.keep_click,
-    "double": partial(play.roll_click, double=True),
+# Buttons that are already posted carry these names, so no release may change them. The first
+# argument of each of these is the id of its game or race.
+_IN_PLAY: dict[Shown, dict[str, Handler]] = {
+    Shown.ON_THE_BOARD: {
+        "join": lobby.take_seat,
+        "leave": partial(play.act, action=actions.leave),
+        "addbot": partial(play.act, action=actions.add_computer),
+        "start": partial(play.act, action=actions.start),
+        "decline": partial(play.act, action=actions.decline),
+        "mode": lobby.pick_mode,
+        "lobbyboard": lobby.pick_board,
+        "resume": partial(play.act, action=actions.resume),
+    },
+    Shown.AT_A_STEP: {
+        "roll": play.roll_click,
+        "keep": play.keep_click,
+        "double": partial(play.roll_click, double=True),
+    },
+    Shown.AFTER_THE_END: {
+        "rematch": lobby.rematch,
+        "replay": history.replay_click,
+        "review": history.review_click,
+        "highlights": history.highlights_click,
+    },
+    Shown.ON_A_RACE: {
+        "run": races.play,
+        "pick": races.pick,
+    },
 }
 _ELSEWHERE: dict[str, Handler] = {
-    "rematch": lobby.rematch,
-    "replay": history.replay_click,
-    "review": history.review_click,
-    "run": races.play,
-    "pick": races.pick,
     "myrun": races.own_result,
     "runreview": races.own_review,
     "standings": races.own_standings,
@@ -70,7 +80,6 @@ _ELSEWHERE: dict[str, Handler] = {
     "threadgame": lobby.thread_click,
     "whom": challenge.ask_whom,
     "challenge": challenge.member_picked,
-    "highlights": history.highlights_click,
     "dice": leaderboard.dice_click,
     "table": partial(leaderboard.turn_page, by="points", period="season", season="0", page="1"),
     "cancel": privacy.cancelled,
@@ -83,7 +92,11 @@ async def route(request: Request) -> Answer:
     picked: Any = data.get("values", ())
     if name in _ELSEWHERE:
         return await _ELSEWHERE[name](request, *arguments, *picked)
-    if name in _ON_THE_BOARD and arguments and request.interaction.message:
-        request.game_id = int(arguments[0])
-        return await _ON_THE_BOARD[name](request, *arguments[1:], *picked)
-    raise Denied(Why.OLD_BUTTON)
+    shown = next((shown for shown, names in _IN_PLAY.items() if name in names), None)
+    if not shown or not arguments or not request.interaction.message:
+        raise Denied(Why.OLD_BUTTON)
+    step = int(arguments[1]) if shown is Shown.AT_A_STEP else None
+    request.click = Click(shown, int(arguments[0]), step)
+    if shown in (Shown.ON_THE_BOARD, Shown.AT_A_STEP):
+        request.game_id = int(arguments.pop(0))
+    return await _IN_PLAY[shown][name](request, *arguments, *picked)

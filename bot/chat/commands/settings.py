@@ -12,6 +12,7 @@ from bot.chat.posts import roles
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.denial import Denied, Why
+from bot.host.league.champion_role import objection_to
 from bot.host.servers import time_zones
 from bot.host.servers.game_choices import GameChoices
 from bot.text.language import LANGUAGES, N_
@@ -75,8 +76,8 @@ async def settings(
     guild, objection = request.member.guild, None
     request.actor.require_manager()
     if champion_role:
-        made = request.settings.made_role
-        objection = roles.objection(guild, champion_role, request.member, made)
+        facts = roles.role_facts(guild, champion_role.id, request.member)
+        objection = objection_to(facts, request.settings.made_role)
     if names := await obstacles.lacking_in(request, values.get("log_channel"), pictures=False):
         objection = Denied(Why.LOG_UNWRITABLE, permissions=names)
     if names := await obstacles.lacking_in(request, values.get("news_channel"), pictures=True):

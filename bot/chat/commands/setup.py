@@ -13,11 +13,13 @@ from bot.chat.posts.poster import discords_answer
 from bot.chat.requests.request import Answer, Request
 from bot.chat.sending.trouble import TROUBLE
 from bot.host.denial import Denied, Why
+from bot.host.league.champion_role import objection_to
 from bot.host.league.night_times import OFF
 from bot.host.league.set_up import Answers, Question
 from bot.host.runtime.owed import TryAgain
 from bot.host.servers.access import is_allowed
 from bot.text.language import _, speaking
+from storage.model.match import Place
 
 _THREADS = {discord.ChannelType[f"{kind}_thread"].value for kind in ("public", "private", "news")}
 
@@ -91,9 +93,9 @@ async def _post_panel(request: Request, channel_id: int) -> tuple[str, bool]:
     """Returns what to tell the manager, and whether the panel went out."""
     request.give_up_place()
     with speaking(request.settings.language):
-        panel = panel_card()
+        place, panel = Place(request.actor.guild_id, channel_id), panel_card()
     try:
-        message_id = await request.live.post(channel_id, panel, f"panel:{request.interaction.id}")
+        message_id = await request.live.post(place, panel, f"panel:{request.interaction.id}")
     except TROUBLE as trouble:
         words = _("I could not post the panel. Send the form again to retry.")
         return f"⚠️ {words} {discords_answer(trouble)}", False
@@ -168,8 +170,8 @@ class _Server:
         )
 
     def _require_no_objection(self, role_id: int, made_role: int | None) -> None:
-        guild = self._guild
-        if no := roles.objection(guild, guild.get_role(role_id), self._request.member, made_role):
+        facts = roles.role_facts(self._guild, role_id, self._request.member)
+        if no := objection_to(facts, made_role):
             raise no
 
     def _require_bot(self) -> None:

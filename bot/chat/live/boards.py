@@ -8,7 +8,7 @@ from bot.chat.live.loop import Loop, Origin, Update
 from bot.chat.live.plan import UNKNOWN
 from bot.chat.live.race_cards import RaceCards
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, is_transient
+from bot.chat.sending.trouble import TROUBLE, is_transient
 from bot.host.games.change import Change
 from bot.host.services import Services
 from bot.text.language import speaking
@@ -86,11 +86,9 @@ class LiveBoards:
     async def _look_up(self, place: Place) -> None:
         games, private = self._services.games, True
         try:
-            private = await self._channels.is_private(place.channel_id)
+            private = await self._channels.is_private(place)
         except TROUBLE as trouble:
-            if code_of(trouble) == UNKNOWN_CHANNEL:
-                await self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
-            elif is_transient(trouble):
+            if is_transient(trouble):
                 return
         if place.private is None:
             await games.note_thread(place.channel_id, private)

@@ -22,7 +22,6 @@ from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import (
     TOO_OLD_TO_EDIT,
     TROUBLE,
-    UNKNOWN_CHANNEL,
     Refused,
     code_of,
     explain,
@@ -186,14 +185,12 @@ class Loop:
         return self._services.time.calendar() - discord.utils.snowflake_time(message_id).timestamp()
 
     async def _take(self, step: Step) -> None:
-        state, channel_id = self.state, self.match.place.channel_id
+        state, place = self.state, self.match.place
         match step:
             case Edit(message_id):
-                await self._write_board(partial(self._channels.edit, channel_id, message_id))
+                await self._write_board(partial(self._channels.edit, place, message_id))
             case Post(occasion, ping):
-                post = partial(
-                    self._channels.post, channel_id, occasion=f"{self.match.id}:{occasion}"
-                )
+                post = partial(self._channels.post, place, occasion=f"{self.match.id}:{occasion}")
                 if ping:
                     card = (
                         ping_card(self._services.time.as_shown(self.match))
@@ -207,11 +204,11 @@ class Loop:
             case Clear(message_id) if self.match.kind is FINAL and state.keeps(
                 self.match, message_id
             ):
-                await self._channels.edit(channel_id, message_id, started_final_card(self.match))
+                await self._channels.edit(place, message_id, started_final_card(self.match))
                 state.old.discard(message_id)
             case Clear(message_id):
                 stays = state.keeps(self.match, message_id) or message_id in state.replied_to
-                await self._channels.clear(channel_id, message_id, buttons_only=stays)
+                await self._channels.clear(place.channel_id, message_id, buttons_only=stays)
                 state.old.discard(message_id)
 
     async def _write_board(
@@ -258,11 +255,7 @@ class Loop:
                 state.given_up.add(subject(step))
         else:
             log.warning("Could not post in channel %s: %s", place.channel_id, explain(trouble))
-            if code == UNKNOWN_CHANNEL:
-                await self._save(
-                    self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
-                )
-            elif isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
+            if isinstance(trouble, discord.Forbidden) or code in (_ARCHIVED, _LOCKED):
                 await self._save(self._services.games.cannot_post(self.match))
             state.given_up.add(subject(step))
 

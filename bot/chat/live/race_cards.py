@@ -12,12 +12,16 @@ from bot.chat.cards.card import Card, Upload
 from bot.chat.cards.race import race_card
 from bot.chat.live.loop import CANNOT_EDIT
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain, is_transient
+from bot.chat.sending.trouble import TROUBLE, code_of, explain, is_transient
 from bot.host.races.closing_times import cut_off
+from bot.host.runtime.bot_time import MINUTE
+from bot.host.runtime.scheduler import Kind, Priority, Reach, ServerAway, Timer
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from engine.rules import MAX_PLAYERS
+from storage.model.match import Place
 from storage.model.race import NIGHT, Race
+from storage.model.scope import Scope
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +60,8 @@ class RaceCards:
         services.races.changes.subscribe(self._hear_change)
         services.races.opened.subscribe(self._hear_opened)
         services.runs.moved.subscribe(self._hear)
+        self._looking = Kind("paused race's channel", Priority.HOUSEKEEPING, self._look_up)
+        services.scheduler.fill_from(self._look_up_paused)
 
     async def open(self, race: Race, send: Send) -> None:
         """The first card is the command's answer. If that fails, it is posted."""
@@ -71,6 +77,25 @@ class RaceCards:
             state.strays.add(message_id)
             state.refused = False
             self._hear(race)
+
+    async def _look_up_paused(self, scope: Scope, _heard_at: float) -> None:
+        """A paused race makes no request that would show that its channel was deleted while the
+        bot was not listening."""
+        for race in await self._services.races.paused(scope):
+            timer = Timer(self._looking, race.place.guild_id, race.place)
+            self._services.scheduler.set(timer, self._services.time.now())
+
+    async def _look_up(self, timer: Timer, reach: Reach) -> None:
+        place: Place = timer.key
+        if reach is Reach.NO_BOT_MEMBER:
+            raise ServerAway
+        try:
+            # An archived thread is missing from the cache too, so only Discord can tell.
+            if not self._channels.knows(place.channel_id):
+                await self._channels.is_private(place)
+        except TROUBLE as trouble:
+            if is_transient(trouble):
+                self._services.scheduler.set(timer, self._services.time.now() + MINUTE)
 
     def _hear_opened(self, race: Race) -> None:
         # No command opened it, so there is no answer for its card to be.
@@ -131,9 +156,6 @@ class RaceCards:
                 raise
             log.warning("Could not show race %s: %s", race_id, explain(trouble))
             state.refused = not is_transient(trouble)
-            if race and code_of(trouble) == UNKNOWN_CHANNEL:
-                place = race.place
-                await self._services.in_play.channel_deleted(place.guild_id, place.channel_id)
         finally:
             rest = REST * 2 ** (state.failures % _MOST_FAILURES)
             if race and race.awaits_card:
@@ -171,18 +193,17 @@ class RaceCards:
             state.unnoted = message_id
 
     async def _edit_or_post(self, race: Race, card: Card) -> int | None:
-        channel_id = race.place.channel_id
         if race.kind is NIGHT and race.live:
             card = await self._with_ping(race, card)
         try:
             if race.card_id:
-                return await self._channels.edit(channel_id, race.card_id, card)
+                return await self._channels.edit(race.place, race.card_id, card)
         except TROUBLE as trouble:
             if code_of(trouble) not in CANNOT_EDIT:
                 raise
         if not race.live:
             return None
-        return await self._channels.post(channel_id, card, f"{race.id}:card:{race.card_id}")
+        return await self._channels.post(race.place, card, f"{race.id}:card:{race.card_id}")
 
     async def _with_ping(self, race: Race, card: Card) -> Card:
         """The first card pings the night's role. One that replaces a deleted card only names it."""

@@ -6,14 +6,13 @@ from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import Card
 from bot.chat.cards.settings import differences
-from bot.chat.posts.poster import Post, Poster
+from bot.chat.posts.poster import Post
 from bot.host.runtime.bot_time import MINUTE
-from bot.host.runtime.scheduler import Priority
 from bot.host.servers.log_entries import stored_deed
 from bot.host.services import Services
 from bot.text.language import N_, _
 from storage.model.log_entry import Act, Deed
-from storage.model.owed import Contents, Item, Topic
+from storage.model.owed import Contents, Item
 from storage.model.settings import ServerSettings
 
 _WORDS = {
@@ -46,11 +45,10 @@ _WORDS = {
 
 
 class ModerationLog:
-    def __init__(self, services: Services, poster: Poster) -> None:
+    def __init__(self, services: Services) -> None:
         self._date = services.time.calendar
-        poster.register(Topic.LOG, self._write, Priority.PEOPLE_WAIT, in_order=True)
 
-    async def _write(self, _item: Item, entry: Contents, _settings: ServerSettings) -> Post | None:
+    async def entry(self, _item: Item, entry: Contents, _settings: ServerSettings) -> Post | None:
         if not entry.channel_id or not (deed := stored_deed(entry)):
             return None
         lines = list(_lines(deed, entry))

@@ -1,15 +1,18 @@
-"""Writes the results, news and shared runs that the bot owes a server."""
+"""Writes the hello, results, news and shared runs that the bot owes a server."""
 
 from functools import partial
 
+import discord
+
+from bot.chat import permissions
 from bot.chat.cards import news
 from bot.chat.cards.card import Card
 from bot.chat.cards.race import result_card
+from bot.chat.cards.setup import hello_card
 from bot.chat.cards.share import shared_card
 from bot.chat.posts.members import Members
-from bot.chat.posts.poster import Post, Poster
+from bot.chat.posts.poster import Post
 from bot.host.games.pictures import leaders_of
-from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
 from engine.rules import MAX_PLAYERS
 from storage.model.owed import Contents, Item, Topic
@@ -18,23 +21,22 @@ from storage.model.settings import ServerSettings
 
 
 class Newsroom:
-    def __init__(self, services: Services, poster: Poster, members: Members) -> None:
+    def __init__(self, services: Services, members: Members) -> None:
         self._services = services
         self._members = members
-        poster.register(Topic.RACE, self._race, Priority.PEOPLE_WAIT)
-        poster.register(Topic.DAY, self._day)
-        for period in (Topic.WEEK, Topic.MONTH, Topic.SEASON):
-            poster.register(period, self._period)
-        poster.register(Topic.SHARE, self._share, Priority.PEOPLE_WAIT, in_order=True)
 
-    async def _race(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+    async def hello(self, item: Item, _: Contents, _settings: ServerSettings) -> Post | None:
+        channel = _where_to_greet(self._members.server(item.guild_id))
+        return Post(channel.id, hello_card()) if channel else None
+
+    async def race(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)
         if not race or not (channel_id := race.place.channel_id or settings.news_channel):
             return None
         field = await self._services.runs.field(race)
         return Post(channel_id, await self._with_winner(result_card(race, field), race, field))
 
-    async def _day(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+    async def day(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         services = self._services
         if not settings.news_channel or not (race := await services.races.get(item.subject)):
             return None
@@ -54,7 +56,7 @@ class Newsroom:
         podium = await pictures.podium(race.place.guild_id, tokens, leaders_of(field))
         return news.with_winner(card, podium)
 
-    async def _period(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
+    async def period(self, item: Item, _: Contents, settings: ServerSettings) -> Post | None:
         crowning = self._services.crowning
         if not settings.news_channel:
             # The champion is still needed, for the list of past champions.
@@ -69,10 +71,28 @@ class Newsroom:
             card = news.without_the_role(card)
         return Post(settings.news_channel, card)
 
-    async def _share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:
+    async def share(self, item: Item, contents: Contents, _: ServerSettings) -> Post | None:
         shares = self._services.shares
         progress = await shares.to_post(item.guild_id, contents)
         if not progress or not contents.channel_id:
             return None
         card = shared_card(progress)
         return Post(contents.channel_id, card, if_refused=partial(shares.take_back, progress))
+
+
+def _where_to_greet(guild: discord.Guild) -> discord.TextChannel | None:
+    """The system channel, or else the first where everyone may write, or else the first of all.
+
+    The rules and announcements are left alone.
+    """
+    possible = [
+        channel
+        for channel in guild.text_channels
+        if not channel.is_news()
+        and channel != guild.rules_channel
+        and not permissions.lacking_to_post(guild, channel.id, None, pictures=True)
+    ]
+    if guild.system_channel in possible:
+        return guild.system_channel
+    common = [each for each in possible if each.permissions_for(guild.default_role).send_messages]
+    return next(iter(common or possible), None)

@@ -8,17 +8,17 @@ import discord
 
 from bot.chat import markup, permissions
 from bot.chat.cards import night as cards
-from bot.chat.posts.poster import Post, Poster, discords_answer, require_lasting
+from bot.chat.posts.poster import Post, discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
-from bot.chat.sending.trouble import TROUBLE, UNKNOWN_CHANNEL, code_of, explain
+from bot.chat.sending.trouble import TROUBLE, explain
 from bot.host.league.game_nights import Skipped
-from bot.host.runtime.owed import Duty, TryAgain
-from bot.host.runtime.scheduler import Priority
+from bot.host.runtime.owed import TryAgain
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from storage.model.log_entry import Act, LogEntry
+from storage.model.match import Place
 from storage.model.night import Night
-from storage.model.owed import Contents, Item, Topic
+from storage.model.owed import Contents, Item
 from storage.model.settings import GameNight, ServerSettings
 
 log = logging.getLogger(__name__)
@@ -29,24 +29,19 @@ _LOW_BITS = 22
 
 
 class Nights:
-    def __init__(self, services: Services, poster: Poster, channels: Channels) -> None:
+    def __init__(self, services: Services, channels: Channels) -> None:
         self._services = services
         self._nights = services.game_nights
         self._channels = channels
-        poster.register(Topic.NIGHT_NOTICE, self._notice, Priority.TIMELY)
-        poster.register(Topic.NO_NIGHT, self._no_night, Priority.TIMELY)
-        poster.register(Topic.NO_FINAL, self._no_final, Priority.PEOPLE_WAIT)
-        services.owed.register(Topic.NIGHT, Duty(self._open, Priority.PEOPLE_WAIT))
-        services.owed.register(Topic.NIGHT_EVENT, Duty(self._update_event, in_order=True))
 
-    async def _notice(self, item: Item, owed: Contents, settings: ServerSettings) -> Post | None:
+    async def notice(self, item: Item, owed: Contents, settings: ServerSettings) -> Post | None:
         schedule, night = settings.game_night, self._nights.owed_night(owed)
         if not schedule or not await self._nights.is_coming(item.guild_id, night):
             return None
         earns_points = await self._nights.earns_points(item.guild_id, night)
         return Post(schedule.channel_id, cards.notice_card(schedule, night, earns_points))
 
-    async def _no_night(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
+    async def no_night(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)
         if not race or not race.title:
             return None
@@ -55,13 +50,13 @@ class Nights:
             race.place.channel_id, cards.skipped_card(race.title, Skipped.BOT_AWAY, following)
         )
 
-    async def _no_final(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
+    async def no_final(self, item: Item, _owed: Contents, _: ServerSettings) -> Post | None:
         race = await self._services.races.get(item.subject)
         if not race or not (champion := await self._services.races.champion(race)):
             return None
         return Post(race.place.channel_id, cards.no_final_card(race, champion))
 
-    async def _open(self, item: Item, owed: Contents) -> list[LogEntry]:
+    async def open(self, item: Item, owed: Contents) -> list[LogEntry]:
         guild_id, night = item.guild_id, self._nights.owed_night(owed)
         settings = await self._services.settings.get(guild_id)
         if not (schedule := settings.game_night):
@@ -74,8 +69,6 @@ class Nights:
                     return []
             except TROUBLE as trouble:
                 require_lasting(trouble)
-                if code_of(trouble) == UNKNOWN_CHANNEL:
-                    await self._services.in_play.channel_deleted(guild_id, schedule.channel_id)
                 cause = discords_answer(trouble)
         if not await self._nights.skip(guild_id, night):
             return []
@@ -86,7 +79,7 @@ class Nights:
         """A race that nobody could see is not opened."""
         if not self._channels.knows(schedule.channel_id):
             # It is an archived thread, or else it is hidden or deleted, and this raises.
-            await self._channels.is_private(schedule.channel_id)
+            await self._channels.is_private(Place(guild_id, schedule.channel_id))
         lacking = permissions.lacking_to_post(
             self._guild(guild_id), schedule.channel_id, schedule.parent_id, pictures=True
         )
@@ -99,9 +92,11 @@ class Nights:
         title = cards.night_title(schedule, night)
         if why := await self._nights.open(guild_id, night, race_id, title):
             card = cards.skipped_card(title, why, await self._nights.next(guild_id))
-            await self._channels.post(schedule.channel_id, card, f"{guild_id}:skipped:{night}")
+            await self._channels.post(
+                Place(guild_id, schedule.channel_id), card, f"{guild_id}:skipped:{night}"
+            )
 
-    async def _update_event(self, item: Item, _owed: Contents) -> list[LogEntry]:
+    async def update_event(self, item: Item, _owed: Contents) -> list[LogEntry]:
         """Discord is asked which events there are, so that a repeat makes no second one."""
         guild = self._guild(item.guild_id)
         if not guild.me.guild_permissions.create_events:

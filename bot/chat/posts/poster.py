@@ -13,6 +13,7 @@ from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from storage.model.log_entry import Act, LogEntry
+from storage.model.match import Place
 from storage.model.owed import Contents, Item, Topic
 from storage.model.settings import ServerSettings
 
@@ -36,14 +37,13 @@ class Poster:
         self._services = services
         self._channels = channels
 
-    def register(
+    def duty(
         self,
-        topic: Topic,
         write: Write,
         priority: Priority = Priority.HOUSEKEEPING,
         *,
         in_order: bool = False,
-    ) -> None:
+    ) -> Duty:
         async def do(item: Item, contents: Contents) -> list[LogEntry]:
             settings = await self._services.settings.get(item.guild_id)
             with speaking(settings.language):
@@ -53,11 +53,11 @@ class Poster:
                     await self._channels.let_games_go_first()
                 return await self._send(item, post, _occasion(item, contents))
 
-        self._services.owed.register(topic, Duty(do, priority, in_order))
+        return Duty(do, priority, in_order)
 
     async def _send(self, item: Item, post: Post, occasion: str) -> list[LogEntry]:
         try:
-            await self._channels.post(post.channel_id, post.card, occasion)
+            await self._channels.post(Place(item.guild_id, post.channel_id), post.card, occasion)
             return []
         except TROUBLE as trouble:
             require_lasting(trouble)

@@ -1,4 +1,4 @@
-"""Which role may be a prize, and giving it. A prize must never be a way to gain powers."""
+"""Looks at the champion's role in Discord, and gives it and takes it back."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -14,13 +14,14 @@ from bot.chat.posts.poster import discords_answer, require_lasting
 from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE, code_of
 from bot.host.denial import Denied, Why
-from bot.host.runtime.owed import Duty
+from bot.host.league.champion_role import RoleFacts
 from bot.host.servers.log_entries import Log
 from bot.host.services import Services
 from bot.text.language import _, speaking
 from storage.model.log_entry import Act, LogEntry
-from storage.model.owed import Contents, Item, Topic
-from storage.model.settings import Holder, ServerSettings
+from storage.model.match import Place
+from storage.model.owed import Contents, Item
+from storage.model.settings import Holder
 
 log = logging.getLogger(__name__)
 
@@ -39,36 +40,30 @@ _POWERS = discord.Permissions.elevated() | discord.Permissions(
 )
 
 
-def objection(
-    guild: discord.Guild,
-    role: discord.Role | None,
-    chooser: discord.Member | None,
-    made_role: int | None,
-) -> Denied | None:
-    """The role that the bot made began with no overwrites, so hidden channels do not bar it."""
-    if role is None:
-        return Denied(Why.ROLE_GONE)
-    if role.is_default() or role.managed:
-        return Denied(Why.ROLE_NOT_FOR_MEMBERS)
+def role_facts(
+    guild: discord.Guild, role_id: int | None, chooser: discord.Member | None
+) -> RoleFacts | None:
+    """None if the role is gone."""
+    if not (role := guild.get_role(role_id or 0)):
+        return None
     granted = role.permissions
     for channel in guild.channels:
         granted |= channel.overwrites_for(role).pair()[0]
-    if powers := [name.replace("_", " ").title() for name, on in granted & _POWERS if on]:
-        return Denied(Why.ROLE_HAS_POWERS, permissions=", ".join(powers))
-    if guild.me is None or not guild.me.guild_permissions.manage_roles:
-        return Denied(Why.BOT_CANNOT_GIVE_ROLES)
-    if not role.is_assignable():
-        return Denied(Why.ROLE_ABOVE_BOT)
-    if chooser is None:
-        return Denied(Why.ROLE_CHOOSER_GONE)
-    outranks = chooser.guild_permissions.manage_roles and chooser.top_role > role
-    if not outranks and chooser.id != guild.owner_id:
-        return Denied(Why.ROLE_ABOVE_CHOOSER)
-    hidden = [each for each in guild.channels if _hides_its_overwrites(each)]
-    if hidden and role.id != made_role:
-        named = " ".join(markup.channel(each.id) for each in hidden[:_CHANNELS_NAMED])
-        return Denied(Why.ROLE_UNCHECKED, hidden=named)
-    return None
+    hidden = [each.id for each in guild.channels if guild.me and _hides_its_overwrites(each)]
+    return RoleFacts(
+        id=role.id,
+        is_for_members=not (role.is_default() or role.managed),
+        powers=", ".join(name.replace("_", " ").title() for name, on in granted & _POWERS if on),
+        bot_gives_roles=bool(guild.me and guild.me.guild_permissions.manage_roles),
+        is_below_bot=bool(guild.me and role.is_assignable()),
+        chooser_could_give=chooser and _could_give(chooser, role),
+        hidden_channels=markup.channels(hidden[:_CHANNELS_NAMED]),
+    )
+
+
+def _could_give(member: discord.Member, role: discord.Role) -> bool:
+    outranks = member.guild_permissions.manage_roles and member.top_role > role
+    return outranks or member.id == member.guild.owner_id
 
 
 def _hides_its_overwrites(channel: discord.abc.GuildChannel) -> bool:
@@ -91,15 +86,13 @@ class WeeklyRole:
         self._services = services
         self._channels = channels
         self._members = members
-        services.owed.register(Topic.ROLE, Duty(self._pass_on, in_order=True))
-        services.champion_role.register(self._roles_of)
 
-    def _roles_of(self, guild_id: int) -> "ServerRoles":
+    def roles_of(self, guild_id: int) -> "ServerRoles":
         guild = self._members.server(guild_id)
         return ServerRoles(guild, self._channels, self._members, self._services.log)
 
-    async def _pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
-        services, guild_id, roles = self._services, item.guild_id, self._roles_of(item.guild_id)
+    async def pass_on(self, item: Item, _contents: Contents) -> list[LogEntry]:
+        services, guild_id, roles = self._services, item.guild_id, self.roles_of(item.guild_id)
         settings = await services.settings.get(guild_id)
         with speaking(settings.language):
             await services.champion_role.pass_on(guild_id, item.subject, roles, self._members.has)
@@ -108,7 +101,9 @@ class WeeklyRole:
                 # The week's post tells only of what can be known without trying.
                 with suppress(*TROUBLE):
                     occasion = ":".join(map(str, item))
-                    await self._channels.post(settings.news_channel, role_refused_card(), occasion)
+                    await self._channels.post(
+                        Place(guild_id, settings.news_channel), role_refused_card(), occasion
+                    )
         return roles.failures
 
 
@@ -124,14 +119,13 @@ class ServerRoles:
         self._members = members
         self._server_log = server_log
 
-    async def objection(self, settings: ServerSettings, chooser: int | None) -> Denied | None:
+    async def facts(self, role_id: int, chooser: int | None) -> RoleFacts | None:
         guild = self._guild
         try:
             member = await self._members.get(guild.id, chooser) if chooser else None
         except TROUBLE as trouble:
-            return Denied(Why.ROLE_CHOOSER_UNCHECKED, answer=_cause(trouble))
-        role = guild.get_role(settings.champion_role or 0)
-        return objection(guild, role, member, settings.made_role)
+            raise Denied(Why.ROLE_CHOOSER_UNCHECKED, answer=_cause(trouble)) from None
+        return role_facts(guild, role_id, member)
 
     def report(self, objection: Denied) -> None:
         self._failed(Act.ROLE_NOT_PASSED_ON, refusal_card(objection).content or "")

@@ -15,7 +15,7 @@ from bot.chat.cards.card import Card
 from bot.chat.cards.refusal import refusal_card
 from bot.chat.live.boards import LiveBoards
 from bot.chat.live.loop import Origin, Update
-from bot.chat.requests.lost import Lost, lost_card, what_is_lost
+from bot.chat.requests.missing_records import Missing, missing_card, what_is_missing
 from bot.chat.requests.reply import Reply
 from bot.chat.requests.request import Answer, InPlace, Request, Written
 from bot.chat.sending.cdn import avatar_address
@@ -139,9 +139,9 @@ class Dispatcher:
             return "failed"
         why = error.why if isinstance(error, Denied) else None
         if request and why is not Why.BUSY:
-            lost = await self._what_is_lost(request) if why is not Why.DAMAGED else None
-            if lost:
-                await self._own_up(lost, request, reply)
+            missing = await self._what_is_missing(request) if why is not Why.DAMAGED else None
+            if missing:
+                await self._own_up(missing, request, reply)
                 return "refused"
             await self._check_board(request, reply, was_old=why is Why.OLD_BUTTON)
         steps = await self._next_steps(request) if request and is_advised(error) else None
@@ -164,26 +164,26 @@ class Dispatcher:
             log.warning("Could not work out a refusal's advice", exc_info=True)
             return None
 
-    async def _what_is_lost(self, request: Request) -> Lost | None:
+    async def _what_is_missing(self, request: Request) -> Missing | None:
         try:
-            return await what_is_lost(request)
+            return await what_is_missing(request)
         except Exception:
             return None  # `_check_board` meets the same error next, and logs it.
 
-    async def _own_up(self, lost: Lost, request: Request, reply: Reply) -> None:
+    async def _own_up(self, missing: Missing, request: Request, reply: Reply) -> None:
         message = request.interaction.message
         assert message
-        if lost is Lost.MOVES:
+        if missing is Missing.MOVES:
             await self._check_board(request, reply, was_old=True, ahead=True)
-            await reply.send(lost_card(lost), private=True)
+            await reply.send(missing_card(missing), private=True)
         elif message.flags.ephemeral:
-            await reply.update(lost_card(lost))
+            await reply.update(missing_card(missing))
         elif not request.can_post:
             # The click's own answer is the only way to reach the message.
             with speaking(request.settings.language):
-                await reply.update(lost_card(lost))
+                await reply.update(missing_card(missing))
         else:
-            await reply.send(lost_card(lost, await self._next_steps(request)), private=True)
+            await reply.send(missing_card(missing, await self._next_steps(request)), private=True)
             await self._live.take_buttons(request.actor.channel_id, message.id)
 
     async def _check_board(

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,6 +28,23 @@ from storage.model.summary import Summary
 
 T = TypeVar("T")
 ChosenChannel = AppCommandChannel | AppCommandThread
+
+
+class Shown(Enum):
+    """Where a button of a game or a race is shown."""
+
+    ON_THE_BOARD = auto()
+    AT_A_STEP = auto()  # On the board too, for one move.
+    AFTER_THE_END = auto()
+    ON_A_RACE = auto()
+
+
+class Click(NamedTuple):
+    """What a clicked button says of its game or race."""
+
+    shown: Shown
+    id: int
+    step: int | None
 
 
 class InPlace(NamedTuple):
@@ -61,6 +79,7 @@ class Request:
     services: Services
     live: LiveBoards
     game_id: int | None = None
+    click: Click | None = None
     from_ping: bool = False
     elsewhere: Actor | None = None
     in_a_thread: Button | None = None

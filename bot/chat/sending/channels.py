@@ -5,6 +5,7 @@ Each has a deadline, and is paced to stay under the global rate limit.
 
 import asyncio
 import hashlib
+import logging
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from typing import Any, TypeVar
@@ -15,21 +16,33 @@ from bot.chat.cards.card import Card
 from bot.chat.sending.pace import Pace
 from bot.chat.sending.rate_limits import RateLimits
 from bot.chat.sending.trouble import BRIEF, Refused, in_time
+from storage.model.match import Place
 from storage.model.settings import Holder
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 # If removing an old message would wait more than this many seconds, the message is left.
 _TIDYING_PATIENCE = 10
 # A sleep can end slightly early, by up to the resolution of the clock.
 _MARGIN = 0.05
+_UNKNOWN_CHANNEL = 10003
 
 
 class Channels:
-    def __init__(self, client: discord.Client, pace: Pace, rate_limits: RateLimits) -> None:
+    """`on_gone` is given the ids of the server and the channel, if a request finds it deleted."""
+
+    def __init__(
+        self,
+        client: discord.Client,
+        pace: Pace,
+        rate_limits: RateLimits,
+        on_gone: Callable[[int, int], Awaitable[None]],
+    ) -> None:
         self.rate_limits = rate_limits
         self._client = client
         self._pace = pace
+        self._on_gone = on_gone
 
     @property
     def crowded(self) -> bool:
@@ -39,19 +52,20 @@ class Channels:
         """Call this straight before a request that nobody is waiting for."""
         await self._pace.until_spare()
 
-    async def post(self, channel_id: int, card: Card, occasion: str | None = None) -> int:
+    async def post(self, place: Place, card: Card, occasion: str | None = None) -> int:
         """Post a card, and return its message's id.
 
         `occasion` makes a retry safe. It becomes the nonce, and for a few minutes Discord answers a
         repeated nonce with the first message instead of posting again.
         """
         nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
-        channel = self._client.get_partial_messageable(channel_id)
-        return int((await self._ask(lambda: channel.send(**card.to_send(), nonce=nonce))).id)
+        channel = self._client.get_partial_messageable(place.channel_id)
+        posted = await self._ask_in(place, lambda: channel.send(**card.to_send(), nonce=nonce))
+        return int(posted.id)
 
-    async def edit(self, channel_id: int, message_id: int, card: Card) -> int:
-        message = self._message(channel_id, message_id)
-        return int((await self._ask(lambda: message.edit(**card.to_edit()))).id)
+    async def edit(self, place: Place, message_id: int, card: Card) -> int:
+        message = self._message(place.channel_id, message_id)
+        return int((await self._ask_in(place, lambda: message.edit(**card.to_edit()))).id)
 
     async def clear(self, channel_id: int, message_id: int, buttons_only: bool) -> None:
         if await self._pace.turn(_TIDYING_PATIENCE):
@@ -106,10 +120,22 @@ class Channels:
     def knows(self, channel_id: int) -> bool:
         return self._client.get_channel(channel_id) is not None
 
-    async def is_private(self, channel_id: int) -> bool:
+    async def is_private(self, place: Place) -> bool:
         """Asks Discord, which also tells whether the channel is still there."""
-        channel = await self._ask(lambda: self._client.fetch_channel(channel_id))
+        channel = await self._ask_in(place, lambda: self._client.fetch_channel(place.channel_id))
         return isinstance(channel, discord.Thread) and channel.is_private()
+
+    async def _ask_in(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+        """Discord does not repeat the event of a deletion that the bot missed."""
+        try:
+            return await self._ask(request)
+        except discord.NotFound as trouble:
+            if trouble.code == _UNKNOWN_CHANNEL:
+                try:
+                    await self._on_gone(place.guild_id, place.channel_id)
+                except Exception:
+                    log.exception("Could not note that channel %s is gone", place.channel_id)
+            raise
 
     async def _ask(self, request: Callable[[], Awaitable[T]]) -> T:
         """A brief refusal is waited for once. A longer one raises `Refused`."""

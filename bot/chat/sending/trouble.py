@@ -16,7 +16,6 @@ DEADLINE = 6
 # A rate limit of up to this many seconds is simply waited for.
 BRIEF = 5
 TOO_OLD_TO_EDIT = 30046
-UNKNOWN_CHANNEL = 10003
 
 
 class Refused(aiohttp.ClientError):

@@ -1,14 +1,53 @@
-"""Passes a server's champion's role on, once a week."""
+"""Which role may be a server's prize, and passing it on once a week."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
-from bot.host.denial import Denied
+from bot.host.denial import Denied, Why
 from bot.host.league.crowning import Crowning, IsMember
 from bot.host.servers.settings_cache import SettingsCache
 from storage.league.champions import Champions
 from storage.model.owed import Item, Topic
-from storage.model.settings import Holder, ServerSettings
+from storage.model.settings import Holder
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoleFacts:
+    """What Discord says of a role. `powers` and `hidden_channels` are in words, and may be empty.
+
+    `chooser_could_give` is None if whoever chose the role has gone.
+    """
+
+    id: int
+    is_for_members: bool
+    powers: str
+    bot_gives_roles: bool
+    is_below_bot: bool
+    chooser_could_give: bool | None
+    hidden_channels: str
+
+
+def objection_to(role: RoleFacts | None, made_role: int | None) -> Denied | None:
+    """A prize must never be a way to gain powers."""
+    if role is None:
+        return Denied(Why.ROLE_GONE)
+    if not role.is_for_members:
+        return Denied(Why.ROLE_NOT_FOR_MEMBERS)
+    if role.powers:
+        return Denied(Why.ROLE_HAS_POWERS, permissions=role.powers)
+    if not role.bot_gives_roles:
+        return Denied(Why.BOT_CANNOT_GIVE_ROLES)
+    if not role.is_below_bot:
+        return Denied(Why.ROLE_ABOVE_BOT)
+    if role.chooser_could_give is None:
+        return Denied(Why.ROLE_CHOOSER_GONE)
+    if not role.chooser_could_give:
+        return Denied(Why.ROLE_ABOVE_CHOOSER)
+    # The role that the bot made began with no powers in any channel, hidden or not.
+    if role.hidden_channels and role.id != made_role:
+        return Denied(Why.ROLE_UNCHECKED, hidden=role.hidden_channels)
+    return None
 
 
 class Roles(Protocol):
@@ -17,7 +56,7 @@ class Roles(Protocol):
     `give` and `take` say whether they worked, and report why not.
     """
 
-    async def objection(self, settings: ServerSettings, chooser: int | None) -> Denied | None: ...
+    async def facts(self, role_id: int, chooser: int | None) -> RoleFacts | None: ...
     def report(self, objection: Denied) -> None: ...
     async def is_missing(self, holder: Holder) -> bool: ...
     async def give(self, holder: Holder) -> bool: ...
@@ -41,7 +80,11 @@ class ChampionRole:
         if not settings.champion_role:
             return None
         chooser = await self._stored.chooser(guild_id)
-        return await self._roles_of(guild_id).objection(settings, chooser)
+        try:
+            facts = await self._roles_of(guild_id).facts(settings.champion_role, chooser)
+        except Denied as unchecked:
+            return unchecked
+        return objection_to(facts, settings.made_role)
 
     async def champion_without_it(self, guild_id: int) -> int | None:
         """A holder is noted before the grant, so one whom Discord refused is found here."""
