@@ -56,7 +56,7 @@ def role_facts(
         powers=", ".join(name.replace("_", " ").title() for name, on in granted & _POWERS if on),
         bot_gives_roles=bool(guild.me and guild.me.guild_permissions.manage_roles),
         is_below_bot=bool(guild.me and role.is_assignable()),
-        chooser_could_give=chooser and _could_give(chooser, role),
+        chooser_could_give=_could_give(chooser, role) if chooser else None,
         hidden_channels=markup.channels(hidden[:_CHANNELS_NAMED]),
     )
 
