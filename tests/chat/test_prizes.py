@@ -14,7 +14,6 @@ from tests.storage.matches import store_win
 
 
 async def beats(world, winner, loser):
-    """Behind the bot's back, so it learns of the week's post at its next start or win."""
     now = world.env.now().timestamp()
     await store_win(world.store, winner.id, loser.id, now=now, guild_id=world.guild.id)
 

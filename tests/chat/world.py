@@ -37,6 +37,7 @@ class World:
     def __init__(self, env, bot, store, dice):
         self.bot = bot
         self.env, self.store, self.dice = env, store, dice
+        store.database.on_owed = self._wake_the_bot
         # The bot says hello only to the servers with these names.
         self.newcomers = set()
         env.backend.subscribers.insert(0, self._backdate_joining)
@@ -47,6 +48,11 @@ class World:
         self.host, self.guest, self.third = map(self.member, ("host", "guest", "third"))
         self.mod = self.member("mod", manage_messages=True)
         self.admin = self.member("admin", manage_guild=True, manage_messages=True)
+
+    def _wake_the_bot(self, guild_id):
+        """A test may write to the store itself, and only the bot's scope has SimCord's clock."""
+        with self.env._bot_scope():
+            self.bot.services.owed.look_soon(guild_id)
 
     def _backdate_joining(self, event, payload):
         """Other servers have had the bot for years, so that no hello is among their posts."""
@@ -205,6 +211,7 @@ class World:
         old.services.scheduler.stop()
         await self.wait(downtime)
         self.bot = new_bot(self.store, self.dice)
+        self.store.database.on_owed = self._wake_the_bot
         await self.env.restart_bot(self.bot.client)
 
     @contextmanager

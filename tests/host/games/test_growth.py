@@ -4,7 +4,7 @@ import pytest
 
 from bot.app import opened
 from bot.host.denial import Denied
-from bot.host.games import actions, seating
+from bot.host.games import actions, draft
 from bot.text.events import tell
 from engine import events
 from storage.codec import encode_snapshot
@@ -38,7 +38,7 @@ async def test_a_long_chain_is_told_by_its_ends_and_stored_whole_only_as_events(
 async def test_coming_and_going_reuses_a_seat_and_comes_to_an_end(room, user):
     await room.open()
     with pytest.raises(Denied, match="LOBBY_WORN_OUT"):
-        for _ in range(seating.MOST_LOBBY_CHANGES):
+        for _ in range(draft.MOST_LOBBY_CHANGES):
             await room.act(user or 1, actions.join if user else actions.add_computer)
             await (
                 room.act(2, actions.leave) if user else room.act(1, actions.unseat, user_id=None)
@@ -50,7 +50,7 @@ async def test_coming_and_going_reuses_a_seat_and_comes_to_an_end(room, user):
 async def test_a_procession_of_members_comes_to_an_end(room):
     await room.open()
     with pytest.raises(Denied, match="LOBBY_WORN_OUT"):
-        for user in range(2, 2 + seating.MOST_SEATS):
+        for user in range(2, 2 + draft.MOST_SEATS):
             await room.act(user, actions.join)
             await room.act(user, actions.leave)
-    assert len((await room.match()).seats.all) == seating.MOST_SEATS
+    assert len((await room.match()).seats.all) == draft.MOST_SEATS
