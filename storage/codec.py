@@ -18,9 +18,8 @@ from engine.run import Turn
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, PauseNote, Place
-from storage.model.seats import Review, Seat, Seats
+from storage.model.seats import Review, Seat, Seats, Story, Swing
 from storage.model.settings import ServerSettings
-from storage.model.story import Story, Swing
 from storage.model.summary import Summary
 
 FORMAT = 1

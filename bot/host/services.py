@@ -73,7 +73,7 @@ class Services:
         self.races = races = Races(
             store.races, store.nights, games, odds, chance, boards, access, time, scheduler, log
         )
-        self.runs = runs = Runs(store, races, access, chance, time, scheduler, log)
+        self.runs = runs = Runs(store, races, chance, time, scheduler, log)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.game_nights = GameNights(store.nights, races, self.configuration, settings, log, time)

@@ -1,7 +1,7 @@
 """Keeps `Database.unusable` true, so that no move is shown that would be kept nowhere.
 
-Lost files are noticed before each query, and a failure of the disk by the query that meets it.
-`look` notices the same on an idle bot, and lifts the mark once its cause has passed.
+Lost files are noticed before each read or transaction, and a failure of the disk by the query that
+meets it. `look` notices the same on an idle bot, and lifts the mark once its cause has passed.
 """
 
 import asyncio

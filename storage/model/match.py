@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from engine import Game, Phase
 from engine.events import PlayerId
 from storage.model.clock import Clock
-from storage.model.seats import Seats
-from storage.model.story import Story
+from storage.model.seats import Seats, Story
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A match's seats. Snapshots and events refer to players by seat number.
+"""A match's seats and its recent moves. Snapshots and events name players by seat number.
 
 Only `Seats.users` and `Seats.names` say who sits where, so erasing a person touches nothing else
 here.
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.analysis.lessons import Lesson
 from engine.dice import Faces
-from engine.events import PlayerId
+from engine.events import Event, PlayerId
 from engine.strategy import Level
 
 
@@ -88,3 +88,24 @@ class Seats:
 
     def with_seat(self, number: int, seat: Seat) -> "Seats":
         return replace(self, all=(*self.all[:number], seat, *self.all[number + 1 :]))
+
+
+@dataclass(frozen=True, slots=True)
+class Swing:
+    seat: int
+    before: float
+    after: float
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """`recent` holds the last few moves.
+
+    The last `fresh` of them came from one click or timeout.
+    """
+
+    recent: tuple[tuple[Event, ...], ...] = ()
+    fresh: int = 0
+    swing: Swing | None = None

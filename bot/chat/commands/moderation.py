@@ -151,7 +151,7 @@ async def void_confirmed(request: Request, number: str) -> Answer:
 async def reset(
     request: Request, member: discord.User, reason: options.Reason | None = None
 ) -> Answer:
-    request.services.moderation.require_may_reset(request.actor)
+    request.actor.require_manager()
     question = _(
         "Remove all of {player}'s results on this server, in every season? This cannot be undone.",
         player=markup.name(member.id, markup.member_name(member)),

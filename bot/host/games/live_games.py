@@ -226,9 +226,12 @@ class Games:
                 pass
             match = _finished(before, draft, self._date())
             change = Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
+            entry = log_entry(self._server_log, change)
             try:
                 async with self._saving(match):
-                    await self._save(change, interaction_id, draft.now)
+                    await self._stored.save(
+                        before, match, change.events, interaction_id, draft.now, entry
+                    )
                     if match.counted:
                         match = replace(match, points=await self._stored.points(match.id))
             except Outdated:
@@ -236,11 +239,6 @@ class Games:
             self.cache.keep(channel_id, match)
             return change if match is change.match else replace(change, match=match)
         raise Denied(Why.BUSY)
-
-    async def _save(self, change: Change, interaction_id: int | None, now: float) -> None:
-        before, match, events = change.before, change.match, change.events
-        entry = log_entry(self._server_log, change)
-        await self._stored.save(before, match, events, interaction_id, now, entry)
 
     async def _draft(self, match: Match, start_id: int, work: Work) -> Draft:
         """Waits for the odds only if the work turns out to need them, as a roll does."""

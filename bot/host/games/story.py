@@ -8,8 +8,7 @@ from engine.analysis.odds import Odds
 from engine.chains import shortened
 from engine.events import Event
 from storage.model.match import Match
-from storage.model.seats import Luck
-from storage.model.story import Story, Swing
+from storage.model.seats import Luck, Story, Swing
 
 MOST_FRESH_MOVES = 12
 EARLIER_MOVES = 4

@@ -11,7 +11,7 @@ from bot.host.league.table import League
 from bot.host.runtime.owed import TryAgain
 from storage.league.champions import Champions
 from storage.model.league import Champion
-from storage.model.owed import Item, Topic
+from storage.model.owed import Item
 from storage.races.nights import NightStore
 
 # Takes a server's id and a user's. It asks Discord, and raises `TryAgain` if there is no answer.
@@ -42,11 +42,7 @@ class Crowning:
     ) -> None:
         self._stored = stored
         self._nights = nights
-        self._tables = {
-            Topic.WEEK: league.of_week,
-            Topic.MONTH: league.of_month,
-            Topic.SEASON: league.of_season,
-        }
+        self._league = league
         self._now = now
 
     async def champion(self, period: Item, is_member: IsMember) -> Champion | None:
@@ -91,7 +87,7 @@ class Crowning:
         lines: list[Line] = []
         number = pages = 1
         while number <= pages and len(lines) < MOST_CONSIDERED:
-            page = await self._tables[period.kind](period.guild_id, period.subject, page=number)
+            page = await self._league.final_page(period, number)
             lines += [
                 Line(each.user_id, page.names.get(each.user_id), each.points, each.wins)
                 for _rank, each in page.lines

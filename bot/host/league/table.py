@@ -11,6 +11,7 @@ from storage.league.leaderboard import PAGE_SIZE
 from storage.league.standings import StandingStore
 from storage.model.calendar import next_month
 from storage.model.league import Listing, Page, PastChampion, Period, Ranking, Stats
+from storage.model.owed import Item
 from storage.servers.servers import ServerStore
 
 MOST_EXPORTED = 5000
@@ -61,14 +62,10 @@ class League:
         found = await self._stored.past_champions(guild_id, self._now())
         return sorted(found, key=_when_crowned, reverse=True)
 
-    async def of_week(self, guild_id: int, monday: int, page: int = 1) -> Page:
-        return await self._by_points(guild_id, Period.WEEK.key(monday, 0), page)
-
-    async def of_month(self, guild_id: int, first_day: int, page: int = 1) -> Page:
-        return await self._by_points(guild_id, Period.MONTH.key(first_day, 0), page)
-
-    async def of_season(self, guild_id: int, season: int, page: int = 1) -> Page:
-        return await self._by_points(guild_id, Period.SEASON.key(0, season), page)
+    async def final_page(self, ended: Item, page: int = 1) -> Page:
+        """Of the week, month or season whose end this item marks."""
+        key = Period(ended.kind).key(day=ended.subject, season=ended.subject)
+        return await self._stored.page(ended.guild_id, key, Ranking.POINTS, page, 0, self._now())
 
     async def stats(self, actor: Actor, user_id: int) -> Stats | None:
         await self._note_name(actor)
@@ -78,9 +75,6 @@ class League:
         standing = stats.standing
         totals = (standing.games, standing.points, stats.picks, stats.computer_games, *stats.racing)
         return replace(stats, daily_streak=streak) if any(totals) or streak else None
-
-    async def _by_points(self, guild_id: int, key: str, page: int) -> Page:
-        return await self._stored.page(guild_id, key, Ranking.POINTS, page, 0, self._now())
 
     async def _listing(
         self, actor: Actor, by: Ranking, period: Period, season: int | None

@@ -115,11 +115,8 @@ class Moderation:
             return await self._stored_runs.own(played.id, user_id) is not None
         return user_id in played.seats.played.values()
 
-    def require_may_reset(self, actor: Actor) -> None:
-        actor.require_manager()
-
     async def reset(self, actor: Actor, user_id: int) -> None:
-        self.require_may_reset(actor)
+        actor.require_manager()
         await self._runs.take_out_everywhere(actor, user_id)
         entry = self._log.entry(actor, Act.RESET, target=user_id)
         await self._erasure.remove_results(actor.guild_id, user_id, entry)

@@ -193,7 +193,9 @@ class Races:
                 raise Denied(Why.RACE_PAUSED)
             entry = self._log.entry(actor, Act.RACE_PAUSED, number=race.number)
             paused = replace(race, paused_at=await self._clock_stopped_at(race), pause=note)
-            return await self._save_clock(paused, entry)
+            return await self._write(
+                paused, self._stored.save_clock(paused, self._time.now(), entry)
+            )
 
     async def resume(self, actor: Actor, race_id: int) -> Race:
         actor.require_moderator()
@@ -347,9 +349,6 @@ class Races:
         now = self._time.now()
         race = replace(race, closes_at=race.closes_at + now - since, paused_at=None, pause=None)
         return await self._write(race, self._stored.save_clock(race, now, entry, restarted=True))
-
-    async def _save_clock(self, race: Race, entry: LogEntry | None = None) -> Race:
-        return await self._write(race, self._stored.save_clock(race, self._time.now(), entry))
 
     async def _write(self, race: Race, writing: Awaitable[bool]) -> Race:
         """The database decides, so the race is read back from it."""

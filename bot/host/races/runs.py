@@ -12,7 +12,6 @@ from bot.host.races.races import Races
 from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.runtime.scheduler import Scheduler
-from bot.host.servers.access import Access
 from bot.host.servers.log_entries import Act, Log
 from engine import Game, Roll, Roller
 from engine.analysis.best_play import BestPlay
@@ -50,7 +49,6 @@ class Runs:
         self,
         store: Store,
         races: Races,
-        access: Access,
         chance: Chance,
         time: BotTime,
         scheduler: Scheduler,
@@ -59,7 +57,6 @@ class Runs:
         self.moved = Observers[Race]()
         self._store = store
         self._races = races
-        self._access = access
         self._chance = chance
         self._time = time
         self._scheduler = scheduler

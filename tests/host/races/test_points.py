@@ -96,7 +96,7 @@ async def test_a_crowd_that_finishes_together_has_one_leader(room):
     race = await daily(room)
     done = await asyncio.gather(*(finish(room, race, user) for user in range(1, 7)))
     assert await table(room) == {user: each.points for user, each in enumerate(done, 1)}
-    page = await room.services.league.of_season(GUILD, 1)
+    page = await room.services.league.final_page(Item(GUILD, Topic.SEASON, 1))
     assert [rank for rank, _ in page.lines] == [1, 2, 3, 4, 5, 6]
 
 
