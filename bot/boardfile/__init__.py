@@ -1,13 +1,26 @@
-"""Reads boards as people write them. It never guesses, and reports whatever it skips."""
+"""Reads boards as people write them. It never discards a number to make a line fit.
 
-from bs4 import UnicodeDammit
+A file is in one format, whose reader (`data`, `table` or `text`) fills a `Draft`. Each number
+goes into the board, numbers a list, or is reported as ignored. Otherwise the file is refused.
+"""
 
-from bot.boardfile.formats import facts_in
-from bot.boardfile.placing import board_of
+import unicodedata
+
+from bot.boardfile import refusals
+from bot.boardfile.data import read_data
+from bot.boardfile.decoding import as_text, plain_text
+from bot.boardfile.draft import Draft
+from bot.boardfile.sheets import find_sheet
+from bot.boardfile.table import is_header, read_table
+from bot.boardfile.text import read_text
+from bot.boardfile.trees import find_tree
 from engine.board import Board, JumpKind
 from engine.problems import BoardError, Problem
 
+__all__ = ["MAX_BYTES", "as_text", "read_board", "read_file", "require_small", "write_board"]
+
 MAX_BYTES = 64 * 1024
+MAX_LINES = 5000
 
 
 def require_small(size: int) -> None:
@@ -15,14 +28,25 @@ def require_small(size: int) -> None:
         raise BoardError([Problem("A board file can be at most {most} kB.", most=64)])
 
 
-def as_text(source: bytes) -> str:
-    return UnicodeDammit(source, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
-    """The board, and what was skipped. Raises `BoardError` for what is broken or ambiguous."""
+    """The board, and what was ignored. Raises `BoardError` for what is broken or ambiguous."""
     require_small(len(source))
-    return board_of(facts_in(as_text(source)))
+    text = unicodedata.normalize("NFKC", plain_text(source))
+    lines = text.split("\n")
+    if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
+        problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)
+        raise BoardError([problem])
+    if text.lstrip().startswith(("<?xml", "<board")):
+        raise refusals.refuse(refusals.XML)
+
+    draft = Draft()
+    if tree := find_tree(lines):
+        read_data(tree, draft)
+    elif sheet := find_sheet(text, is_header):
+        read_table(sheet, draft)
+    else:
+        read_text(lines, draft)
+    return draft.finish()
 
 
 def read_board(source: bytes) -> Board:

@@ -1,193 +1,133 @@
-"""Reads nested data: lists, and maps whose keys say what their values are."""
+"""Reads JSON or YAML: lists, and maps whose keys say what their values are."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from bot.boardfile.facts import Count, End, Fact, Form, Ignored, Label, Part, Square, Squares
-from bot.boardfile.records import Field, key_of, names_ends, read_jump, read_size, read_value
-from bot.boardfile.refusals import GRID, NO_SQUARE, TWO_BOARDS, UNCLEAR, UNKNOWN_WORD, refuse
-from bot.boardfile.title import possible_sizes, sizes_in_name, sizes_in_note
-from bot.boardfile.tokens import has_digit, holds_pair, numbers_in, words_in
-from bot.boardfile.words import MEASURES, Meaning, can_mean, resembles_short_kind
+from bot.boardfile import refusals
+from bot.boardfile.draft import Draft, Quote
+from bot.boardfile.jumps import Heading, loose_jumps, one_jump, read_jumps, split_heading
+from bot.boardfile.records import Entry, key_of, read_record, read_size, whole_number
+from bot.boardfile.refusals import refuse
+from bot.boardfile.tokens import has_digit, holds_pair
+from bot.boardfile.trees import Tree
+from bot.boardfile.words import ENDS, MEASURES, Meaning, can_mean
 
 _NO_PART_OF_A_BOARD = (Meaning.NAME, Meaning.NOTE, Meaning.SETTING, Meaning.TYPE)
 
 
-def read_data(field: Field, label: Label | None = None) -> Iterator[Fact]:
-    """`label` is the kind that the keys around this field have given."""
-    key = field.key
-    if not field.name:
-        yield from _read_contents(field, label)
-    elif field.is_keyed_by_square:
-        yield from _read_from_square(field, label)
-    elif key.is_label:
-        yield from _read_labelled(field, label)
-    elif key.meaning is Meaning.COUNT and field.number is not None and (of := key.label or label):
-        yield Count(field.line, str(field), of.kind, field.number)
-    elif key.meaning in MEASURES and not field.is_map and not label:
-        yield from _read_measure(field)
-    elif _is_group(field):
-        yield from _read_contents(field, label)
-    elif key.meaning is Meaning.BOARD and has_digit(field.text):
-        yield from read_size(replace(field, name=Meaning.SIZE))
-    else:
-        yield from _read_other(field, label)
+def read_data(tree: Tree, draft: Draft) -> None:
+    for comment in tree.comments:
+        draft.remark(comment)
+    _read_value(tree.root, Heading(), draft)
 
 
-def _read_labelled(field: Field, outer: Label | None) -> Iterator[Fact]:
-    label = field.key.label
-    assert label
-    if has_digit(field.name) and (field.items is None or holds_pair(field.name)):
-        yield from read_value(Field(field.line, "", str(field)), outer)  # snake 16: 6
+def _read_value(entry: Entry, heading: Heading, draft: Draft) -> None:
+    """`heading` is what the keys around this value have said."""
+    if entry.items is None:
+        if not entry.is_empty:
+            draft.jumps += read_jumps(Quote(entry.line, entry.text), heading)
         return
-    if field.items and label.kind and label.is_plural:
-        yield Part(field.line, label.kind)
-    yield from _read_contents(field, label if label.kind else outer or label)
-
-
-def _read_contents(field: Field, label: Label | None) -> Iterator[Fact]:
-    if field.items is None:
-        yield from () if field.is_empty else read_value(field, label)
-    elif field.is_map:
-        yield from _read_map(field.items, label)
-    else:
-        yield from _read_list(field, field.items, label)
-
-
-def _read_map(fields: Sequence[Field], label: Label | None) -> Iterator[Fact]:
-    lists = [field for field in fields if _holds_jumps(field)]
-    others = [field for field in fields if not _holds_jumps(field)]
-    if not names_ends(others):
-        has_squares = any(field.is_keyed_by_square for field in fields)
-        for field in fields:
-            if (
-                has_squares
-                and field.key.meaning is Meaning.UNKNOWN
-                and not field.is_keyed_by_square
-            ):
-                yield from _read_other(field, Label(None, is_plural=True))
-            else:
-                yield from read_data(field, label)
-    elif lists and not label and _is_span(others):
-        for field in fields:
-            yield from read_data(field) if not field.key.end else [_ignored(field)]
-    else:
-        yield from read_jump(others, label)
-        for field in lists:
-            yield from read_data(field, label)
-
-
-def _is_span(fields: list[Field]) -> bool:
-    """Beside lists of jumps, `start: 1` and `end: 64` are the board's own first and last square."""
-    starts = [field.number for field in fields if field.key.end is End.START]
-    types = [key_of(field.text).label for field in fields if field.key.meaning is Meaning.TYPE]
-    is_called_a_jump = any(label and not label.is_plural for label in types)
-    return starts in ([0], [1]) and not is_called_a_jump
-
-
-def _read_list(field: Field, items: Sequence[Field], label: Label | None) -> Iterator[Fact]:
-    # In `crocodiles: [14, 20]` each number stands alone. In any other list, numbers are one jump.
-    is_of_squares = field.name and label and label.is_plural and label.step
-    if any(item.number is not None for item in items) and not is_of_squares:
-        yield Squares(field.line, field.text, tuple(map(_square, items)), Form.JUMP, label)
-        return
-    boards = [item for item in items if _is_list_of_lists(item)]
+    boards = [item for item in entry.items if _is_board(item)]
     if len(boards) > 1:
-        raise refuse(TWO_BOARDS, boards[1].line)
-    if any(
-        item.items is None and key_of(item.text).end and not has_digit(item.text) for item in items
-    ):
-        raise refuse(UNCLEAR, field.line)  # A header, such as ["to", "from"].
-    for item in items:
-        yield from read_data(item, label)
-
-
-def _square(field: Field) -> Square:
-    if field.number is None:
-        raise refuse(NO_SQUARE, field.line, field.text)
-    return Square(field.number)
-
-
-def _is_list_of_lists(field: Field) -> bool:
-    return not field.is_map and any(item.items for item in field.items or ())
-
-
-def _read_from_square(field: Field, label: Label | None) -> Iterator[Fact]:
-    """A key that is a square starts a jump: `16: 6`, `16: [6]` or `16: {to: 6}`."""
-    start = Field(field.line, End.FROM, field.name)
-    if field.is_map and field.items:
-        yield from read_jump([start, *field.items], label)
-    elif not has_digit(field.text) and key_of(field.text).is_label:  # 14: crocodile
-        yield from read_value(Field(field.line, "", f"{field.text} {field.name}"), label)
+        raise refuse(refusals.TWO_BOARDS, boards[1].line)
+    if entry.is_map and _is_record(entry.items):
+        if any(map(_holds_jumps, entry.items)):  # `start` and `end` may be the board's own.
+            raise refuse(refusals.UNCLEAR, entry.line)
+        read_record(entry.items, heading, draft)
+    elif entry.is_map:
+        for item in entry.items:
+            _read_keyed(item, heading, draft)
+    elif any(item.number is not None for item in entry.items):
+        _read_numbers(entry, entry.items, heading, draft)
     else:
-        ends = [field] if field.items is None else field.items
-        squares = [start, *(end for end in ends if not end.is_empty)]
-        if len(squares) > 2:
-            raise refuse(UNCLEAR, field.line)
-        yield Squares(field.line, str(field), tuple(map(_square, squares)), Form.JUMP, label)
+        for item in entry.items:
+            _read_value(item, heading, draft)
 
 
-def _read_measure(field: Field) -> list[Fact]:
-    if field.items and len(field.items) > 2:
-        raise refuse(GRID, field.line)
-    return read_size(replace(field, text=field.text.strip("[]")))
+def _read_numbers(entry: Entry, items: Sequence[Entry], heading: Heading, draft: Draft) -> None:
+    """In `crocodiles: [14, 20]` each number stands alone. An inner list is always one jump."""
+    squares = [item.square() for item in items]
+    if entry.name:
+        draft.jumps += loose_jumps(squares, heading, entry.quote)
+    else:
+        draft.jumps.append(one_jump(squares, heading, entry.line))
 
 
-def _read_other(field: Field, label: Label | None) -> Iterator[Fact]:
-    """A key that is no part of a board is reported, unless it may be an unknown kind of jump."""
-    if field.key.meaning in _NO_PART_OF_A_BOARD:
-        if field.key.meaning is Meaning.NAME and not label:
-            yield Part(field.line, "name")
-        sizes_in = sizes_in_name if field.key.meaning is Meaning.NAME else sizes_in_note
-        yield Ignored(field.line, str(field), sizes_in(field.text) if field.items is None else ())
-        return
-    if _is_written_as_jumps(field) or holds_pair(field.name):
-        raise refuse(UNCLEAR if field.key.end else UNKNOWN_WORD, field.line, field.name)
-    is_mistyped_kind = any(map(resembles_short_kind, words_in(field.name)))
-    if field.number is not None and (label or is_mistyped_kind):
-        raise refuse(UNKNOWN_WORD, field.line, field.name)
-    yield _ignored(field)
+def _read_keyed(entry: Entry, heading: Heading, draft: Draft) -> None:
+    meaning = entry.key.meaning
+    if whole_number(entry.name) is not None:
+        _read_from_square(entry, heading, draft)
+    elif (own := _heading_of(entry)).label:
+        _read_value(entry, own if own.label.kind or not heading.label else heading, draft)
+    elif meaning in MEASURES and not entry.is_map and not heading.label:
+        if entry.items:
+            raise refuse(refusals.GRID, entry.line)
+        read_size(entry.name, entry, draft)
+    elif _is_group(entry):
+        _read_value(entry, heading, draft)
+    elif meaning in _NO_PART_OF_A_BOARD:
+        draft.ignore(entry.quote, may_be_size=meaning in (Meaning.NAME, Meaning.NOTE))
+    elif _may_be_jumps(entry) or (heading.label and has_digit(entry.quote.text)):
+        raise refuse(refusals.UNKNOWN_WORD, entry.line, entry.name)
+    else:
+        draft.ignore(entry.quote, may_be_size=True)
 
 
-def _ignored(field: Field) -> Ignored:
-    is_prose = field.items is None and field.number is None
-    doubtful = possible_sizes(field.text) if is_prose else numbers_in(field.text)
-    return Ignored(field.line, str(field), doubtful)
+def _read_from_square(entry: Entry, heading: Heading, draft: Draft) -> None:
+    """A key that is a square starts a jump: `16: 6`, `16: {to: 6}` or `14: crocodile`."""
+    start = Entry(entry.line, Meaning.FROM, entry.name)
+    if entry.is_map and entry.items:
+        read_record([start, *entry.items], heading, draft)
+    elif key_of(entry.text).is_label:
+        read_record([start, Entry(entry.line, Meaning.TYPE, entry.text)], heading, draft)
+    else:
+        ends = [end for end in entry.items or [entry] if not end.is_empty]
+        squares = [each.square() for each in (start, *ends)]
+        draft.jumps.append(one_jump(squares, heading, entry.line))
 
 
-def _is_group(field: Field) -> bool:
-    """Whether a key only gathers others, as `board` does, and as any key around `snakes` does."""
-    if field.items is None:
-        return False
-    is_known = field.key.meaning in (Meaning.BOARD, Meaning.GROUP, *MEASURES)
-    is_level = field.is_map and can_mean(field.name, Meaning.GROUP)
-    return is_known or is_level or _has_labelled_lists(field)
+def _heading_of(entry: Entry) -> Heading:
+    """What a key such as `snakes` or `snakes (tail, head)` says of its value."""
+    heading, rest = split_heading(entry.name)
+    if heading.label and not rest:
+        return heading
+    return Heading(entry.key.label if entry.key.is_label else None)
 
 
-def _has_labelled_lists(field: Field) -> bool:
+def _is_record(entries: Sequence[Entry]) -> bool:
+    """Whether these are the entries of one jump. A `source: a book` alone makes none."""
+    ends = [entry for entry in entries if entry.key.meaning in (*ENDS, Meaning.SQUARE)]
+    return len(ends) > 1 or any(entry.number is not None for entry in ends)
+
+
+def _holds_jumps(entry: Entry) -> bool:
+    is_labelled = entry.key.is_label and entry.items is not None
+    is_from_square = whole_number(entry.name) is not None
+    return is_from_square or is_labelled or (_is_group(entry) and _may_be_jumps(entry))
+
+
+def _has_labelled_lists(entry: Entry) -> bool:
     return any(
         (item.key.is_label and item.items is not None) or _has_labelled_lists(item)
-        for item in field.items or ()
+        for item in entry.items or ()
     )
 
 
-def _holds_jumps(field: Field) -> bool:
-    """As `16: 6`, `jumps: [[16, 6]]` and `snakes: []` do, and `ladder: {color: red}` does not."""
-    if field.is_keyed_by_square:
+def _is_board(entry: Entry) -> bool:
+    is_list_of_lists = not (entry.name or entry.is_map) and any(i.items for i in entry.items or ())
+    return is_list_of_lists or (not entry.key.is_label and _has_labelled_lists(entry))
+
+
+def _is_group(entry: Entry) -> bool:
+    """Whether a key only gathers others, as `board` does, and as any key around `snakes` does."""
+    is_known = entry.key.meaning in (Meaning.BOARD, *MEASURES)
+    is_known = is_known or (entry.is_map and can_mean(entry.name, Meaning.GROUP))
+    return entry.items is not None and (is_known or _has_labelled_lists(entry))
+
+
+def _may_be_jumps(entry: Entry) -> bool:
+    """Whether an entry has a digit in its key, or holds a pair, a list of numbers or named ends."""
+    if has_digit(entry.name) and has_digit(entry.text):
         return True
-    if field.items is None:
-        return False
-    if field.key.is_label and (label := field.key.label):
-        return (label.is_plural and label.kind is not None) or _is_written_as_jumps(field)
-    return _is_group(field) and any(map(_holds_jumps, field.items))
-
-
-def _is_written_as_jumps(field: Field) -> bool:
-    """Whether a value is a pair, a list of numbers, a map from numbers, or has named ends."""
-    if field.items is None:
-        return holds_pair(field.text)
-    if not field.is_map:
-        return any(item.number is not None or _is_written_as_jumps(item) for item in field.items)
-    return names_ends(field.items) or any(
-        item.is_keyed_by_square or _is_written_as_jumps(item) for item in field.items
-    )
+    if entry.items is None:
+        return holds_pair(entry.text) or (not entry.name and entry.number is not None)
+    return _is_record(entry.items) or any(map(_may_be_jumps, entry.items))

@@ -4,13 +4,12 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from difflib import get_close_matches
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from bot.boardfile.facts import End, Label, Measure
-from engine.board import JumpKind
+from engine.board import CROCODILE_STEP, TRAMPOLINE_STEP, JumpKind
 
 
 class Meaning(StrEnum):
@@ -38,70 +37,67 @@ class Meaning(StrEnum):
     COLUMNS = auto()
     BOARD = auto()
     SQUARE = auto()
-    COUNT = auto()
     TOTAL = auto()
     TYPE = auto()
     NAME = auto()
     NOTE = auto()
     SETTING = auto()  # A key whose number is never a square or the size.
     GROUP = auto()  # A key that other keys are gathered under.
-    NEAR_SIZE = auto()  # A word whose number may be meant as the size.
-    FOREIGN_SIZE = auto()  # The same in another language. It counts only if spelt exactly.
     DIRECTION = auto()
-    MONTH = auto()
     FILLER = auto()
     POSTPOSITION = auto()
     UNKNOWN = auto()
 
 
+@dataclass(frozen=True)
+class Label:
+    """A word for jumps. It has no kind if it covers several, as `snakes and ladders` does."""
+
+    kind: JumpKind | None = None
+    is_plural: bool = True
+
+    @property
+    def step(self) -> int:
+        """How far a crocodile or a trampoline leads. It is 0 for any other kind."""
+        return _STEPS.get(self.kind, 0)
+
+
 LABELS = {
     **{Meaning(kind): Label(kind, is_plural=False) for kind in JumpKind},
-    **{Meaning(f"{kind}s"): Label(kind, is_plural=True) for kind in JumpKind},
-    Meaning.JUMPS: Label(None, is_plural=True),
+    **{Meaning(f"{kind}s"): Label(kind) for kind in JumpKind},
+    Meaning.JUMPS: Label(),
 }
-ENDS = {Meaning(end): end for end in End}
-MEASURES = {
-    Meaning.SIZE: Measure.SIZE,
-    Meaning.SQUARES: Measure.SIZE,
-    Meaning.ROWS: Measure.ROWS,
-    Meaning.COLUMNS: Measure.COLUMNS,
-}
+STARTS = {Meaning.START, Meaning.FROM}
+ENDS = {*STARTS, Meaning.TO, Meaning.HEAD, Meaning.TAIL, Meaning.BOTTOM, Meaning.TOP}
+MEASURES = {Meaning.SIZE, Meaning.SQUARES, Meaning.ROWS, Meaning.COLUMNS}
 
+_STEPS: dict[JumpKind | None, int] = {
+    JumpKind.CROCODILE: CROCODILE_STEP,
+    JumpKind.TRAMPOLINE: TRAMPOLINE_STEP,
+}
 _ACCENTS = re.compile("[\u0300-\u036f\u093c]")
-_LONGEST_WORD = 20
 
 
 def meaning_of(word: str) -> Meaning:
-    return _vocabulary().get(_folded(word), [Meaning.UNKNOWN])[0]
+    return _meanings(word)[0]
 
 
 def can_mean(word: str, meaning: Meaning) -> bool:
-    return meaning in _vocabulary().get(_folded(word), [])
+    return meaning in _meanings(word)
 
 
-def resembles_size(word: str) -> bool:
-    """As `sise` does, and a compound such as `Feldgröße`."""
-    endings = (word[start:] for start in range(-min(len(word), _LONGEST_WORD), 0))
-    is_compound = any(meaning_of(ending) is Meaning.SIZE for ending in endings)
-    is_listed = can_mean(word, Meaning.NEAR_SIZE) or can_mean(word, Meaning.FOREIGN_SIZE)
-    return is_compound or is_listed or _resembles(word, (*MEASURES, Meaning.NEAR_SIZE))
+def one_label(labels: list[Label]) -> Label | None:
+    """What some labels say together, as `🐍 Snakes` do. Crocodiles join no other kind."""
+    kinds = {label.kind for label in labels if label.kind}
+    if len(kinds) > 1:
+        return Label() if kinds == {JumpKind.SNAKE, JumpKind.LADDER} else None
+    is_plural = any(label.is_plural for label in labels)
+    return Label(next(iter(kinds), None), is_plural) if labels else None
 
 
-def resembles_short_kind(word: str) -> bool:
-    """A mistyped crocodile or trampoline has one number, and could pass for a setting."""
-    return _resembles(word, (Meaning.CROCODILES, Meaning.TRAMPOLINES))
-
-
-def _resembles(word: str, meanings: tuple[Meaning, ...]) -> bool:
-    word = _folded(word)[:_LONGEST_WORD]
-    # Typing slips spare the first letter: `sise` is close to `size`, but `miles` is not to `tiles`.
-    return bool(get_close_matches(word, _words_starting(word[:1], meanings), cutoff=0.75))
-
-
-@lru_cache(maxsize=256)
-def _words_starting(letter: str, meanings: tuple[Meaning, ...]) -> list[str]:
-    known = _vocabulary().items()
-    return [word for word, its in known if word.startswith(letter) and its[0] in meanings]
+@lru_cache(maxsize=1024)
+def _meanings(word: str) -> list[Meaning]:
+    return _vocabulary().get(_folded(word), [Meaning.UNKNOWN])
 
 
 def _folded(word: str) -> str:

@@ -16,8 +16,8 @@ WRITTEN = [
     "size: 42\n🐍 27 -> 5\n🪜 3 -> 22\n🐊 14, 20\n🤸 6",
     "Mein Brett mit 42 Feldern\nSchlangen: 27 nach 5\nLeiter von 3 bis 22\nKrokodile: 14 und 20\nTrampolin auf Feld 6",
     "Typ;Ziel;Von\nGröße;42;\nSchlange;5;27\nLeiter;22;3\nKrokodil;;14\nKrokodil;18;20\nTrampolin;9;6",
-    "Mi tablero de 42 casillas\nSerpiente de la casilla 27 a la casilla 5\nUna escalera de 3 a 22\nNúmero de cocodrilos: 2\ncocodrilos 14 y 20\ntrampolín en 6",
-    "Tamaño del tablero: 42\nSerpientes\ncola,cabeza\n5,27\nEscaleras\na,de\n22,3\nCocodrilos\n14\n20\nTrampolines\n6",
+    "Mi tablero de 42 casillas\nSerpiente de la casilla 27 a la casilla 5\nUna escalera de 3 a 22\ncocodrilos 14 y 20\ntrampolín en 6",
+    "Tamaño del tablero: 42\nSerpientes (cola, cabeza)\n5,27\nEscaleras (a, de)\n22,3\nCocodrilos\n14\n20\nTrampolines\n6",
     "Plateau de 42 cases\nSerpents (queue, tête) : 5 27\nÉchelles : de 3 à 22\nCrocodiles : 14 et 20\nTrampoline sur la case 6",
     "taille: 42\nserpents: [{tete: 27, queue: 5}]\nechelles: {3: 22}\ncrocodiles: [14, 20]\ntrampolines: [6]",
     "tipo,para,de\ntamanho,42,\ncobra,5,27\nescada,22,3\njacaré,,14\ncrocodilo,,20\ntrampolim,,6",
@@ -44,7 +44,7 @@ def test_the_words_that_the_bot_shows_are_read(language):
 
 
 def test_each_language_has_words_and_each_word_a_meaning():
-    assert set(VOCABULARY) == {*LANGUAGES, "emoji", "other"}
+    assert set(VOCABULARY) == {*LANGUAGES, "emoji"}
     for language in VOCABULARY.values():
         for meaning, words in language.items():
             assert all(can_mean(word, Meaning(meaning)) for word in words.split())

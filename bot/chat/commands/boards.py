@@ -7,7 +7,6 @@ import discord
 from discord import app_commands
 
 from bot.boardfile import as_text, require_small, write_board
-from bot.boardfile.refusals import NO_SIZE_NOTE
 from bot.chat import markup
 from bot.chat.cards.card import Button, Card, Upload, custom_id, embed
 from bot.chat.cards.confirmation import confirmation
@@ -183,11 +182,7 @@ def _preview_card(preview: Preview, with_jumps: bool = True) -> Card:
         par_line(par),
     ]
     odd = [f"⚠️ {refusals.problem(warning)}" for warning in warnings]
-    # All that was ignored is the user's own text, but for the note about the size.
-    skipped = [
-        refusals.problem(NO_SIZE_NOTE) if each == str(NO_SIZE_NOTE) else f"• {markup.plain(each)}"
-        for each in ignored
-    ]
+    skipped = [f"• {markup.plain(each)}" for each in ignored]
     fields = [(_("Ignored in the file"), skipped), (_("Warnings"), odd)]
     fields += position.jumps(board) if with_jumps else []
     made = embed(markup.plain(board.name), lines, fields, image=picture, inline=False)
