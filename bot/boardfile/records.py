@@ -105,6 +105,8 @@ def read_record(entries: Sequence[Entry], heading: Heading, draft: Draft) -> Non
             continue
         if label := _label_in(entry):
             heading = Heading(label)
+            if has_digit(entry.name):
+                draft.ignore(entry.quote)
         elif entry.key.is_label and entry.items is None:
             draft.jumps += read_jumps(Quote(entry.line, entry.text), Heading(entry.key.label))
         elif _is_no_jump(entry):

@@ -32,6 +32,8 @@ def read_table(sheet: Sheet, draft: Draft) -> None:
     heading = read_text(sheet.above, draft)
     if draft.jumps:
         raise refuse(refusals.MIXED, sheet.header.line)
+    for name in filter(has_digit, sheet.header.cells):
+        draft.ignore(Quote(sheet.header.line, name))
     rows = []
     for row in sheet.rows:
         content, comment = split_comment(" ".join(row.cells))

@@ -8,6 +8,7 @@ from typing import Any
 from bot.boardfile.draft import Quote
 from bot.boardfile.records import Entry
 from bot.boardfile.refusals import BROKEN_DATA, TOO_DEEP, refuse
+from engine.problems import BoardError
 
 _MAX_DEPTH = 12
 _QUOTED = r"""(?P<quoted> "(?:\\.|[^"\\\n]){0,500}" | (?<!\w)'[^'\n]{0,500}'(?!\w) )"""
@@ -71,7 +72,7 @@ def _parse(source: str) -> Entry:
         if event.anchor or event.tag:
             raise refuse(BROKEN_DATA, line)
         if isinstance(event, yaml.ScalarEvent):
-            if event.style is None and event.end_mark.line > event.start_mark.line:
+            if event.style is None and event.end_mark and event.end_mark.line >= line:
                 raise _NotData(line)  # These are lines of text, which YAML would run together.
             return Entry(line, "", event.value.replace(_HIDDEN_HASH, "#").strip())
         if depth > _MAX_DEPTH:
@@ -91,6 +92,8 @@ def _parse(source: str) -> Entry:
         events = yaml.parse(source.replace("#", _HIDDEN_HASH), yaml.BaseLoader)
         nodes = (event for event in events if isinstance(event, yaml.NodeEvent))
         documents = [entry(event, events, 0) for event in nodes]
+    except BoardError:  # It is a ValueError too.
+        raise
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         raise _NotData(mark.line + 1 if mark else 1) from None

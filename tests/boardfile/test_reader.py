@@ -90,7 +90,7 @@ def test_what_is_broken_or_needs_a_guess_is_refused(text):
         ("\x89PNG\r\n\x1a\n\0", "not a text file"),
         pytest.param("a\n" * 5001, "at most 5000 lines", id="lines"),
         pytest.param("2 10\n" * 14_000, "at most 64 kB", id="bytes"),
-        pytest.param("[" * 5000, "too many brackets", id="depth"),
+        pytest.param("[" * 20 + "1" + "]" * 20, "too many brackets", id="depth"),
     ],
 )
 def test_a_refusal_names_its_cause(text, words):

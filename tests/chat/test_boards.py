@@ -53,11 +53,11 @@ async def test_edit_reopens_the_form_after_a_refusal_and_after_a_restart(world):
     await world.restart()
     form = await world.mod.click(refused.response, label="Edit")
     assert typed_in(form) == "4 → 14\n30"
-    added = await world.mod.submit_modal(form, {"board": "Our *first* board\n4 → 14"})
+    added = await world.mod.submit_modal(form, {"board": "Our *first* board\nladder 4 → 14"})
     assert "Ignored in the file\n• Our \\*first\\* board" in private(added)
     assert "Ladders\n4 → 14" in private(added)
     form = await world.mod.click(added.response, label="Edit")
-    assert typed_in(form) == "Our *first* board\n4 → 14"
+    assert typed_in(form) == "Our *first* board\nladder 4 → 14"
     await world.mod.submit_modal(form, {"board": "size 50\n4 → 15"})
     assert [board.size for board in await world.store.boards.all(world.guild.id)] == [50]
 

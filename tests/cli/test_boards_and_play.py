@@ -36,14 +36,14 @@ def test_check_a_file_with_warnings_and_one_with_errors(tmp_path):
     assert (
         "Warning: More than three snakes" in snakes("board", "check", board, "--dice", "2d6").stdout
     )
-    board.write_text("snakes: 12->40\n5 5")
+    board.write_text("snakes: 12->40\nladders: 5 5")
     result = snakes("board", "check", board, "--json")
     assert result.exit_code == 1 and len(json.loads(result.stdout)["errors"]) == 2
     assert "Line 1: The snake 12→40 goes up" in result.stderr
 
 
 def test_check_says_what_it_ignored(tmp_path):
-    (board := tmp_path / "b.txt").write_text("Our board\n4 14")
+    (board := tmp_path / "b.txt").write_text("Our board\nladder 4 14")
     assert json.loads(snakes("board", "check", board, "--json").stdout)["ignored"] == ["Our board"]
     assert "Ignored: Our board" in snakes("board", "check", board).stdout
 
