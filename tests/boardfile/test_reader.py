@@ -3,6 +3,7 @@ import random
 import re
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -156,9 +157,9 @@ def test_one_changed_character_never_loses_a_number():
         kept |= {int(number) for number in re.findall(r"\d+", " ".join(ignored))}
         text = re.sub(r"(?m)^\s*(\d+(\)|\.\s|\ufe0f?\u20e3)|#\d+[.:)]?\s)", "", text)
         text = re.sub(r"(?<=\d)\.00?\b|(?<=\d),00?\b", "", text)
-        lost = [number for number in map(int, re.findall(r"\d+", text)) if number not in kept]
-        is_sides = len(lost) == 2 and lost[0] * lost[1] == board.size
-        assert not lost or is_sides, text
+        numbers = [int(number) for number in re.findall(r"\d+", text)]
+        sides = (pair for pair in pairwise(numbers) if pair[0] * pair[1] == board.size)
+        assert set(numbers) <= kept.union(*sides), text
 
 
 def test_plain_text_needs_neither_yaml_nor_beautiful_soup():
