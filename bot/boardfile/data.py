@@ -63,6 +63,8 @@ def _read_keyed(entry: Entry, heading: Heading, draft: Draft) -> None:
             raise refuse(refusals.GRID, entry.line)
         read_size(entry.name, entry, draft)
     elif _is_group(entry):
+        if has_digit(entry.name):
+            draft.ignore(Quote(entry.line, entry.name), may_be_size=True)
         _read_value(entry, heading, draft)
     elif meaning in _NO_PART_OF_A_BOARD:
         draft.ignore(entry.quote, may_be_size=meaning in (Meaning.NAME, Meaning.NOTE))
