@@ -13,12 +13,9 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
 def as_text(source: bytes) -> str:
-    try:
-        return source.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4 import UnicodeDammit  # It is slow to import, and few files need it.
+    from bs4 import UnicodeDammit  # It is slow to import, and a preset needs no file.
 
-        return UnicodeDammit(source, user_encodings=["windows-1252"]).unicode_markup or ""
+    return UnicodeDammit(source, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def plain_text(source: bytes) -> str:

@@ -162,8 +162,10 @@ def test_one_changed_character_never_loses_a_number():
         assert set(numbers) <= kept.union(*sides), text
 
 
-def test_plain_text_needs_neither_yaml_nor_beautiful_soup():
-    code = "import sys, bot.boardfile as b; b.read_board(b'27-5'); print({'yaml', 'bs4'} & set(sys.modules))"
+def test_plain_text_needs_no_yaml():
+    code = (
+        "import sys, bot.boardfile as b; b.read_board(b'27-5'); print({'yaml'} & set(sys.modules))"
+    )
     result = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT, check=True
     )

@@ -1,6 +1,7 @@
 from simcord.backend import serializers
 
 from storage import schema
+from storage.model.calendar import week_of
 from storage.model.settings import Holder
 from tests.chat.world import private, text
 
@@ -54,7 +55,8 @@ async def test_a_servers_data_goes_thirty_days_after_removal(world):
     await world.private(world.mod, "snakesmod ban", member=world.third)
     await world.daily(world.guest)
     await world.wait(7 * DAY)  # The week's champion is noted.
-    await world.store.champions.add(world.guild.id, Holder(world.host.id, 1), 0)
+    this_week = week_of(int(world.env.now().timestamp() // DAY))
+    await world.store.champions.add(world.guild.id, Holder(world.host.id, 1), this_week)
     await world.game()
     remove(world)
     await world.wait(30 * DAY - 10)

@@ -9,7 +9,7 @@ import pytest
 from discord.http import Route
 from sqlalchemy import event
 
-from bot.chat.sending.rate_limits import Refusals
+from bot.chat.sending.rate_limits import RateLimits
 from bot.chat.sending.trouble import Refused, in_time
 from bot.host.runtime.scheduler import Reach
 from tests.wire import payloads
@@ -208,8 +208,8 @@ async def test_two_causes_that_overlap_are_one_loss(tmp_path):
 
 @pytest.mark.parametrize("refusal", [Refusal.GLOBAL, Refusal.BAN])
 async def test_the_real_http_client_is_held_back_too(monkeypatch, refusal):
-    refusals, loopback = Refusals(), Loopback()
-    client = discord.Client(intents=discord.Intents.none(), http_trace=refusals.trace)
+    rate_limits, loopback = RateLimits(), Loopback()
+    client = discord.Client(intents=discord.Intents.none(), http_trace=rate_limits.trace)
     async with loopback.serving(), client:
         monkeypatch.setattr(Route, "BASE", loopback.settings["DISCORD_API_BASE"])
         await client.login(payloads.TOKEN)
@@ -217,5 +217,5 @@ async def test_the_real_http_client_is_held_back_too(monkeypatch, refusal):
         for _ in range(3):
             with pytest.raises(Refused):
                 await in_time(client.application_info())
-        assert loopback.limits.rejected == 1 and refusals.wait_to_post() > LONG / 2
+        assert loopback.limits.rejected == 1 and rate_limits.wait_to_post() > LONG / 2
         assert client.http._global_over.is_set()
