@@ -4,6 +4,7 @@ A file is in one format, whose reader (`data`, `table` or `text`) fills a `Draft
 goes into the board, numbers a list, or is reported as ignored. Otherwise the file is refused.
 """
 
+import re
 import unicodedata
 
 from bot.boardfile import refusals
@@ -31,7 +32,13 @@ def require_small(size: int) -> None:
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
     """The board, and what was ignored. Raises `BoardError` for what is broken or ambiguous."""
     require_small(len(source))
-    text = unicodedata.normalize("NFKC", plain_text(source))
+    written = plain_text(source)
+    # Normalising would turn 10² into 102.
+    if raised := re.search(r"\d+[²³¹⁰⁴-⁹₀-₉①-⑳¼-¾]", written):
+        raise refusals.refuse(
+            refusals.NO_SQUARE, written.count("\n", 0, raised.start()) + 1, raised[0]
+        )
+    text = unicodedata.normalize("NFKC", written)
     lines = text.split("\n")
     if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
         problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)

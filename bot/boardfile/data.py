@@ -66,6 +66,8 @@ def _read_keyed(entry: Entry, heading: Heading, draft: Draft) -> None:
         if has_digit(entry.name):
             draft.ignore(Quote(entry.line, entry.name), may_be_size=True)
         _read_value(entry, heading, draft)
+        if meaning is Meaning.SIZE and not draft.sizes:
+            raise refuse(refusals.MAYBE_SIZE, entry.line, entry.quote.text)
     elif meaning in _NO_PART_OF_A_BOARD:
         draft.ignore(entry.quote, may_be_size=meaning in (Meaning.NAME, Meaning.NOTE))
     elif _may_be_jumps(entry) or (heading.label and has_digit(entry.quote.text)):

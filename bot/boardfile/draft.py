@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.boardfile import refusals
 from bot.boardfile.refusals import quote, refuse
-from bot.boardfile.tokens import holds_pair, numbers_in, words_in
+from bot.boardfile.tokens import essentials, holds_pair, is_jumps, numbers_in, tokens_in, words_in
 from bot.boardfile.words import ENDS, LABELS, Label, Meaning
 from engine import Board, BoardError, Jump, Rules
 from engine.analysis.validation import shape_errors
@@ -49,7 +49,9 @@ class Draft:
 
     def remark(self, what: Quote, has_own_line: bool = True) -> None:
         """Ignores prose or a comment. A jump that was commented out says nothing of the rest."""
-        self.ignore(what, may_be_size=not holds_pair(what.text))
+        tokens = essentials(tokens_in(what.text.lstrip("#/ ")))
+        is_jump = holds_pair(what.text) and (is_jumps(tokens) or not has_own_line)
+        self.ignore(what, may_be_size=not is_jump)
         if has_own_line:
             self._remarks.append(what)
 

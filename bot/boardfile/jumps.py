@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from bot.boardfile import refusals
 from bot.boardfile.draft import Quote, Written
 from bot.boardfile.refusals import refuse
-from bot.boardfile.tokens import Mark, Token, essentials, has_digit, tokens_in
+from bot.boardfile.tokens import Mark, Token, essentials, has_digit, is_jumps, tokens_in
 from bot.boardfile.words import ENDS, LABELS, STARTS, Label, Meaning, one_label
 from engine.board import Jump, JumpKind
 
@@ -19,7 +19,6 @@ _OPPOSITES = (
     {Meaning.BOTTOM, Meaning.TOP},
 )
 _BETWEEN_LISTS = (Mark.OPEN, Mark.CLOSE, Mark.AND)
-_PARTS_OF_JUMPS = {Mark.NUMBER, Mark.LINK, Mark.COMMA, *_BETWEEN_LISTS, *ENDS, *LABELS}
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,10 @@ def _without_gloss(tokens: list[Token]) -> tuple[list[Token], tuple[Meaning, ...
     follows_kind = first > 0 and types[first - 1] in LABELS
     if not follows_kind or any(has_digit(token.text) for token in tokens[:last]):
         return tokens, ()
-    return tokens[:first] + tokens[last + 1 :], _order_of_ends(tokens[first:last])
+    ends, label = _order_of_ends(tokens[first:last]), LABELS[Meaning(types[first - 1])]
+    if not (ends or label.kind) and not ENDS.isdisjoint(types[first:last]):
+        return tokens, ()  # In `Jumps (end first)`, nothing else would show the order.
+    return tokens[:first] + tokens[last + 1 :], ends
 
 
 def _order_of_ends(tokens: list[Token]) -> tuple[Meaning, ...]:
@@ -70,12 +72,6 @@ def _order_of_ends(tokens: list[Token]) -> tuple[Meaning, ...]:
     if len(ends) > 2 and ends[-2] is Meaning.TO:  # from head to tail
         ends = [ends[-3], ends[-1]]
     return tuple(ends) if len(ends) == 2 and set(ends) in _OPPOSITES else ()
-
-
-def is_jumps(tokens: list[Token]) -> bool:
-    """Whether these are numbers, with only such words and signs as jumps are written with."""
-    types = {token.type for token in tokens}
-    return Mark.NUMBER in types and types <= _PARTS_OF_JUMPS
 
 
 def read_jumps(where: Quote, above: Heading) -> list[Written]:
@@ -160,10 +156,11 @@ def loose_jumps(squares: list[Square], heading: Heading, where: Quote) -> Iterat
     if not (label and label.step) or any(square.end for square in squares[1:]):
         yield one_jump(squares, heading, where.line)
         return
-    could_be_one = len(squares) == 2 and squares[1].number - squares[0].number == label.step
-    if could_be_one and not label.is_plural:
+    starts, ends = squares[::2], squares[1::2]
+    could_be_pairs = [each.number + label.step for each in starts] == [each.number for each in ends]
+    if could_be_pairs and not label.is_plural:
         yield one_jump(squares, heading, where.line)
-    elif could_be_one or (len(squares) > 1 and (heading.ends or not label.is_plural)):
+    elif could_be_pairs or (len(squares) > 1 and (heading.ends or not label.is_plural)):
         raise refuse(refusals.UNCLEAR_OWN_SQUARES, where.line, where.text)
     else:
         yield from (one_jump([square], heading, where.line) for square in squares)

@@ -11,7 +11,7 @@ from bot.boardfile.jumps import Heading, Square, one_jump, read_jumps
 from bot.boardfile.refusals import refuse
 from bot.boardfile.text import sizes_in
 from bot.boardfile.tokens import has_digit, holds_pair, words_in
-from bot.boardfile.words import ENDS, LABELS, STARTS, Label, Meaning, can_mean, one_label
+from bot.boardfile.words import ENDS, LABELS, MEASURES, STARTS, Label, Meaning, can_mean, one_label
 
 _WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})([.,]00?)?")  # A sheet may write 16 as 16.0 or 16,00.
 _EMPTY = ("", "null", "none", "-", "–", "—")
@@ -100,10 +100,13 @@ def read_record(entries: Sequence[Entry], heading: Heading, draft: Draft) -> Non
     """Reads the entries of one jump, or of several side by side. The others are ignored."""
     ends = ends_among(entries)
     taken = {id(entry) for entry, _end in ends}
+    unread = [each for each in entries if id(each) not in taken and _may_be_an_end(each)]
+    if len(unread) > 1:  # As in `from2,to2`.
+        raise refuse(refusals.UNKNOWN_WORD, unread[0].line, unread[0].name)
     for entry in entries:
         if id(entry) in taken or entry.is_empty:
             continue
-        if label := _label_in(entry):
+        if label := label_in(entry):
             heading = Heading(label)
             if has_digit(entry.name):
                 draft.ignore(entry.quote)
@@ -112,7 +115,7 @@ def read_record(entries: Sequence[Entry], heading: Heading, draft: Draft) -> Non
         elif _is_no_jump(entry):
             raise refuse(refusals.UNKNOWN_WORD, entry.line, entry.text)
         else:
-            draft.ignore(entry.quote, may_be_size=entry.key.meaning is Meaning.SIZE)
+            draft.ignore(entry.quote, may_be_size=entry.key.meaning in MEASURES)
     for pair in _in_pairs(ends):
         labels = [entry.key.label for entry, _end in pair if entry.key.label]
         if len({label.kind for label in labels}) > 1:
@@ -145,7 +148,7 @@ def _in_pairs(ends: list[tuple[Entry, Meaning]]) -> list[list[tuple[Entry, Meani
     return [group for group in filled if group]
 
 
-def _label_in(entry: Entry) -> Label | None:
+def label_in(entry: Entry) -> Label | None:
     """The kind that a value names, under whatever key."""
     value = key_of(entry.text) if entry.items is None else Key(Meaning.UNKNOWN)
     if not (value.is_label and value.label):
@@ -156,6 +159,13 @@ def _label_in(entry: Entry) -> Label | None:
         return value.label if value.label.step else None
     is_letter = len(entry.text) == 1 and entry.text.isascii()  # `L` may be a grade.
     return None if is_letter or not value.label.kind else value.label
+
+
+def _may_be_an_end(entry: Entry) -> bool:
+    if entry.number is None or entry.key.meaning is not Meaning.UNKNOWN:
+        return False
+    words = words_in(re.sub(r"\d", " ", entry.name))
+    return any(word.type in ENDS or word.type in LABELS for word in words)
 
 
 def _is_no_jump(entry: Entry) -> bool:

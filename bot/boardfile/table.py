@@ -5,7 +5,15 @@ from itertools import zip_longest
 from bot.boardfile import refusals
 from bot.boardfile.draft import Draft, Quote
 from bot.boardfile.jumps import Heading
-from bot.boardfile.records import Entry, ends_among, key_of, read_record, read_size, whole_number
+from bot.boardfile.records import (
+    Entry,
+    ends_among,
+    key_of,
+    label_in,
+    read_record,
+    read_size,
+    whole_number,
+)
 from bot.boardfile.refusals import refuse
 from bot.boardfile.sheets import Row, Sheet
 from bot.boardfile.text import read_text, split_comment
@@ -98,11 +106,12 @@ def _is_plain_square(entries: list[Entry]) -> bool:
     """Whether a square's row gives neither a destination nor a kind."""
     start = _start(entries)
     for entry in entries:
-        if entry is start or entry.is_empty:
+        stays = start and entry.key.meaning is Meaning.TO and entry.number == start.number
+        if entry is start or entry.is_empty or stays:
             continue
         is_destination = entry.key.meaning in ENDS or entry.key.is_label
         is_stray = not entry.name and has_digit(entry.text)
-        is_kind = entry.key.meaning is Meaning.TYPE and key_of(entry.text).is_label
+        is_kind = label_in(entry) is not None
         if is_destination or is_stray or is_kind:
             return False
     return True

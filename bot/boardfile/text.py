@@ -4,9 +4,9 @@ import re
 
 from bot.boardfile import refusals
 from bot.boardfile.draft import Draft, Quote
-from bot.boardfile.jumps import Heading, is_jumps, read_jumps, split_heading
+from bot.boardfile.jumps import Heading, read_jumps, split_heading
 from bot.boardfile.refusals import refuse
-from bot.boardfile.tokens import Mark, Token, essentials, has_digit, holds_pair, tokens_in
+from bot.boardfile.tokens import Mark, Token, essentials, has_digit, holds_pair, is_jumps, tokens_in
 from bot.boardfile.words import LABELS, MEASURES, Meaning
 
 _COMMENT = re.compile(
@@ -35,6 +35,8 @@ def read_text(lines: list[str], draft: Draft) -> Heading:
     reader = _Reader(draft)
     for line, text in enumerate(lines, 1):
         content, comment = split_comment(text)
+        if not text.strip():
+            reader.read_blank_line()
         if content:
             reader.read_content(Quote(line, content))
         if comment:
@@ -101,6 +103,11 @@ class _Reader:
             return
         self._is_at_top = False
 
+    def read_blank_line(self) -> None:
+        """Any numbers would pass for crocodiles or trampolines, so their list ends here."""
+        if self._heading_is_used and self.heading.label and self.heading.label.step:
+            self._start(Heading())
+
     def read_comment(self, comment: Quote, has_own_line: bool) -> None:
         tokens = tokens_in(comment.text.lstrip("#/ "))
         own, rest = split_heading(comment.text.lstrip("#/ "))
@@ -108,7 +115,7 @@ class _Reader:
             self._start(own)
             self._heading_is_comment, self._is_at_top = True, False
             return
-        _require_whole_numbers(tokens, comment.line)
+        _require_whole_numbers(tokens, comment.line, comment.text)
         if tokens:
             self._draft.remark(comment, has_own_line)
         if not has_own_line or not tokens:
@@ -142,8 +149,9 @@ class _Reader:
         self._heading_is_used = True
 
     def _read_prose(self, where: Quote, tokens: list[Token]) -> None:
-        _require_whole_numbers(tokens, where.line)
-        if has_digit(where.text) and not (self._is_at_top and _is_sentence(where.text, tokens)):
+        is_sentence = _is_sentence(where.text, tokens)
+        _require_whole_numbers(tokens, where.line, where.text if is_sentence else "")
+        if has_digit(where.text) and not (self._is_at_top and is_sentence):
             raise refuse(refusals.NOT_UNDERSTOOD, where.line, where.text)
         if tokens and tokens[0].type is Meaning.SIZE:
             raise refuse(refusals.NOT_UNDERSTOOD, where.line, where.text)
@@ -166,11 +174,12 @@ def _is_title(heading: Heading, text: str) -> bool:
     return not (has_kind or heading.ends or text.endswith((":", "{", "[")))
 
 
-def _require_whole_numbers(tokens: list[Token], line: int) -> None:
+def _require_whole_numbers(tokens: list[Token], line: int, remark: str = "") -> None:
     """A letter that touches a digit may be a mistyped square, as in `4O`."""
     for token in tokens:
         if token.type is Mark.SPOILT and any(map(str.isalpha, token.text)):
-            raise refuse(refusals.NO_SQUARE, line, token.text)
+            cause = refusals.NOT_UNDERSTOOD if remark else refusals.NO_SQUARE
+            raise refuse(cause, line, remark or token.text)
 
 
 def _is_sentence(text: str, tokens: list[Token]) -> bool:

@@ -57,6 +57,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_SIGNS_OF_JUMPS = (Mark.LINK, Mark.COMMA, Mark.OPEN, Mark.CLOSE, Mark.AND)
+_PARTS_OF_JUMPS = {Mark.NUMBER, *_SIGNS_OF_JUMPS, *ENDS, *LABELS}
 _NOTHING = Token(Mark.SIGN, "")
 
 
@@ -129,3 +131,9 @@ def holds_pair(text: str) -> bool:
         elif token.type is Mark.AND or (token.text.isalpha() and token.type not in ENDS):
             is_open = is_open and token.type is Mark.LINK
     return False
+
+
+def is_jumps(tokens: list[Token]) -> bool:
+    """Whether these are numbers, with only such words and signs as jumps are written with."""
+    types = {token.type for token in tokens}
+    return Mark.NUMBER in types and types <= _PARTS_OF_JUMPS

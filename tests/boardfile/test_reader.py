@@ -268,3 +268,31 @@ def test_fuzz_gives_a_board_or_a_refusal(text, place, cut, noise):
         assert 10 <= read_board(source[:place] + noise + source[place + cut :]).size <= 400
     except BoardError as refusal:
         assert refusal.problems and all(map(str, refusal.problems))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Crocodiles:\n14\n20\n\n27 5\n3 22",
+        "crocodiles: 14, 12, 20, 18",
+        "size: 10²\n27 -> 5",
+        "3 -> 22¹",
+        "Jumps (end first):\n5 27\n22 3",
+        "# size: 30, 2 players\nsnakes: 27-5",
+        "# squares 1-30\nsnakes: 27-5",
+        '{"size": {"x": 5, "y": 6}, "snakes": [[27, 5]]}',
+        "from,to,squares\n27,5,30",
+        "Snake head,Snake tail,Ladder low,Ladder high\n27,5,3,22",
+        "from,to,from2,to2\n27,5,3,22",
+    ],
+)
+def test_what_could_be_read_as_another_board_is_refused(text):
+    with pytest.raises(BoardError):
+        read_board(text.encode())
+
+
+def test_a_row_for_each_square_may_repeat_a_plain_square_and_name_a_kind_in_any_column():
+    rows = {square: f"{square},{square}," for square in range(1, 21)}
+    rows |= {3: "3,12,ladder", 14: "14,,crocodile"}
+    board = read_board("\n".join(["square,to,effect", *rows.values()]).encode())
+    assert board == Board.of(20, ladders={3: 12}, crocodiles=[14])
