@@ -87,6 +87,7 @@ class Why(Enum):
     ENTRIES_CLOSED = auto()
     RACE_ENTERED = auto()
     NO_RUN = auto()
+    NO_PRACTICE = auto()
     RUN_HAS_NO_SEAT = auto()
     OUT_OF_THE_RACE = auto()
     TARGET_NOT_RUNNING = auto()

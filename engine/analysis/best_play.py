@@ -1,5 +1,6 @@
 """Judges picks by their values: the turns that a lone player still needs, on average."""
 
+from statistics import fmean
 from typing import NamedTuple, Protocol
 
 from engine.analysis.choice_values import ChoiceValues
@@ -31,9 +32,17 @@ class Values(Protocol):
 
 
 class Verdict(NamedTuple):
+    """`stake` is what a pick made at random would have lost, on average."""
+
     best: Pick
     turns_lost: float
     luck: float
+    stake: float
+
+
+def skill(lost: float, stakes: float) -> float | None:
+    """For some picks: 100 if each was the best, and 0 if they were no better than random."""
+    return max(0, 100 * (1 - lost / stakes)) if stakes > ALIKE else None
 
 
 class BestPlay:
@@ -59,7 +68,9 @@ class BestPlay:
         return min(game.picks, key=lambda pick: self.values.against(game, pick))
 
     def judge(self, game: Game, roll: Roll) -> Verdict:
-        best = self.best(game)
-        least = self.values.after(best)
+        values = {pick: self.values.after(pick) for pick in game.picks}
+        best = min(values, key=values.__getitem__)
+        least = values[best]
         lost = self.values.after(pick_of(game, roll)) - least
-        return Verdict(best, lost if lost > ALIKE else 0, self.values.before(game) - 1 - least)
+        luck = self.values.before(game) - 1 - least
+        return Verdict(best, lost if lost > ALIKE else 0, luck, fmean(values.values()) - least)

@@ -6,12 +6,13 @@ Only the dice and the finish count here. Every other house rule is left out.
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import events, paths
 from engine.analysis.chain import Matrix
 from engine.analysis.choice_values import TRAP
 from engine.board import Board
-from engine.dice import Throws, throws
+from engine.dice import Dice, Faces, Throws, throws
 from engine.game import Game, Pick, try_move
 from engine.move import Move
 from engine.movement import play_out
@@ -25,23 +26,31 @@ _LEAP_EVERY = 10
 _Taker = Callable[[int, Matrix], Matrix]
 
 
+def kinds_of(dice: Dice) -> list[tuple[Faces, float]]:
+    """A throw for each total, lowest first, and the chance of that total."""
+    return sorted(throws(dice), key=lambda kind: sum(kind[0]))
+
+
+def ends_of(board: Board, rules: Rules) -> NDArray[np.intp]:
+    """Where each kind of throw leads, from each square but the last."""
+    kinds = kinds_of(rules.dice)
+    return np.array(
+        [
+            [play_out(Move(board, rules, faces, square, trial=True)).square for faces, _ in kinds]
+            for square in range(board.size)
+        ]
+    )
+
+
 class PoolValues:
     """`_values[square, a, b]` is for the throws of kinds `a` and `b`, one kind for each total."""
 
     def __init__(self, board: Board, rules: Rules) -> None:
         alone = Rules(dice=rules.dice, finish=rules.finish, pool=True)
-        kinds = sorted(throws(rules.dice), key=lambda kind: sum(kind[0]))
+        kinds = kinds_of(rules.dice)
         self._kind_of = {sum(faces): kind for kind, (faces, _) in enumerate(kinds)}
         self._chances = np.array([chance for _, chance in kinds])
-        self._ends = np.array(
-            [
-                [
-                    play_out(Move(board, alone, faces, square, trial=True)).square
-                    for faces, _ in kinds
-                ]
-                for square in range(board.size)
-            ]
-        )
+        self._ends = ends_of(board, alone)
         self._dead = paths.dead_ends(board, alone)
         self._values = self._solve(_take_the_best)
 

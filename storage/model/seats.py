@@ -47,6 +47,7 @@ class Review:
     luck: float = 0
     costliest: tuple[Slip, ...] = ()
     weak_turns: tuple[int, ...] = ()  # Those with a pick that was not the best, up to a run's 200.
+    stakes: float | None = None  # None if it was begun by a release that stored none.
 
 
 @dataclass(frozen=True, slots=True)

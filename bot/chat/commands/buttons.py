@@ -27,7 +27,7 @@ _IN_PLAY: dict[Shown, dict[str, Handler]] = {
     Shown.ON_THE_BOARD: {
         "join": lobby.take_seat,
         "leave": partial(play.act, action=actions.leave),
-        "addbot": partial(play.act, action=actions.add_computer),
+        "addbot": lobby.add_computer,
         "start": partial(play.act, action=actions.start),
         "decline": partial(play.act, action=actions.decline),
         "mode": lobby.pick_mode,

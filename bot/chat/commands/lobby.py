@@ -110,6 +110,10 @@ def _lobby(request: Request, change: Change, pings: tuple[int, ...] = ()) -> Upd
     return Update(change, "\n".join(lines) or None, pings)
 
 
+async def add_computer(request: Request, level: str = "normal") -> Answer:
+    return await play.act(request, action=partial(actions.add_computer, level=Level(level)))
+
+
 async def take_seat(request: Request) -> Answer:
     return await request.services.lobbies.join(request.actor, request.game_id)
 

@@ -16,7 +16,7 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     `own` is False if the bot picked for a late player. That adds to turns lost and luck, but is not
     counted as a pick.
     """
-    best, lost, luck = best_play.judge(game, roll)
+    best, lost, luck, stake = best_play.judge(game, roll)
     slips, weak, real = review.costliest, review.weak_turns, own and len(game.picks) > 1
     if own and lost:
         slip = _slip(game, pick_of(game, roll), best, lost, best_play.values)
@@ -29,6 +29,7 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
         review.luck + luck,
         slips,
         weak,
+        None if review.picks and review.stakes is None else (review.stakes or 0) + stake * own,
     )
 
 
