@@ -7,6 +7,7 @@ from bot.text.language import N_, _, ngettext
 from bot.text.picks import way
 from engine import JumpKind
 from engine.analysis.lessons import Lesson, Point
+from engine.dice import Faces
 from engine.events import SnakeHit
 from storage.model.seats import Review, Slip
 
@@ -50,18 +51,7 @@ def review_line(review: Review) -> str:
 def review_lines(review: Review) -> Iterator[str]:
     yield f"**{review_line(review)}**"
     for slip in sorted(review.costliest, key=lambda slip: slip.turn):
-        yield "🔸 " + _(
-            "Turn {turn}, on {square}: you took **{kept}**. Better was **{best}**.",
-            turn=slip.turn,
-            square=slip.square,
-            kept=way(slip.kept, slip.marks, slip.end),
-            best=way(slip.best, slip.best_marks, slip.best_end),
-        )
-        why = _why(slip, slip.lesson or Lesson(Point.BETTER_PLACE))
-        told = _("{reason}: {saving}.", reason=why, saving=_saving(slip.turns_lost))
-        # Advice to take a snake looks like a mistake, unless it is said to be meant.
-        on_purpose = SnakeHit.__name__ in {*slip.best_marks} - {*slip.marks}
-        yield f"{_('Yes, down the snake!')} {told}" if on_purpose else told
+        yield from slip_lines(slip)
     if (untold := review.picks - review.best_picks - len(review.costliest)) > 0:
         yield ngettext(
             "{count} more weak pick cost less.", "{count} more weak picks cost less.", untold
@@ -75,6 +65,25 @@ def review_lines(review: Review) -> Iterator[str]:
             review.picks,
         )
     yield _luck(round(review.luck))
+
+
+def slip_lines(slip: Slip) -> Iterator[str]:
+    yield "🔸 " + _(
+        "Turn {turn}, on {square}: you took **{kept}**. Better was **{best}**.",
+        turn=slip.turn,
+        square=slip.square,
+        kept=way(slip.kept, slip.marks, slip.end),
+        best=way(slip.best, slip.best_marks, slip.best_end),
+    )
+    why = _why(slip.kept, slip.best, slip.lesson or Lesson(Point.BETTER_PLACE))
+    told = _("{reason}: {saving}.", reason=why, saving=_saving(slip.turns_lost))
+    # Advice to take a snake looks like a mistake, unless it is said to be meant.
+    on_purpose = SnakeHit.__name__ in {*slip.best_marks} - {*slip.marks}
+    yield f"{_('Yes, down the snake!')} {told}" if on_purpose else told
+
+
+def reason(kept: Faces, best: Faces, lesson: Lesson) -> str:
+    return _why(kept, best, lesson) + "."
 
 
 def _luck(turns: int) -> str:
@@ -93,12 +102,12 @@ def _luck(turns: int) -> str:
     )
 
 
-def _why(slip: Slip, lesson: Lesson) -> str:
-    line = [dice(faces) for faces in (slip.best, *lesson.then)]
+def _why(kept: Faces, best: Faces, lesson: Lesson) -> str:
+    line = [dice(faces) for faces in (best, *lesson.then)]
     plan = _(_PLANS[len(line) - 1], **dict(zip(("first", "second", "third"), line, strict=False)))
     jump = _(_JUMPS[lesson.jump.kind], square=lesson.jump.start) if lesson.jump else ""
     words = (_AFTER_PASSING if lesson.passed else _REASONS)[lesson.point]
-    return _(words, kept=dice(slip.kept), plan=plan, jump=jump)
+    return _(words, kept=dice(kept), plan=plan, jump=jump)
 
 
 def _saving(turns: float) -> str:

@@ -6,6 +6,7 @@ from itertools import permutations
 
 from engine import events
 from engine.analysis.best_play import ALIKE, Values
+from engine.analysis.duel import Duel
 from engine.board import Jump
 from engine.dice import Faces, Throws, throws
 from engine.game import Game, Pick, try_move
@@ -42,7 +43,7 @@ def marks(game: Game, pick: Pick) -> tuple[str, ...]:
     return tuple(dict.fromkeys(type(event).__name__ for event in (*hops[1:][-1:], *also)))
 
 
-def lesson(game: Game, kept: Pick, best: Pick, values: Values) -> Lesson:
+def lesson(game: Game, kept: Pick, best: Pick, values: Values | Duel) -> Lesson:
     """The first reason that holds, from the plainest to the least plain."""
     start = game.current.square
     gain, kept_gain = _sure_gain(game, start, best), _sure_gain(game, start, kept)
@@ -64,6 +65,8 @@ def lesson(game: Game, kept: Pick, best: Pick, values: Values) -> Lesson:
         return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: (jump.end, jump.start)))
     if best.end > kept.end:
         return Lesson(Point.FURTHER)
+    if isinstance(values, Duel):
+        return Lesson(Point.BETTER_PLACE)
     saved = values.after(best._replace(left=kept.left)) - values.after(best)
     return Lesson(Point.BETTER_THROWS if saved > ALIKE else Point.BETTER_PLACE)
 
