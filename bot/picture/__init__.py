@@ -2,6 +2,7 @@
 
 from bot.picture.animation import replay
 from bot.picture.board.backgrounds import Background, already_painted, keep, paint
+from bot.picture.chances import Step, draw_chances
 from bot.picture.field import Spread, draw_field
 from bot.picture.players.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
 from bot.picture.podium import Placed, draw_podium
@@ -15,9 +16,11 @@ __all__ = [
     "Faces",
     "Placed",
     "Spread",
+    "Step",
     "UnusableAvatar",
     "already_painted",
     "draw",
+    "draw_chances",
     "draw_field",
     "draw_podium",
     "is_prepared",
