@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from engine import events
 from engine.analysis.best_play import BestPlay
+from engine.analysis.duel import Duel
 from engine.commands import Roll
 from engine.game import Game, next_dice, try_move
 from engine.house_rules import distinct_throws
@@ -15,8 +16,12 @@ class Level(StrEnum):
     HARD = "hard"
 
 
-def computer_roll(game: Game, level: Level, best_play: BestPlay | None) -> Roll:
-    """Levels differ only where there are throws to pick from."""
+def computer_roll(
+    game: Game, level: Level, best_play: BestPlay | None, duel: Duel | None = None
+) -> Roll:
+    """Levels differ only where there are throws to pick from. With a `duel`, `hard` is perfect."""
+    if duel and level is Level.HARD:
+        return duel.best(game).roll
     if game.throws and level is Level.EASY:
         higher = max(range(len(game.throws)), key=lambda keep: sum(game.throws[keep]))
         spends = any(roll.double for roll in game.allowed_rolls) and (

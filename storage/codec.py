@@ -18,7 +18,7 @@ from engine.run import Turn
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, PauseNote, Place
-from storage.model.seats import Review, Seat, Seats, Story, Swing
+from storage.model.seats import Review, Seat, Seats, Story, Swing, TurningPoint
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
 
@@ -56,6 +56,7 @@ class _Snapshot:
     recent: list[Any]
     final_of: int | None = None
     may_rank: bool = True
+    turning_point: TurningPoint | None = None
     rematch_of: int | None = None
     title: str | None = None
 
@@ -172,6 +173,7 @@ def encode_snapshot(match: Match) -> bytes:
         recent=[events_to_data(move) for move in match.story.recent],
         final_of=match.final_of,
         may_rank=match.may_rank,
+        turning_point=match.story.turning_point,
         rematch_of=match.rematch_of,
         title=match.title,
     )
@@ -258,7 +260,12 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             forecast=Forecast(kept.expected_rolls, kept.lengths),
             clock=_clock(kept, row),
             seats=Seats(kept.seats, users, kept.host, names),
-            story=Story(tuple(map(events_from_data, kept.recent)), kept.fresh, kept.swing),
+            story=Story(
+                tuple(map(events_from_data, kept.recent)),
+                kept.fresh,
+                kept.swing,
+                kept.turning_point,
+            ),
             messages=Messages(row.live_id, row.lobby_id, row.ping_id, row.shown),
             pause=row.paused_by and PauseNote(row.paused_by, row.paused_by_name, row.pause_reason),
             seed=row.seed,

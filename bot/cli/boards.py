@@ -11,6 +11,7 @@ from bot.cli import options
 from bot.cli.failing import fail, plainly
 from engine import BoardError, Finish, JumpKind, Rules, analyse, board_warnings, new_game
 from engine.analysis.best_play import BestPlay
+from engine.analysis.duel import solve
 
 commands = typer.Typer(help="Check or draw a board.", no_args_is_help=True)
 BoardArgument = Annotated[str, typer.Argument(help=options.BOARD_HELP)]
@@ -40,14 +41,18 @@ def check(
     warnings = [str(warning) for warning in board_warnings(found)]
     picking = replace(rules, choice=choice, pool=pool)
     par = {"par": BestPlay(found, picking).par} if choice or pool else {}
+    duel = solve(found, picking)
     if as_json:
+        odds = {"first_seat": duel.first_seat if duel else None} if pool else {}
         jumps = {f"{kind}s": [[j.start, j.end] for j in found.jumps_of(kind)] for kind in JumpKind}
         notes = {"warnings": warnings, "ignored": ignored}
-        typer.echo(json.dumps({"size": found.size, **jumps, **asdict(figures), **par, **notes}))
+        facts = {"size": found.size, **jumps, **asdict(figures), **par, **odds}
+        typer.echo(json.dumps(facts | notes))
     else:
         lines = [board_line(found), *figures_lines(figures)]
         rule = "pool" if pool else "choice"
         lines += (f"Par with {rule}: {turns:.1f} turns" for turns in par.values())
+        lines += [f"In a duel, the first seat wins {duel.first_seat:.1%}"] if duel else []
         lines += (f"Warning: {warning}" for warning in warnings)
         typer.echo("\n".join([*lines, *(f"Ignored: {text}" for text in ignored)]))
 

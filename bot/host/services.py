@@ -62,7 +62,7 @@ class Services:
         self.newcomers = Newcomers(store.servers, store.notes, time.calendar)
         access = Access(settings, store.servers, time.calendar)
 
-        odds = OddsCache(workers)
+        odds = OddsCache(workers, tasks)
         self.avatars = avatars = Avatars(fetch_avatar, time.now)
         self.pictures = Pictures(workers, avatars)
         self.games = games = Games(store.games, time, chance, odds, log)
@@ -83,7 +83,7 @@ class Services:
         self.shares = Shares(store.runs, runs, access, time)
         self.crowning = Crowning(store.champions, store.nights, self.league, time.calendar)
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
-        self.history = history = History(store, races, workers, avatars)
+        self.history = history = History(store, races, odds, workers, avatars)
         self.set_up = SetUp(settings, self.configuration, self.game_nights)
         self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
         self.privacy = Privacy(store.erasure, games, races, runs, settings, avatars)

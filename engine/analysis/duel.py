@@ -5,6 +5,7 @@ A position is the mover's square, the rival's square, and the two throws that we
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from statistics import fmean
 from typing import NamedTuple
@@ -29,10 +30,12 @@ MOST_POSITIONS = 1_100_000
 _SETTLED = 1e-10
 _MOST_SWEEPS = 300
 _LEAP_EVERY = 10
+_EXTRA_AT_THE_END = 6
 
 _Squares = NDArray[np.intp]
 
 
+@lru_cache(maxsize=128)
 def can_be_solved(board: Board, rules: Rules) -> bool:
     """Whether `pool` is the only house rule, and the table is small enough."""
     totals = len(kinds_of(rules.dice))
@@ -68,6 +71,11 @@ class Turn(NamedTuple):
     @property
     def mover(self) -> PlayerId:
         return self.game.current.id
+
+    @property
+    def number(self) -> int:
+        """Among the mover's own turns, from 1."""
+        return self.game.current.turns + 1
 
     @property
     def luck(self) -> float:
@@ -178,8 +186,11 @@ class Duel:
 
     def _sweep(self) -> None:
         """From the end of the board to its start, by the square of the player who is behind."""
-        size = len(self.ends)
-        for behind in reversed(range(size)):
+        size, kinds = self.ends.shape
+        squares = list(reversed(range(size)))
+        # Both players can wait for many turns within one throw of the end, so those positions
+        # settle most slowly. Each sweep goes over them several times.
+        for behind in squares[:kinds] * _EXTRA_AT_THE_END + squares:
             ahead = np.arange(behind, size)
             same = np.full_like(ahead, behind)
             self.chances[behind, behind:size] = self._look_one_move_ahead(same, ahead)

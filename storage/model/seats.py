@@ -64,6 +64,8 @@ class Seat:
     review: Review | None = None
     walked_out: bool = False  # Chose to leave, after rolling.
     awaited: bool = False  # A finalist or a challenged member, who has not said yes.
+    late_turns: tuple[int, ...] = ()  # Those in which the bot picked a throw for this player.
+    skill: float | None = None  # In a duel that is over.
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,21 @@ class Swing:
 
 
 @dataclass(frozen=True, slots=True)
+class TurningPoint:
+    """What decided a duel: the pick of `throw` or, if `by_luck`, its coming up.
+
+    `before` and `after` are the chance to win of the player in `seat`, whose turn it was.
+    """
+
+    seat: int
+    turn: int
+    throw: Faces
+    by_luck: bool
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, slots=True)
 class Story:
     """`recent` holds the last few moves.
 
@@ -110,3 +127,4 @@ class Story:
     recent: tuple[tuple[Event, ...], ...] = ()
     fresh: int = 0
     swing: Swing | None = None
+    turning_point: TurningPoint | None = None

@@ -27,7 +27,7 @@ async def test_a_pick_is_one_request_and_everyone_sees_what_was_left(world):
     assert "Left over: 3 and 6 · New: **2**" in text(world.live)
     assert labels(world.live) == ["3 → 3", "6 → 6", "2 → 2"]
     await world.click(world.guest, "3 → 3")
-    assert labels(world.live) == ["6 → 20", "2 → 🐍 6"] and "%" not in text(world.live)
+    assert labels(world.live) == ["6 → 20", "2 → 🐍 6"]
     seats = (await world.match()).seats
     assert [seats[n].luck.faces for n in (0, 1)] == [(0, 0, 1, 1, 0, 1), (0, 1, 0, 0, 0, 0)]
 

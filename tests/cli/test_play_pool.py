@@ -48,3 +48,12 @@ def test_a_check_gives_the_pools_par(flags):
 
     assert json.loads(check("--json"))["par"] == pytest.approx(10.331982)
     assert "Par with pool: 10.3 turns" in check()
+
+
+def test_a_check_gives_the_first_seats_chance_in_a_duel_that_can_be_solved():
+    def check(*more):
+        return json.loads(snakes("board", "check", "classic", "--json", *more).stdout)
+
+    assert check("--pool")["first_seat"] == pytest.approx(0.567818, abs=1e-6)
+    assert check("--pool", "--dice", "d20")["first_seat"] is None
+    assert "first_seat" not in check()

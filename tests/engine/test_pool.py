@@ -213,7 +213,7 @@ def test_levels(classic, square, rival, throws, taken):
     assert [throws[computer_roll(game, level, classic).keep] for level in Level] == taken
 
 
-def test_hard_beats_normal_in_about_two_duels_of_three(classic):
+def test_with_no_table_hard_still_wins_about_two_duels_of_three(classic):
     roller, duels, wins = Plain("duels"), 300, 0
     for duel in range(duels):
         game, hard = started("classic", POOL, roller), duel % 2

@@ -9,9 +9,11 @@ from discord import ButtonStyle
 from bot.chat import markup
 from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
+from bot.chat.cards.duel import verdict_lines
 from bot.chat.cards.headline import headline
 from bot.host.games import time_limits
 from bot.host.games.change import Change
+from bot.host.games.duels import is_duel
 from bot.text import events as event_words
 from bot.text import picks, review, tallies
 from bot.text.events import POWER_UP_SYMBOLS
@@ -38,7 +40,8 @@ def play_card(change: Change, picture: Upload) -> Card:
     if game.phase is Phase.FINISHED:
         symbol, colour = ("🏆", GOLD) if game.winner is not None else ("🏁", GREY)
         # Computers may have moved after the click, but only the last move matters now.
-        lines = [*_champion(match), _result(match), *headline(change), *fresh[-1:], *_stakes(match)]
+        lines = [*_champion(match), _result(match), *headline(change), *fresh[-1:]]
+        lines += [*verdict_lines(match), *_stakes(match)]
         buttons = _end_buttons(match)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
@@ -225,7 +228,7 @@ def _end_buttons(match: Match) -> tuple[Button, ...]:
     return (
         Button(_("Rematch"), ("rematch", match.id), ButtonStyle.primary, "🔁"),
         Button(_("Replay"), ("replay", match.id), emoji="🎞️"),
-        *([review_button] if reviewed else ()),
+        *([review_button] if reviewed or (is_duel(match) and match.game.rolls) else ()),
         *([highlights] if reviewed or any(_highlights(match)) else ()),
     )
 

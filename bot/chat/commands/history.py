@@ -1,5 +1,6 @@
 """Finished games and races: listing, replaying and checking them."""
 
+import asyncio
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.chat import markup, permissions
-from bot.chat.cards import names
+from bot.chat.cards import duel, names
 from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
 from bot.chat.cards.history import everyone_in, history_line, result, title
@@ -18,10 +19,14 @@ from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.archive import game_record
+from bot.host.games.duels import is_duel
+from bot.picture import draw_chances
 from bot.text import refusals
 from bot.text.language import N_, _, ngettext
 from bot.text.review import review_lines
+from storage.model.match import Match
 from storage.model.race import Race
+from storage.model.seats import Review
 from storage.model.summary import Summary
 
 # An entry takes up to five lines on a phone.
@@ -72,11 +77,28 @@ async def replay(request: Request, game: options.Number | None = None) -> Answer
     return await _replay(request, number=game)
 
 
-async def review_click(request: Request, game_id: str) -> Answer:
-    match, review = await request.services.history.review(request.actor, int(game_id))
+async def review_click(request: Request, game_id: str, page: str | None = None) -> Answer:
+    """Only the buttons of a duel's review have a `page`."""
+    match, seat = await request.services.history.review(request.actor, int(game_id))
     with request.privately():
-        made = embed(f"🔍 {names.game_title(match)}", review_lines(review))
-        return Card(embed=made, private=True)
+        if not is_duel(match) or not match.game.rolls:
+            lines = review_lines(match.seats[seat].review or Review())
+            return Card(embed=embed(f"🔍 {names.game_title(match)}", lines), private=True)
+        card = await _duel_review(request, match, seat, int(page or duel.OVERVIEW))
+    return InPlace(card) if page else card
+
+
+async def _duel_review(request: Request, match: Match, seat: int, page: int) -> Card:
+    services = request.services
+    review = await services.history.review_duel(match)
+    for turn in review.mistakes_of(seat):
+        if turn.number == page:
+            board = await services.pictures.of_match(replace(match, game=turn.game))
+            return duel.mistake_card(review, seat, turn, board)
+    tokens = {player.id == seat: player.token for player in review.turns[0].game.players}
+    steps = duel.steps_of(review, seat)
+    graph = await asyncio.to_thread(draw_chances, steps, tokens[True], tokens[False])
+    return duel.overview_card(review, seat, graph)
 
 
 async def highlights_click(request: Request, game_id: str) -> Answer:

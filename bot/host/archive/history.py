@@ -1,19 +1,21 @@
 """Finished games and races: listing, replaying and checking those that a member may know of."""
 
+import asyncio
 from collections.abc import Callable
 
 from bot.host.actor import Actor
 from bot.host.archive import game_record, replay
 from bot.host.denial import Denied, Why
 from bot.host.games.avatars import Avatars
+from bot.host.games.duels import DuelReview
+from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import PATIENCE, leaders_of
 from bot.host.races.races import Races
-from bot.host.runtime.workers import Workers
+from bot.host.runtime.workers import TIME_LIMIT, Workers
 from bot.picture import already_painted
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import DAILY, Race
-from storage.model.seats import Review
 from storage.model.summary import Summary
 from storage.store import Store
 
@@ -23,10 +25,13 @@ Sees = Callable[[Match | Summary | Race], bool]
 
 
 class History:
-    def __init__(self, store: Store, races: Races, workers: Workers, avatars: Avatars) -> None:
+    def __init__(
+        self, store: Store, races: Races, odds: OddsCache, workers: Workers, avatars: Avatars
+    ) -> None:
         self._store = store
         self._games = store.games
         self._races = races
+        self._odds = odds
         self._workers = workers
         self._avatars = avatars
 
@@ -64,13 +69,22 @@ class History:
             raise Denied(Why.NO_SUCH_GAME)
         return found
 
-    async def review(self, actor: Actor, game_id: int) -> tuple[Match, Review]:
+    async def review(self, actor: Actor, game_id: int) -> tuple[Match, int]:
+        """The game, and the member's seat in it."""
         match = await self.find(actor, lambda _match: True, game_id=game_id)
         assert isinstance(match, Match)
         seat = match.seats.seat_of(actor.user_id)
-        if seat is None:
+        if seat is None or not match.seats[seat].played:
             raise Denied(Why.NO_REVIEW)
-        return match, match.seats[seat].review or Review()
+        return match, seat
+
+    async def review_duel(self, match: Match) -> DuelReview:
+        guild_id = match.place.guild_id
+        if not (duel := await self._odds.wait_for_duel(guild_id, match.game, TIME_LIMIT)):
+            raise Denied(Why.BUSY)
+        return await asyncio.to_thread(
+            DuelReview.of, match, duel, await self._games.events(match.id)
+        )
 
     async def replay(self, played: Match | Race) -> bytes:
         guild_id = played.place.guild_id

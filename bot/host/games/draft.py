@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.host.denial import Denied, Why
-from bot.host.games import review, story
+from bot.host.games import duels, review, story
 from engine import (
     End,
     Game,
@@ -18,9 +18,10 @@ from engine import (
     Start,
     events,
 )
+from engine.analysis.duel import Duel
 from engine.analysis.prepared import Prepared
 from engine.commands import Command
-from engine.events import EndCause, Event, LeaveCause, PauseCause
+from engine.events import EndCause, Event, LeaveCause, PauseCause, PlayerId
 from engine.rules import MIN_PLAYERS
 from engine.strategy import Level, computer_roll, sensible_roll
 from storage import scoring
@@ -55,6 +56,7 @@ class Draft:
         start_id: int = 0,
     ) -> None:
         self.lacks_odds = False
+        self.solved: Duel | None = None
         self._start_id = start_id
         self.match = match
         self.now = now
@@ -160,7 +162,12 @@ class Draft:
             self.play(End(EndCause.AGREED))
 
     def roll_for_late_player(self) -> None:
+        player = self.game.current
         self.play(sensible_roll(self.game), own=False)
+        if duels.is_duel(self.match):
+            seat = self.seats[player.id]
+            late_turns = (*seat.late_turns, player.turns + 1)
+            self.set_seat(int(player.id), replace(seat, late_turns=late_turns))
 
     def play(self, command: Command, own: bool = True) -> None:
         if self.lacks_odds and self.match.started and not isinstance(command, Pause | End):
@@ -181,15 +188,28 @@ class Draft:
         if self.match.started and isinstance(command, Roll | Leave):
             self._moves.append(happened)
         if self.match.started and (game.step != before.step or game.players != before.players):
-            self.match = story.follow(self.match, before, happened, self._odds)
+            self.match = story.follow(self.match, before, happened, self._chances())
 
-    def move_computer(self) -> bool:
-        """False if no computer is on turn."""
-        if self.game.phase is not Phase.PLAYING or not self.seats[self.game.current.id].computer:
-            return False
-        level = self.seats[self.game.current.id].level
-        self.play(computer_roll(self.game, level, self._best_play))
-        return True
+    @property
+    def duel(self) -> Duel | None:
+        """`solved`, unless more than two have turned out to play."""
+        return self.solved if self.solved and duels.is_duel(self.match) else None
+
+    @property
+    def computer_on_turn(self) -> Level | None:
+        if self.game.phase is not Phase.PLAYING:
+            return None
+        seat = self.seats[self.game.current.id]
+        return seat.level if seat.computer else None
+
+    def move_computers(self) -> None:
+        while level := self.computer_on_turn:
+            self.play(computer_roll(self.game, level, self._best_play, self.duel))
+
+    def _chances(self) -> dict[PlayerId, float]:
+        if self.duel:
+            return self.duel.odds(self.game)
+        return self._odds.chances(self.game) if self._odds else {}
 
     def finish(self, date: float) -> None:
         """Note the moves and any result."""

@@ -1,5 +1,6 @@
 """The path of a move: lock the channel, change a draft, save it, and only then tell anyone."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -8,7 +9,7 @@ from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import time_limits
+from bot.host.games import duels, time_limits
 from bot.host.games.chance import Chance
 from bot.host.games.change import Change, log_entry
 from bot.host.games.draft import Draft, OddsNeeded
@@ -17,9 +18,12 @@ from bot.host.runtime.bot_time import BotTime
 from bot.host.runtime.locked_cache import LockedCache
 from bot.host.servers.log_entries import Log
 from engine import End
+from engine.analysis.duel import Duel
 from engine.analysis.prepared import needs_preparing
 from engine.events import EndCause
 from engine.observers import Observers
+from engine.strategy import Level
+from storage.codec import encode_events
 from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
 from storage.games.games import Damaged, GameStore
 from storage.model.match import Match, Messages
@@ -49,6 +53,7 @@ class Games:
         self._chance = chance
         self._odds = odds
         self._server_log = server_log
+        self.changes.subscribe(lambda change: self._duel(change.match))
         self.cache = LockedCache(self._read, lambda match: match.live, _CACHED_MATCHES)
 
     async def latest(self, channel_id: int) -> Match | None:
@@ -222,8 +227,7 @@ class Games:
             draft = await self._draft(before, start_id, work)
             if draft.match is before:
                 return Change(before, before)
-            while draft.move_computer():
-                pass
+            await self._play_on(draft)
             match = _finished(before, draft, self._date())
             change = Change(before, match, tuple(draft.events), actor, unseated=draft.unseated)
             entry = log_entry(self._server_log, change)
@@ -244,13 +248,34 @@ class Games:
         """Waits for the odds only if the work turns out to need them, as a roll does."""
         roller, known = self._chance.roller(match.seed, str(start_id)), self._odds.known(match.game)
         draft = Draft(match, self._now(), roller, known, start_id)
+        draft.solved = solved = self._duel(match)
         draft.lacks_odds = not known and needs_preparing(match.game.rules)
         try:
             work(draft)
         except OddsNeeded:
             odds = await self._odds.get(match.place.guild_id, match.game)
-            work(draft := Draft(match, self._now(), roller, odds, start_id))
+            draft = Draft(match, self._now(), roller, odds, start_id)
+            draft.solved = solved
+            work(draft)
         return draft
+
+    def _duel(self, match: Match) -> Duel | None:
+        """If the duel is not solved yet, this has that begun."""
+        is_duel = match.live and duels.is_duel(match)
+        return self._odds.duel(match.place.guild_id, match.game) if is_duel else None
+
+    async def _play_on(self, draft: Draft) -> None:
+        """Lets the computers move, and judges a duel that is then over."""
+        match = draft.match
+        if draft.computer_on_turn is Level.HARD and not draft.duel and duels.is_duel(match):
+            waiting = self._odds.wait_for_duel(match.place.guild_id, match.game, duels.HARD_WAITS)
+            draft.solved, draft.now = await waiting, self._now()
+        draft.move_computers()
+        if draft.duel and draft.match.winner is not None:
+            moves = [*await self._stored.events(match.id), encode_events(draft.events)]
+            draft.match = await asyncio.to_thread(
+                duels.with_verdict, draft.match, draft.duel, moves
+            )
 
     @asynccontextmanager
     async def _saving(self, match: Match) -> AsyncIterator[None]:

@@ -1,12 +1,11 @@
 """Updates the match's recent moves, each player's luck and chance to win, and the biggest swing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine import Game, events
-from engine.analysis.odds import Odds
 from engine.chains import shortened
-from engine.events import Event
+from engine.events import Event, PlayerId
 from storage.model.match import Match
 from storage.model.seats import Luck, Story, Swing
 
@@ -18,12 +17,16 @@ MOST_JUMPS_TOLD = 6
 def with_moves(story: Story, moves: Sequence[tuple[Event, ...]]) -> Story:
     fresh = [moves[0], *moves[1:][1 - MOST_FRESH_MOVES :]]
     recent = (shortened(move, MOST_JUMPS_TOLD) for move in (*story.recent[-EARLIER_MOVES:], *fresh))
-    return Story(tuple(recent), len(fresh), story.swing)
+    return replace(story, recent=tuple(recent), fresh=len(fresh))
 
 
-def follow(match: Match, before: Game, happened: tuple[Event, ...], odds: Odds | None) -> Match:
+def follow(
+    match: Match, before: Game, happened: tuple[Event, ...], chances: Mapping[PlayerId, float]
+) -> Match:
     seats, story = list(match.seats.all), match.story
-    for player, chance in (odds.chances(match.game) if odds else {}).items():
+    if not chances:  # A duel's table may have left the cache, and old odds would be wrong.
+        seats = [seat if seat.chance is None else replace(seat, chance=None) for seat in seats]
+    for player, chance in chances.items():
         seat = seats[int(player)]
         lowest = chance if seat.lowest_chance is None else min(chance, seat.lowest_chance)
         seats[int(player)] = replace(seat, chance=chance, lowest_chance=lowest)
