@@ -81,10 +81,13 @@ def position_stamps(
     grid, sides = background.grid, game.rules.dice.sides
     if marks := marks_of(game):
         dice = throws[-1].stamps_above_tray(sides) if throws else []
-        offer = tray_stamps(game) + mark_stamps(grid, game, marks, squares, faces)
+        frames, badges = mark_stamps(grid, game, marks, squares, faces)
+        offer = tray_stamps(game) + frames
     else:
-        dice, offer = throws[-1].stamps(sides) if throws else [], []
-    return dice + trail + offer + token_stamps(grid, squares, on_turn, winner, faces)
+        dice, offer, badges = throws[-1].stamps(sides) if throws else [], [], []
+    ends = [mark.square for mark in marks]
+    standing = token_stamps(grid, squares, on_turn, winner, faces, ends)
+    return dice + trail + offer + standing + badges
 
 
 def _bands_under(stamps: Sequence[Stamp]) -> set[int]:

@@ -13,6 +13,7 @@ from bot.picture.moves.tray import tray_stamps
 from bot.picture.players.placement import arrange
 from bot.picture.players.tokens import token_sprite
 from engine import PRESET_NAMES, Board, Dice, Phase, Player, PowerUp, Rules, new_game, preset
+from engine.power_ups import place_power_ups
 from tests.picture.test_still import coloured, on_square, within
 
 CLASSIC = preset("classic")
@@ -71,12 +72,13 @@ def test_in_a_crowd_no_badge_is_lost_and_no_token_or_marked_number_is_hidden(siz
         rules = {"held": (PowerUp.DOUBLE,), "six_to_start": True, "turn": random.randrange(6)}
         game = offering(Board(size), squares, *throws, **rules)
         picks = marks_of(game)
-        stamps = mark_stamps(grid, game, picks, dict(enumerate(squares)))
-        marks = covered(stamps)
+        frames, stamps = mark_stamps(grid, game, picks, dict(enumerate(squares)))
+        marks = covered(frames + stamps)
         assert not any(within(marks, *grid.number_box(p.square)).any() for p in picks if p.square)
-        places, _ = arrange(grid, dict(enumerate(squares)))
+        places, _ = arrange(grid, dict(enumerate(squares)), badges=[p.square for p in picks])
         tokens = covered(Stamp.around(at, token_sprite(n, s)) for n, (at, s) in places.items())
-        badges = sum(covered([badge]).astype(np.uint8) for badge in stamps[-len(picks) :])
+        badges = sum(covered([badge]).astype(np.uint8) for badge in stamps)
+        assert len(stamps) == len(picks)
         assert badges.max() == 1 and not badges[tokens].any()
         assert not badges[covered(tray_stamps(game))].any()
 
@@ -87,3 +89,48 @@ def test_a_preset_stays_under_its_size(name, rule, most, played):
     rules = Rules(dice=Dice.parse("2d6"), power_ups=True, **{rule: True})
     for outcome in played(new_game(preset(name, 1), rules), 6)[7:60:3]:
         assert len(draw(*outcome)) <= most
+
+
+def badges_stand_on_their_squares(game, with_faces=()):
+    grid, marks = grid_for(game.board.size), marks_of(game)
+    squares = {player.token: player.square for player in game.players}
+    _, badges = mark_stamps(grid, game, marks, squares, with_faces)
+    shares = (
+        on_square(covered([badge]), grid.size, mark.square).sum() / covered([badge]).sum()
+        for mark, badge in zip(marks, badges, strict=True)
+    )
+    return min(shares) > 0.5
+
+
+@pytest.mark.parametrize("with_faces", [(), (0, 1)])
+@pytest.mark.parametrize("size", [25, 100, 200])
+def test_a_badge_shares_its_square_with_a_rival(size, with_faces):
+    for start in range(1, size - 6, size // 25):
+        game = offering(Board(size), [start, start + 3], (2,), (3,), (4,))
+        assert badges_stand_on_their_squares(game, with_faces)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        offering(Board.of(snakes={15: 12}), [10, 0], (2,), (5,)),
+        offering(Board.of(snakes={15: 12, 16: 12}), [10, 0], (2,), (5,), (6,)),
+        offering(Board(), [10, 12, 12], (2,), (5,)),
+        offering(Board(400), [205, 0], (2,), (3,), (5,)),
+    ],
+    ids=["two together", "three together", "two rivals", "smallest squares"],
+)
+def test_a_badge_stands_on_its_square_where_room_is_short(game):
+    assert badges_stand_on_their_squares(game)
+
+
+@pytest.mark.parametrize("size", [25, 100, 200])
+def test_a_badge_stands_beside_a_power_up(size, rgb):
+    board, grid = Board(size), grid_for(size)
+    for square, _ in place_power_ups(board):
+        game = offering(board, [square - 1, 0], (1,), (1,))
+        game = replace(game, power_ups=place_power_ups(board))
+        changed = (rgb(draw(game)) != rgb(draw(replace(game, throws=())))).any(axis=-1)
+        reach = grid.unit * (0.2 + 0.2j)
+        assert not within(changed, grid.spot(square) - reach, grid.spot(square) + reach).any()
+        assert badges_stand_on_their_squares(game)

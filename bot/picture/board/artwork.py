@@ -58,7 +58,7 @@ def paint_board(
         _draw_signpost(pen, grid, jump, hues[jump.start])
     emblems.draw_trophy(pen.at(grid.spot(board.size), grid.unit * 0.3))
     for square, power_up in power_ups:
-        _POWER_UPS[power_up](pen.at(grid.spot(square), grid.unit * 0.29))
+        _POWER_UPS[power_up](pen.at(grid.spot(square), grid.unit * emblems.POWER_UP_REACH))
 
     image = image.reduce(_ZOOM)
     for jump in signposted:

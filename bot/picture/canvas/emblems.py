@@ -3,7 +3,10 @@
 import numpy as np
 
 from bot.picture.canvas.colours import BLUE, CORAL, GOLD, GREEN, INK, PINK, VIOLET, WHITE
-from bot.picture.canvas.pen import Pen, oval, rounded
+from bot.picture.canvas.pen import Pen, oval, rounded, symmetric
+
+# How far a power-up reaches from its square's spot, as a fraction of the grid's unit.
+POWER_UP_REACH = 0.29
 
 
 def draw_crocodile(pen: Pen) -> None:
@@ -43,8 +46,8 @@ def draw_trampoline(pen: Pen) -> None:
 
 
 def draw_shield(pen: Pen) -> None:
-    half = np.array((-0.95j, -0.95j, 0.4 - 0.68j, 0.8 - 0.68j, 0.8 - 0.68j, 0.85 + 0.45j, 1j, 1j))
-    outline = rounded(np.concatenate((half, -half[::-1].conj())))
+    half = (-0.95j, -0.95j, 0.4 - 0.68j, 0.8 - 0.68j, 0.8 - 0.68j, 0.85 + 0.45j, 1j, 1j)
+    outline = rounded(symmetric(half))
     pen.shape(outline, WHITE, BLUE.dark, 0.1)
     pen.shape(outline * 0.76, BLUE.main)
     pen.shape(outline[outline.real >= 0] * 0.76, BLUE.dark)
@@ -64,8 +67,8 @@ def draw_trophy(pen: Pen) -> None:
     for side in (1, -1):
         pen.line(oval(0.62 * side - 0.36j, 0.33, 0.32)[[*range(0, 32, 2), 0]], GOLD.dark, 0.14)
     pen.shape((-0.12, 0.12, 0.16 + 0.7j, -0.16 + 0.7j), GOLD.light, GOLD.dark, 0.09)
-    half = np.array((0.66 - 0.85j, 0.66 - 0.85j, 0.66 + 0j, 0.22 + 0.36j))
-    pen.shape(rounded(np.concatenate((half, -half[::-1].conj()))), GOLD.light, GOLD.dark, 0.09)
+    half = (0.66 - 0.85j, 0.66 - 0.85j, 0.66 + 0j, 0.22 + 0.36j)
+    pen.shape(rounded(symmetric(half)), GOLD.light, GOLD.dark, 0.09)
     pen.line((-0.36 - 0.6j, -0.32 - 0.25j, -0.2 - 0.05j), WHITE, 0.15)
     pen.line((-0.42 + 0.78j, 0.42 + 0.78j), GOLD.dark, 0.3)
 

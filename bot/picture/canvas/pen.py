@@ -91,6 +91,12 @@ def rounded(points: Points, passes: int = 2) -> Curve:
     return curve
 
 
+def symmetric(half: Points) -> Curve:
+    """The whole outline, from its right half."""
+    right = np.asarray(half, np.complex128)
+    return np.concatenate((right, -right[::-1].conj()))
+
+
 def headings(curve: Curve) -> Curve:
     """The direction of travel at each point, of length 1."""
     steps = np.gradient(curve)

@@ -1,13 +1,14 @@
 """Marks where each throw on offer ends. All are marked alike, so none looks the better."""
 
 from cmath import phase, rect
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby, product
 from typing import NamedTuple
 
 from bot.picture.canvas.colours import DIE_COLOURS, INK, TOKEN_COLOURS, WHITE
-from bot.picture.canvas.emblems import draw_bolt
+from bot.picture.canvas.emblems import POWER_UP_REACH, draw_bolt
 from bot.picture.canvas.grid import HEIGHT, WIDTH, Grid
 from bot.picture.canvas.pen import Pen
 from bot.picture.canvas.sprites import Sprite, Stamp, make_sprite
@@ -17,9 +18,13 @@ from bot.picture.players.tokens import without_numbers
 from engine import Game
 from engine.game import pick_of
 
-# Any smaller, and a badge cannot be read in a picture of half the size.
+# A badge's height, in pixels, where it has a square to itself.
 _SMALLEST, _LARGEST = 28, 56
-# Offsets to try when a badge's place is taken, nearest first, in quarters of its height.
+# It shrinks to this to share a square. Its digits are then as high as the smallest squares' own.
+_SQUEEZED = 20
+# How far a badge may reach over its square's edge, in pixels: to the frame, or if need be further.
+_SPILLS = (4, 9)
+# Offsets to try for a badge with no room on its square, nearest first, in quarters of its height.
 _STEPS = sorted((complex(x, y) for x in range(-20, 21) for y in range(-20, 21)), key=abs)
 
 
@@ -38,6 +43,11 @@ class _Box(NamedTuple):
     def touches(self, other: "_Box") -> bool:
         apart, reach = self.middle - other.middle, self.half + other.half
         return abs(apart.real) < reach.real and abs(apart.imag) < reach.imag
+
+    def is_free(self, taken: Sequence["_Box"]) -> bool:
+        (x, y), half = (self.middle.real, self.middle.imag), self.half
+        inside = half.real <= x <= WIDTH - half.real and half.imag <= y <= HEIGHT - half.imag
+        return inside and not any(map(self.touches, taken))
 
 
 _DICE_AND_TRAY = _Box(0, complex(ROOM_WIDTH, ROOM_TOP + ROOM_HEIGHT))
@@ -58,44 +68,84 @@ def mark_stamps(
     marks: Sequence[Mark],
     squares: Mapping[int, int],
     with_faces: Collection[int] = (),
-) -> list[Stamp]:
-    """A frame round each marked square, and a badge with the throw that ends there.
+) -> tuple[list[Stamp], list[Stamp]]:
+    """A frame round each marked square, to lie under the tokens, and a badge for each mark.
 
-    A badge that has no room on its square stands nearby, with a pointer to it.
+    A badge stands on its square, clear of the number, the tokens and any power-up. Only where the
+    smallest would not fit does it stand nearby, with a pointer.
     """
-    token, (places, _) = game.current.token, arrange(grid, squares, with_faces)
+    token = game.current.token
+    places, _ = arrange(grid, squares, with_faces, [mark.square for mark in marks])
     ends = {m.square: grid.corner(m.square) + grid.extent / 2 for m in marks if m.square}
     taken = [_Box(at, size * (0.56 + 0.56j)) for at, size in places.values()]
     taken += [_Box((a + b) / 2, (b - a) / 2) for a, b in map(grid.number_box, ends)]
+    emblem = grid.unit * POWER_UP_REACH * (1 + 1j)
+    taken += [_Box(grid.spot(square), emblem) for square, _ in game.power_ups]
     taken.append(_DICE_AND_TRAY)
     frame = _frame_sprite(token, grid.extent)
     under = [Stamp.around(middle, frame) for middle in ends.values()]
-    height = min(_LARGEST, max(_SMALLEST, 2 * round(grid.unit * 0.33)))
+    tallest = min(_LARGEST, max(_SMALLEST, 2 * round(grid.unit * 0.33)))
     # Among small squares, a white die with pips is lost in the numbers round it.
-    pips = (game.rules.dice.count, game.rules.dice.sides) == (1, 6) and height > _SMALLEST
-    badges: list[Stamp] = []
-    for square, total, double in marks:
-        half = _half_badge(total, height, double=double)
-        spot = grid.spot(square) if square else grid.lane_spot(token)
-        below = grid.number_box(square)[1].imag + half.imag + 1 if square else 0
-        at = _free_place(complex(spot.real, max(spot.imag, below)), half, taken)
-        taken.append(_Box(at, half))
-        if not square or not _Box(ends[square], grid.extent / 2).touches(_Box(at, 0)):
-            under.append(Stamp.around((at + spot) / 2, _pointer_sprite(token, spot - at, height)))
-        badge = _badge_sprite(token, total, height, double=double, pips=pips)
+    pips = (game.rules.dice.count, game.rules.dice.sides) == (1, 6) and tallest > _SMALLEST
+    boxes: dict[Mark, _Box] = {}
+    for square, together in groupby(marks, lambda mark: mark.square):
+        if square:
+            boxes |= _on_square(grid, list(together), tallest, [*taken, *boxes.values()])
+    for mark in marks:
+        if mark not in boxes:
+            spot = grid.spot(mark.square) if mark.square else grid.lane_spot(token)
+            half = _half_badge(mark.total, _SMALLEST, double=mark.double)
+            at = _nearby(spot, half, [*taken, *boxes.values()])
+            boxes[mark] = _Box(at, half)
+            under.append(
+                Stamp.around((at + spot) / 2, _pointer_sprite(token, spot - at, _SMALLEST))
+            )
+    badges = []
+    for mark in marks:
+        at, half = boxes[mark]
+        badge = _badge_sprite(token, mark.total, int(2 * half.imag), double=mark.double, pips=pips)
         badges.append(Stamp.around(at, badge))
-    return [without_numbers(grid, stamp) for stamp in under] + badges
+    return [without_numbers(grid, stamp) for stamp in under], badges
 
 
-def _free_place(wanted: complex, half: complex, taken: Sequence[_Box]) -> complex:
-    for step in _STEPS:
-        at = wanted + step * half.imag / 2
-        inside = (
-            half.real <= at.real <= WIDTH - half.real and half.imag <= at.imag <= HEIGHT - half.imag
-        )
-        if inside and not any(map(_Box(at, half).touches, taken)):
-            return at
-    return wanted
+def _on_square(
+    grid: Grid, marks: Sequence[Mark], tallest: int, taken: Sequence[_Box]
+) -> dict[Mark, _Box]:
+    """Places for the badges of one square, as large as lets all fit, or else for the most."""
+    square = marks[0].square
+    reach = _Box(grid.corner(square) + grid.extent / 2, grid.extent / 2 + _SPILLS[-1] * (1 + 1j))
+    near = list(filter(reach.touches, taken))
+    most: dict[Mark, _Box] = {}
+    for spill, height in product(_SPILLS, range(tallest, _SQUEEZED - 1, -2)):
+        boxes: dict[Mark, _Box] = {}
+        for mark in marks:
+            half = _half_badge(mark.total, height, double=mark.double)
+            places = _places(grid, square, half, spill, alone=len(marks) == 1)
+            in_the_way = [*near, *boxes.values()]
+            if box := next((box for box in places if box.is_free(in_the_way)), None):
+                boxes[mark] = box
+        if len(boxes) == len(marks):
+            return boxes
+        most = max(most, boxes, key=len)
+    return most
+
+
+def _places(grid: Grid, square: int, half: complex, spill: int, *, alone: bool) -> Iterator[_Box]:
+    """Where a token would stand, for a lone badge. Then under the number, and along the edges."""
+    corner, spot = grid.corner(square), grid.spot(square)
+    first = corner + half - spill * (1 + 1j)
+    last = corner + grid.extent - half + spill * (1 + 1j)
+    level = min(last.imag, max(spot.imag, grid.number_box(square)[1].imag + half.imag + 1))
+    if alone:
+        yield _Box(complex(min(round(spot.real), last.real), round(level)), half)
+    for y in (level, last.imag, first.imag):
+        for x in (first.real, first.real + spill, last.real, (first.real + last.real) / 2):
+            yield _Box(complex(round(x), round(y)), half)
+
+
+def _nearby(wanted: complex, half: complex, taken: Sequence[_Box]) -> complex:
+    places = (wanted + step * half.imag / 2 for step in _STEPS)
+    return next((at for at in places if _Box(at, half).is_free(taken)), wanted)
 
 
 def _half_badge(total: int, height: int, *, double: bool) -> complex:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from bot.picture.canvas.colours import INK, TOKEN_COLOURS, WHITE
-from bot.picture.canvas.pen import Curve, Pen, rounded
+from bot.picture.canvas.pen import Curve, Pen, rounded, symmetric
 from bot.picture.canvas.sprites import OPACITY_BITS, Sprite, Stamp, make_sprite
 from bot.picture.players.faces import Face
 
@@ -33,7 +33,7 @@ def frame_outline(token: int) -> Curve:
         blunt(polygon(3, 0.78), 0.12),
         blunt(polygon(4, 0.6) * np.exp(0.25j * np.pi), 0.08),
         polygon(10, 0.6, 0.395),
-        np.concatenate((half_heart, -half_heart[::-1].conj())),
+        symmetric(half_heart),
         polygon(64, 0.46),
         polygon(4, 0.575),
     )

@@ -1,7 +1,7 @@
 """Where the tokens stand, however many share a square."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from math import ceil
 
@@ -62,9 +62,10 @@ def token_stamps(
     on_turn: int | None = None,
     winner: int | None = None,
     faces: Faces = NO_FACES,
+    badges: Sequence[int] = (),
 ) -> list[Stamp]:
     """`squares` has each token's square; `on_turn` and `winner` are tokens too."""
-    places, bubbles = arrange(grid, squares, faces)
+    places, bubbles = arrange(grid, squares, faces, badges)
     stamps = []
     if on_turn is not None:
         at, size = places[on_turn]
@@ -89,21 +90,29 @@ def token_stamps(
 
 
 def arrange(
-    grid: Grid, squares: Mapping[int, int], with_faces: Collection[int] = ()
+    grid: Grid,
+    squares: Mapping[int, int],
+    with_faces: Collection[int] = (),
+    badges: Sequence[int] = (),
 ) -> tuple[dict[int, tuple[complex, int]], list[Stamp]]:
-    """Each token's middle and size, and a speech bubble for each crowd too big for its square."""
+    """Each token's middle and size, and a speech bubble for each crowd too big for its square.
+
+    `badges` has the square of each throw's badge. Tokens there stand aside to leave it room.
+    """
     crowds = defaultdict(list)
     for token, square in sorted(squares.items()):
         crowds[square].append(token)
     places = {token: (grid.lane_spot(token), _LANE_SIZE) for token in crowds.pop(0, ())}
-    taken = [grid.spot(square) for square in crowds] + [at for at, _ in places.values()]
+    taken = [grid.spot(square) for square in {*crowds, *badges} if square]
+    taken += [at for at, _ in places.values()]
     bubbles = []
     for square, tokens in crowds.items():
         size = lone_size(grid, with_face=tokens[0] in with_faces)
-        if len(tokens) == 1 and size > token_size(grid):
+        count = len(tokens) + badges.count(square)
+        if count == 1 and size > token_size(grid):
             spots = [_face_spot(grid, square, size)]
-        elif fitted := _fit(grid, square, len(tokens)):
-            spots, size = fitted
+        elif fitted := _fit(grid, square, count):
+            spots, size = fitted[0][-len(tokens) :], fitted[1]
         else:
             bubble, spots = _bubble(grid, square, len(tokens), taken)
             size = _BUBBLE_SIZE
