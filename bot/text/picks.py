@@ -2,20 +2,29 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.text.events import both, dice, symbol
+from bot.text.events import POWER_UP_SYMBOLS, both, dice, symbol
 from bot.text.language import N_, _
-from engine import Game, events
+from engine import Game, PowerUp, events
 from engine.analysis.lessons import marks
 from engine.dice import Faces
-from engine.game import Pick
+from engine.game import Pick, try_move
 from engine.strategy import Level
 
 _LEVELS = {Level.EASY: N_("easy"), Level.NORMAL: N_("normal"), Level.HARD: N_("hard")}
 
 
 def label(game: Game, pick: Pick) -> str:
-    """Such as "5 → 🪜 84": the throw, the last jump or bounce, any Shield or bump, and the end."""
-    return way(pick.faces, marks(game, pick), pick.end, pick.roll.double)
+    """Such as "5 → 🪜 84": the throw, the last jump or bounce, any Shield or bump, and the end.
+
+    A power-up that it collects comes last, as in "3 → 35 +⚡".
+    """
+    words = way(pick.faces, marks(game, pick), pick.end, pick.roll.double)
+    return " ".join([words, *(f"+{POWER_UP_SYMBOLS[each]}" for each in collected(game, pick))])
+
+
+def collected(game: Game, pick: Pick) -> list[PowerUp]:
+    happened = try_move(game, pick.faces, pick.roll.double).events
+    return [event.power_up for event in happened if isinstance(event, events.PowerUpCollected)]
 
 
 def way(faces: Faces, met: Iterable[str], end: int, double: bool = False) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from bot.text.events import Namer, both, dice
 from bot.text.language import N_, _
+from bot.text.picks import collected
 from engine import Board, Game, JumpKind, Phase, PowerUp, Roll, events
 from engine.events import Event, PlayerId
-from engine.game import next_dice, pick_of, try_move
+from engine.game import Pick, next_dice, pick_of, try_move
 from engine.house_rules import distinct_throws, offer_of, rolls_for
 
 _KINDS = {
@@ -52,11 +53,16 @@ def on_offer(game: Game) -> Iterator[str]:
         return
     player = game.current.id
     ends = (pick_of(game, Roll(player, keep=keep)) for keep in range(len(game.throws)))
-    each = (_("{throw} ends on {end}", throw=dice(pick.faces), end=pick.end) for pick in ends)
+    each = (_where_it_ends(game, pick) for pick in ends)
     yield _("Throws on offer: {throws}.", throws=", ".join(each))
     if game.left_over:
         old, new = both(game.left_over), dice(game.new_throws[0])
         yield _("Left over: {old}. New: {new}.", old=old, new=new)
+
+
+def _where_it_ends(game: Game, pick: Pick) -> str:
+    words = _("{throw} ends on {end}", throw=dice(pick.faces), end=pick.end)
+    return " ".join([words, *(f"({_(_POWER_UPS[each])})" for each in collected(game, pick))])
 
 
 def jumps(board: Board) -> Iterator[tuple[str, list[str]]]:
