@@ -4,6 +4,7 @@ from bot.picture.animation import replay
 from bot.picture.board.backgrounds import Background, already_painted, keep, paint
 from bot.picture.chances import Step, draw_chances
 from bot.picture.field import Spread, draw_field
+from bot.picture.players.animals import computer_face
 from bot.picture.players.faces import NO_FACES, Face, Faces, UnusableAvatar, read_face
 from bot.picture.podium import Placed, draw_podium
 from bot.picture.still import draw, is_prepared
@@ -19,6 +20,7 @@ __all__ = [
     "Step",
     "UnusableAvatar",
     "already_painted",
+    "computer_face",
     "draw",
     "draw_chances",
     "draw_field",

@@ -2,11 +2,15 @@
 
 import asyncio
 import gc
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from bot import app
-from bot.picture import Face, UnusableAvatar
+from bot.picture import Face, Placed, UnusableAvatar, computer_face, draw_podium
+from bot.picture.canvas.palette import palette
+from engine.strategy import Level
 from tests.chat import world as worlds
 from tests.chat.test_prizes import until_monday
 from tests.chat.world import text
@@ -18,6 +22,7 @@ from tests.storage.matches import store_win
 COLOURS = {"black": (12, 12, 14), "a_grey": (88, 86, 90)}
 BLACK, GREY = COLOURS.values()
 A_TOKEN, A_WINNER = 400, 10_000
+IN_THE_LANE = 28  # The width of a face on square 0.
 
 
 class Cdn:
@@ -160,3 +165,25 @@ async def test_forgetme_leaves_no_face_in_memory_or_in_a_replay(world, cdn):
     assert not faces_in_memory() - before
     await world.run(world.host, "replay")
     assert shown(world, world.live, BLACK) < A_TOKEN and len(cdn.asked) == 1
+
+
+@pytest.mark.parametrize("level", Level)
+async def test_a_computer_has_its_levels_face_on_the_board_the_podium_and_the_replay(world, level):
+    def has_the_face(side):
+        (file,) = world.live.attachments
+        picture = Image.open(BytesIO(world.env.backend.cdn.get(file.url))).convert("RGB")
+        # Any one row of the face's middle is enough to know it by.
+        row = palette()[computer_face(level).small(side)[side // 2, 4:-4]]
+        return row.tobytes() in picture.tobytes()
+
+    await world.run(world.host, "newgame")
+    await world.run(world.host, "addbot", level=level.value)
+    await world.run(world.host, "start")
+    assert has_the_face(IN_THE_LANE)
+    for face in QUICKEST_WIN:
+        await world.roll(world.host, face, 2)
+    (file,) = world.live.attachments
+    podium = draw_podium([Placed(0), Placed(1, computer_face(level))])
+    assert Image.open(BytesIO(world.env.backend.cdn.get(file.url))) == Image.open(BytesIO(podium))
+    await world.run(world.third, "replay")
+    assert has_the_face(IN_THE_LANE)

@@ -9,7 +9,7 @@ from bot.host.denial import Denied, Why
 from bot.host.games.avatars import Avatars
 from bot.host.games.duels import DuelReview
 from bot.host.games.odds_cache import OddsCache
-from bot.host.games.pictures import PATIENCE, leaders_of
+from bot.host.games.pictures import PATIENCE, computer_faces, leaders_of
 from bot.host.races.races import Races
 from bot.host.runtime.workers import TIME_LIMIT, Workers
 from bot.picture import already_painted
@@ -98,6 +98,7 @@ class History:
                 runs = [play for _, play in plays]
                 return await call(replay.render_race, lobby, runs, faces, already_painted(lobby))
         faces = await self._avatars.within(PATIENCE, guild_id, played.seats.played)
+        faces |= computer_faces(played.seats)
         async with self._workers.turn(guild_id) as call:
             moves = await self._games.events(played.id)
             return await call(

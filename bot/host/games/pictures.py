@@ -1,6 +1,6 @@
 """Boards and podiums. A board is painted once, by a worker. A move on it takes a few ms to draw.
 
-No picture with a face in it is kept, so erasing a person leaves nothing to do here.
+No picture with a member's face is kept, so erasing a person leaves nothing to do here.
 """
 
 import asyncio
@@ -16,6 +16,7 @@ from engine.events import Event
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Field
+from storage.model.seats import Seats
 
 # Each is about 35 kB.
 _PODIUMS_KEPT = 32
@@ -32,6 +33,11 @@ def leaders_of(field: Field) -> Users:
     return {token: runner.user_id for token, runner in runners if runner.user_id}
 
 
+def computer_faces(seats: Seats) -> dict[int, picture.Face]:
+    """By seat number."""
+    return {n: picture.computer_face(s.level) for n, s in enumerate(seats.all) if s.computer}
+
+
 class Pictures:
     def __init__(self, workers: Workers, avatars: Avatars) -> None:
         self._workers = workers
@@ -42,12 +48,16 @@ class Pictures:
     async def of_match(self, match: Match, last_move: Sequence[Event] = ()) -> bytes:
         """The winner's picture if there is a winner, and otherwise the board."""
         game, guild_id, seated = match.game, match.place.guild_id, match.seats.users
-        users = {p.token: seated[int(p.id)] for p in game.players if int(p.id) in seated}
+        tokens = {int(player.id): player.token for player in game.players}
+        users = {tokens[seat]: user for seat, user in seated.items() if seat in tokens}
+        drawn = computer_faces(match.seats)
+        computers = {tokens[seat]: face for seat, face in drawn.items() if seat in tokens}
+        members = self._avatars.at_hand(guild_id, users)
         if game.winner is None:
-            return await self.board(guild_id, game, last_move, users)
+            await self._prepare(guild_id, game)
+            return picture.draw(game, last_move, computers | members)
         placed = sorted(game.players, key=lambda p: (p.id != game.winner, -p.square))
-        faces = self._avatars.at_hand(guild_id, users)
-        return await self._podium([player.token for player in placed], faces)
+        return await self._podium([player.token for player in placed], members, computers)
 
     async def of_run(self, guild_id: int, game: Game, user_id: int) -> bytes:
         return await self.board(guild_id, game, users={game.current.token: user_id})
@@ -78,13 +88,19 @@ class Pictures:
                 if not picture.is_prepared(game):
                     await asyncio.to_thread(picture.keep, game, await call(picture.paint, game))
 
-    async def _podium(self, tokens: Sequence[int], faces: picture.Faces) -> bytes:
-        """Drawn in a thread. One with no faces is kept, for every server with the same places."""
+    async def _podium(
+        self,
+        tokens: Sequence[int],
+        members: picture.Faces,
+        computers: picture.Faces = picture.NO_FACES,
+    ) -> bytes:
+        """Drawn in a thread. One with no member's face is kept, for every server to use."""
+        faces = {**computers, **members}
         places = tuple(picture.Placed(token, faces.get(token)) for token in tokens)
         async with self._drawing_a_podium:
             drawn = self._podiums.get(places) or await asyncio.to_thread(
                 picture.draw_podium, places
             )
-            if not faces:
+            if not members:
                 self._podiums[places] = drawn
             return drawn

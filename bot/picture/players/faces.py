@@ -20,7 +20,7 @@ from bot.picture.canvas.palette import Pixels, nearest
 LONGEST_SIDE = 512
 _FORMATS = ("PNG", "GIF", "JPEG")
 # A little larger than the winner's face is shown.
-_SIDE = 144
+SIDE = 144
 # Bytes. It is enough for the sizes that one game needs: in the lane, alone, and sharing a square.
 _ROOM_FOR_SMALL = 6_000
 _OVERHEAD = 1_000
@@ -40,6 +40,12 @@ class Face:
 
     jpeg: bytes = field(repr=False)
     _small: dict[int, Pixels] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, square: Image.Image) -> "Face":
+        file = io.BytesIO()
+        square.save(file, "JPEG", quality=85)
+        return cls(file.getvalue())
 
     @property
     def weight(self) -> int:
@@ -76,13 +82,12 @@ def read_face(avatar: bytes) -> Face:
         image = Image.open(io.BytesIO(avatar), formats=_FORMATS)
         if max(image.size) > LONGEST_SIDE:
             raise ValueError(f"it has {image.width}×{image.height} pixels")
-        square = ImageOps.fit(image.convert("RGBA"), (_SIDE, _SIDE), Image.Resampling.LANCZOS)
+        square = ImageOps.fit(image.convert("RGBA"), (SIDE, SIDE), Image.Resampling.LANCZOS)
     except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
         raise UnusableAvatar(str(error)) from None
-    flat, file = Image.new("RGB", square.size, _backdrop(square)), io.BytesIO()
+    flat = Image.new("RGB", square.size, _backdrop(square))
     flat.paste(square, mask=square)
-    flat.save(file, "JPEG", quality=85)
-    return Face(file.getvalue())
+    return Face.of(flat)
 
 
 def _backdrop(avatar: Image.Image) -> str:
