@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.commands import Roll
-from engine.dice import Throws
+from engine.dice import Faces, Throws
 from engine.events import DiceRolled, EndCause, Event
 from engine.game import Game, Player, show_throws, try_move
 from engine.phases import Phase
@@ -42,7 +42,11 @@ def game_after(lobby: Game, turns: Sequence[Turn], throws: Throws = ()) -> Game:
 
     `lobby` is an empty game on the race's board, and `throws` are those now on offer.
     """
-    played, square = len(turns), turns[-1].end if turns else 0
+    return game_at(lobby, len(turns), turns[-1].end if turns else 0, throws)
+
+
+def game_at(lobby: Game, played: int, square: int, throws: Throws) -> Game:
+    """The same, where only the number of turns played and the square are known."""
     won = square == lobby.board.size
     over = won or played >= MAX_TURNS
     return replace(
@@ -73,7 +77,11 @@ def last_move(lobby: Game, turns: Sequence[Turn], runner: int = RUNNER) -> tuple
         return ()
     before, faces = game_after(lobby, turns[:-1]), turns[-1].throws[turns[-1].keep]
     before = replace(before, players=(replace(before.current, id=runner),))
-    return DiceRolled(runner, faces), *try_move(before, faces, False).events
+    return move_from(before, faces)
+
+
+def move_from(game: Game, faces: Faces) -> tuple[Event, ...]:
+    return DiceRolled(game.current.id, faces), *try_move(game, faces, False).events
 
 
 def side_by_side(lobby: Game, squares: Sequence[int]) -> Game:

@@ -21,6 +21,7 @@ from bot.host.moderation.departures import Departures
 from bot.host.moderation.moderators import Moderation
 from bot.host.moderation.privacy import Privacy
 from bot.host.races.finals import Finals
+from bot.host.races.practice import Practice
 from bot.host.races.race_deadlines import RaceDeadlines
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
@@ -74,6 +75,7 @@ class Services:
             store.races, store.nights, games, odds, chance, boards, access, time, scheduler, log
         )
         self.runs = runs = Runs(store, races, chance, time, scheduler, log)
+        self.practice = Practice(races, runs, boards, access, chance, time)
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.game_nights = GameNights(store.nights, races, self.configuration, settings, log, time)

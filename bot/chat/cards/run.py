@@ -16,10 +16,12 @@ from bot.text.language import N_, _
 from bot.text.review import review_lines
 from bot.text.rules import turns_taken
 from engine import Game
+from engine.analysis.best_play import skill
 from engine.chains import shortened
 from engine.events import Event
 from engine.rollers import seed_hash
 from storage.model.race import DAILY, Field
+from storage.model.seats import Review
 from storage.scoring import earns_points
 
 _SQUARES_SHOWN = 12
@@ -29,19 +31,36 @@ def run_card(
     progress: Progress, game: Game, move: tuple[Event, ...], picture: bytes, deadline: float | None
 ) -> Card:
     race, run = progress.race, progress.run
-    buttons = tuple(_picks(progress, game))
-    pick = N_("Turn {turn}: take one throw.")
-    words = pick if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
-    lines = [
-        *([_way(progress), _told(move, game)] if move else [_aim(game)]),
-        *picks.lying_out(game),
-        f"**{_(words, turn=len(run.turns) + 1)}**",
+    story = [_way(progress), told(move, game)] if move else [aim(game)]
+    notes = [
         f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}",
         *(cards.why_it_does_not_count(race) if race.restored else ()),
     ]
     footer = None if run.turns else "\n".join(_commitment(progress))
+    title, call = f"🏃 {cards.race_title(race)}", ("pick", run.race_id, len(run.turns))
+    return turn_card(title, game, picture, call, story, notes, GREEN, footer)
+
+
+def turn_card(
+    title: str,
+    game: Game,
+    picture: bytes,
+    call: tuple[object, ...],
+    story: list[str],
+    notes: list[str],
+    colour: int,
+    footer: str | None = None,
+) -> Card:
+    """A turn of a run or of practice. Each throw's button adds its place to `call`."""
+    buttons = tuple(
+        Button(picks.label(game, pick), (*call, pick.roll.keep), ButtonStyle.primary, "🎲")
+        for pick in game.picks
+    )
+    take_one = N_("Turn {turn}: take one throw.")
+    words = take_one if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
+    lines = [*story, *picks.lying_out(game), f"**{_(words, turn=game.rolls + 1)}**", *notes]
     upload = _board(game, picture)
-    made = embed(f"🏃 {cards.race_title(race)}", lines, colour=GREEN, footer=footer, image=upload)
+    made = embed(title, lines, colour=colour, footer=footer, image=upload)
     return Card(embed=made, buttons=buttons, upload=upload, private=True)
 
 
@@ -58,7 +77,30 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
     lines = review_lines(progress.run.review)
     upload = _board(game, picture)
     made = embed(f"🔍 {cards.race_title(progress.race)}", lines, image=upload)
-    return Card(embed=made, upload=upload, private=True)
+    return Card(embed=made, buttons=tuple(_try_again(progress)), upload=upload, private=True)
+
+
+def practice_button() -> Button:
+    return Button(_("Practice"), ("practice",), emoji="🎯")
+
+
+def how_it_ended(finished: bool, turns: int, square: int) -> str:
+    if finished:
+        return f"**{_('You finished in {turns}!', turns=turns_taken(turns))}**"
+    return f"**{_('Your run ended on square {square}.', square=square)}**"
+
+
+def skill_of(review: Review) -> Iterator[str]:
+    """Nothing if no pick mattered, or if the run is from before stakes were stored."""
+    if (score := skill(review.turns_lost, review.stakes or 0)) is not None:
+        yield _("Skill {skill}", skill=round(score))
+
+
+def _try_again(progress: Progress) -> Iterator[Button]:
+    if progress.lobby.rules.pool:  # Practice does not play the first races, which had `choice`.
+        for turn in sorted(slip.turn for slip in progress.run.review.costliest):
+            label = _("Try again: turn {turn}", turn=turn)
+            yield Button(label, ("tryagain", progress.race.id, turn), emoji="🎯")
 
 
 def _commitment(progress: Progress) -> Iterator[str]:
@@ -74,18 +116,11 @@ def _board(game: Game, picture: bytes) -> Upload:
     return Upload("board.png", picture, " ".join([alt, *position.on_offer(game)]))
 
 
-def _aim(game: Game) -> str:
-    aim = _("Reach the last square in the fewest turns. Each button is a throw.")
+def aim(game: Game) -> str:
+    words = _("Reach the last square in the fewest turns. Each button is a throw.")
     if game.rules.pool:
-        return aim + " " + _("The two that you leave stay for your next turn, so plan ahead.")
-    return aim
-
-
-def _picks(progress: Progress, game: Game) -> Iterator[Button]:
-    run = progress.run
-    for pick in game.picks:
-        call = ("pick", run.race_id, len(run.turns), pick.roll.keep)
-        yield Button(picks.label(game, pick), call, ButtonStyle.primary, "🎲")
+        return words + " " + _("The two that you leave stay for your next turn, so plan ahead.")
+    return words
 
 
 def _way(progress: Progress) -> str:
@@ -94,19 +129,15 @@ def _way(progress: Progress) -> str:
     return "👣 " + " › ".join(cut + squares[-_SQUARES_SHOWN:])
 
 
-def _told(move: tuple[Event, ...], game: Game) -> str:
+def told(move: tuple[Event, ...], game: Game) -> str:
     return event_words.tell(shortened(move, MOST_JUMPS_TOLD), lambda _runner: "🔺", game)
 
 
 def _ending(progress: Progress) -> Iterator[str]:
     race, placing = progress.race, progress.placing
     assert placing
-    if placing.finished:
-        words = _("You finished in {turns}!", turns=turns_taken(placing.turns))
-    else:
-        words = _("Your run ended on square {square}.", square=placing.square)
-    yield f"**{words}**"
-    yield share.par_line(race, placing)
+    yield how_it_ended(placing.finished, placing.turns, placing.square)
+    yield " · ".join([share.par_line(race, placing), *skill_of(progress.run.review)])
     if progress.points:
         yield "🏅 " + _(
             "**{points}** on `/leaderboard`", points=f"+{tallies.points(progress.points)}"
@@ -144,5 +175,7 @@ def _afterwards(progress: Progress) -> Iterator[Button]:
     yield Button(_("Review"), ("runreview", race.id), emoji="🔍")
     if race.kind is DAILY and not race.voided:
         yield Button(_("Standings"), ("standings", race.id), emoji="🏆")
+    if race.kind is DAILY:
+        yield practice_button()
     if race.kind is DAILY and not progress.next_opens_at:
         yield cards.play_today()

@@ -28,6 +28,7 @@ def _playing(_request: Request) -> list[str]:
         _("🎲 `/newgame` opens a game for up to six, or for you and a computer."),
         _("⚔️ `/challenge` asks a friend to a duel."),
         _("🏃 `/daily` is today's race. Play it alone, any time, for points."),
+        _("🎯 `/practice` is a private run that tells you how good each pick was."),
     ]
 
 
@@ -37,6 +38,7 @@ def _commands(_request: Request) -> list[str]:
         _("**In a game:** `/status` shows the board. `/leave`, `/pause`, `/resume`, `/endgame`."),
         _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
         _("**In a race:** three throws lie out. Take one, and the other two stay for next turn."),
+        _("**To improve:** `/practice` judges each pick, on a past daily's board."),
         _("**Afterwards:** `/leaderboard`, `/stats`, `/history`, `/replay`, `/verify`."),
         _("**Boards:** `/boards list` and `/boards show`."),
         _("**Moderators:** `/unseat`, `/snakesmod`, `/settings`, `/boards add`."),
@@ -110,13 +112,15 @@ def _odds(_request: Request) -> list[str]:
             "further back can be the favourite, with ladders ahead or snakes behind them."
         ),
         _("With `choice` it assumes best picks, and ignores the throws on offer."),
-        _("With `bump`, `power_ups` or `pool` no exact chance exists, so none is shown."),
+        _("A Tactics duel has exact odds too, for best picks by both, and a review at its end."),
+        _("Other games with `bump`, `power_ups` or `pool` have no exact chance, so show none."),
         _("Nobody can change the dice once a game starts, and `/verify` checks them afterwards."),
         "",
         _("**Par** is how many turns the best picks take on average. Races round it."),
         _("**Turns lost** is how many turns your weaker picks cost, on average."),
         _("**Luck** is how many turns your throws saved, against average ones."),
         _("So your turns are par, plus turns lost, minus luck."),
+        _("**Skill** is 100 for the best picks, and 0 for picks made at random."),
     ]
 
 

@@ -22,6 +22,8 @@ from storage.servers.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoa
 
 MAX_NAME = 32
 _CACHED_SET_UPS = 128
+# The boards of the latest days are kept, so an older one never pushes today's out.
+CACHED_DAYS = 32
 
 
 def tidy(name: str) -> str:
@@ -90,7 +92,9 @@ class Boards:
         if not (board := self._daily.get(day)):
             async with self._workers.turn_for_game(guild_id) as call:
                 board = self._daily.get(day) or await call(daily_board, day)
-                self._daily = {day: board}
+                self._daily[day] = board
+                if len(self._daily) > CACHED_DAYS:
+                    del self._daily[min(self._daily)]
         return board
 
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
