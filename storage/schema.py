@@ -321,6 +321,7 @@ runs = sa.Table(
     _id("taken_out_by", nullable=True),  # The moderator's `erased_mark`, until the race closes.
     sa.Column("picks", sa.Integer, nullable=False, server_default="0"),
     sa.Column("best_picks", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("stakes", sa.Double),  # `Review.stakes`
     sa.Index("runs_one_each", "user_id", "race_id", unique=True),
 )
 

@@ -8,13 +8,17 @@ from engine.events import EndCause, PlayerId
 from engine.rules import MIN_PLAYERS
 from storage.model.league import Result, Standing
 from storage.model.match import FINAL, Forecast, Match
-from storage.model.race import Race, Verdict
+from storage.model.race import PersonalBest, Race, Verdict
 
 GAMES_FOR_A_RATE = 5
 FEWEST_HUMANS = 2
 FEWEST_EXPECTED_ROLLS = 15
 TURNS_BEFORE_A_FORFEIT_COUNTS = 5
 MOST_POINTS_FROM_ONE = 3  # In a week, from any one opponent.
+RUNS_IN_A_SKILL = 14
+FINISHES_FOR_A_SKILL = 3
+RUNS_IN_A_TREND = 7
+DAYS_A_SKILL_IS_RANKED = 14
 
 
 def is_long_enough(forecast: Forecast) -> bool:
@@ -92,7 +96,7 @@ def points_for_run(turns: int, par: int) -> int:
     return 2 if over_par <= 2 else 1
 
 
-def whole_par(race: Race) -> int:
+def whole_par(race: Race | PersonalBest) -> int:
     """The par that runs are measured against. A half goes up, which `round` does not promise."""
     return math.floor(race.par + 0.5)
 

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.league import streaks
+from storage.league import skill, streaks
 from storage.league.results import standing_of
 from storage.model.league import RACES, Page, Ranking, Standing
 from storage.schema import bans, daily_streaks, standings
@@ -156,6 +156,38 @@ async def streaks_page(
         await names_of(connection, guild_id, [reader, *(each.user_id for _, each in lines)]),
         only_banned=not count
         and bool(await connection.scalar(sa.select(sa.exists().where(alive)))),
+    )
+
+
+async def skill_page(
+    connection: AsyncConnection,
+    guild_id: int,
+    today: int,
+    now: float,
+    number: int,
+    reader: int,
+    size: int,
+) -> Page:
+    """Members who show the same skill share a rank."""
+    skills = await skill.of_recent_runners(connection, guild_id, today)
+    banned = set(await connection.scalars(banned_on(guild_id, now)))
+    in_order = sorted(skills.keys() - banned, key=lambda user: (skills[user], user), reverse=True)
+    ranks: dict[int, int] = {}
+    for place, user in enumerate(in_order, 1):
+        ranks.setdefault(skills[user], place)
+
+    def line(user: int) -> tuple[int, Standing]:
+        return ranks[skills[user]], Standing(user, skill=skills[user])
+
+    number, pages = _nearest_page(number, len(in_order), size)
+    on_page = in_order[(number - 1) * size : number * size]
+    return Page(
+        number,
+        pages,
+        list(map(line, on_page)),
+        line(reader) if reader in in_order else None,
+        await names_of(connection, guild_id, [reader, *on_page]),
+        only_banned=bool(skills and not in_order),
     )
 
 

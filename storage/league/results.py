@@ -17,9 +17,11 @@ from storage.schema import luck, results, rivals, runs, standings
 from storage.servers.owed import calendar_of, owe_month, owe_week
 from storage.servers.servers import lock_server
 
+_TOTALS = [name for name in Standing._fields if name in standings.c]
+
 
 def standing_of(row: Any) -> Standing:
-    return Standing(*(getattr(row, name) for name in Standing._fields))
+    return Standing(**{name: getattr(row, name) for name in _TOTALS})
 
 
 def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, Any]:
@@ -27,7 +29,7 @@ def standing_row(guild_id: int, period: str, standing: Standing) -> dict[str, An
         "guild_id": guild_id,
         "period": period,
         "share": standing.win_ratio,
-        **standing._asdict(),
+        **{name: getattr(standing, name) for name in _TOTALS},
     }
 
 

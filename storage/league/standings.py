@@ -1,4 +1,4 @@
-"""Leaderboards and players' statistics, read from the running totals."""
+"""Leaderboards and players' statistics."""
 
 from collections import Counter
 from typing import Any
@@ -6,12 +6,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from storage.db.database import Database, lock_people
-from storage.league import streaks
-from storage.league.leaderboard import PAGE_SIZE, Leaderboard, streaks_page
+from storage.league import skill, streaks
+from storage.league.leaderboard import PAGE_SIZE, Leaderboard, skill_page, streaks_page
 from storage.league.race_results import race_record
 from storage.league.results import standing_of
 from storage.model.league import RACES, Page, PastChampion, Period, Ranking, Standing, Stats
 from storage.schema import champions, daily_streaks, luck, names, rivals, standings
+from storage.scoring import RUNS_IN_A_TREND
 from storage.servers.names import save_names
 from storage.servers.servers import banned_on
 
@@ -40,6 +41,12 @@ class StandingStore:
     ) -> Page:
         async with self._database.read() as connection:
             return await streaks_page(connection, guild_id, today, now, number, reader, size)
+
+    async def skill_page(
+        self, guild_id: int, today: int, number: int, reader: int, now: float, size: int = PAGE_SIZE
+    ) -> Page:
+        async with self._database.read() as connection:
+            return await skill_page(connection, guild_id, today, now, number, reader, size)
 
     async def past_champions(self, guild_id: int, now: float) -> list[PastChampion]:
         """In no order, and without those who are banned `now`."""
@@ -90,6 +97,9 @@ class StandingStore:
         met = Counter({row.what: row.times for row in counts})
         async with self._database.read() as connection:
             racing = await race_record(connection, guild_id, user_id)
+            skill_now = await skill.of_member(connection, guild_id, user_id)
+            earlier_skill = await skill.of_member(connection, guild_id, user_id, RUNS_IN_A_TREND)
+            personal_best = await skill.personal_best(connection, guild_id, user_id)
         dice = sorted({int(what[1:].split(":")[0]) for what in met if ":" in what})
         return Stats(
             standing_of(ever[0]) if ever else Standing(user_id),
@@ -103,4 +113,7 @@ class StandingStore:
             computer_games=met.get("computer games", 0),
             computer_wins=met.get("computer wins", 0),
             racing=racing,
+            skill=skill_now,
+            earlier_skill=earlier_skill,
+            personal_best=personal_best,
         )

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from storage.model.calendar import date_of, month_of
-from storage.model.race import RaceRecord
+from storage.model.race import PersonalBest, RaceRecord
 
 # Races have standings of their own, under periods whose names begin with this.
 RACES = "races:"
@@ -48,7 +48,12 @@ class Ranking(StrEnum):
     FASTEST = "fastest"
     RACES = "races"
     POINTS = "points"
-    DAILY = "daily"  # The daily streaks that are alive. It has no period.
+    DAILY = "daily"  # The daily streaks that are alive.
+    SKILL = "skill"
+
+    @property
+    def has_period(self) -> bool:
+        return self not in (Ranking.DAILY, Ranking.SKILL)
 
 
 class Listing(NamedTuple):
@@ -81,7 +86,8 @@ class Result(NamedTuple):
 class Standing(NamedTuple):
     """`reached_at` is when the last of the points were earned.
 
-    In the ranking of daily streaks only `streak` is set, and it counts days.
+    In the ranking of daily streaks only `streak` is set, and it counts days. `skill` is not a
+    stored total, and is set only in its own ranking.
     """
 
     user_id: int
@@ -93,6 +99,7 @@ class Standing(NamedTuple):
     fastest: int | None = None
     points: int = 0
     reached_at: float = 0
+    skill: int | None = None
 
     def with_points(self, points: int, earned_at: float) -> "Standing":
         if not points:
@@ -126,6 +133,7 @@ class Stats:
     """`faces` maps a die's sides to how often each face came up.
 
     `picks` and `best_picks` cover games and runs. `racing` has those of the runs alone.
+    `earlier_skill` is the skill as it stood `RUNS_IN_A_TREND` runs ago.
     """
 
     standing: Standing
@@ -140,6 +148,9 @@ class Stats:
     computer_wins: int = 0
     racing: RaceRecord = field(default_factory=RaceRecord)
     daily_streak: int = 0
+    skill: int | None = None
+    earlier_skill: int | None = None
+    personal_best: PersonalBest | None = None
 
 
 class Champion(NamedTuple):

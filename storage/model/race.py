@@ -159,3 +159,11 @@ class RaceRecord(NamedTuple):
     titles: int = 0
     picks: int = 0
     best_picks: int = 0
+
+
+class PersonalBest(NamedTuple):
+    """A member's best finish against par."""
+
+    race_number: int
+    turns: int
+    par: float

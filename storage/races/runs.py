@@ -210,6 +210,7 @@ def run_row(run: Run, now: float) -> dict[str, Any]:
         "turns_lost": round(run.review.turns_lost, 6),
         "picks": run.review.picks,
         "best_picks": run.review.best_picks,
+        "stakes": run.review.stakes,
         "saved_at": now,
         "play": codec.encode(codec.Play(run.turns, run.throws, run.review)),
     }

@@ -14,6 +14,7 @@ BENCHMARKS = (
     "load",
     "races",
     "league",
+    "skill",
     "neighbours",
     "midnight",
     "start",

@@ -46,7 +46,7 @@ def fill(path):
             ),
             "bans VALUES (1, ?, NULL)": ((1000 + 50 * n,) for n in range(BANNED)),
             "standings VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)": (
-                (key, *each) for key in Period.keys(TODAY, 1) for each in totals.values()
+                (key, *each[:-1]) for key in Period.keys(TODAY, 1) for each in totals.values()
             ),
         }.items():
             db.executemany(f"INSERT INTO {into}", rows)
@@ -74,7 +74,7 @@ async def main(path):
                 records.page(1, key, by, page, reader, NOW)
                 for key in Period.keys(TODAY, 1)
                 for by in Ranking
-                if by is not Ranking.DAILY
+                if by.has_period
                 for reader in readers
             )
             print(f"leaderboard, {name} page: {await slowest(pages)}")

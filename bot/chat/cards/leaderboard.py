@@ -18,6 +18,7 @@ from storage.model.league import Listing, Page, PastChampion, Period, Ranking, S
 RANKINGS = {
     Ranking.POINTS: N_("Most points"),
     Ranking.DAILY: N_("Daily streak"),
+    Ranking.SKILL: N_("Skill"),
     Ranking.WINS: N_("Most wins"),
     Ranking.RATE: N_("Best win rate"),
     Ranking.STREAK: N_("Most wins in a row"),
@@ -43,6 +44,7 @@ _EMPTY = {
         "Nobody has earned a point in this period. Finish `/daily`, or win a ranked game."
     ),
     Ranking.DAILY: N_("Nobody has a daily streak. Finish `/daily` to start one."),
+    Ranking.SKILL: N_("Nobody is ranked by skill. Finish `/daily` three times to be listed."),
 }
 # A menu holds 25 options. Five are other periods, and one is the current season.
 _OLD_SEASONS_OFFERED = 19
@@ -62,7 +64,7 @@ def leaderboard_card(listing: Listing, page: Page, reader: str, *, manager: bool
         lines += ["⋯", _line(by, *page.own, page)]
     rankings = {each.value: _(words) for each, words in RANKINGS.items()}
     menus = [Menu(("ranking", period, season), rankings, by)]
-    if by is not Ranking.DAILY:
+    if by.has_period:
         menus.append(Menu(("period", by, season), _periods(listing), period))
     card = paged(
         heading(listing), lines, page.number, page.pages, ("page", by, period, season), GOLD
@@ -75,7 +77,7 @@ def leaderboard_card(listing: Listing, page: Page, reader: str, *, manager: bool
 
 def heading(listing: Listing) -> str:
     ranking = f"🏆 {_(RANKINGS[listing.by])}"
-    if listing.by is Ranking.DAILY:
+    if not listing.by.has_period:
         return ranking
     return f"{ranking} · {_(_PERIODS[listing.period], season=listing.season)}"
 
@@ -136,6 +138,8 @@ def _line(by: Ranking, rank: int, standing: Standing, page: Page) -> str:
 def _figures(by: Ranking, standing: Standing) -> tuple[str, ...]:
     if by is Ranking.DAILY:
         return (tallies.days_in_a_row(standing.streak),)
+    if by is Ranking.SKILL:
+        return (f"{standing.skill}/100",)
     if not standing.games:  # Their points all come from runs.
         return (tallies.points(standing.points),)
     wins, games, rate = tallies.tally(standing.wins, standing.games)

@@ -28,7 +28,9 @@ _OF_GAMES: list[_Column] = [
 _COLUMNS: dict[Ranking, list[_Column]] = {
     Ranking.RACES: [_WINS, (N_("Races"), lambda each: each.games), _RATE],
     Ranking.DAILY: [(RANKINGS[Ranking.DAILY], lambda each: each.streak)],
+    Ranking.SKILL: [(RANKINGS[Ranking.SKILL], lambda each: each.skill)],
 }
+_FILES_WITH_NO_PERIOD = {Ranking.DAILY: "daily-streaks", Ranking.SKILL: "skill"}
 # Excel splits a line at commas only where numbers have a decimal point, and elsewhere at
 # semicolons. These are Discord's locales with a decimal point.
 _SPLIT_AT_COMMAS = {"en-US", "en-GB", "es-419", "hi", "ja", "ko", "th", "zh-CN", "zh-TW"}
@@ -52,7 +54,7 @@ def spreadsheet_card(export: Export, locale: str) -> Card:
     lines = [heading(listing)]
     if page.pages > 1:
         lines.append(_("The file holds only the first {most} members.", most=MOST_EXPORTED))
-    name = "daily-streaks" if listing.by is Ranking.DAILY else f"{listing.by}-{key}"
+    name = _FILES_WITH_NO_PERIOD.get(listing.by, f"{listing.by}-{key}")
     # Without the byte order mark, Excel does not read the file as UTF-8.
     file = Upload(f"{name}.csv", text.getvalue().encode("utf-8-sig"))
     return Card("\n".join(lines), file=file, private=True)

@@ -11,6 +11,7 @@ from bot.text.tallies import days_in_a_row, tally
 from engine import Dice
 from storage.model.league import Ranking, Stats
 from storage.model.race import RaceRecord
+from storage.scoring import RUNS_IN_A_SKILL, RUNS_IN_A_TREND, whole_par
 
 _BAR = 10
 
@@ -24,6 +25,30 @@ def _racing(record: RaceRecord, streak: int) -> Iterator[str]:
         )
     if streak:
         yield days_in_a_row(streak)
+
+
+def _skill(stats: Stats) -> Iterator[str]:
+    if stats.skill is not None:
+        yield _(
+            "**{skill}/100**, from the latest runs (up to {runs})",
+            skill=stats.skill,
+            runs=RUNS_IN_A_SKILL,
+        )
+        if stats.earlier_skill is not None:
+            yield _trend(stats.skill - stats.earlier_skill)
+    elif stats.personal_best:
+        yield _("Shown after three recent finishes in `/daily` or game nights.")
+    if best := stats.personal_best:
+        score = tallies.against_par(best.turns, whole_par(best))
+        yield "⭐ " + _("Personal best: **{score}**", score=score)
+
+
+def _trend(change: int) -> str:
+    arrow = "↗️" if change > 0 else "↘️" if change < 0 else "➡️"
+    signed = f"{change:+}" if change else "±0"
+    return f"{arrow} " + _(
+        "{change} over the last {runs} runs", change=signed, runs=RUNS_IN_A_TREND
+    )
 
 
 def _best_picks(stats: Stats) -> Iterator[str]:
@@ -40,6 +65,7 @@ def _fraction(part: int, whole: int) -> str:
 def stats_card(stats: Stats, user_id: int, player: str, reader: str | None) -> Card:
     """`reader` names the member who asked. It is None if they asked about themselves."""
     fields = [("🏃 " + _("Races"), list(_racing(stats.racing, stats.daily_streak)))]
+    fields.append(("🧠 " + _(RANKINGS[Ranking.SKILL]), list(_skill(stats))))
     if stats.computer_games:
         against = tally(stats.computer_wins, stats.computer_games)
         fields.append(("🤖 " + _("Against computers"), [" · ".join(against)]))

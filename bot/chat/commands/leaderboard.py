@@ -26,7 +26,7 @@ _CHOICES = {Ranking.DAILY: "daily streak", Ranking.STREAK: "wins in a row"}
 
 @app_commands.command(description=N_("This server's best players"))
 @app_commands.describe(
-    by=N_("Points, daily streak, wins, win rate, wins in a row, fastest win, or races won"),
+    by=N_("What to rank by, such as points, skill or wins"),
     period=N_("This or last week or month, this season, or all time"),
     season=N_("An earlier season, by its number"),
     page=N_("The page to open"),

@@ -90,6 +90,8 @@ class League:
         guild_id, reader, now = actor.guild_id, actor.user_id, self._now()
         if listing.by is Ranking.DAILY:
             return await self._stored.streaks_page(guild_id, today, number, reader, now, size)
+        if listing.by is Ranking.SKILL:
+            return await self._stored.skill_page(guild_id, today, number, reader, now, size)
         key = listing.period.key(today, listing.season)
         return await self._stored.page(guild_id, key, listing.by, number, reader, now, size)
 
