@@ -30,7 +30,7 @@ async def begin(world):
 
 
 def day_of(card):
-    return date.fromisoformat(re.search(r"board of (\S+)", text(card))[1])
+    return date.fromisoformat(re.search(r"Practice · (\S+)", text(card))[1])
 
 
 async def review_of_a_poor_run(world, run):

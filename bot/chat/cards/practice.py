@@ -26,7 +26,7 @@ _FACES = " " + ascii_lowercase
 def practice_card(attempt: Attempt, picture: bytes) -> Card:
     game, position = attempt.game, attempt.position
     if attempt.move:
-        story = [runs.told(attempt.move, game), *_verdict(attempt)]
+        story = [*_last_pick(attempt)]
     elif position.played:
         story = [_("You are back on square {square}.", square=position.square)]
     else:
@@ -37,7 +37,7 @@ def practice_card(attempt: Attempt, picture: bytes) -> Card:
 
 def ended_card(attempt: Attempt) -> Card:
     position, game = attempt.position, attempt.game
-    lines = [runs.told(attempt.move, game), *_verdict(attempt), ""]
+    lines = [*_last_pick(attempt), ""]
     if attempt.ground.in_play:
         lines.append(_("Others may still be racing on this board, so practice on it stops here."))
         buttons: tuple[Button, ...] = (runs.practice_button(),)
@@ -80,19 +80,21 @@ def _packed_source(source: Source) -> str:
 
 def _title(attempt: Attempt) -> str:
     source, race = attempt.position.source, attempt.ground.race
-    if race:
-        return f"🎯 {_('Practice')} · {races.race_title(race)}"
-    assert isinstance(source, PastDaily)
-    return "🎯 " + _("Practice · the board of {date}", date=date_of(source.day))
+    if isinstance(source, PastDaily):
+        return f"🎯 {_('Practice')} · {date_of(source.day)}"
+    assert race
+    return f"🎯 {_('Practice')} · {races.race_title(race)}"
 
 
-def _verdict(attempt: Attempt) -> Iterator[str]:
+def _last_pick(attempt: Attempt) -> Iterator[str]:
     verdict = attempt.verdict
     assert verdict
+    if verdict.costliest:  # A slip's lines tell the move too.
+        yield from slip_lines(verdict.costliest[0])
+        return
+    yield runs.told(attempt.move, attempt.game)
     if verdict.best_picks:
         yield f"{share.BEST} {_('That was the best pick.')}"
-    elif verdict.costliest:
-        yield from slip_lines(verdict.costliest[0])
     elif verdict.picks:
         yield f"{share.WEAK} {_('That was very nearly the best pick.')}"
 
