@@ -28,7 +28,6 @@ def _playing(_request: Request) -> list[str]:
         _("🎲 `/newgame` opens a game for up to six, or for you and a computer."),
         _("⚔️ `/challenge` asks a friend to a duel."),
         _("🏃 `/daily` is today's race. Play it alone, any time, for points."),
-        _("🎯 `/practice` is a private run that tells you how good each pick was."),
     ]
 
 
