@@ -15,6 +15,7 @@ from engine.analysis.validation import shape_errors
 from engine.dice import Throws
 from engine.events import Event, PauseCause, PlayerId
 from engine.run import Turn
+from engine.strategy import Level
 from storage.errors import NewerFormat
 from storage.model.clock import Clock, LobbyClock, PauseClock, TurnClock
 from storage.model.match import Forecast, Match, Messages, PauseNote, Place
@@ -59,6 +60,8 @@ class _Snapshot:
     turning_point: TurningPoint | None = None
     rematch_of: int | None = None
     title: str | None = None
+    series: tuple[int, ...] = ()
+    starts_itself: bool = False
 
 
 @dataclass(slots=True)
@@ -70,6 +73,7 @@ class _Summary:
     pause_cause: PauseCause | None
     winner: PlayerId | None
     forfeit: bool
+    levels: dict[int, Level] | None = None
 
 
 @dataclass(slots=True)
@@ -176,6 +180,8 @@ def encode_snapshot(match: Match) -> bytes:
         turning_point=match.story.turning_point,
         rematch_of=match.rematch_of,
         title=match.title,
+        series=match.series,
+        starts_itself=match.starts_itself,
     )
     return _adapter(_Snapshot).dump_json(snapshot)
 
@@ -215,6 +221,7 @@ def encode_summary(match: Match) -> bytes:
     summary = _Summary(
         game.board.name, len(seats), computers, played, game.pause_cause, game.winner, forfeit
     )
+    summary.levels = {number: match.seats[number].level for number in computers}
     return _adapter(_Summary).dump_json(summary)
 
 
@@ -223,7 +230,11 @@ _listed_seat = cache(Seat)
 
 def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -> Summary:
     kept = decode(_Summary, row.summary)
-    seats = tuple(_listed_seat(n in kept.computers, n in kept.played) for n in range(kept.seats))
+    levels = kept.levels or {}
+    seats = tuple(
+        _listed_seat(n in kept.computers, n in kept.played, level=levels.get(n, Level.NORMAL))
+        for n in range(kept.seats)
+    )
     return Summary(
         id=row.id,
         number=row.number,
@@ -240,6 +251,7 @@ def decode_summary(row: Any, users: Mapping[int, int], names: Mapping[int, str])
         voided=row.voided,
         final_of=row.final_of,
         title=row.title,
+        has_levels=kept.levels is not None,
     )
 
 
@@ -278,6 +290,8 @@ def decode_match(row: Any, users: Mapping[int, int], names: Mapping[int, str]) -
             may_rank=kept.may_rank,
             rematch_of=kept.rematch_of,
             title=kept.title,
+            series=kept.series,
+            starts_itself=kept.starts_itself,
         )
         if not _is_playable(match):
             raise ValueError("its parts contradict each other")

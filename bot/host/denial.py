@@ -42,6 +42,7 @@ class Why(Enum):
     ALREADY_ASKED = auto()
     NOT_YOUR_REMATCH = auto()
     NOT_A_RIVAL = auto()
+    LEVEL_OF_A_PERSON = auto()
     RIVAL_CANNOT_PLAY = auto()
     ALREADY_CHALLENGED = auto()
     TOO_MANY_CHALLENGES = auto()

@@ -94,9 +94,10 @@ def tell(move: Sequence[Event], name: Namer, game: Game) -> str:
         left = (event.throws for event in move if isinstance(event, events.ThrowsLeft))
         remarks += (_("left {throws}", throws=both(throws)) for throws in left)
     told = " · ".join([" ".join(way), *remarks] if way else remarks)
-    return _(
-        "{player} rolled {dice}: {move}", player=name(roll.player), dice=dice(roll.faces), move=told
-    )
+    words = N_("{player} rolled {dice}: {move}")
+    if game.rules.choice or game.rules.pool:
+        words = N_("{player} took {dice}: {move}")
+    return _(words, player=name(roll.player), dice=dice(roll.faces), move=told)
 
 
 def _left_lying(move: Sequence[Event], player: PlayerId, game: Game) -> PowerUp | None:

@@ -37,6 +37,12 @@ def mode_line(mode: Mode) -> str:
     return _(_MODES[mode].line)
 
 
+def unusual_mode(rules: Rules) -> list[str]:
+    """The mode's name. Classic goes without saying, and would be confused with the board."""
+    mode = mode_of(rules)
+    return [_(_MODES[mode].name)] if mode and mode is not Mode.CLASSIC else []
+
+
 def lobby_rules(rules: Rules, timer: str) -> list[str]:
     """The mode's line stands for its house rules. The usual finish goes without saying."""
     mode = mode_of(rules)

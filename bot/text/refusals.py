@@ -97,9 +97,8 @@ _WORDS: dict[Reason | Why, str] = {
         "You have already asked to end the game. It ends when every player has used `/endgame`."
     ),
     Why.NOT_YOUR_REMATCH: N_("Only its players can call a rematch."),
-    Why.NOT_A_RIVAL: N_(
-        "Challenge another person. To play alone, use `/newgame` and add a computer."
-    ),
+    Why.NOT_A_RIVAL: N_("Challenge another person, or challenge me to play a computer."),
+    Why.LEVEL_OF_A_PERSON: N_("Only a computer has a `level`. Leave it out, or challenge me."),
     Why.RIVAL_CANNOT_PLAY: N_("That member cannot play in this channel."),
     Why.ALREADY_CHALLENGED: N_(
         "You challenged them less than an hour ago. Wait, or let them challenge you."

@@ -91,6 +91,9 @@ class Match:
     final_of: int | None = None
     title: str | None = None  # For the final of a game night, that race's title.
     rematch_of: int | None = None  # The id of the game whose Rematch button opened this one.
+    # In a duel's rematch, each seat's wins in the games that led to it.
+    series: tuple[int, ...] = ()
+    starts_itself: bool = False  # A duel with a computer does, once its seed's hash is posted.
 
     @property
     def kind(self) -> MatchKind:

@@ -24,3 +24,4 @@ class Summary:
     voided: bool
     final_of: int | None
     title: str | None
+    has_levels: bool  # Earlier releases did not list the levels of a game's computers.

@@ -4,9 +4,10 @@ import discord
 
 from bot.host.games.challenges import MOST_UNACCEPTED
 from bot.host.games.time_limits import PING_AFTER
-from bot.host.runtime.bot_time import HOUR, MINUTE
+from bot.host.runtime.bot_time import DAY, HOUR, MINUTE
+from engine import Rules
 from engine.rollers import seed_hash
-from tests.chat.world import labels, private, text
+from tests.chat.world import labels, picks, private, text
 
 PAST_COOLDOWN = 11
 
@@ -163,3 +164,59 @@ async def test_help_leads_to_a_challenge(world):
 async def test_no_name_is_stored_for_a_rival_who_never_answers(world):
     await challenge(world)
     assert list((await world.match()).seats.names.values()) == ["HOST"]
+
+
+async def test_it_opens_in_tactics_unless_the_server_has_rules_of_its_own(world):
+    await challenge(world)
+    await world.click(world.guest, "Accept")
+    assert "classic · Tactics" in text(world.live) and "go to your rival" in text(world.live)
+    for member in (world.host, world.guest):
+        await member.click(world.live, label=picks(world.live)[0])
+    assert "GUEST took" in text(world.live) and "go to your rival" not in text(world.live)
+    await world.run(world.mod, "endgame")
+    await world.admin.slash(world.channel, "snakesconfig defaults", bonus=True)
+    await challenge(world)
+    assert (await world.match()).game.rules == Rules(bonus=True, max_players=2)
+
+
+async def test_calling_it_off_leaves_one_more_try_in_the_hour(world):
+    for _ in range(2):
+        assert not (await challenge(world)).ephemeral
+        await world.click(world.host, "Decline")
+    assert "less than an hour ago" in private(await challenge(world))
+
+
+async def test_challenges_that_were_called_off_count_towards_the_limit(world):
+    for number in range(MOST_UNACCEPTED):
+        await challenge(world, world.member(f"m{number}"))
+        await world.run(world.host, "leave")
+    assert "were not accepted" in private(await challenge(world))
+
+
+async def test_a_slow_duel_has_a_thread_a_day_to_accept_and_a_day_a_move(world):
+    await challenge(world, pace="slow")
+    (thread,) = world.channel.threads
+    assert await world.match() is None and "lapses in a day" in text(world.posts(thread)[-1])
+    await world.wait(DAY - MINUTE)
+    await world.click(world.guest, "Accept", world.posts(thread)[-1])
+    await world.wait(DAY - MINUTE)
+    assert (await world.match(thread)).game.rolls == 0
+    await world.wait(2 * MINUTE)
+    assert (await world.match(thread)).game.rolls == 1
+
+
+async def test_a_slow_lobby_pings_its_host_once_for_each_newcomer(world):
+    await world.run(world.mod, "newgame", timer=HOUR)
+    await world.run(world.mod, "addbot")
+    for label in ("Join", "Leave", "Join"):
+        await world.click(world.guest, label)
+    assert pinged(world) == [world.mod.id] and "has joined" in text(*world.pings)
+    await world.click(world.third, "Join")
+    assert pinged(world) == [world.mod.id] * 2 and len(world.pings) == 1
+    await world.click(world.mod, "Start")
+    assert not any("has joined" in text(post) for post in world.posts())
+
+
+async def test_a_quick_lobby_pings_nobody(world):
+    await world.lobby()
+    assert pinged(world) == []

@@ -43,7 +43,7 @@ async def test_a_pick_is_one_click_and_one_request_and_survives_waiting(world):
     await world.wait(16)
     assert labels(world.live) == labels(world.pings[0]) == offer
     await world.click(world.host, offer[1], world.pings[0])
-    assert "HOST rolled 4: 0 → 4 🪜 14" in text(world.live)
+    assert "HOST took 4: 0 → 4 🪜 14" in text(world.live)
     before = len(world.requests())
     await world.click(world.guest, "2 → 2")
     assert world.requests(before) == [("POST", "interactions")]
@@ -54,32 +54,32 @@ async def test_roll_takes_a_total_or_asks_privately(world):
     world.dice.load((3, 4), (2, 5), (6, 6), (1, 2))
     await world.game(choice=True)
     assert "not on offer" in await world.private(world.host, "roll", keep=5)
-    assert "HOST rolled 3" in await world.run(world.host, "roll", keep=3)
+    assert "HOST took 3" in await world.run(world.host, "roll", keep=3)
     asked = await world.guest.slash(world.channel, "roll")
     assert "Keep one" in private(asked)
     done = await world.guest.click(asked.response, label="5 → 5")
-    assert "Done" in text(done.response) and "GUEST rolled 5" in text(world.live)
-    assert len(world.posts()) == 2 and "HOST rolled 6" in await world.run(world.host, "roll")
+    assert "Done" in text(done.response) and "GUEST took 5" in text(world.live)
+    assert len(world.posts()) == 2 and "HOST took 6" in await world.run(world.host, "roll")
 
 
 async def test_the_bot_keeps_the_furthest_throw_for_a_late_player(world):
     world.dice.load((6, 1))
     await world.game(choice=True)
     await world.wait(61)
-    assert "HOST rolled 1: 0 → 1 🪜 38" in text(world.live)
+    assert "HOST took 1: 0 → 1 🪜 38" in text(world.live)
 
 
 async def test_computers_show_their_level_and_keep_it_in_a_rematch(world):
     await world.private(world.admin, "settings", choice=True)
     await world.run(world.host, "newgame")
-    assert "Computer 1 (easy)" in await world.run(world.host, "addbot", level="easy")
+    assert "Snail Bot (easy)" in await world.run(world.host, "addbot", level="easy")
     world.dice.load((2, 2), (1, 5))
     await world.run(world.host, "start")
     await world.click(world.host, "2 → 2")
-    assert "Computer 1 rolled 5" in text(world.live) and "(easy) · square **5**" in text(world.live)
+    assert "Snail Bot took 5" in text(world.live) and "(easy) · square **5**" in text(world.live)
     await world.run(world.mod, "endgame")
     await world.click(world.host, "Rematch")
-    assert "Computer 1 (easy)" in text(world.live)
+    assert "Snail Bot (easy)" in text(world.live)
 
 
 @pytest.mark.parametrize("dice", [None])

@@ -46,7 +46,7 @@ async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
         phone, laptop = await open_window(PHONE), await open_window(LAPTOP)
         windows = {"Player-1": phone, "Player-2": laptop}
         for window in windows.values():
-            await expect(window.channel).to_contain_text("Computer 1")
+            await expect(window.channel).to_contain_text("Fox Bot")
             await expect(window.button("Start")).to_be_in_viewport(ratio=WHOLE)
             await expect(window.channel.get_by_text("Press Start")).to_be_in_viewport(ratio=WHOLE)
             assert await window.channel.evaluate("view => view.scrollWidth <= view.clientWidth")
@@ -167,7 +167,7 @@ async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
         await window.press("Leave")
         await window.act_as("Player-2")
         await window.send("/newgame", timer=10)
-        await window.press("Add computer")
+        await window.enter("/addbot")
         await window.press("Start")
         countdown = window.board.locator(".discord-timestamp")
         await expect(countdown).to_have_text(re.compile(r"^in (\d|1[01]) seconds$"))

@@ -171,13 +171,13 @@ async def test_a_held_double_is_shown_and_has_a_button_and_an_option(world):
 async def test_computers_move_with_the_human_at_no_extra_request(world):
     await world.run(world.host, "newgame")
     await world.run(world.host, "addbot")
-    await world.click(world.host, "Add computer")
+    await world.host.select(world.live, ["normal"], custom_id=f"addbot:{(await world.match()).id}")
     await world.click(world.host, "Start")
     before = len(world.requests())
     await world.roll(world.host, 2, 4, 3)
     assert world.requests(before) == [("POST", "interactions")]
-    assert "Computer 1 rolled 4: 0 → 4 🪜 14" in text(world.live)
-    assert "Computer 2 rolled 3: 0 → 3" in text(world.live)
+    assert "Fox Bot rolled 4: 0 → 4 🪜 14" in text(world.live)
+    assert "Fox Bot 2 rolled 3: 0 → 3" in text(world.live)
     assert "Nobody is left" in await world.run(world.host, "leave")
 
 

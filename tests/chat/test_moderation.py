@@ -26,7 +26,7 @@ async def test_unseating_the_bot_takes_out_a_computer(world):
     itself = simcord.UserHandle(world.env, world.env.backend.bot_user)
     lines = (await world.run(world.host, "unseat", player=itself)).splitlines()
     assert "Players (2/6)" in lines[1] and "Computer" not in lines[1]
-    assert "HOST unseated Computer 1." in lines
+    assert "HOST unseated Fox Bot." in lines
 
 
 async def test_standing_is_checked_when_acting(world):

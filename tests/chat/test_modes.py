@@ -71,7 +71,7 @@ async def test_every_board_of_the_server_is_offered(world):
             world.mod, "boards add", name=f"B{number:02}", file=("b.txt", b"4 -> 14")
         )
     await world.lobby()
-    assert [len(menu.options) for menu in menus(world.live)] == [4, 25, 6]
+    assert [len(menu.options) for menu in menus(world.live)] == [4, 25, 6, 3]
     await pick(world, world.host, 2, "b24")
     assert (await world.match()).board_name == "B24" and chosen(world) == ["classic", "b24"]
     await world.confirm(world.mod, "boards remove", name="b23")

@@ -20,7 +20,7 @@ async def test_a_pick_is_one_request_and_everyone_sees_what_was_left(world):
     before = len(world.requests())
     await world.click(world.host, "4 → 🪜 14")
     assert world.requests(before) == [("POST", "interactions")]
-    assert "HOST rolled 4: 0 → 4 🪜 14 · left 3 and 6" in text(world.live)
+    assert "HOST took 4: 0 → 4 🪜 14 · left 3 and 6" in text(world.live)
     await world.run(world.host, "pause")
     await world.restart()
     await world.run(world.host, "resume")
@@ -36,12 +36,12 @@ async def test_roll_takes_a_total_or_asks_privately(world):
     world.dice.load(3, 5, 3, 2, 5, 5)
     await world.game(pool=True)
     assert "not on offer" in await world.private(world.host, "roll", keep=2)
-    assert "HOST rolled 3" in await world.run(world.host, "roll", keep=3)
+    assert "HOST took 3" in await world.run(world.host, "roll", keep=3)
     asked = await world.guest.slash(world.channel, "roll")
     assert private(asked) and labels(asked.response) == ["5 → 5", "3 → 3", "2 → 2"]
     await world.guest.click(asked.response, label="2 → 2")
-    assert "HOST rolled 3" in await world.run(world.host, "roll", keep=3)
-    assert "GUEST rolled 5" in await world.run(world.guest, "roll")  # Three 5s are one pick.
+    assert "HOST took 3" in await world.run(world.host, "roll", keep=3)
+    assert "GUEST took 5" in await world.run(world.guest, "roll")  # Three 5s are one pick.
 
 
 async def test_a_late_player_gets_the_furthest_throw_and_a_leaver_hands_the_pool_on(world):
@@ -49,7 +49,7 @@ async def test_a_late_player_gets_the_furthest_throw_and_a_leaver_hands_the_pool
     world.dice.load(6, 1, 3, 5)
     await world.game(world.guest, world.third)
     await world.wait(61)
-    assert "HOST rolled 1: 0 → 1 🪜 38 · left 6 and 3" in text(world.live)
+    assert "HOST took 1: 0 → 1 🪜 38 · left 6 and 3" in text(world.live)
     await world.run(world.guest, "leave")
     assert "THIRD to pick" in text(world.live) and labels(world.live) == ["6 → 6", "3 → 3", "5 → 5"]
 
@@ -67,7 +67,7 @@ async def test_with_a_double_all_six_picks_have_a_button(world):
 @pytest.mark.parametrize("dice", [None])
 async def test_a_game_against_hard_ends_with_no_review_and_verifies(world):
     await world.run(world.host, "newgame", pool=True, board="kids", bonus=True)
-    assert "Computer 1 (hard)" in await world.run(world.host, "addbot", level="hard")
+    assert "Owl Bot (hard)" in await world.run(world.host, "addbot", level="hard")
     await world.run(world.host, "start")
     while (await world.match()).live:
         await world.pick(world.host, world.live)
@@ -85,7 +85,7 @@ async def test_no_later_throw_is_stored_or_shown(world):
         roller, rolls = SeededRoller(match.seed, str(match.start_id)), match.game.rolls
         due = sorted(roller.roll(match.game.rules.dice, n)[0] for n in range(1, rolls + 4))
         shown = text(world.live)
-        taken = map(int, re.findall(r"rolled (\d+)", shown))
+        taken = map(int, re.findall(r"took (\d+)", shown))
         assert sorted([*taken, *sum(match.game.throws, ())]) == due
         offered = {int(label.split()[0]) for label in labels(world.live)}
         assert offered == set(sum(match.game.throws, ())) and match.seed not in shown

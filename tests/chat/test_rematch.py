@@ -33,4 +33,4 @@ async def test_a_rematch_keeps_its_computers(world):
     await world.run(world.host, "start")
     await world.run(world.mod, "endgame")
     await world.click(world.guest, "Rematch")
-    assert "Players (2/6)** 🔺\u00a0GUEST 👑 🟦\u00a0Computer 1" in text(world.live)
+    assert "Players (2/6)** 🔺\u00a0GUEST 👑 🟦\u00a0Fox Bot" in text(world.live)

@@ -69,7 +69,9 @@ async def test_a_snapshot_is_written_back_with_the_same_values(first_release):
 async def test_the_migration_summarises_each_game_as_a_save_would(first_release):
     for row in await first_release.database.rows(schema.games.select()):
         match = await first_release.games.by_id(row.guild_id, row.id)
-        assert json.loads(row.summary) == json.loads(codec.encode_summary(match))
+        saved = json.loads(codec.encode_summary(match))
+        del saved["levels"]  # Added after that migration.
+        assert json.loads(row.summary) == saved
 
 
 async def test_every_game_opens_plays_on_and_verifies(first_release):

@@ -5,7 +5,13 @@ from functools import partial
 
 from bot.chat.cards import names
 from bot.chat.cards.card import Card, Upload
-from bot.chat.cards.lobby import challenge_card, closed_challenge_card, final_lobby_card, lobby_card
+from bot.chat.cards.lobby import (
+    challenge_card,
+    closed_challenge_card,
+    computer_duel_card,
+    final_lobby_card,
+    lobby_card,
+)
 from bot.chat.cards.play import closed_lobby_card, play_card
 from bot.host.games.change import Change
 from bot.text.position import position
@@ -35,4 +41,6 @@ def board_card(change: Change, picture: bytes, own_boards: Sequence[str] = ()) -
         return closed_lobby_card(change)
     if match.kind is FINAL:
         return final_lobby_card(change, upload)
+    if match.starts_itself:
+        return computer_duel_card(match, upload)
     return lobby_card(change, upload, own_boards)

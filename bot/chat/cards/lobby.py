@@ -22,6 +22,7 @@ from engine import PRESET_NAMES
 from engine.events import EndCause
 from engine.rollers import seed_hash
 from engine.rules import MIN_PLAYERS
+from engine.strategy import Level
 from storage import scoring
 from storage.model.match import FINAL, Match
 
@@ -46,10 +47,13 @@ def lobby_card(change: Change, picture: Upload, own_boards: Sequence[str]) -> Ca
             Button(_("Join"), ("join", match.id), ButtonStyle.success, disabled=full),
             Button(_("Start"), ("start", match.id), ButtonStyle.primary),
             Button(_("Leave"), ("leave", match.id)),
-            Button(_("Add computer"), ("addbot", match.id), emoji="🤖", disabled=full),
         ),
         upload=picture,
-        menus=(_mode_menu(match), *_board_menus(match, own_boards)),
+        menus=(
+            _mode_menu(match),
+            *_board_menus(match, own_boards),
+            *([] if full else [_computer_menu(match)]),
+        ),
     )
 
 
@@ -59,6 +63,8 @@ def challenge_card(change: Change, picture: Upload) -> Card:
     minutes = time_limits.CHALLENGE_LIFE // MINUTE
     # The card stays after Accept, so this is worded to stay true.
     lapse = _("Unless accepted, it lapses in {minutes} minutes.", minutes=minutes)
+    if time_limits.is_slow(match):
+        lapse = _("Unless accepted, it lapses in a day.")
     lines = [*_terms(match), f"⌛ {lapse}"]
     return Card(
         challenge_words(match),
@@ -70,6 +76,23 @@ def challenge_card(change: Change, picture: Upload) -> Card:
         upload=picture,
         menus=(_mode_menu(match),),
     )
+
+
+def computer_duel_card(match: Match, picture: Upload) -> Card:
+    """It has no buttons, as the duel starts as soon as this has shown the seed's hash."""
+    players = " ⚔️ ".join(names.with_level(match, seat) for seat in match.seated)
+    lines = [players, *lobby_rules(match.game.rules, timer_line(match.clock.timer))]
+    made = embed(f"⚔️ {names.game_title(match)}", lines, footer=_hash(match), thumbnail=picture)
+    return Card(embed=made, upload=picture)
+
+
+def joined_card(match: Match) -> Card:
+    """For the host of a slow lobby, who is not expected to be watching it."""
+    host = match.seats.host
+    words = _(
+        "{player}, someone has joined your game.", player=names.who(match, host, mention=True)
+    )
+    return Card(f"🎲 {words}", pings=(match.seats.users[host],))
 
 
 def challenge_words(match: Match) -> str:
@@ -144,6 +167,11 @@ def _terms(match: Match) -> list[str]:
         f"📏 {_length(match)}",
         f"🏅 {_ranked(match)}",
     ]
+
+
+def _computer_menu(match: Match) -> Menu:
+    levels = {level.value: names.of_level(level) for level in Level}
+    return Menu(("addbot", match.id), levels, None, f"🤖 {_('Add computer')}")
 
 
 def _mode_menu(match: Match) -> Menu:

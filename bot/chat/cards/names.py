@@ -3,12 +3,14 @@
 from bot.chat import markup
 from bot.picture import TOKEN_SYMBOLS
 from bot.text import picks
-from bot.text.language import _
+from bot.text.language import N_, _
 from engine.events import PlayerId
 from engine.strategy import Level
 from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.summary import Summary
+
+_COMPUTERS = {Level.EASY: N_("Snail Bot"), Level.NORMAL: N_("Fox Bot"), Level.HARD: N_("Owl Bot")}
 
 
 def people(*matches: Match | Summary) -> set[tuple[int | None, str | None]]:
@@ -23,12 +25,24 @@ def who(
     """`among` is for a list of several games, and has the people of them all."""
     seat, seats = int(player), match.seats
     if seats[seat].computer:
-        number = sum(earlier.computer for earlier in seats.all[: seat + 1])
-        return _("Computer {number}", number=number)
+        return _computer(match, seat)
     if seat not in seats.users:
         return _("A former player")
     name = None if mention else seats.names.get(seat)
     return markup.name(seats.users[seat], name, among or people(match))
+
+
+def _computer(match: Match | Summary, seat: int) -> str:
+    """The second computer of a level is numbered, and so are any after it."""
+    level = match.seats[seat].level
+    number = sum(each.computer and each.level is level for each in match.seats.all[: seat + 1])
+    if isinstance(match, Summary) and not match.has_levels:
+        return _("Computer {number}", number=number)
+    return _(_COMPUTERS[level]) + (f" {number}" if number > 1 else "")
+
+
+def of_level(level: Level) -> str:
+    return f"{_(_COMPUTERS[level])} ({picks.level(level)})"
 
 
 def spoken(match: Match, player: PlayerId) -> str:
@@ -47,10 +61,9 @@ def _token(match: Match, player: PlayerId) -> str:
 
 
 def with_level(match: Match, player: PlayerId) -> str:
-    """The player's token and name, and a computer's level if it is not the default."""
+    """The player's token and name, and a computer's level."""
     seat, name = match.seats[player], with_token(match, player)
-    shown = seat.computer and seat.level is not Level.NORMAL
-    return f"{name} ({picks.level(seat.level)})" if shown else name
+    return f"{name} ({picks.level(seat.level)})" if seat.computer else name
 
 
 def with_token(match: Match, player: PlayerId) -> str:

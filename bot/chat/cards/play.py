@@ -11,17 +11,19 @@ from bot.chat.cards import names
 from bot.chat.cards.card import AMBER, GOLD, GREEN, GREY, Button, Card, Upload, embed
 from bot.chat.cards.duel import verdict_lines
 from bot.chat.cards.headline import headline
-from bot.host.games import time_limits
+from bot.host.games import series, time_limits
 from bot.host.games.change import Change
 from bot.host.games.duels import is_duel
 from bot.text import events as event_words
 from bot.text import picks, review, tallies
 from bot.text.events import POWER_UP_SYMBOLS
 from bot.text.language import N_, _, ngettext
+from bot.text.modes import unusual_mode
 from bot.text.rules import ending, percent, victory
 from engine import Phase, PowerUp, Roll, events
 from engine.events import EndCause, PauseCause
 from engine.game import Pick
+from engine.rules import MIN_PLAYERS
 from storage import scoring
 from storage.model.match import Match
 
@@ -42,6 +44,7 @@ def play_card(change: Change, picture: Upload) -> Card:
         # Computers may have moved after the click, but only the last move matters now.
         lines = [*_champion(match), _result(match), *headline(change), *fresh[-1:]]
         lines += [*verdict_lines(match), *_stakes(match)]
+        lines += _series(match)
         buttons = _end_buttons(match)
     elif game.phase is Phase.PAUSED:
         symbol, colour = "💤" if game.pause_cause is PauseCause.SLEEP else "⏸️", AMBER
@@ -52,11 +55,12 @@ def play_card(change: Change, picture: Upload) -> Card:
         words = N_("{player} to pick a throw") if game.picks else N_("{player} to roll")
         turn = _(words, player=names.with_token(match, game.current.id))
         lines = [*story, *picks.lying_out(game), f"**{turn}**{_deadline(match)}", *_wishes(match)]
+        lines += _pool_hint(match)
         buttons = roll_buttons(match)
         if change.find(events.GameStarted):
             footer = _("Start id: {start}", start=match.start_id)
     fields = [(_standings_title(match), list(_standings(match)))]
-    title = f"{symbol} {names.game_title(match)}"
+    title = " · ".join([f"{symbol} {names.game_title(match)}", *unusual_mode(game.rules)])
     made = embed(title, lines, fields, colour=colour, footer=footer, image=picture, inline=False)
     return Card(embed=made, buttons=buttons, upload=picture)
 
@@ -109,6 +113,26 @@ def _moves(change: Change) -> tuple[list[str], list[str]]:
     shown = story.recent[-max(fresh, sum(turns[-min(_TURNS_SHOWN, len(match.seated)) :])) :]
     lines = [event_words.tell(move, partial(names.with_token, match), match.game) for move in shown]
     return lines[: len(lines) - fresh], lines[len(lines) - fresh :]
+
+
+def _pool_hint(match: Match) -> Iterator[str]:
+    """Shown on each player's first turn, as a computer may have had the game's first."""
+    game = match.game
+    if not game.rules.pool or game.current.turns:
+        return
+    if len(game.players) == MIN_PLAYERS:
+        yield "💡 " + _("The two throws that you leave go to your rival.")
+    else:
+        yield "💡 " + _("The two throws that you leave go to the next player.")
+
+
+def _series(match: Match) -> Iterator[str]:
+    if match.winner is None or not (score := series.score(match)):
+        return
+    ahead, behind = sorted(score, key=lambda seat: -score[seat])
+    wins = f"**{score[ahead]}–{score[behind]}**"
+    told = f"{names.who(match, ahead)} {wins} {names.who(match, behind)}"
+    yield "⚔️ " + _("Series: {score}", score=told)
 
 
 def _standings_title(match: Match) -> str:

@@ -15,7 +15,7 @@ import discord
 
 from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
-from bot.chat.cards.lobby import started_final_card
+from bot.chat.cards.lobby import joined_card, started_final_card
 from bot.chat.cards.play import ping_card
 from bot.chat.live.plan import UNKNOWN, ChannelState, Clear, Edit, Post, Step, next_step, subject
 from bot.chat.sending.channels import Channels
@@ -192,8 +192,9 @@ class Loop:
             case Post(occasion, ping):
                 post = partial(self._channels.post, place, occasion=f"{self.match.id}:{occasion}")
                 if ping:
+                    draw = ping_card if self.match.started else joined_card
                     card = (
-                        ping_card(self._services.time.as_shown(self.match))
+                        draw(self._services.time.as_shown(self.match))
                         if step == state.ping
                         else Card("🎲")
                     )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from bot.host.games import time_limits
 from bot.host.games.change import Change
 from engine import Phase, events
 from engine.events import EndCause
@@ -63,8 +64,11 @@ class ChannelState:
         match = change.match
         self.needs_new_message |= any(map(change.find, _ANNOUNCED))
         due = match.game.phase is Phase.PLAYING and match.clock.pinged_step == match.game.step
-        if change.pinged or not due:
-            self.ping = Post(f"ping{match.version}", ping=True) if due else None
+        calls_host = _calls_host(change)
+        # A host's ping stands until the next one, or until the lobby starts or closes.
+        stands = due or (match.game.phase is Phase.WAITING and match.kind.has_host)
+        if change.pinged or calls_host or not stands:
+            self.ping = Post(f"ping{match.version}", ping=True) if due or calls_host else None
             self.old |= {self.messages.ping_id} if self.messages.ping_id else set()
             self.messages = replace(self.messages, ping_id=None)
 
@@ -101,6 +105,12 @@ class ChannelState:
 
     def shows(self, edition: int) -> None:
         self.messages = replace(self.messages, shown=edition)
+
+
+def _calls_host(change: Change) -> bool:
+    """Whether a slow lobby has a newcomer. Leaving and joining again pings nobody."""
+    had, has = len(change.before.seats.users), len(change.match.seats.users)
+    return 0 < had < has and time_limits.is_slow(change.match)
 
 
 def next_step(match: Match, state: ChannelState, age: Callable[[int], float]) -> Step | None:

@@ -10,10 +10,12 @@ from bot.host.denial import CHANNEL_IS_TAKEN, Denied, Why
 from bot.host.games.change import Change
 from bot.host.games.live_games import Games
 from bot.host.games.lobbies import Lobbies, OpenThread
-from bot.host.runtime.bot_time import HOUR, BotTime
+from bot.host.runtime.bot_time import DAY, HOUR, BotTime
 from bot.host.servers.access import Access
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.modes import Mode
+from engine import Rules
+from engine.strategy import Level
 from storage.model.match import CHALLENGE
 
 # In an hour, from one member and to one member.
@@ -24,6 +26,14 @@ class Rival(NamedTuple):
     user_id: int
     is_bot: bool = False
     sees_channel: bool = True
+
+
+class Terms(NamedTuple):
+    """A slow duel gets a thread of its own. Any other gets one only if the channel is taken."""
+
+    mode: Mode | None
+    slow: bool
+    open_thread: OpenThread | None
 
 
 class _Asked(NamedTuple):
@@ -37,33 +47,36 @@ class Challenges:
         self._lobbies = lobbies
         self._access = access
         self._unaccepted = TTLCache[_Asked, bool, float](math.inf, HOUR, time.now)
-        games.changes.subscribe(self._forget_if_accepted)
+        # These still count towards the limits, but leave room to ask the same member once more.
+        self._called_off = TTLCache[_Asked, bool, float](math.inf, HOUR, time.now)
+        games.changes.subscribe(self._note_outcome)
 
-    async def open(
-        self, actor: Actor, rival: Rival, mode: Mode | None, open_thread: OpenThread | None
-    ) -> Change:
-        """`open_thread` is used only if the channel is taken."""
+    async def open(self, actor: Actor, rival: Rival | Level, terms: Terms) -> Change:
+        if isinstance(rival, Level):
+            return await self._open(actor, rival, terms)
         await self._require_can_play(actor, rival)
         asked = _Asked(actor.guild_id, actor.user_id, rival.user_id)
         self._require_no_pestering(asked)
         # Noted first, so that a second request at the same moment is refused.
         self._unaccepted[asked] = True
         try:
-            return await self._open(actor, rival, mode, open_thread)
+            return await self._open(actor, rival.user_id, terms)
         except BaseException:
             self._unaccepted.pop(asked, None)
             raise
 
-    async def _open(
-        self, actor: Actor, rival: Rival, mode: Mode | None, open_thread: OpenThread | None
-    ) -> Change:
-        duel = GameChoices(rules={"max_players": 2, **(mode.switches if mode else {})})
-        try:
-            return await self._lobbies.open(actor, duel, rival=rival.user_id)
-        except Denied as refusal:
-            if refusal.why not in CHANNEL_IS_TAKEN or not open_thread:
-                raise
-        return await self._lobbies.open(actor, duel, open_thread, rival.user_id)
+    async def _open(self, actor: Actor, rival: int | Level, terms: Terms) -> Change:
+        usual = (await self._access.settings_if_allowed(actor)).rules
+        mode = terms.mode or (Mode.TACTICS if usual == Rules() else None)
+        rules = {"max_players": 2, **(mode.switches if mode else {})}
+        duel = GameChoices(timer=DAY if terms.slow else None, rules=rules)
+        if not terms.slow:
+            try:
+                return await self._lobbies.open(actor, duel, rival=rival)
+            except Denied as refusal:
+                if refusal.why not in CHANNEL_IS_TAKEN or not terms.open_thread:
+                    raise
+        return await self._lobbies.open(actor, duel, terms.open_thread, rival)
 
     async def _require_can_play(self, actor: Actor, rival: Rival) -> None:
         if rival.is_bot or rival.user_id == actor.user_id:
@@ -75,15 +88,22 @@ class Challenges:
     def _require_no_pestering(self, asked: _Asked) -> None:
         if asked in self._unaccepted:
             raise Denied(Why.ALREADY_CHALLENGED)
-        here = [each for each in self._unaccepted if each.guild_id == asked.guild_id]
+        recent = (*self._unaccepted, *self._called_off)
+        here = [each for each in recent if each.guild_id == asked.guild_id]
         if sum(each.challenger == asked.challenger for each in here) >= MOST_UNACCEPTED:
             raise Denied(Why.TOO_MANY_CHALLENGES, most=MOST_UNACCEPTED)
         if sum(each.rival == asked.rival for each in here) >= MOST_UNACCEPTED:
             raise Denied(Why.CHALLENGED_ENOUGH)
 
-    def _forget_if_accepted(self, change: Change) -> None:
-        before, seats = change.before, change.before.seats
-        if change.match.started and before.kind is CHALLENGE:
-            challenger, rival = seats.users[seats.host], seats.users[before.challenged]
-            asked = _Asked(before.place.guild_id, challenger, rival)
+    def _note_outcome(self, change: Change) -> None:
+        before, match, users = change.before, change.match, change.before.seats.users
+        if before.kind is not CHALLENGE or (match.live and not match.started):
+            return
+        asked = _Asked(before.place.guild_id, users[before.seats.host], users[before.challenged])
+        by_challenger = change.actor and change.actor.user_id == asked.challenger
+        if match.started:
             self._unaccepted.pop(asked, None)
+            self._called_off.pop(asked, None)
+        elif by_challenger and not before.rematch_of and asked not in self._called_off:
+            self._unaccepted.pop(asked, None)
+            self._called_off[asked] = True

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
-from bot.host.games import actions
+from bot.host.games import actions, series
 from bot.host.games.change import Change
 from bot.host.games.draft import Draft
 from bot.host.games.live_games import Games
@@ -16,8 +16,11 @@ from bot.host.servers.boards import Boards
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.modes import Mode
 from engine import Board, Game, Rules
+from engine.rules import MIN_PLAYERS
+from engine.strategy import Level
 from storage.model.clock import Clock, LobbyClock
 from storage.model.match import Forecast, Match, Place
+from storage.model.seats import Seat
 from storage.model.settings import ServerSettings
 
 # Returns the new thread's id.
@@ -42,7 +45,7 @@ class Lobbies:
         actor: Actor,
         choices: GameChoices,
         open_thread: OpenThread | None = None,
-        rival: int | None = None,
+        rival: int | Level | None = None,
     ) -> Change:
         """A game in its own thread blocks no channel, so the limit on timers does not apply."""
         settings = await self._access.settings_if_allowed(actor)
@@ -57,7 +60,15 @@ class Lobbies:
             match = replace(
                 match, place=Place(actor.guild_id, await open_thread(), actor.channel_id, False)
             )
-        return await self._games.open(match, actor, rival=rival)
+        return await self._open_against(match, actor, rival)
+
+    async def _open_against(self, match: Match, actor: Actor, rival: int | Level | None) -> Change:
+        """`rival` is a member whose seat is kept, or the level of a computer."""
+        if not isinstance(rival, Level):
+            return await self._games.open(match, actor, rival=rival)
+        # Where the bot cannot post, only a click on Start can bring up the board.
+        match = replace(match, starts_itself=match.clock.can_post)
+        return await self._games.open(match, actor, [Seat(computer=True, level=rival)])
 
     async def change(
         self, actor: Actor, game_id: int, *, mode: Mode | None = None, board: str | None = None
@@ -105,9 +116,26 @@ class Lobbies:
         board, timer = await self._boards.for_rematch(actor, old.game.board), old.clock.timer
         if not old.place.parent_id and not _may_pick(actor, settings, timer):
             timer = settings.timer
-        computers = [seat for seat in old.seats.all if seat.computer and seat.played]
-        match = await self._prepare(actor, board, old.game.rules, timer)
-        return await self._games.open(replace(match, rematch_of=old.id), actor, computers)
+        rival = await self._rival_in(old, actor)
+        rules = replace(old.game.rules, max_players=MIN_PLAYERS) if rival else old.game.rules
+        match = replace(await self._prepare(actor, board, rules, timer), rematch_of=old.id)
+        if not rival:
+            computers = [seat for seat in old.seats.all if seat.computer and seat.played]
+            return await self._games.open(match, actor, computers)
+        # Whoever calls the rematch gets its first seat.
+        score, own = series.score(old), old.seats.seat_of(actor.user_id)
+        wins = tuple(score[seat] for seat in sorted(score, key=lambda seat: seat != own))
+        return await self._open_against(replace(match, series=wins), actor, rival)
+
+    async def _rival_in(self, old: Match, actor: Actor) -> int | Level | None:
+        """The other side of a duel, unless they have since been banned or forgotten."""
+        for seat in series.score(old).keys() - {old.seats.seat_of(actor.user_id)}:
+            if old.seats[seat].computer:
+                return old.seats[seat].level
+            user_id = old.seats.users.get(seat)
+            if user_id and not await self._access.is_banned(actor.guild_id, user_id):
+                return user_id
+        return None
 
     async def join(self, actor: Actor, game_id: int | None = None) -> Change:
         await self._access.require_not_banned(actor)

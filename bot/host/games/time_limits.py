@@ -28,6 +28,9 @@ FINAL_LOBBY = 2 * MINUTE
 # A final's lobby is not the answer to any command, so after this many seconds the bot checks that
 # it was posted.
 FINAL_POSTED = 10
+# A lobby that starts itself checks this often whether it has been posted, and for this long.
+POSTED_CHECK = 1
+POSTED_WITHIN = MINUTE
 HOST_PAUSE = 10 * MINUTE
 REPLACEABLE_AFTER = 15 * MINUTE
 SLEEP_LIFE = 7 * DAY
@@ -103,10 +106,12 @@ def next_alarm(match: Match) -> Alarm | None:
             return Alarm(active_at + FINAL_POSTED, _check_posted)
         case LobbyClock() if match.kind is FINAL:
             return Alarm(final_starts_at(match), _start_final)
-        case LobbyClock(active_at, age) if match.kind is CHALLENGE:
-            return Alarm(active_at + CHALLENGE_LIFE - age, close)
+        case LobbyClock(active_at) if match.starts_itself:
+            return Alarm(active_at + POSTED_CHECK, _start_once_posted)
         case LobbyClock(active_at, age) if is_slow(match):
             return Alarm(active_at + SLOW_LOBBY_LIFE - age, close)
+        case LobbyClock(active_at, age) if match.kind is CHALLENGE:
+            return Alarm(active_at + CHALLENGE_LIFE - age, close)
         case LobbyClock(active_at, age):
             return Alarm(active_at + min(LOBBY_IDLE, LOBBY_LIFE - age), close)
         case TurnClock(began_at) if match.clock.can_post and match.clock.pinged_step is None:
@@ -188,6 +193,18 @@ def _check_posted(draft: Draft) -> None:
         _ping(draft)
     else:
         draft.clock = replace(draft.clock, running=LobbyClock(draft.now))
+
+
+def _start_once_posted(draft: Draft) -> None:
+    """The start id is the id of the lobby's message, so the seed's hash must be posted first."""
+    lobby = draft.clock.running
+    assert isinstance(lobby, LobbyClock)
+    if draft.match.messages.lobby_id and len(draft.present) >= MIN_PLAYERS:
+        draft.start()
+    elif lobby.age_then < POSTED_WITHIN:
+        draft.clock = replace(draft.clock, running=lobby.used_at(draft.now))
+    else:
+        close(draft)
 
 
 def _start_final(draft: Draft) -> None:
