@@ -174,7 +174,7 @@ async def test_it_opens_in_tactics_unless_the_server_has_rules_of_its_own(world)
         await member.click(world.live, label=picks(world.live)[0])
     assert "GUEST took" in text(world.live) and "go to your rival" not in text(world.live)
     await world.run(world.mod, "endgame")
-    await world.admin.slash(world.channel, "snakesconfig defaults", bonus=True)
+    await world.admin.slash(world.channel, "settings", bonus=True)
     await challenge(world)
     assert (await world.match()).game.rules == Rules(bonus=True, max_players=2)
 

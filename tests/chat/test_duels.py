@@ -1,6 +1,6 @@
 """Duels with a computer, and the series that a duel's rematches make."""
 
-from simcord import UserHandle
+from simcord import MemberActor, UserHandle
 
 from bot.host.games.time_limits import POSTED_CHECK, POSTED_WITHIN
 from engine.rollers import seed_hash
@@ -10,7 +10,8 @@ PAST_COOLDOWN = 11
 
 
 def the_bot(world):
-    return UserHandle(world.env, world.env.backend.get_user(world.bot_id))
+    user = UserHandle(world.env, world.env.backend.get_user(world.bot_id))
+    return MemberActor(world.env, world.guild, user)
 
 
 async def challenge_the_bot(world, **options):

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
 
 import discord
 from simcord.backend.cdn import CDN_BASE
@@ -51,8 +50,7 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     await moderator.send(spare, _SPARE_HINT)
     lobby = (await players[0].slash(channel, "newgame")).response
     assert lobby is not None
-    rows: Any = lobby.components
-    add_computer = rows[-1].children[0].custom_id
+    add_computer = lobby.components[-1]["components"][0]["custom_id"]
     await players[0].select(lobby, ["normal"], custom_id=add_computer)
     # Last, so that it is on screen with the lobby's buttons however small the window.
     await moderator.send(channel, _HINT)
