@@ -30,7 +30,9 @@ async def of_recent_runners(
     # A game night has no day until it closes.
     day = sa.func.coalesce(races.c.day, races.c.result_day, today)
     recent = sa.select(races.c.id).where(_scheduled(guild_id), day > today - DAYS_A_SKILL_IS_RANKED)
-    runners = sa.select(runs.c.user_id).where(runs.c.race_id.in_(recent), _JUDGED, ~runs.c.cleared)
+    # Read apart, because PostgreSQL scans every run unless it knows how few races there are.
+    ids = (await connection.scalars(recent)).all()
+    runners = sa.select(runs.c.user_id).where(runs.c.race_id.in_(ids), _JUDGED, ~runs.c.cleared)
     return await of_members(connection, guild_id, runners.distinct())
 
 
@@ -39,26 +41,23 @@ async def of_members(
 ) -> dict[int, int]:
     """`members` selects each `user_id` once. Those with no skill to show are left out."""
     member = members.subquery()
-    theirs = _runs(guild_id, runs.c.race_id).where(_JUDGED, runs.c.user_id == member.c.user_id)
+    theirs = _runs(guild_id, runs.c.turns_lost, runs.c.stakes, FINISHED.label("finished"))
+    theirs = theirs.where(_JUDGED, runs.c.user_id == member.c.user_id).correlate(member)
     # Races' ids rise with time, so the index of a member's runs has their latest at its end.
-    latest = theirs.order_by(runs.c.race_id.desc()).limit(1).correlate(member)
-    newest = latest.offset(runs_ago).scalar_subquery()
-    oldest = latest.offset(runs_ago + RUNS_IN_A_SKILL - 1).scalar_subquery()
-    ends = sa.func.coalesce(oldest, 0).label("oldest"), newest.label("newest")
-    # Left to itself, PostgreSQL would look for a member's two ends again for each of their runs.
-    span = (
-        sa.select(member.c.user_id, *ends).cte().prefix_with("MATERIALIZED", dialect="postgresql")
+    last = theirs.order_by(runs.c.race_id.desc()).offset(runs_ago).limit(RUNS_IN_A_SKILL).subquery()
+    totals = (
+        sa.func.count().filter(last.c.finished),
+        sa.func.sum(last.c.turns_lost),
+        sa.func.sum(last.c.stakes),
     )
-    sums = sa.func.sum(runs.c.turns_lost), sa.func.sum(runs.c.stakes)
-    query = (
-        _runs(guild_id, span.c.user_id, *sums)
-        .join(span, span.c.user_id == runs.c.user_id)
-        .where(_JUDGED, runs.c.race_id.between(span.c.oldest, span.c.newest))
-        .group_by(span.c.user_id)
-        .having(sa.func.count().filter(FINISHED) >= FINISHES_FOR_A_SKILL)
-    )
-    found = {user: skill(lost, stakes) for user, lost, stakes in await connection.execute(query)}
-    return {user: round(value) for user, value in found.items() if value is not None}
+    # A subquery for each total reads only those few runs, where a join would read all of them.
+    each = (sa.select(total).select_from(last).scalar_subquery() for total in totals)
+    rows = await connection.execute(sa.select(member.c.user_id, *each))
+    return {
+        user_id: round(value)
+        for user_id, finishes, lost, stakes in rows
+        if finishes >= FINISHES_FOR_A_SKILL and (value := skill(lost, stakes)) is not None
+    }
 
 
 async def personal_best(
