@@ -1,15 +1,29 @@
-"""Says why one pick was better than another, in terms that a player can see on the board."""
+"""Says why one pick was better than another, in terms that a player can see on the board.
+
+A jump's share of what a pick lost is how much more often one pick leads to it than the other, times
+what it is worth when it is taken. The reason is whatever has half of the loss or more. Where the
+loss has many small causes, the largest is named if it has a quarter.
+"""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import permutations
+from itertools import combinations, permutations
 
 from engine import events
-from engine.analysis.best_play import ALIKE, Values
+from engine.analysis.best_play import Values
 from engine.analysis.duel import Duel
+from engine.analysis.futures import Futures
 from engine.board import Jump
-from engine.dice import Faces, Throws, throws
+from engine.dice import Faces, Throws
 from engine.game import Game, Pick, try_move
+
+_MAIN_SHARE = 0.5
+_LARGE_SHARE = 0.25
+_CLEAR_GAP = 0.1  # Two chances that are closer than this teach nothing.
+_CLEAR_GAP_TO_FINISH = 0.2  # A smaller one comes from merely being further on.
+_SURE = 0.95
+_JUMPS_WEIGHED = 4
+_FINISH_IN_SIGHT = 3  # In moves.
 
 
 class Point(StrEnum):
@@ -18,21 +32,34 @@ class Point(StrEnum):
     WIN = "win"  # The better pick wins, at once or with the throws in `then`.
     LADDER = "ladder"  # It reaches `jump`, which goes up, at once or with those throws.
     SNAKE = "snake"  # The pick that was made hit `jump`, which goes down.
-    LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of such a jump.
-    SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of one.
+    GIFT = "gift"  # It left the rival the throw in `then`, which reaches `jump` or else wins.
+    LADDER_CHANCE = "ladder chance"  # The picks differ in the chance of a jump that goes up.
+    SNAKE_CHANCE = "snake chance"  # Or of one that goes down.
+    FINISH_CHANCE = "finish chance"  # Or of finishing `within` some more moves.
     FURTHER = "further"
-    BETTER_THROWS = "better throws"  # From its square, the throws that it leaves are worth more.
+    BETTER_THROWS = "better throws"  # The throws that the better pick leaves are worth more.
     BETTER_PLACE = "better place"
+    # Only in reviews that an earlier release stored.
+    LADDER_AHEAD = "ladder ahead"  # The better pick stops within one throw of `jump`.
+    SNAKE_AHEAD = "snake ahead"  # The pick that was made stopped within one throw of it.
 
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """`passed` says that the pick that was made went past the start of `jump`."""
+    """`passed` says that the pick that was made went past the start of `jump`.
+
+    `chances` are those of taking `jump` or `other`, after the pick that was made and after the
+    better one. With `theirs`, the lesson is about what happens to the rival.
+    """
 
     point: Point
     jump: Jump | None = None
     then: Throws = ()
     passed: bool = False
+    other: Jump | None = None
+    chances: tuple[float, ...] = ()
+    theirs: bool = False
+    within: int = 0
 
 
 def marks(game: Game, pick: Pick) -> tuple[str, ...]:
@@ -44,52 +71,107 @@ def marks(game: Game, pick: Pick) -> tuple[str, ...]:
 
 
 def lesson(game: Game, kept: Pick, best: Pick, values: Values | Duel) -> Lesson:
-    """The first reason that holds, from the plainest to the least plain."""
-    start = game.current.square
-    gain, kept_gain = _sure_gain(game, start, best), _sure_gain(game, start, kept)
-    if gain and gain[0] > (kept_gain[0] if kept_gain else 0):
-        found = gain[1]
-        return replace(found, passed=bool(found.jump and start < found.jump.start < kept.end))
-    hit, also_hit = (_jump_taken(game, start, pick.faces) for pick in (kept, best))
-    if hit and _drops(game, hit) and not (also_hit and hit in game.board.chain(also_hit.start)):
-        return Lesson(Point.SNAKE, hit)
-    from_best, from_kept = _within_reach(game, best.end), _within_reach(game, kept.end)
-    ladders = [jump for jump in from_best - from_kept if _lifts(game, jump) and jump.end > kept.end]
-    if ladders:
-        highest = max(ladders, key=lambda jump: (jump.end, jump.start))
-        return Lesson(Point.LADDER_AHEAD, highest, passed=start < highest.start < kept.end)
-    if best.end > kept.end + game.rules.dice.highest:
-        return Lesson(Point.FURTHER)
-    snakes = [jump for jump in from_kept - from_best if _drops(game, jump)]
-    if len(snakes) > sum(_drops(game, jump) for jump in from_best - from_kept):
-        return Lesson(Point.SNAKE_AHEAD, min(snakes, key=lambda jump: (jump.end, jump.start)))
-    if best.end > kept.end:
-        return Lesson(Point.FURTHER)
-    if isinstance(values, Duel):
-        return Lesson(Point.BETTER_PLACE)
-    saved = values.after(best._replace(left=kept.left)) - values.after(best)
-    return Lesson(Point.BETTER_THROWS if saved > ALIKE else Point.BETTER_PLACE)
+    """The main cause of the difference between two picks, in its plainest form."""
+    if best.end == game.board.size:
+        return Lesson(Point.WIN)
+    futures = Futures(game, (kept, best), values)
+    lost = _worth(game, best, values) - _worth(game, kept, values)
+    is_duel = isinstance(values, Duel)
+    found = _jumps(game, futures, _MAIN_SHARE * lost) or _finish(game, futures, _MAIN_SHARE * lost)
+    if not found and best.end - kept.end < game.rules.dice.highest / 2:
+        found = _jumps(game, futures, _LARGE_SHARE * lost)
+    if found:
+        return _for_certain(game, kept, best, found, alone=not is_duel) or found
+    by_throws = _worth(game, best, values) - _worth(game, best._replace(left=kept.left), values)
+    if by_throws > _MAIN_SHARE * lost:
+        return Lesson(Point.BETTER_THROWS, theirs=is_duel)
+    return Lesson(Point.FURTHER if best.end > kept.end else Point.BETTER_PLACE)
 
 
-def _sure_gain(game: Game, start: int, pick: Pick) -> tuple[float, Lesson] | None:
-    """The best win or ladder that a pick reaches with the throws that are known, and its worth."""
-    found: list[tuple[float, Lesson]] = []
-    for count in range(len(pick.left) + 1):
-        for then in permutations(pick.left, count):
-            *earlier, last = (pick.faces, *then)
-            square = start
-            for faces in earlier:
-                square = _end(game, square, faces)
-            end, jump = _end(game, square, last), _jump_taken(game, square, last)
-            # Each further throw takes a turn, in which an ordinary one would have moved on too.
-            worth = end - count * game.rules.dice.highest / 2
-            if jump and _lifts(game, jump):
-                found.append((worth, Lesson(Point.LADDER, jump, then)))
-            elif end == game.board.size:
-                found.append((worth, Lesson(Point.WIN, then=then)))
-            if end == game.board.size:
-                return found[-1][0] + game.board.size, found[-1][1]
-    return max(found, key=lambda each: each[0], default=None)
+def _worth(game: Game, pick: Pick, values: Values | Duel) -> float:
+    return values.worth(game, pick) if isinstance(values, Duel) else -values.after(pick)
+
+
+def _jumps(game: Game, futures: Futures, least: float) -> Lesson | None:
+    """The jump with the largest share, if that is enough. Failing that, two that go one way."""
+    found: list[tuple[bool, float, Lesson]] = []
+    for side, gains in enumerate(futures.gains):
+        # What the rival gains is lost to the player who picks.
+        shares = (gains[:, 1] - gains[:, 0]) * (-1 if side else 1)
+        for point, goes in ((Point.LADDER_CHANCE, _lifts), (Point.SNAKE_CHANCE, _drops)):
+            jumps = [j for j in game.board.jumps if shares[j.start] > 0 and goes(game, j)]
+            jumps = sorted(sorted(jumps, key=lambda j: -shares[j.start])[:_JUMPS_WEIGHED])
+            is_welcome = (point is Point.LADDER_CHANCE) == (side == 0)
+            for named in (*combinations(jumps, 1), *combinations(jumps, 2)):
+                squares = [jump.start for jump in named]
+                if (share := shares[squares].sum()) < least:
+                    continue
+                chances = futures.chances(side, squares)
+                if _gap(chances, is_welcome) >= _CLEAR_GAP:
+                    other = named[1] if len(named) > 1 else None
+                    told = Lesson(point, named[0], other=other, chances=chances, theirs=side > 0)
+                    found.append((other is None, share, told))
+    return max(found, key=lambda each: each[:2])[2] if found else None
+
+
+def _finish(game: Game, futures: Futures, least: float) -> Lesson | None:
+    """Near the end: the number of moves for which the chances to finish differ most."""
+    found = [
+        Lesson(
+            Point.FINISH_CHANCE,
+            chances=futures.chances(side, [game.board.size], within),
+            theirs=side > 0,
+            within=within,
+        )
+        for within in range(1, _FINISH_IN_SIGHT + 1)
+        for side in range(futures.sides)
+    ]
+    gaps = [_gap(each.chances, not each.theirs) for each in found]
+    # For a player alone, the gaps add up to the moves that the better pick saves in that time.
+    if sum(gaps) < least or max(gaps) < _CLEAR_GAP_TO_FINISH:
+        return None
+    return found[gaps.index(max(gaps))]
+
+
+def _gap(chances: tuple[float, ...], is_welcome: bool) -> float:
+    """How much the better pick improves a chance."""
+    after_kept, after_best = chances
+    return after_best - after_kept if is_welcome else after_kept - after_best
+
+
+def _for_certain(game: Game, kept: Pick, best: Pick, found: Lesson, alone: bool) -> Lesson | None:
+    """The same lesson told by the throws that lay out, where they are enough to show it."""
+    if found.other or max(found.chances) < _SURE:
+        return None
+    start, jump = game.current.square, found.jump
+    if found.point is Point.SNAKE_CHANCE:
+        hit = _reaches(game, start, [kept.faces], jump) and not found.theirs
+        both = jump in [*game.board.chain(_landing(game, start, best.faces))]
+        return replace(found, point=Point.SNAKE) if hit and not both else None
+    if found.theirs:
+        rival = game.players[1 - game.turn].square
+        is_gift = _reaches(game, rival, [best.faces], jump) and found.within <= 1
+        return replace(found, point=Point.GIFT, then=(best.faces,)) if is_gift else None
+    # In a duel the rival picks next, so the throws that are left cannot be counted on.
+    for count in range(len(best.left) + 1 if alone else 1):
+        for then in permutations(best.left, count):
+            if _reaches(game, start, [best.faces, *then], jump):
+                passed = bool(jump and start < jump.start < kept.end)
+                point = Point.LADDER if jump else Point.WIN
+                return replace(found, point=point, then=then, passed=passed)
+    return None
+
+
+def _reaches(game: Game, square: int, throws: list[Faces], jump: Jump | None) -> bool:
+    """Whether the last of these throws lands on the jump. With no jump, whether it finishes."""
+    *earlier, last = throws
+    for faces in earlier:
+        square = _end(game, square, faces)
+        if square == game.board.size:
+            return False
+    if jump:
+        return _landing(game, square, last) == jump.start
+    return _end(game, square, last) == game.board.size
 
 
 def _lifts(game: Game, jump: Jump) -> bool:
@@ -102,20 +184,15 @@ def _drops(game: Game, jump: Jump) -> bool:
     return max(jump.end, game.board.chain_end(jump.start)) < jump.start
 
 
-def _within_reach(game: Game, square: int) -> set[Jump]:
-    jumps = (_jump_taken(game, square, faces) for faces, _ in throws(game.rules.dice))
-    return set(filter(None, jumps))
-
-
 def _end(game: Game, square: int, faces: Faces) -> int:
     return try_move(_standing_on(game, square), faces, False, trial=True).square
 
 
-def _jump_taken(game: Game, square: int, faces: Faces) -> Jump | None:
-    """The first jump that this throw would meet from this square."""
+def _landing(game: Game, square: int, faces: Faces) -> int:
+    """Where this throw stops, before any jump."""
     happened = try_move(_standing_on(game, square), faces, False, trial=True).events
     walks = [e for e in happened if isinstance(e, events.PlayerMoved | events.Bounced)]
-    return next(game.board.chain(walks[-1].end), None) if walks else None
+    return walks[-1].end if walks else square
 
 
 def _standing_on(game: Game, square: int) -> Game:

@@ -43,24 +43,24 @@ def ends_of(board: Board, rules: Rules) -> NDArray[np.intp]:
 
 
 class PoolValues:
-    """`_values[square, a, b]` is for the throws of kinds `a` and `b`, one kind for each total."""
+    """`turns[square, a, b]` is for the throws of kinds `a` and `b`, one kind for each total."""
 
     def __init__(self, board: Board, rules: Rules) -> None:
         alone = Rules(dice=rules.dice, finish=rules.finish, pool=True)
         kinds = kinds_of(rules.dice)
-        self._kind_of = {sum(faces): kind for kind, (faces, _) in enumerate(kinds)}
-        self._chances = np.array([chance for _, chance in kinds])
-        self._ends = ends_of(board, alone)
+        self.kind_of = {sum(faces): kind for kind, (faces, _) in enumerate(kinds)}
+        self.throw_chances = np.array([chance for _, chance in kinds])
+        self.ends = ends_of(board, alone)
         self._dead = paths.dead_ends(board, alone)
-        self._values = self._solve(_take_the_best)
+        self.turns = self._solve(_take_the_best)
 
     @property
     def par(self) -> float:
-        return self._on_average(self._values, 0)
+        return self._on_average(self.turns, 0)
 
     @property
     def nbytes(self) -> int:
-        return self._values.nbytes + self._ends.nbytes
+        return self.turns.nbytes + self.ends.nbytes
 
     def turns_taking_the_furthest(self) -> float:
         return self._on_average(self._solve(self._take_the_furthest), 0)
@@ -68,9 +68,9 @@ class PoolValues:
     def value(self, square: int, lying: Throws) -> float:
         """With no throws lying, it is the average over all that could be."""
         if not lying:
-            return self._on_average(self._values, square)
-        first, second = (self._kind_of[sum(faces)] for faces in lying)
-        return float(self._values[square, first, second])
+            return self._on_average(self.turns, square)
+        first, second = (self.kind_of[sum(faces)] for faces in lying)
+        return float(self.turns[square, first, second])
 
     def before(self, game: Game) -> float:
         return self.value(game.current.square, game.left_over)
@@ -91,11 +91,11 @@ class PoolValues:
         return self.value(pick.end, ()) - self.value(square, pick.left)
 
     def _on_average(self, values: Matrix, square: int) -> float:
-        return float(self._chances @ values[square] @ self._chances)
+        return float(self.throw_chances @ values[square] @ self.throw_chances)
 
     def _solve(self, take: _Taker) -> Matrix:
         """Sweeps the board from its end to its start, until the values stop changing."""
-        size, kinds = self._ends.shape
+        size, kinds = self.ends.shape
         values = np.zeros((size + 1, kinds, kinds))
         values[list(self._dead)] = TRAP
         squares = [square for square in reversed(range(size)) if square not in self._dead]
@@ -106,7 +106,7 @@ class PoolValues:
         for sweep in range(1, _MOST_SWEEPS):
             before = values.copy()
             for square in squares:
-                values[square] = 1 + take(square, values[self._ends[square]]) @ self._chances
+                values[square] = 1 + take(square, values[self.ends[square]]) @ self.throw_chances
             step = values - before
             if np.all(np.abs(step) <= _SETTLED * values):
                 break
@@ -119,8 +119,8 @@ class PoolValues:
         return values
 
     def _take_the_furthest(self, square: int, outcomes: Matrix) -> Matrix:
-        kinds = len(self._chances)
-        rank = self._ends[square] * kinds - np.arange(kinds)  # Of two alike, the lower throw.
+        kinds = len(self.throw_chances)
+        rank = self.ends[square] * kinds - np.arange(kinds)  # Of two alike, the lower throw.
         a, b, c = rank[:, None, None], rank[None, :, None], rank[None, None, :]
         first, second, third = _taking_each(outcomes)
         return np.where((a >= b) & (a >= c), first, np.where(b >= c, second, third))

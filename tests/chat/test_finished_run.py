@@ -7,8 +7,9 @@ from playwright.async_api import expect
 
 from bot.chat.cards.share import emoji_row, par_line
 from bot.host.races.runs import Progress
-from bot.text.review import review_lines
+from bot.text.review import reason, review_lines
 from engine import Board, Game, Jump, JumpKind, Rules
+from engine.analysis.lessons import Lesson, Point
 from engine.run import Turn
 from storage.model.match import Place
 from storage.model.race import Placing, Race, Run, Runner
@@ -72,6 +73,43 @@ def test_the_review_owns_up_to_advising_a_snake_and_counts_the_picks_it_leaves_o
     told = "\n".join(review_lines(Review(5, 2, costliest=(slip,))))
     assert "Yes, down the snake!" in told and "2 more weak picks cost less." in told
     assert "snake" not in "\n".join(review_lines(Review(5, 4, costliest=(SLIP,))))
+
+
+def test_a_slip_too_small_to_matter_is_not_listed():
+    small = replace(SLIP, turn=4, turns_lost=0.05)
+    told = "\n".join(review_lines(Review(5, 3, costliest=(SLIP, small))))
+    assert "Turn 3" in told and "Turn 4" not in told and "1 more weak pick" in told
+    assert "None of your picks cost enough to matter." in review_lines(
+        Review(5, 4, costliest=(small,))
+    )
+
+
+LADDER, SNAKE = BOARD.jumps
+
+
+@pytest.mark.parametrize(
+    ("lesson", "words"),
+    [
+        (Lesson(Point("snake ahead"), SNAKE), "The 1 stopped within reach of the snake on 24."),
+        (Lesson(Point("ladder ahead"), LADDER, passed=True), "The 3 would have kept it in reach."),
+        (
+            Lesson(Point.LADDER_CHANCE, LADDER, chances=(0.01, 0.68)),
+            "With the 3, your chance of reaching the ladder on 2 was about 70%. "
+            "With the 1, it was under 5%.",
+        ),
+        (
+            Lesson(Point.SNAKE_CHANCE, SNAKE, chances=(0.1, 0.4), theirs=True),
+            "With the 3, your rival's chance of running into the snake on 24 was about 40%.",
+        ),
+        (
+            Lesson(Point.GIFT, then=((3,),), chances=(1, 0.17), theirs=True, within=1),
+            "The 1 left your rival the 3, and with it the win. "
+            "With the 3, your rival's chance of finishing in 1 move was about 20%.",
+        ),
+    ],
+)
+def test_a_reason_in_words(lesson, words):
+    assert words in reason((1,), (3,), lesson)
 
 
 async def test_a_races_review_is_behind_a_button_that_outlives_a_restart(world):

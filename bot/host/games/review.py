@@ -19,9 +19,11 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     best, lost, luck, stake = best_play.judge(game, roll)
     slips, weak, real = review.costliest, review.weak_turns, own and len(game.picks) > 1
     if own and lost:
-        slip = _slip(game, pick_of(game, roll), best, lost, best_play.values)
-        slips = tuple(sorted((*slips, slip), key=lambda each: -each.turns_lost)[:_SLIPS_KEPT])
-        weak = (*weak, slip.turn)[:MAX_TURNS]
+        weak = (*weak, _turn(game))[:MAX_TURNS]
+        # A lesson takes some work, so none is made for a slip that would not be kept.
+        if len(slips) < _SLIPS_KEPT or lost > slips[-1].turns_lost:
+            slip = _slip(game, pick_of(game, roll), best, lost, best_play.values)
+            slips = tuple(sorted((*slips, slip), key=lambda each: -each.turns_lost)[:_SLIPS_KEPT])
     return Review(
         review.picks + real,
         review.best_picks + (real and not lost),
@@ -33,9 +35,13 @@ def with_pick(review: Review, game: Game, roll: Roll, best_play: BestPlay, own: 
     )
 
 
+def _turn(game: Game) -> int:
+    return game.current.turns + (not game.on_bonus)
+
+
 def _slip(game: Game, kept: Pick, best: Pick, lost: float, values: Values) -> Slip:
     return Slip(
-        turn=game.current.turns + (not game.on_bonus),
+        turn=_turn(game),
         square=game.current.square,
         kept=kept.faces,
         end=kept.end,
