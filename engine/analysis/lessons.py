@@ -77,11 +77,19 @@ def lesson(game: Game, kept: Pick, best: Pick, values: Values | Duel) -> Lesson:
     futures = Futures(game, (kept, best), values)
     lost = _worth(game, best, values) - _worth(game, kept, values)
     is_duel = isinstance(values, Duel)
-    found = _jumps(game, futures, _MAIN_SHARE * lost) or _finish(game, futures, _MAIN_SHARE * lost)
+    jumps = game.board.jumps
+    if best.end <= kept.end:
+        # A snake that the pick hit is not to blame, if the better pick ends no higher.
+        landed = _landing(game, game.current.square, kept.faces)
+        jumps = tuple(jump for jump in jumps if jump.start != landed)
+    found = _by_jumps(game, jumps, futures, _MAIN_SHARE * lost)
+    found = found or _by_finish(game, futures, _MAIN_SHARE * lost)
     if not found and best.end - kept.end < game.rules.dice.highest / 2:
-        found = _jumps(game, futures, _LARGE_SHARE * lost)
+        found = _by_jumps(game, jumps, futures, _LARGE_SHARE * lost)
     if found:
-        return _for_certain(game, kept, best, found, alone=not is_duel) or found
+        # What happens at once comes first, as later chances often follow from it.
+        certain = (_for_certain(game, kept, best, each, alone=not is_duel) for each in found)
+        return next(filter(None, certain), found[0])
     by_throws = _worth(game, best, values) - _worth(game, best._replace(left=kept.left), values)
     if by_throws > _MAIN_SHARE * lost:
         return Lesson(Point.BETTER_THROWS, theirs=is_duel)
@@ -92,14 +100,14 @@ def _worth(game: Game, pick: Pick, values: Values | Duel) -> float:
     return values.worth(game, pick) if isinstance(values, Duel) else -values.after(pick)
 
 
-def _jumps(game: Game, futures: Futures, least: float) -> Lesson | None:
-    """The jump with the largest share, if that is enough. Failing that, two that go one way."""
+def _by_jumps(game: Game, among: tuple[Jump, ...], futures: Futures, least: float) -> list[Lesson]:
+    """Jumps with a share of at least this, largest first. Then pairs that go the same way."""
     found: list[tuple[bool, float, Lesson]] = []
     for side, gains in enumerate(futures.gains):
         # What the rival gains is lost to the player who picks.
         shares = (gains[:, 1] - gains[:, 0]) * (-1 if side else 1)
         for point, goes in ((Point.LADDER_CHANCE, _lifts), (Point.SNAKE_CHANCE, _drops)):
-            jumps = [j for j in game.board.jumps if shares[j.start] > 0 and goes(game, j)]
+            jumps = [j for j in among if shares[j.start] > 0 and goes(game, j)]
             jumps = sorted(sorted(jumps, key=lambda j: -shares[j.start])[:_JUMPS_WEIGHED])
             is_welcome = (point is Point.LADDER_CHANCE) == (side == 0)
             for named in (*combinations(jumps, 1), *combinations(jumps, 2)):
@@ -111,10 +119,10 @@ def _jumps(game: Game, futures: Futures, least: float) -> Lesson | None:
                     other = named[1] if len(named) > 1 else None
                     told = Lesson(point, named[0], other=other, chances=chances, theirs=side > 0)
                     found.append((other is None, share, told))
-    return max(found, key=lambda each: each[:2])[2] if found else None
+    return [told for _, _, told in sorted(found, key=lambda each: each[:2], reverse=True)]
 
 
-def _finish(game: Game, futures: Futures, least: float) -> Lesson | None:
+def _by_finish(game: Game, futures: Futures, least: float) -> list[Lesson]:
     """Near the end: the number of moves for which the chances to finish differ most."""
     found = [
         Lesson(
@@ -129,8 +137,8 @@ def _finish(game: Game, futures: Futures, least: float) -> Lesson | None:
     gaps = [_gap(each.chances, not each.theirs) for each in found]
     # For a player alone, the gaps add up to the moves that the better pick saves in that time.
     if sum(gaps) < least or max(gaps) < _CLEAR_GAP_TO_FINISH:
-        return None
-    return found[gaps.index(max(gaps))]
+        return []
+    return [found[gaps.index(max(gaps))]]
 
 
 def _gap(chances: tuple[float, ...], is_welcome: bool) -> float:

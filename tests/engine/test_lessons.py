@@ -45,8 +45,9 @@ def taught(game, kept, duel=False):
         (lying(73, 3, 4, 6), 2, Point.LADDER, 80, (4,), False),
         (lying(23, 2, 5, 6), 2, Point.LADDER, 28, (), True),
         (lying(46, 3, 2, 4), 0, Point.SNAKE, 49, (), False),
-        # The 6 hits the snake on 16, but that costs little: the 3 then climbs the ladder on 9.
-        (lying(10, 3, 4, 6), 2, Point.LADDER_CHANCE, 28, (), False),
+        (lying(10, 3, 4, 6), 2, Point.SNAKE, 16, (), False),
+        # Both throws hit a snake, and the better one ends lower.
+        (offered(92, 6, 3), 0, Point.LADDER_CHANCE, 80, (), False),
         (offered(76, 1, 5), 1, Point.LADDER_CHANCE, 80, (), False),
         (lying(78, 6, 3, 6), 1, Point.SNAKE_CHANCE, 87, (), False),
         (lying(90, 6, 2, 1), 1, Point.FINISH_CHANCE, None, (), False),
