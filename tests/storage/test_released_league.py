@@ -191,7 +191,8 @@ async def test_the_open_night_and_daily_run_on_and_verify(server):
 async def test_old_reviews_and_results_show(server):
     review = private(await server.click(server.host, "Review", server.old("review")))
     assert "best picks 6/8 · turns lost 0.9 · luck +8.0" in review
-    assert "on 14: you took **4 → 18**. Better was **5 → 19**" in review
+    assert "Turn 3, on 18: you took **1 → 19**. Better was" in review
+    assert "reach of the ladder on 28" in review and "1 more weak pick cost less" in review
     for name, best in (("third", "12/14"), ("host", "22/27")):
         run = server.old("runreview", name)
         review = private(await server.click(server.members[name], "Review", run))
