@@ -193,10 +193,13 @@ async def test_old_reviews_and_results_show(server):
     assert "best picks 6/8 · turns lost 0.9 · luck +8.0" in review
     assert "Turn 3, on 18: you took **1 → 19**. Better was" in review
     assert "reach of the ladder on 28" in review and "1 more weak pick cost less" in review
-    for name, best in (("third", "12/14"), ("host", "22/27")):
+    for name, best, told in (
+        ("third", "12/14", "None of your picks cost enough to matter"),
+        ("host", "22/27", "Better was"),
+    ):
         run = server.old("runreview", name)
         review = private(await server.click(server.members[name], "Review", run))
-        assert f"best picks {best}" in review and "Better was" in review
+        assert f"best picks {best}" in review and told in review
     champions = await server.click(server.guest, "Past champions", server.old("champions", "guest"))
     assert text(champions.response).count("THIRD") == 2
 
