@@ -14,7 +14,7 @@ from bot.chat.cards import share
 from bot.chat.cards.card import BLUE, Button, Card, embed
 from bot.host.races.practice import Attempt, PastDaily, Position, Source
 from bot.text.language import _
-from bot.text.review import slip_lines
+from bot.text.review import listed_slips, slip_lines
 from storage.model.calendar import date_of
 from storage.model.seats import Review
 
@@ -89,8 +89,8 @@ def _title(attempt: Attempt) -> str:
 def _last_pick(attempt: Attempt) -> Iterator[str]:
     verdict = attempt.verdict
     assert verdict
-    if verdict.costliest:  # A slip's lines tell the move too.
-        yield from slip_lines(verdict.costliest[0])
+    if slips := listed_slips(verdict):  # A slip's lines tell the move too.
+        yield from slip_lines(slips[0])
         return
     yield runs.told(attempt.move, attempt.game)
     if verdict.best_picks:

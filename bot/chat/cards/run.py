@@ -13,7 +13,7 @@ from bot.host.races.runs import Progress
 from bot.text import events as event_words
 from bot.text import picks, position, tallies
 from bot.text.language import N_, _
-from bot.text.review import review_lines
+from bot.text.review import listed_slips, review_lines
 from bot.text.rules import turns_taken
 from engine import Game
 from engine.analysis.best_play import skill
@@ -98,9 +98,9 @@ def skill_of(review: Review) -> Iterator[str]:
 
 def _try_again(progress: Progress) -> Iterator[Button]:
     if progress.lobby.rules.pool:  # Practice does not play the first races, which had `choice`.
-        for turn in sorted(slip.turn for slip in progress.run.review.costliest):
-            label = _("Try again: turn {turn}", turn=turn)
-            yield Button(label, ("tryagain", progress.race.id, turn), emoji="🎯")
+        for slip in listed_slips(progress.run.review):
+            label = _("Try again: turn {turn}", turn=slip.turn)
+            yield Button(label, ("tryagain", progress.race.id, slip.turn), emoji="🎯")
 
 
 def _commitment(progress: Progress) -> Iterator[str]:
