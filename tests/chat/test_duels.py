@@ -1,9 +1,12 @@
 """Duels with a computer, and the series that a duel's rematches make."""
 
+import json
+
 from simcord import MemberActor, UserHandle
 
 from bot.host.games.time_limits import POSTED_CHECK, POSTED_WITHIN
 from engine.rollers import seed_hash
+from storage import codec, schema
 from tests.chat.world import labels, picks, private, text
 
 PAST_COOLDOWN = 11
@@ -83,3 +86,14 @@ async def test_history_tells_computers_apart(world):
     await world.run(world.mod, "endgame")
     listed = text((await world.host.slash(world.channel, "history")).response)
     assert "Owl Bot, Snail Bot, Owl Bot 2" in listed
+
+
+async def test_history_claims_no_level_for_a_game_that_an_earlier_release_listed(world):
+    await challenge_the_bot(world, level="hard")
+    await world.wait(POSTED_CHECK)
+    await world.run(world.mod, "endgame")
+    summary = json.loads(codec.encode_summary(await world.match()))
+    del summary["levels"]
+    as_released = schema.games.update().values(summary=json.dumps(summary).encode())
+    await world.store.database.change(as_released)
+    assert "Computer 1" in text((await world.host.slash(world.channel, "history")).response)

@@ -115,6 +115,8 @@ def _choices(option: _Spec, cast: Sequence[MemberActor]) -> Iterable[tuple[str, 
         yield from (("True", True), ("False", False))
     if kind in ("user", "mentionable"):
         yield from ((f"@{member.name}", str(member.id)) for member in cast)
+        if bot := guild.me:
+            yield f"@{bot.name}", str(bot.id)
     if kind in ("role", "mentionable"):
         roles = (role for role in guild.roles.values() if role.id != guild.id)
         yield from ((f"@{role.name}", str(role.id)) for role in roles)
