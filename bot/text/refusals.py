@@ -178,7 +178,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.ENTRIES_CLOSED: N_("The deadline has passed, so nobody can enter that race now."),
     Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
     Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
-    Why.NO_PRACTICE: N_("That board is not open for practice yet. Try `/practice`."),
+    Why.NO_PRACTICE: N_("That board is not open for practice. Try `/practice`."),
     Why.NO_RUN: N_("You did not run in this race."),
     Why.RUN_HAS_NO_SEAT: N_(
         "You are in a race, so you have no seat to give up. You can simply stop playing, or carry "

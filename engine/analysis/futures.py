@@ -112,9 +112,12 @@ def _with_pool(game: Game, picks: tuple[Pick, Pick], values: PoolValues | Duel) 
 
 def _worth(values: PoolValues | Duel, rivals: _Numbers, left: _Numbers, ends: _Numbers) -> Matrix:
     """Higher for a move that is better for whoever made it."""
-    if isinstance(values, Duel):
-        return 1 - values.chances[rivals, ends, values.pairs[left[0], left[1]]]
-    return -values.turns[ends, left[0], left[1]]
+    worth: Matrix = (
+        1 - values.chances[rivals, ends, values.pairs[left[0], left[1]]]
+        if isinstance(values, Duel)
+        else -values.turns[ends, left[0], left[1]]
+    )
+    return worth
 
 
 def _with_choice(game: Game, picks: tuple[Pick, Pick], values: ChoiceValues) -> Iterator[_Moves]:

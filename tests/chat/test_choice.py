@@ -110,7 +110,8 @@ async def test_a_game_ends_with_a_review_that_adds_up_and_it_verifies(world, rul
     assert f"HOST: best picks {mine.best_picks}/{mine.picks} · " in highlights
     assert "turns lost 0.0" not in highlights
     review = private(await world.click(world.host, "Review", end))
-    assert review.count("Better was") == min(3, mine.picks - mine.best_picks)
+    assert len(mine.costliest) == min(3, mine.picks - mine.best_picks)
+    assert review.count("Better was") == sum(slip.turns_lost >= 0.15 for slip in mine.costliest)
     assert "Only its players" in private(await world.click(world.third, "Review", end))
     assert not mine.picks or f"({mine.best_picks}/{mine.picks})" in stats
 
@@ -123,7 +124,8 @@ async def test_a_review_lists_the_costliest_pick_and_what_was_better(world):
     review = private(await world.click(world.host, "Review"))
     assert re.search(
         r"Turn 1, on 0: you took \*\*2 → 2\*\*. Better was \*\*1 → 🪜 38\*\*.\n"
-        r"The 2 took you past the ladder on 1. The 1 would have reached it: about [34] turns",
+        r"The 2 took you past the ladder on 1. The 1 would have reached it. "
+        r"Your pick cost about [34] turns",
         review,
     )
     assert "Par in a race: 10.33 turns" in await world.private(

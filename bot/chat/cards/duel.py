@@ -20,11 +20,11 @@ from storage.model.match import Match
 OVERVIEW = 0
 
 _BY_LUCK = N_(
-    "Turning point: on turn {turn}, a new {throw} took {player} from {before} to {after} to win."
+    "Turning point: on turn {turn}, a new {throw} took {player}'s chance from {before} to {after}."
 )
 _BY_PICK = N_(
-    "Turning point: on turn {turn}, taking the {throw} dropped {player} from {before} to {after} "
-    "to win."
+    "Turning point: on turn {turn}, taking the {throw} cut {player}'s chance from {before} to "
+    "{after}."
 )
 
 
