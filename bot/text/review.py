@@ -38,10 +38,14 @@ _AFTER_PASSING = {
 }
 # By whether the chance is the rival's, and whether the jump goes down.
 _CHANCES = {
-    (False, False): N_("With the {throw}, your chance of reaching {jump} was {chance}"),
-    (False, True): N_("With the {throw}, your chance of running into {jump} was {chance}"),
-    (True, False): N_("With the {throw}, your rival's chance of reaching {jump} was {chance}"),
-    (True, True): N_("With the {throw}, your rival's chance of running into {jump} was {chance}"),
+    (False, False): N_("If you took the {throw}, your chance of reaching {jump} was {chance}"),
+    (False, True): N_("If you took the {throw}, your chance of running into {jump} was {chance}"),
+    (True, False): N_(
+        "If you took the {throw}, your rival's chance of reaching {jump} was {chance}"
+    ),
+    (True, True): N_(
+        "If you took the {throw}, your rival's chance of running into {jump} was {chance}"
+    ),
 }
 # A slip that cost fewer turns than this is counted, but not listed.
 _WORTH_TELLING = 0.15
@@ -129,7 +133,7 @@ def _sentences(kept: Faces, best: Faces, lesson: Lesson) -> Iterator[str]:
         picks = zip(lesson.chances, (dice(kept), dice(best)), strict=True)
         (low, other), (high, throw) = sorted(picks)
         yield _chance_of(lesson, throw=throw, jump=jump, chance=_about(high))
-        yield _("With the {throw}, it was {chance}", throw=other, chance=_about(low))
+        yield _("If you took the {throw}, it was {chance}", throw=other, chance=_about(low))
         return
     if point is Point.GIFT:
         yield _(
@@ -155,14 +159,15 @@ def _chance_of(lesson: Lesson, **values: str) -> str:
         return _(_CHANCES[lesson.theirs, lesson.point is Point.SNAKE_CHANCE], **values)
     if lesson.theirs:
         return ngettext(
-            "With the {throw}, your rival's chance of finishing in {count} move was {chance}",
-            "With the {throw}, your rival's chance of finishing within {count} moves was {chance}",
+            "If you took the {throw}, your rival's chance of finishing in {count} move was {chance}",
+            "If you took the {throw}, your rival's chance of finishing within {count} moves was "
+            "{chance}",
             lesson.within,
             **values,
         )
     return ngettext(
-        "With the {throw}, your chance of finishing in {count} more move was {chance}",
-        "With the {throw}, your chance of finishing within {count} more moves was {chance}",
+        "If you took the {throw}, your chance of finishing in {count} more move was {chance}",
+        "If you took the {throw}, your chance of finishing within {count} more moves was {chance}",
         lesson.within,
         **values,
     )

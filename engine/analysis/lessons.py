@@ -80,8 +80,10 @@ def lesson(game: Game, kept: Pick, best: Pick, values: Values | Duel) -> Lesson:
     jumps = game.board.jumps
     if best.end <= kept.end:
         # A snake that the pick hit is not to blame, if the better pick ends no higher.
-        landed = _landing(game, game.current.square, kept.faces)
-        jumps = tuple(jump for jump in jumps if jump.start != landed)
+        # Nor is a ladder that the better pick took, if both end on the same square.
+        picks = (kept, best) if best.end == kept.end else (kept,)
+        landed = [_landing(game, game.current.square, pick.faces) for pick in picks]
+        jumps = tuple(jump for jump in jumps if jump.start not in landed)
     found = _by_jumps(game, jumps, futures, _MAIN_SHARE * lost)
     found = found or _by_finish(game, futures, _MAIN_SHARE * lost)
     if not found and best.end - kept.end < game.rules.dice.highest / 2:

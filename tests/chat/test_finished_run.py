@@ -94,17 +94,17 @@ LADDER, SNAKE = BOARD.jumps
         (Lesson(Point("ladder ahead"), LADDER, passed=True), "The 3 would have kept it in reach."),
         (
             Lesson(Point.LADDER_CHANCE, LADDER, chances=(0.01, 0.68)),
-            "With the 3, your chance of reaching the ladder on 2 was about 70%. "
-            "With the 1, it was under 5%.",
+            "If you took the 3, your chance of reaching the ladder on 2 was about 70%. "
+            "If you took the 1, it was under 5%.",
         ),
         (
             Lesson(Point.SNAKE_CHANCE, SNAKE, chances=(0.1, 0.4), theirs=True),
-            "With the 3, your rival's chance of running into the snake on 24 was about 40%.",
+            "If you took the 3, your rival's chance of running into the snake on 24 was about 40%.",
         ),
         (
             Lesson(Point.GIFT, then=((3,),), chances=(1, 0.17), theirs=True, within=1),
             "The 1 left your rival the 3, and with it the win. "
-            "With the 3, your rival's chance of finishing in 1 move was about 20%.",
+            "If you took the 3, your rival's chance of finishing in 1 move was about 20%.",
         ),
     ],
 )

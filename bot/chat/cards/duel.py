@@ -61,7 +61,7 @@ def steps_of(review: DuelReview, seat: int) -> list[Step]:
 def overview_card(review: DuelReview, seat: int, graph: bytes) -> Card:
     first = review.turns[0]
     rival = next(int(player.id) for player in first.game.players if player.id != seat)
-    start = first.before if first.mover == seat else 1 - first.before
+    start = first.offered if first.mover == seat else 1 - first.offered
     skill, mistakes = review.skill_of(seat), review.mistakes_of(seat)
     lines = [
         *([f"🎯 **{_('Skill {skill}', skill=round(skill))}**"] if skill is not None else []),
@@ -108,7 +108,9 @@ def _card(review: DuelReview, seat: int, shown: int, lines: list[str], picture: 
     match, mistakes = review.match, review.mistakes_of(seat)
     pages = {OVERVIEW: _("Graph")} if mistakes else {}
     for turn in mistakes:
-        pages[turn.number] = f"{_('Turn {turn}', turn=turn.number)} ({-turn.given_away:.0%})"
+        # From the rounded figures, so that it agrees with its page.
+        lost = round(100 * turn.offered) - round(100 * turn.taken)
+        pages[turn.number] = f"{_('Turn {turn}', turn=turn.number)} (−{lost}%)"
     buttons = tuple(
         Button(label, ("review", match.id, page), ButtonStyle.primary, disabled=page == shown)
         for page, label in pages.items()

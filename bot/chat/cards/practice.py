@@ -40,7 +40,7 @@ def ended_card(attempt: Attempt) -> Card:
     lines = [*_last_pick(attempt), ""]
     if attempt.ground.in_play:
         lines.append(_("Others may still be racing on this board, so practice on it stops here."))
-        buttons: tuple[Button, ...] = (runs.practice_button(),)
+        buttons: tuple[Button, ...] = (runs.practice_button()._replace(label=_("Another board")),)
     else:
         finished = game.winner is not None
         lines += [runs.how_it_ended(finished, position.played, position.square), _score(attempt)]

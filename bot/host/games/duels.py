@@ -53,7 +53,8 @@ class DuelReview:
         return sum(turn.given_away for turn in self.turns if turn.mover == seat)
 
     def luck_of(self, seat: int) -> float:
-        return sum(turn.luck if turn.mover == seat else -turn.luck for turn in self.turns)
+        """From the first card on, which already showed the odds with the first three throws."""
+        return sum(turn.luck if turn.mover == seat else -turn.luck for turn in self.turns[1:])
 
     def mistakes_of(self, seat: int) -> list[Turn]:
         """The costliest, in the order in which they were made."""

@@ -37,7 +37,9 @@ def follow(
         old, new = match.seats[mover].chance, seats[mover].chance
         most = abs(story.swing.after - story.swing.before) if story.swing else 0
         # The winning move is never the biggest swing, as the result already tells of it.
-        if old is not None and new is not None and match.live and abs(new - old) > most:
+        # With a pool the odds also hold the rival's next throw, which is not this move's doing.
+        is_told = match.live and not before.rules.pool
+        if old is not None and new is not None and is_told and abs(new - old) > most:
             squares = before.current.square, match.game.player(mover).square
             story = replace(story, swing=Swing(mover, old, new, *squares))
     return replace(match, seats=replace(match.seats, all=tuple(seats)), story=story)

@@ -16,6 +16,7 @@ from bot.host.games import actions, odds_cache
 from bot.host.games.avatars import Avatars
 from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import Pictures
+from bot.host.runtime.tasks import Tasks
 from bot.host.runtime.worker_processes import NICENESS, WorkerProcesses
 from bot.host.runtime.workers import MOST_FOR_ONE_SERVER, Workers
 from engine import Board, BoardError, new_game, preset
@@ -69,7 +70,8 @@ async def test_a_games_picture_and_odds_are_never_refused_and_wait_for_no_replay
     for guild_id in (1, 2):
         await fill(workers, guild_id)
     drawn, odds = await asyncio.gather(
-        Pictures(workers, Avatars(None, float)).board(1, game), OddsCache(workers).get(1, game)
+        Pictures(workers, Avatars(None, float)).board(1, game),
+        OddsCache(workers, Tasks()).get(1, game),
     )
     assert drawn.startswith(b"\x89PNG") and odds.nbytes
     assert time.monotonic() == began
@@ -78,7 +80,7 @@ async def test_a_games_picture_and_odds_are_never_refused_and_wait_for_no_replay
 @in_virtual_time
 async def test_games_that_need_the_same_board_prepare_it_once_and_fill_no_queue():
     workers, game = Workers(), new_game(Board.of(13, snakes={9: 3}))
-    odds = OddsCache(workers)
+    odds = OddsCache(workers, Tasks())
     async with workers.turn_for_game(1):
         waiting = asyncio.gather(*(odds.get(1, game) for _ in range(MOST_FOR_ONE_SERVER)))
         await asyncio.sleep(1)
@@ -103,9 +105,9 @@ async def test_a_join_does_not_wait_for_a_worker_and_a_start_has_its_odds(room):
 
 async def test_the_cache_of_odds_keeps_to_its_weight(monkeypatch):
     a, b, c = (new_game(replace(preset("kids"), name=name)) for name in "abc")
-    weight = (await OddsCache(Workers()).get(1, a)).nbytes
+    weight = (await OddsCache(Workers(), Tasks()).get(1, a)).nbytes
     monkeypatch.setattr(odds_cache, "CAPACITY", 2.5 * weight)
-    cache, first = OddsCache(Workers()), []
+    cache, first = OddsCache(Workers(), Tasks()), []
     for game in (a, b, c):
         first.append(await cache.get(1, game))
         await cache.get(1, a)
