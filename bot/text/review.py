@@ -159,7 +159,8 @@ def _chance_of(lesson: Lesson, **values: str) -> str:
         return _(_CHANCES[lesson.theirs, lesson.point is Point.SNAKE_CHANCE], **values)
     if lesson.theirs:
         return ngettext(
-            "If you took the {throw}, your rival's chance of finishing in {count} move was {chance}",
+            "If you took the {throw}, your rival's chance of finishing in {count} move was "
+            "{chance}",
             "If you took the {throw}, your rival's chance of finishing within {count} moves was "
             "{chance}",
             lesson.within,

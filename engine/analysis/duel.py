@@ -133,8 +133,7 @@ class Duel:
         return 1 - self.chance(game.players[1 - game.turn].square, pick.end, pick.left)
 
     def best(self, game: Game) -> Pick:
-        """Of picks that are worth the same, the one that ends furthest."""
-        return max(game.picks, key=lambda pick: (round(self.worth(game, pick), 9), pick.end))
+        return _best_of({pick: self.worth(game, pick) for pick in game.picks})
 
     def odds(self, game: Game) -> dict[PlayerId, float]:
         """Each player's chance, with the three throws that are out."""
@@ -156,10 +155,10 @@ class Duel:
             game = replace(game, throws=_in_order(lying, (taken, *left)), rolls=len(turns))
             mover, rival = game.current, game.players[1 - game.turn]
             kept = pick_of(game, Roll(mover.id, keep=game.throws.index(taken)))
-            worths = [self.worth(game, pick) for pick in game.picks]
-            before, offered = self.chance(mover.square, rival.square, lying), max(worths)
-            figures = before, offered, self.worth(game, kept), offered - fmean(worths)
-            turns.append(Turn(game, kept, self.best(game), *figures))
+            worths = {pick: self.worth(game, pick) for pick in game.picks}
+            before, offered = self.chance(mover.square, rival.square, lying), max(worths.values())
+            figures = before, offered, self.worth(game, kept), offered - fmean(worths.values())
+            turns.append(Turn(game, kept, _best_of(worths), *figures))
             moved = replace(mover, square=kept.end, turns=mover.turns + 1)
             players = (rival, moved) if game.turn else (moved, rival)
             game = replace(game, players=players, turn=1 - game.turn)
@@ -200,6 +199,11 @@ class Duel:
         theirs = self.chances[rivals[:, None], self.ends[movers]].reshape(len(movers), -1)
         least: Matrix = theirs[:, self._picks].min(axis=1)
         return 1 - least @ self._dealt
+
+
+def _best_of(worths: dict[Pick, float]) -> Pick:
+    """Of picks that are worth the same, the one that ends furthest."""
+    return max(worths, key=lambda pick: (round(worths[pick], 9), pick.end))
 
 
 def _without(throws: Throws, keep: int) -> Throws:

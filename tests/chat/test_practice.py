@@ -80,7 +80,7 @@ async def test_a_daily_opens_only_after_overtime_in_the_last_time_zone(world):
     await world.wait((today + 1.5) * DAY + LONGEST_OVERTIME - 30 - now)
     assert date_of(today - 1 - DAYS_OFFERED) < day_of(await begin(world)) < date_of(today)
     card = await world.pick(world.guest, await try_again(world, review, offered))
-    assert "stops here" in text(card) and labels(card) == ["Practice"]
+    assert "stops here" in text(card) and labels(card) == ["Another board"]
     await world.wait(60)
     card = await world.finish(world.guest, await try_again(world, review, offered))
     assert labels(card) == ["Another board", "Same board"]
