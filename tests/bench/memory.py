@@ -51,11 +51,12 @@ async def race(channel):
 
 
 async def small_bot(folder):
-    """Five games on three boards and a race of 20 are played out, and then a game is replayed."""
+    """Five games, one a Tactics duel, and a race of 20 are played out. Then a game is replayed."""
     async with Loopback(validate=False).serving() as discord:
         everyone, sizes = add_channels(discord, 5), []
         for channel, board in zip(everyone, ("jungle", "random"), strict=False):
             channel.options = {"board": board}
+        everyone[2].options = {"pool": True}
 
         async def sample():
             while True:
