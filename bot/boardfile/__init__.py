@@ -29,6 +29,12 @@ def require_small(size: int) -> None:
         raise BoardError([Problem("A board file can be at most {most} kB.", most=64)])
 
 
+def require_few_lines(lines: list[str]) -> None:
+    if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
+        problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)
+        raise BoardError([problem])
+
+
 def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
     """The board, and what was ignored. Raises `BoardError` for what is broken or ambiguous."""
     require_small(len(source))
@@ -40,9 +46,7 @@ def read_file(source: bytes) -> tuple[Board, tuple[str, ...]]:
         )
     text = unicodedata.normalize("NFKC", written)
     lines = text.split("\n")
-    if sum(bool(line.strip(" ,;\t")) for line in lines) > MAX_LINES:
-        problem = Problem("A board file can have at most {most} lines.", most=MAX_LINES)
-        raise BoardError([problem])
+    require_few_lines(lines)
     if text.lstrip().startswith(("<?xml", "<board")):
         raise refusals.refuse(refusals.XML)
 

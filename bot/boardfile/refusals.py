@@ -60,6 +60,20 @@ MIXED = Problem(
     "as snake,27,5 below type,from,to."
 )
 
+NO_TASKS = Problem("No tasks were found. Write one on each line.")
+NO_TASK_HEADER = Problem(
+    "Line {line}: “{text}” looks like part of a table. Give the table a header, as "
+    "square,task,to,stop. If this is a list of tasks, start each line with a dash."
+)
+TASK_WITHOUT_SQUARE = Problem("Line {line} has no square. Give it a number, or remove it.")
+SQUARE_TWICE = Problem("Line {line}: square {text} already has a row.")
+TWO_COLUMNS = Problem("Line {line}: two columns of the same kind disagree: “{text}”. Remove one.")
+TOO_MANY_CELLS = Problem(
+    "Line {line} has more than {text} columns. If a task has a comma, put it in quotation marks."
+)
+UNCLEAR_STOP = Problem("Line {line}: “{text}” does not mark a stop. Write x, or leave it empty.")
+BAD_STOP = Problem("Line {line}: a stop needs a task, and cannot start a snake or a ladder.")
+
 
 def refuse(problem: Problem, line: int = 0, text: object = "") -> BoardError:
     return BoardError([Problem(problem.template, line=line, text=quote(str(text)))])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bot.boardfile.refusals import OPEN_QUOTE, refuse
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _MARKDOWN_RULE = re.compile(r"[-:| ]+")
 _EXCEL_HINT = re.compile(r"sep=.")
 
@@ -29,15 +29,15 @@ def find_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | Non
     """The table below the first line whose cells `is_header` accepts, if there is such a line."""
     lines = text.split("\n")
     for index, line in enumerate(lines):
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            if delimiter in line and is_header(_cells(line, delimiter)):
+        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
+            if delimiter in line and is_header(cells_of(line, delimiter)):
                 header, *rows = _rows(lines, index, delimiter)
                 above = ["" if _EXCEL_HINT.fullmatch(each) else each for each in lines[:index]]
                 return Sheet(above, header, rows)
     return None
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def cells_of(line: str, delimiter: str) -> list[str]:
     if delimiter == "|":  # Markdown has no quoting, and may put a bar at each edge.
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
         return [cell.strip().replace("\\|", "|") for cell in cells]
@@ -56,7 +56,7 @@ def _rows(lines: list[str], first: int, delimiter: str) -> Iterator[Row]:
 def _markdown_rows(lines: list[str], first: int) -> Iterator[Row]:
     for line, text in enumerate(lines[first:], first + 1):
         if not _MARKDOWN_RULE.fullmatch(text):
-            yield Row(line, _cells(text, "|"))
+            yield Row(line, cells_of(text, "|"))
 
 
 def _csv_rows(lines: list[str], first: int, delimiter: str) -> Iterator[Row]:

@@ -97,10 +97,10 @@ def one_label(labels: list[Label]) -> Label | None:
 
 @lru_cache(maxsize=1024)
 def _meanings(word: str) -> list[Meaning]:
-    return _vocabulary().get(_folded(word), [Meaning.UNKNOWN])
+    return _vocabulary().get(folded(word), [Meaning.UNKNOWN])
 
 
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
 
 
@@ -111,5 +111,5 @@ def _vocabulary() -> dict[str, list[Meaning]]:
     for meaning in Meaning:
         for language in languages.values():
             for word in language.get(meaning, "").split():
-                vocabulary[_folded(word)].append(meaning)
+                vocabulary[folded(word)].append(meaning)
     return dict(vocabulary)

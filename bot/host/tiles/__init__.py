@@ -1,0 +1,1 @@
+"""Tile races: teams, tasks and proofs."""
