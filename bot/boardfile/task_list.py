@@ -10,8 +10,13 @@ from bot.boardfile.sheets import DELIMITERS, cells_of
 from bot.boardfile.task_words import Column, column_of
 
 # A spreadsheet quotes a cell that has a comma, a quotation mark or a line break.
-_CELL_OR_LINE = re.compile(r'^[,;\t]*"(?P<cell>(?:[^"]|"")*+)"[,;\t ]*$|^.+$', re.MULTILINE)
-_MARK = re.compile(r"(?:[-*+–—]\s+(?:\[[ xX]?\]\s+)?|[•◦▪●·☐]\s*|(?P<number>\d{1,3})[.):]\s+)")
+_QUOTED_CELL = r'[,;\t]*"(?P<cell>(?:[^"]|"")*+)"[,;\t ]*'
+_BULLET = r"[-*+–—] +(?:\[[ xX]?\] +)?|[•◦▪●·☐]\s*"
+# `1. Read`, `1)Read` and `1 - Read` are numbered. `1.5 km` and `5 - 10 laps` are not.
+_NUMBERING = r"(?P<number>\d{1,3})(?:[.):][ \t]+|(?:[.)]| [-–] )(?=[^\W\d]))"
+_MARK = re.compile(f"{_BULLET}|{_NUMBERING}")
+_ITEM = rf"(?:{_MARK.pattern}).*(?:\n +\S.*)*"  # An item goes on in the indented lines below it.
+_CELL_OR_LINE = re.compile(rf"^(?:{_QUOTED_CELL}|(?P<item>{_ITEM})|.+)$", re.MULTILINE)
 _HEADING = re.compile(r"#+ .*|[-=_*]{3,}|sep=.")
 _NO_WORDS = re.compile(r"[\d\s,;:>→=.{}\[\]-]+|.*\d ?(->|→) ?\d+|[{\[]\s*[\"{\[].*", re.DOTALL)
 
@@ -44,6 +49,8 @@ def _lines(text: str) -> Iterator[Entry]:
         position = match.start()
         is_quoted = match["cell"] is not None
         content = match["cell"].replace('""', '"') if is_quoted else match[0].strip(",;\t ")
+        if match["item"]:
+            content = "\n".join(map(str.strip, content.split("\n")))
         if content := content.strip():
             yield Entry(line, match[0] if is_quoted else "", content)
 
@@ -65,11 +72,11 @@ def _unmarked(line: Entry) -> Entry:
 
 
 def _require_counting(lines: list[Entry]) -> None:
-    """Numbers that skip, as 3, 7 and 12 do, are squares, which a list would not keep."""
+    """Numbers that skip, as 3, 7 and 12 do, or that have columns after them, are squares."""
     last = 0
     for line in lines:
         if (mark := _MARK.match(line.text)) and mark["number"]:
-            if (number := int(mark["number"])) > last + 1:
+            if (number := int(mark["number"])) > last + 1 or "\t" in line.text[mark.end() :]:
                 raise refuse(NO_TASK_HEADER, line.line, line.text)
             last = number
 

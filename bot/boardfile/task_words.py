@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from bot.boardfile.records import key_of
-from bot.boardfile.words import Meaning, can_mean, folded
+from bot.boardfile.words import Meaning, can_mean, folded, meaning_of
 
 _LONGEST_NAME = 40
 _DECORATION = re.compile(r"\(.*\)|[*_:?.-]")
@@ -31,7 +31,9 @@ def column_of(name: str) -> Column | None:
         return Column.TASK
     if all(says(word, "stop") for word in rest):
         return Column.STOP
-    key = key_of(" ".join(words))
+    if any(says(word, "amount") for word in words):
+        return None
+    key = key_of(" ".join(word for word in words if meaning_of(word) is not Meaning.FILLER))
     return Column.TO if key.meaning is Meaning.TO or key.is_label else None
 
 

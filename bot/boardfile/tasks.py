@@ -8,7 +8,6 @@ from bot.boardfile.sheets import Row, Sheet, find_sheet
 from bot.boardfile.task_layout import MAX_LISTED, lay_out
 from bot.boardfile.task_list import read_list
 from bot.boardfile.task_words import Column, column_of, says
-from bot.boardfile.tokens import has_digit
 from engine.analysis.tasks import expected_tasks
 from engine.analysis.validation import MAX_EXPECTED_ROLLS, check_board
 from engine.board import MAX_SIZE, Board, Jump, JumpKind
@@ -82,7 +81,7 @@ class _Table:
                 for problem in error.problems
             ) from None
         track = Track(board, dict(sorted(self.tasks.items())), tuple(sorted(self.stops)))
-        # Stops in front of snakes can make a sound board nearly endless.
+        # Stops slow a team down, which checking the board alone does not see.
         if expected_tasks(track) > MAX_EXPECTED_ROLLS:
             endless = Problem("A team would do over {most} tasks.", most=MAX_EXPECTED_ROLLS)
             raise BoardError([endless])
@@ -92,8 +91,8 @@ class _Table:
         self._ignore_other_columns(row)
         number, task, to, stop = (self._cell(row, column) for column in Column)
         # A start row, a section's heading or a total is no square of the board.
-        is_remark = task.is_empty and to.is_empty and not has_digit(number.text)
-        if is_remark or (number.number == 0 and to.is_empty):
+        is_remark = task.is_empty and to.is_empty and stop.is_empty and number.number is None
+        if is_remark or (number.number == 0 and (to.is_empty or to.number == 0)):
             self.ignored.append(number.text if is_remark else task.text and f"0: {task.text}")
             return
         if number.is_empty:
@@ -125,10 +124,13 @@ class _Table:
         return filled[0] if filled else Entry(row.line, column, "")
 
     def _ignore_other_columns(self, row: Row) -> None:
-        if any(row.cells[len(self.columns) :]):
-            raise refuse(refusals.TOO_MANY_CELLS, row.line, len(self.columns))
         cells = zip(self.columns, self.sheet.header.cells, row.cells, strict=False)
-        self.ignored += [name or cell for kind, name, cell in cells if cell and not kind]
+        others = [name or cell for kind, name, cell in cells if cell and not kind]
+        # A comma in an unquoted task pushes the rest of it into the next column.
+        beyond = row.cells[len(self.columns) :]
+        if any(beyond) or (beyond and others and len(self.sheet.header.cells) < len(row.cells)):
+            raise refuse(refusals.TOO_MANY_CELLS, row.line, len(self.columns))
+        self.ignored += others
 
 
 def _square(cell: Entry) -> int:
