@@ -41,7 +41,8 @@ def _board(columns: int, rows: int) -> Board:
     drawn: list[complex] = []
     spans = []
     count = _jump_count(size)
-    longest = 2 if rows < 10 else 3  # In rows. Longer jumps would leave a race mostly to luck.
+    # In rows. Longer jumps would leave a race mostly to luck.
+    longest = min(rows // 2, 2 if rows < 10 else 3)
     for index in range(count):
         # The long jumps go first, while there is room for them.
         rise = 1 + longest * (count - 1 - index) // count
