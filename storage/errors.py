@@ -17,6 +17,10 @@ class ChannelHeld(Exception):
     """A game and a race with a final cannot share a channel."""
 
 
+class TileRaceHere(Exception):
+    """A tile race is its channel's game."""
+
+
 class RaceFull(Exception):
     pass
 

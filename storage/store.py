@@ -16,6 +16,7 @@ from storage.races.runs import RunStore
 from storage.servers.boards import BoardStore
 from storage.servers.owed import OwedStore
 from storage.servers.servers import ServerStore
+from storage.tiles.tile_races import TileStore
 
 
 class Store:
@@ -26,6 +27,7 @@ class Store:
         self.nights = NightStore(database)
         self.runs = RunStore(database)
         self.entries = Entries(database)
+        self.tiles = TileStore(database)
         self.owed = OwedStore(database)
         self.deadlines = DeadlineStore(database)
         self.servers = ServerStore(database)

@@ -17,6 +17,8 @@ from bot.host.servers.access import Access
 from engine import Reason, Refusal
 from storage.model.match import Match
 from storage.model.race import Race
+from bot.host.tiles.tile_races import TileRaces
+from storage.model.tiles import TileRace
 
 
 class NotOnOffer(NamedTuple):
@@ -33,6 +35,7 @@ class InPlay:
         games: Games,
         races: Races,
         runs: Runs,
+        tiles: TileRaces,
         nights: GameNights,
         access: Access,
         time: BotTime,
@@ -40,9 +43,22 @@ class InPlay:
         self._games = games
         self._races = races
         self._runs = runs
+        self._tiles = tiles
         self._nights = nights
         self._access = access
         self._now = time.now
+
+    async def tile_race(self, actor: Actor, for_race: bool = False) -> TileRace | None:
+        """A tile race is its channel's game, so a command there means it."""
+        return None if for_race else await self._tiles.here(actor)
+
+    async def tile_race_to_play(self, actor: Actor) -> TileRace | None:
+        """The same, unless the member has no team in it, and a run to play."""
+        if not (race := await self._tiles.here(actor)):
+            return None
+        if await self._tiles.has_team(race, actor.user_id):
+            return race
+        return None if await self._races.here(actor) or await self._run_elsewhere(actor) else race
 
     async def to_show(self, actor: Actor) -> Match | Race | Progress:
         return (
@@ -100,11 +116,12 @@ class InPlay:
     async def channel_deleted(self, guild_id: int, channel_id: int) -> None:
         await self._games.channel_deleted(guild_id, channel_id)
         await self._races.channel_deleted(guild_id, channel_id)
+        await self._tiles.channel_deleted(guild_id, channel_id)
         await self._nights.channel_deleted(guild_id, channel_id)
 
     async def next_steps(self, actor: Actor) -> NextSteps:
         banned = await self._access.is_banned(actor.guild_id, actor.user_id)
-        allowed = await self._access.is_allowed_here(actor)
+        allowed = await self._access.is_allowed_here(actor) and not await self._tiles.here(actor)
         match, race = await self._games.find(actor), await self._races.here(actor)
         return next_steps(actor, match, race, self._now(), banned, allowed)
 

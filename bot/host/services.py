@@ -40,6 +40,7 @@ from bot.host.servers.log_entries import Log
 from bot.host.servers.newcomers import Newcomers
 from bot.host.servers.settings_cache import SettingsCache
 from storage.store import Store
+from bot.host.tiles.tile_races import TileRaces
 
 
 class Services:
@@ -79,7 +80,10 @@ class Services:
         finals = Finals(store, races, games, access, time)
         race_deadlines = RaceDeadlines(races, store.races, finals, owed, scheduler, time)
         self.game_nights = GameNights(store.nights, races, self.configuration, settings, log, time)
-        self.in_play = InPlay(games, races, runs, self.game_nights, access, time)
+        self.tiles = tiles = TileRaces(
+            store.tiles, games, access, workers, chance, time, scheduler, log
+        )
+        self.in_play = InPlay(games, races, runs, tiles, self.game_nights, access, time)
 
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.runs, runs, access, time)
@@ -87,8 +91,8 @@ class Services:
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
         self.history = history = History(store, races, odds, workers, avatars)
         self.set_up = SetUp(settings, self.configuration, self.game_nights)
-        self.moderation = Moderation(games, races, runs, history, store, log, time.calendar)
-        self.privacy = Privacy(store.erasure, games, races, runs, settings, avatars)
+        self.moderation = Moderation(games, races, runs, tiles, history, store, log, time.calendar)
+        self.privacy = Privacy(store.erasure, games, races, runs, tiles, settings, avatars)
         self.departures = Departures(store.erasure, scheduler, time, self.privacy.server_purged)
         games.changes.subscribe(self._follow)
         self.configuration.changes.subscribe(race_deadlines.follow_calendar)

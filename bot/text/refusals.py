@@ -10,6 +10,7 @@ from bot.text.events import Namer
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 from engine.problems import Problem
+from bot.text import tile_refusals
 
 _WORDS: dict[Reason | Why, str] = {
     Reason.NOT_STARTED: N_("The game has not started."),
@@ -179,6 +180,7 @@ _WORDS: dict[Reason | Why, str] = {
     Why.RACE_OVER: N_("That race is over. Open one with `/race`, or play `/daily`."),
     Why.RACE_ENTERED: N_("Someone has entered this race, so only a moderator can end it."),
     Why.NO_PRACTICE: N_("That board is not open for practice. Try `/practice`."),
+    **tile_refusals.WORDS,
     Why.NO_RUN: N_("You did not run in this race."),
     Why.RUN_HAS_NO_SEAT: N_(
         "You are in a race, so you have no seat to give up. You can simply stop playing, or carry "

@@ -26,6 +26,7 @@ from storage.schema import games, news, notes, races, role_holders
 from storage.servers.night_plan import plan_after, planned
 from storage.servers.owed import calendar_of, drop_what_was_due, owe_week
 from storage.servers.servers import lock_server
+from storage.tiles.tile_races import note_restored
 
 _NOTE = "restored"
 
@@ -85,6 +86,7 @@ async def settle(database: Database, now: float) -> None:
         await _unrank_live_games(connection)
         await _pass_over_nights(connection, now)
         await drop_what_was_due(connection, now)
+        await note_restored(connection, now)
         await _take_roles_back_on_monday(connection, json.loads(found[0].value), now)
 
 

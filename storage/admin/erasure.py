@@ -20,6 +20,7 @@ from storage.races.runs import erased_mark
 from storage.schema import games, moves, races, results, rivals, runs, seats, servers
 from storage.servers.owed import erase_from_owed, owe_log_entry
 from storage.servers.servers import lock_server
+from storage.tiles.tile_races import erase_from_tiles
 
 _BATCH, _RACE_BATCH = 500, 20
 # Moves wait while the log is emptied, so readers are given only this many milliseconds to finish.
@@ -63,6 +64,7 @@ class Erasure:
                 raise StillSeated
             await connection.execute(games.update().where(paused, LIVE).values(NO_PAUSE_NOTE))
             await _erase_from_races(connection, user_id)
+            await erase_from_tiles(connection, user_id)
             await erase_from_owed(connection, user_id)
             chose = servers.update().filter_by(role_set_by=user_id)
             await connection.execute(chose.values(role_set_by=None))
@@ -153,6 +155,7 @@ class Erasure:
         gone = (servers.c.guild_id == guild_id) & (servers.c.removed_at == removed_at)
         batch = sa.select(games.c.id).where(games.c.guild_id == guild_id).limit(_BATCH)
         some_races = sa.select(races.c.id).where(races.c.guild_id == guild_id).limit(_RACE_BATCH)
+        a_tile_race = sa.select(schema.tile_races.c.id).filter_by(guild_id=guild_id).limit(1)
         while True:
             async with self._database.write() as connection:
                 await lock_people(connection, erasing=True)
@@ -168,6 +171,11 @@ class Erasure:
                     for table in (runs, schema.run_points):
                         await connection.execute(table.delete().where(table.c.race_id.in_(ids)))
                     await connection.execute(races.delete().where(races.c.id.in_(ids)))
+                    continue
+                if race_id := await connection.scalar(a_tile_race):
+                    for table in (schema.tile_entries, schema.tile_members, schema.tile_teams):
+                        await connection.execute(table.delete().filter_by(race_id=race_id))
+                    await connection.execute(schema.tile_races.delete().filter_by(id=race_id))
                     continue
                 for table in schema.metadata.sorted_tables:
                     if "guild_id" in table.c and table not in (results, schema.run_points):

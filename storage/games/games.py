@@ -25,6 +25,8 @@ from storage.servers.names import save_names
 from storage.servers.opening import hosted, is_held, next_number
 from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
+from storage.errors import TileRaceHere
+from storage.schema import tile_races
 
 SET_ASIDE = "set_aside"
 LIVE = games.c.ended_at.is_(None)
@@ -34,6 +36,9 @@ _SAVE = sa.update(games).where(
     games.c.id == sa.bindparam("game"), games.c.version == sa.bindparam("was")
 )
 _SAVE_POSTS = sa.update(games).where(games.c.id == sa.bindparam("game"))
+_TILE_RACE = sa.select(tile_races.c.id).where(
+    tile_races.c.channel_id == sa.bindparam("channel"), tile_races.c.ended_at.is_(None)
+)
 _ADD_GAME = sa.insert(games)
 _ADD_MOVE = sa.insert(moves)
 _PEOPLE = games.outerjoin(seats, seats.c.game_id == games.c.id).outerjoin(
@@ -293,6 +298,8 @@ def _people(match: Match) -> object:
 
 
 async def _take_channel(connection: AsyncConnection, match: Match, most_hosted: int) -> None:
+    if await connection.scalar(_TILE_RACE, {"channel": match.place.channel_id}):
+        raise TileRaceHere
     if match.kind is FINAL:
         await connection.execute(races.update().filter_by(id=match.id).values(holds=False))
     elif await is_held(connection, match.place.channel_id):

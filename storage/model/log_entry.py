@@ -27,6 +27,12 @@ class Act(StrEnum):
     RUNNER_OUT = auto()
     GAME_VOIDED = auto()
     RACE_VOIDED = auto()
+    TILES_OPENED = auto()
+    TILES_STARTED = auto()
+    TILES_EDITED = auto()
+    TILES_EXPORTED = auto()
+    PLACED_IN_TEAM = auto()
+    TEAM_MOVED = auto()
     # The bot's own failures, which trying again would not mend.
     NOT_POSTED = auto()
     NIGHT_SKIPPED = auto()
@@ -48,6 +54,8 @@ class Deed:
     computer: int = 0  # Which of the game's computers was unseated, counted from 1.
     until: float | None = None
     board: str = ""
+    team: str = ""
+    square: int = 0
     settings: tuple[ServerSettings, ServerSettings] | None = None  # The old and the new.
     cause: str = ""  # Why the bot failed, in the server's language.
 

@@ -19,6 +19,7 @@ class Topic(StrEnum):
     NIGHT_EVENT = "night event"  # Its place in the server's queue.
     NO_NIGHT = "no night"  # The id of the race whose card could not be posted.
     NO_FINAL = "no final"  # The race's id.
+    TILES = "tiles"  # Its place in the server's queue.
     HELLO = "hello"  # Always 0.
     ROLE = "role"  # The week's Monday.
     SEASON = "season"  # The season's number.

@@ -29,6 +29,7 @@ from storage.games.games import Damaged, GameStore
 from storage.model.match import Match, Messages
 from storage.model.seats import Seat
 from storage.model.summary import Summary
+from storage.errors import TileRaceHere
 
 log = logging.getLogger(__name__)
 
@@ -163,6 +164,8 @@ class Games:
             except Outdated:
                 await self.cache.load(match.place.channel_id)
                 raise Denied(Why.GAME_HERE) from None
+            except TileRaceHere:
+                raise Denied(Why.TILE_RACE_HERE) from None
             except ChannelHeld:
                 raise Denied(Why.FINAL_TO_COME) from None
             except HostingTooMany:

@@ -20,6 +20,7 @@ from storage.model.race import Race
 from storage.model.settings import Ban
 from storage.model.summary import Summary
 from storage.store import Store
+from bot.host.tiles.tile_races import TileRaces
 
 
 class Moderation:
@@ -28,6 +29,7 @@ class Moderation:
         games: Games,
         races: Races,
         runs: Runs,
+        tiles: TileRaces,
         history: History,
         store: Store,
         log: Log,
@@ -38,6 +40,7 @@ class Moderation:
         self._games = games
         self._races = races
         self._runs = runs
+        self._tiles = tiles
         self._history = history
         self._servers = store.servers
         self._erasure = store.erasure
@@ -74,6 +77,7 @@ class Moderation:
                         replace(elsewhere, channel_id=seat.channel_id), remove, seat.game_id
                     )
         await self._runs.take_out_everywhere(actor, user_id)
+        await self._tiles.take_out_everywhere(user_id, actor.guild_id)
         if already:
             raise Denied(Why.ALREADY_BANNED)
         return until

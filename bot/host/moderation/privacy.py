@@ -14,6 +14,7 @@ from bot.host.servers.settings_cache import SettingsCache
 from engine import Refusal
 from storage.admin.erasure import Erasure, StillSeated, TakenSeat
 from storage.model.match import Place
+from bot.host.tiles.tile_races import TileRaces
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,14 @@ class Privacy:
         games: Games,
         races: Races,
         runs: Runs,
+        tiles: TileRaces,
         settings: SettingsCache,
         avatars: Avatars,
     ) -> None:
         self.operator = Operator()
         self._races = races
         self._runs = runs
+        self._tiles = tiles
         self._games = games
         self._erasure = erasure
         self._settings = settings
@@ -57,6 +60,7 @@ class Privacy:
             )
             with suppress(Denied, Refusal):
                 await self._games.act(there, actions.leave, game_id)
+        await self._tiles.take_out_everywhere(actor.user_id)
         try:
             await self._erasure.forget(actor.user_id)
         except StillSeated:

@@ -2,7 +2,7 @@
 
 import logging
 
-from bot.host.denial import Denied, Why
+from bot.host.denial import CHANNEL_IS_TAKEN, Denied, Why
 from bot.host.games.live_games import Games
 from bot.host.races.races import Races
 from bot.host.runtime.bot_time import MINUTE, BotTime
@@ -57,7 +57,7 @@ class Finals:
         except Denied as refusal:
             if refusal.why is Why.BANNED:
                 raise  # A finalist was banned just now. The next try leaves them out.
-            if refusal.why is Why.GAME_HERE:
+            if refusal.why in CHANNEL_IS_TAKEN:
                 return False
             log.warning("Race %s can have no final: %s", race.id, refusal.why.name)
         await self._store.races.release_channel(race.id)

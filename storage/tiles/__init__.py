@@ -1,0 +1,1 @@
+"""Stored tile races."""
