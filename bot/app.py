@@ -102,7 +102,7 @@ def build(
     PlayLog(services)
     Door(client, dispatcher, services)
     availability = Availability(client, services, pace)
-    tree = Tree(client, placement, dispatcher, services.boards, services.processes)
+    tree = Tree(client, placement, dispatcher, services)
     client.tree = tree  # type: ignore[attr-defined]
     events.listen(client, tree, dispatcher, availability, services)
     return Bot(client, services, dispatcher, availability)

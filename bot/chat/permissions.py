@@ -9,6 +9,7 @@ from storage.model.match import Match, Place
 from storage.model.race import NO_CHANNEL, Race
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
+from storage.model.tiles import TileRace
 
 _NAMES = {
     "create_public_threads": N_("Create Public Threads"),
@@ -97,7 +98,7 @@ def moderates(
     return role is not None and role in (member.guild.id, *member._roles)
 
 
-def is_public(guild: discord.Guild | None, match: Match | Race) -> bool:
+def is_public(guild: discord.Guild | None, match: Match | Race | TileRace) -> bool:
     if match.place.channel_id == NO_CHANNEL:
         return True
     home = guild and guild.get_channel(match.place.parent_id or match.place.channel_id)
@@ -117,7 +118,7 @@ def _is_public_thread(guild: discord.Guild, place: Place) -> bool:
 
 
 def can_see(
-    interaction: discord.Interaction[discord.Client], match: Match | Summary | Race
+    interaction: discord.Interaction[discord.Client], match: Match | Summary | Race | TileRace
 ) -> bool:
     """Whether the member may know of this game. Where the cache cannot tell, they may not."""
     member, guild = interaction.user, interaction.guild
@@ -133,6 +134,6 @@ def can_see(
     # Discord does not tell the bot who is in a private thread, so only the game's players and
     # members with Manage Threads are taken to see it.
     public = _is_public_thread(guild, match.place)
-    played = not isinstance(match, Race) and match.seats.seat_of(member.id) is not None
+    played = isinstance(match, Match | Summary) and match.seats.seat_of(member.id) is not None
     insider = granted.manage_threads or played
     return granted.view_channel and (public or insider)

@@ -14,10 +14,10 @@ from bot.host.races.races import Races
 from bot.host.races.runs import Progress, Runs
 from bot.host.runtime.bot_time import BotTime
 from bot.host.servers.access import Access
+from bot.host.tiles.tile_races import TileRaces
 from engine import Reason, Refusal
 from storage.model.match import Match
 from storage.model.race import Race
-from bot.host.tiles.tile_races import TileRaces
 from storage.model.tiles import TileRace
 
 

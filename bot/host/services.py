@@ -39,8 +39,8 @@ from bot.host.servers.configuration import Configuration
 from bot.host.servers.log_entries import Log
 from bot.host.servers.newcomers import Newcomers
 from bot.host.servers.settings_cache import SettingsCache
-from storage.store import Store
 from bot.host.tiles.tile_races import TileRaces
+from storage.store import Store
 
 
 class Services:

@@ -5,12 +5,12 @@ from typing import Any
 
 from bot.host.denial import Denied, Why
 from bot.host.next_steps import NextSteps
+from bot.text import tile_refusals
 from bot.text.advice import advice
 from bot.text.events import Namer
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 from engine.problems import Problem
-from bot.text import tile_refusals
 
 _WORDS: dict[Reason | Why, str] = {
     Reason.NOT_STARTED: N_("The game has not started."),

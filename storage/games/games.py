@@ -15,18 +15,16 @@ from engine.events import Event
 from storage import codec
 from storage.db.batches import Batches
 from storage.db.database import Database, lock_people, upsert
-from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated
+from storage.errors import Banned, ChannelHeld, HostingTooMany, Outdated, Repeated, TileRaceHere
 from storage.league.results import record_result
 from storage.model.log_entry import LogEntry
 from storage.model.match import FINAL, Match, Messages
 from storage.model.summary import Summary
-from storage.schema import games, moves, names, races, results, seats
+from storage.schema import games, moves, names, races, results, seats, tile_races
 from storage.servers.names import save_names
 from storage.servers.opening import hosted, is_held, next_number
 from storage.servers.owed import owe_log_entry
 from storage.servers.servers import lock_server, require_not_banned
-from storage.errors import TileRaceHere
-from storage.schema import tile_races
 
 SET_ASIDE = "set_aside"
 LIVE = games.c.ended_at.is_(None)

@@ -1,7 +1,6 @@
 """Stored tile races. Each change reads the race and saves it under its server's lock, in one
 transaction. So two members who act at once act one after the other."""
 
-import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.tiles import Gate, Step, Track
 from storage import codec
-from storage.db.database import Database, lock_people, upsert, within
+from storage.db.database import Database, lock_people, within
 from storage.errors import ChannelHeld, HostingTooMany, Repeated, TileRaceHere
 from storage.model.calendar import DAY
 from storage.model.log_entry import LogEntry
@@ -28,9 +27,12 @@ from storage.servers.owed import owe_log_entry, owe_next
 from storage.servers.servers import banned_on, lock_server
 
 _CACHED_TRACKS = 64
+_MOST_LOST = 1_000_000
 _NOTICE_LIFE = 7 * DAY
 _LIVE = tile_races.c.ended_at.is_(None)
-_RACE, _GUILD = sa.bindparam("race"), sa.bindparam("guild")
+_NUMBER = tile_entries.c.number
+_RACE = sa.bindparam("race", type_=sa.BigInteger)
+_GUILD = sa.bindparam("guild", type_=sa.BigInteger)
 
 
 def _with_name(table: sa.Table, user: sa.ColumnElement[int], *columns: Any) -> sa.Select[Any]:
@@ -62,7 +64,9 @@ class TileStore:
     async def open(self, race: TileRace, track: Track, most: int, entry: LogEntry) -> TileRace:
         """Returns it with its number. A server may have `most` that are live."""
         place = race.place
-        playing = sa.exists().where(games.c.channel_id == place.channel_id, games.c.ended_at.is_(None))
+        playing = sa.exists().where(
+            games.c.channel_id == place.channel_id, games.c.ended_at.is_(None)
+        )
         live = sa.select(sa.func.count()).where(tile_races.c.guild_id == place.guild_id, _LIVE)
         try:
             async with self._database.write() as connection:
@@ -139,8 +143,14 @@ class TileStore:
         return {user_id: Member(*rest) for user_id, *rest in rows}
 
     async def entries(self, race: TileRace, numbers: Collection[int] | None = None) -> list[Entry]:
-        query = _ENTRIES.order_by(tile_entries.c.number)
-        query = query if numbers is None else query.where(tile_entries.c.number.in_(numbers))
+        return await self._entries(race, sa.true() if numbers is None else _NUMBER.in_(numbers))
+
+    async def proof_and_verdict(self, race: TileRace, proof: int) -> list[Entry]:
+        is_either = (_NUMBER == proof) | (tile_entries.c.proof == proof)
+        return await self._entries(race, (_NUMBER >= proof) & is_either)
+
+    async def _entries(self, race: TileRace, which: sa.ColumnElement[bool]) -> list[Entry]:
+        query = _ENTRIES.where(which).order_by(_NUMBER)
         rows = await self._database.rows(query, race=race.id, guild=race.place.guild_id)
         return [Entry(*row)._replace(step=Step(row.step)) for row in rows]
 
@@ -148,7 +158,9 @@ class TileStore:
         update = tile_entries.update().filter_by(race_id=race.id, number=proof)
         await self._database.change(update.values(message_id=message_id))
 
-    async def _races(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[TileRace]:
+    async def _races(
+        self, *where: sa.ColumnElement[bool], limit: int | None = None
+    ) -> list[TileRace]:
         query = _RACES.where(*where).order_by(tile_races.c.number.desc()).limit(limit)
         return list(map(_race, await self._database.rows(query)))
 
@@ -168,10 +180,12 @@ class TileStore:
         ids = {known_as: user for user in users for known_as in (user, erased_mark(race_id, user))}
         rows = await connection.execute(_SOME_MEMBERS, which | {"users": list(ids)})
         members = sorted(rows, key=lambda row: row.user_id)
-        return TileState(race, track, teams, {ids[user]: Member(*rest) for user, *rest in members})
+        return TileState(race, track, teams, {ids[row[0]]: Member(*row[1:]) for row in members})
 
 
-async def _save(connection: AsyncConnection, before: TileState, state: TileState, now: float) -> None:
+async def _save(
+    connection: AsyncConnection, before: TileState, state: TileState, now: float
+) -> None:
     race = state.race
     if race != before.race:
         track = {} if state.track is before.track else {"track": codec.encode(state.track)}
@@ -182,7 +196,9 @@ async def _save(connection: AsyncConnection, before: TileState, state: TileState
         if number not in before.teams:
             await connection.execute(tile_teams.insert(), _row(race, team))
         elif team is not before.teams[number]:
-            await connection.execute(_SAVE_TEAM, _row(race, team) | {"race": race.id, "team": number})
+            await connection.execute(
+                _SAVE_TEAM, _row(race, team) | {"race": race.id, "team": number}
+            )
     for user_id in {*before.members, *state.members}:
         if (member := state.members.get(user_id)) != before.members.get(user_id):
             await _save_member(connection, race, user_id, member)
@@ -209,10 +225,14 @@ async def _save_member(
 async def erase_from_tiles(connection: AsyncConnection, user_id: int) -> None:
     """Their teams and the record stay, without their id, their name or what they wrote."""
     theirs = tile_members.c.user_id == user_id
-    live = sa.select(tile_races.c.id).where(_LIVE, tile_races.c.id == tile_members.c.race_id, theirs)
+    live = sa.select(tile_races.c.id).where(
+        _LIVE, tile_races.c.id == tile_members.c.race_id, theirs
+    )
     for race_id in (await connection.scalars(live)).all():
         marking = tile_members.update().where(theirs).filter_by(race_id=race_id)
-        await connection.execute(marking.values(user_id=erased_mark(race_id, user_id), has_left=True))
+        await connection.execute(
+            marking.values(user_id=erased_mark(race_id, user_id), has_left=True)
+        )
     for statement in (
         tile_members.delete().where(theirs),
         tile_teams.update().filter_by(player=user_id).values(player=None),
@@ -225,7 +245,8 @@ async def erase_from_tiles(connection: AsyncConnection, user_id: int) -> None:
 async def note_restored(connection: AsyncConnection, now: float) -> None:
     """Each live race goes on from the backup, and says so."""
     for row in (await connection.execute(_RACES.where(_LIVE))).all():
-        race = replace(_race(row), restored=True)
+        # Entries that the backup lacks may be named by buttons, so their numbers are not used again.
+        race = replace(_race(row), restored=True, entries=_race(row).entries + _MOST_LOST)
         await connection.execute(_SAVE_RACE, {"race": race.id, **_race_row(race)})
         await _owe(connection, race, Notice(race.id, News.RESTORED), now)
 

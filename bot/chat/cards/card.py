@@ -85,6 +85,12 @@ class Card:
     file: Upload | None = None
     menus: tuple[Menu | MemberMenu, ...] = ()
     pinged_role: int | None = None
+    # An edit normally replaces the message's files. With this, they stay as they are.
+    keeps_files: bool = False
+
+    @property
+    def size(self) -> int:
+        return sum(len(each.data) for each in (self.upload, self.file) if each)
 
     def to_send(self) -> dict[str, Any]:
         parts = {"content": self.content, "embed": self.embed, "view": self._view()}
@@ -96,11 +102,12 @@ class Card:
         return {**parts, **files, "allowed_mentions": mentions}
 
     def to_edit(self) -> dict[str, Any]:
+        files = {} if self.keeps_files else {"attachments": self._files()}
         return {
             "content": self.content,
             "embed": self.embed,
             "view": self._view(),
-            "attachments": self._files(),
+            **files,
             "allowed_mentions": discord.AllowedMentions.none(),
         }
 

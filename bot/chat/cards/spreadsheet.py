@@ -11,6 +11,7 @@ from bot.chat.cards.leaderboard import RANKINGS, heading
 from bot.host.league.table import MOST_EXPORTED, Export
 from bot.text.language import N_, _
 from storage.model.league import Ranking, Standing
+from collections.abc import Iterable, Sequence
 
 _Column = tuple[str, Callable[[Standing], object]]
 
@@ -44,20 +45,24 @@ def spreadsheet_card(export: Export, locale: str) -> Card:
     """`locale` is the Discord language of whoever will open the file."""
     listing, key, page = export
     columns = _COLUMNS.get(listing.by, _OF_GAMES)
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="," if locale in _SPLIT_AT_COMMAS else ";")
-    writer.writerow([_("Rank"), _("Player"), _("Mention"), *(_(name) for name, _read in columns)])
+    header = [_("Rank"), _("Player"), _("Mention"), *(_(name) for name, _read in columns)]
+    rows: list[Sequence[object]] = [header]
     for rank, each in page.lines:
         # A spreadsheet would round a bare id to 15 digits. A mention stays text.
         who = as_text(page.names.get(each.user_id, "")), markup.user(each.user_id)
-        writer.writerow([rank, *who, *(read(each) for _name, read in columns)])
+        rows.append([rank, *who, *(read(each) for _name, read in columns)])
     lines = [heading(listing)]
     if page.pages > 1:
         lines.append(_("The file holds only the first {most} members.", most=MOST_EXPORTED))
     name = _FILES_WITH_NO_PERIOD.get(listing.by, f"{listing.by}-{key}")
+    return Card("\n".join(lines), file=csv_file(name, rows, locale), private=True)
+
+
+def csv_file(name: str, rows: Iterable[Sequence[object]], locale: str) -> Upload:
+    text = io.StringIO()
+    csv.writer(text, delimiter="," if locale in _SPLIT_AT_COMMAS else ";").writerows(rows)
     # Without the byte order mark, Excel does not read the file as UTF-8.
-    file = Upload(f"{name}.csv", text.getvalue().encode("utf-8-sig"))
-    return Card("\n".join(lines), file=file, private=True)
+    return Upload(f"{name}.csv", text.getvalue().encode("utf-8-sig"))
 
 
 def as_text(name: str) -> str:

@@ -20,6 +20,7 @@ from bot.chat.commands import (
     settings,
     stopping,
 )
+from bot.chat.commands.tiles import organising, proofs
 
 _SUBJECTS = (
     lobby,
@@ -28,6 +29,8 @@ _SUBJECTS = (
     stopping,
     races,
     practice,
+    organising,
+    proofs,
     moderation,
     game_night,
     settings,

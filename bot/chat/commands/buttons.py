@@ -21,6 +21,7 @@ from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Click, Request, Shown
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
+from bot.chat.commands.tiles import organising, proofs, teams
 
 # Buttons that are already posted carry these names, so no release may change them. The first
 # argument of each of these is the id of its game or race.
@@ -87,6 +88,18 @@ _ELSEWHERE: dict[str, Handler] = {
     "challenge": challenge.member_picked,
     "dice": leaderboard.dice_click,
     "table": partial(leaderboard.turn_page, by="points", period="season", season="0", page="1"),
+    "tilestatus": teams.status,
+    "tilelist": teams.list_click,
+    "tilefirst": teams.first_roll_click,
+    "tileroll": teams.roll_click,
+    "tilereroll": teams.reroll_click,
+    "tileproof": proofs.open_form,
+    "tileform": proofs.form_sent,
+    "tileyes": proofs.approve,
+    "tileno": proofs.ask_why,
+    "tilewhy": proofs.reject,
+    "tilequeue": organising.turn_queue_page,
+    "tileend": organising.end_confirmed,
     "cancel": privacy.cancelled,
 }
 

@@ -38,6 +38,7 @@ def _commands(_request: Request) -> list[str]:
         _("**With a crowd:** `/race` has everyone play at once. `/daily` is a new race each day."),
         _("**In a race:** three throws lie out. Take one, and the other two stay for next turn."),
         _("**To improve:** `/practice` judges each pick, on a past daily's board."),
+        _("**Team events:** `/tilerace create`, then `/join`, `/roll` and `/submit`."),
         _("**Afterwards:** `/leaderboard`, `/stats`, `/history`, `/replay`, `/verify`."),
         _("**Boards:** `/boards list` and `/boards show`."),
         _("**Moderators:** `/unseat`, `/snakesmod`, `/settings`, `/boards add`."),
@@ -145,6 +146,11 @@ def _privacy(request: Request) -> list[str]:
             "boards."
         ),
         _("That includes your points, your daily streak, and each week, month or season you won."),
+        _(
+            "**In a tile race:** your team, your rolls, your notes and your verdicts. Moderators "
+            "can download those. A proof's picture stays in its Discord message, which a "
+            "moderator can delete."
+        ),
         _(
             "**Your avatar** is drawn on your token. I hold it in memory for up to a day, and "
             "never store it. `/forgetme` drops it at once."

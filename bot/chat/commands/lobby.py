@@ -17,6 +17,8 @@ from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.modes import Mode
 from bot.text.language import N_, _, speaking
 from engine.strategy import Level
+from bot.chat.commands.tiles import teams as tile_teams
+from bot.host.denial import Denied, Why
 
 
 @app_commands.command(description=N_("Open a game of Snakes and Ladders in this channel"))
@@ -119,9 +121,15 @@ async def take_seat(request: Request) -> Answer:
 
 
 @app_commands.command(description=N_("Take a seat in this channel's lobby"))
+@app_commands.describe(team=N_("In a tile race, the team to join or found"))
+@app_commands.autocomplete(team=tile_teams.named_teams)
 @served()
-async def join(request: Request) -> Answer:
+async def join(request: Request, team: tile_teams.TeamName | None = None) -> Answer:
     request.cool_down("join")
+    if race := await request.services.in_play.tile_race(request.actor):
+        return await tile_teams.join(request, race, team)
+    if team:
+        raise Denied(Why.NO_TILE_RACE)
     return await take_seat(request)
 
 
@@ -129,6 +137,8 @@ async def join(request: Request) -> Answer:
 @served()
 async def leave(request: Request) -> Answer:
     request.cool_down("leave")
+    if race := await request.services.in_play.tile_race_to_play(request.actor):
+        return await tile_teams.leave(request, race)
     return await request.services.in_play.leave(request.actor)
 
 

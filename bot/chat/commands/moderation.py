@@ -19,6 +19,7 @@ from engine.events import PauseCause
 from storage.model.match import Place
 from storage.model.race import Race
 from storage.model.summary import Summary
+from bot.chat.cards.tiles import teams as tile_cards
 
 _STATES = {
     Phase.WAITING: N_("in the lobby"),
@@ -53,6 +54,8 @@ async def _games(request: Request, page: int) -> Card:
     races, live = list(filter(request.sees, races)), list(filter(request.sees, live))
     among = {*(race.host for race in races), *names.people(*live)}
     lines = [*(_race_line(race, among) for race in races), *(_line(each, among) for each in live)]
+    tiles = filter(request.sees, await request.services.tiles.live_on(request.actor.guild_id))
+    lines += [f"{tile_cards.title(each)} · {markup.channel(each.place.channel_id)}" for each in tiles]
     return page_of(_("Live games"), lines or [_("No games are on just now.")], page, ("games",))
 
 

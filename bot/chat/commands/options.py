@@ -19,9 +19,12 @@ from bot.text.language import N_
 from bot.text.rules import HOUSE_RULE_WORDS, dice_words
 from engine import PRESET_NAMES, Dice
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from collections.abc import Awaitable
+from typing import TypeVar
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 MAX_CHOICES = 25
 
 
@@ -142,18 +145,22 @@ def choices(
     return GameChoices(board, timer, given(dice=dice and Dice.parse(dice), **rules))
 
 
+
+
+async def suggested(asking: Awaitable[list[T]]) -> list[T]:
+    """Empty after a failure, as letting that through would leave the interaction unanswered."""
+    try:
+        return await in_time(asking, DEFER_AFTER)
+    except Exception:
+        log.exception("Could not work out what to suggest")
+        return []
+
+
 async def own_boards(
     interaction: discord.Interaction[Any], typed: str
 ) -> list[app_commands.Choice[str]]:
-    try:
-        names = await in_time(
-            interaction.extras[Boards].own_names(interaction.guild_id), DEFER_AFTER
-        )
-    except Exception:
-        # Letting the error through would leave the interaction unanswered.
-        log.exception("Could not list the boards of server %s", interaction.guild_id)
-        names = []
-    return _matching(names, typed)
+    asking = interaction.extras[Boards].own_names(interaction.guild_id)
+    return _matching(await suggested(asking), typed)
 
 
 async def any_board(

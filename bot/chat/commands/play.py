@@ -24,6 +24,7 @@ from bot.text import position, refusals
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 from storage.model.race import Race
+from bot.chat.commands.tiles import organising, teams
 
 
 async def act(request: Request, *, action: Action) -> Answer:
@@ -62,6 +63,8 @@ async def _click(request: Request, origin: str, action: Action) -> Answer:
 @app_commands.command(description=N_("Start the game (host or moderator)"))
 @served()
 async def start(request: Request) -> Answer:
+    if race := await request.services.in_play.tile_race(request.actor):
+        return await organising.start(request, race)
     return await command(request, "start", actions.start)
 
 
@@ -74,6 +77,8 @@ async def start(request: Request) -> Answer:
 async def roll(
     request: Request, double: bool = False, keep: app_commands.Range[int, 1, 100] | None = None
 ) -> Answer:
+    if race := await request.services.in_play.tile_race_to_play(request.actor):
+        return await teams.roll(request, race)
     try:
         played = await request.services.in_play.roll(request.actor, double, keep)
     except Refusal as refusal:
@@ -93,6 +98,8 @@ async def roll(
 @app_commands.command(description=N_("Show the live board again"))
 @served()
 async def status(request: Request) -> Answer:
+    if race := await request.services.in_play.tile_race_to_play(request.actor):
+        return await teams.status(request, race.id)
     match = await request.services.in_play.to_show(request.actor)
     if isinstance(match, Race):
         return await races.standing(request, match)

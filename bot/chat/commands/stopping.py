@@ -1,4 +1,4 @@
-"""`/pause`, `/resume`, `/endgame` and `/unseat`. Each acts on a game or on a race."""
+"""`/pause`, `/resume`, `/endgame` and `/unseat`. Each acts on a game, a race or a tile race."""
 
 import discord
 from discord import app_commands
@@ -14,6 +14,7 @@ from bot.host.actor import Actor
 from bot.host.games.change import Change
 from bot.text.language import N_, _
 from storage.model.race import Race
+from bot.chat.commands.tiles import organising, teams
 
 _RACE = N_("Act on the channel's race, not its game")
 _describe_place = app_commands.describe(
@@ -32,6 +33,8 @@ async def pause(
 ) -> Answer:
     actor = request.actor_in(channel, reason)
     request.cool_down("pause", actor)
+    if tiles := await request.services.in_play.tile_race(actor, race):
+        return await organising.pause(request, actor, tiles)
     done = await request.services.in_play.pause(actor, race)
     return _answer(request, actor, done, N_("{player} paused the race."))
 
@@ -47,6 +50,8 @@ async def resume(
 ) -> Answer:
     actor = request.actor_in(channel, reason)
     request.cool_down("resume", actor)
+    if tiles := await request.services.in_play.tile_race(actor, race):
+        return await organising.resume(request, actor, tiles)
     done = await request.services.in_play.resume(actor, race)
     return _answer(request, actor, done, N_("{player} resumed the race."))
 
@@ -62,6 +67,8 @@ async def endgame(
 ) -> Answer:
     actor = request.actor_in(channel, reason)
     request.cool_down("endgame", actor)
+    if tiles := await request.services.in_play.tile_race(actor, race):
+        return organising.ask_to_end(request, actor, tiles)
     done = await request.services.in_play.end(actor, race)
     return _answer(request, actor, done, N_("{player} ended the race, with no result."))
 
@@ -81,6 +88,8 @@ async def unseat(
     actor = request.actor_in(None, reason)
     user_id = None if player == request.interaction.client.user else player.id
     request.cool_down("unseat", actor)
+    if tiles := await request.services.in_play.tile_race(actor, race):
+        return await organising.unseat(request, actor, tiles, player)
     done = await request.services.in_play.unseat(actor, race, user_id)
     other = markup.name(player.id, markup.member_name(player), [(actor.user_id, actor.name)])
     return _answer(request, actor, done, N_("{player} took {other} out of {race}."), other=other)

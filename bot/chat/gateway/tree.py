@@ -15,6 +15,8 @@ from bot.chat.requests.request import Answer, Request
 from bot.host.runtime.process_notes import Processes
 from bot.host.servers.boards import Boards
 from bot.text.language import _, catalogue
+from bot.host.services import Services
+from bot.host.tiles.tile_races import TileRaces
 
 log = logging.getLogger(__name__)
 
@@ -46,17 +48,15 @@ class Tree(app_commands.CommandTree[Any]):
         client: Client,
         placement: Placement,
         dispatcher: Dispatcher,
-        boards: Boards,
-        processes: Processes,
+        services: Services,
     ) -> None:
         super().__init__(
             client,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.syncing = CommandSync(client, self, placement, processes)
-        self._dispatcher = dispatcher
-        self._boards = boards
+        self.syncing = CommandSync(client, self, placement, services.processes)
+        self._extras = {Dispatcher: dispatcher, Boards: services.boards, TileRaces: services.tiles}
         for command in commands.ALL:
             self.add_command(command)
         for entry in commands.ON_A_MEMBER:
@@ -64,7 +64,7 @@ class Tree(app_commands.CommandTree[Any]):
 
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
         """Commands are plain functions, so what they need travels with the interaction."""
-        interaction.extras |= {Dispatcher: self._dispatcher, Boards: self._boards}
+        interaction.extras |= self._extras
         # The data has a `guild_id` only if the command is registered on that one server.
         if guild_id := dict(interaction.data or {}).get("guild_id"):
             self.syncing.server_command_used(int(str(guild_id)))

@@ -11,6 +11,7 @@ from bot.host.runtime.owed import Duty
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
 from storage.model.owed import Topic
+from bot.chat.posts.tiles import TileNews
 
 
 def take_on_duties(services: Services, channels: Channels) -> None:
@@ -26,6 +27,7 @@ def take_on_duties(services: Services, channels: Channels) -> None:
         Topic.SEASON: post(news.period),
         Topic.SHARE: post(news.share, Priority.PEOPLE_WAIT, in_order=True),
         Topic.LOG: post(ModerationLog(services).entry, Priority.PEOPLE_WAIT, in_order=True),
+        Topic.TILES: post(TileNews(services, channels).write, Priority.PEOPLE_WAIT, in_order=True),
         Topic.ROLE: Duty(role.pass_on, in_order=True),
         Topic.NIGHT_NOTICE: post(nights.notice, Priority.TIMELY),
         Topic.NIGHT: Duty(nights.open, Priority.PEOPLE_WAIT),

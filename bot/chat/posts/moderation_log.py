@@ -34,6 +34,12 @@ _WORDS = {
     Act.RUNNER_OUT: N_("{actor} took {player} out of race {number}."),
     Act.GAME_VOIDED: N_("{actor} voided game {number}."),
     Act.RACE_VOIDED: N_("{actor} voided race {number}."),
+    Act.TILES_OPENED: N_("{actor} opened tile race {number} in {channel}."),
+    Act.TILES_STARTED: N_("{actor} started tile race {number} in {channel}."),
+    Act.TILES_EDITED: N_("{actor} edited tile race {number} in {channel}."),
+    Act.TILES_EXPORTED: N_("{actor} exported tile race {number}."),
+    Act.PLACED_IN_TEAM: N_("{actor} put {player} in the team {team} of tile race {number}."),
+    Act.TEAM_MOVED: N_("{actor} moved the team {team} to square {square} in tile race {number}."),
     Act.NOT_POSTED: N_("I could not post a result or news in {channel}."),
     Act.NIGHT_SKIPPED: N_("Game night was skipped, as I cannot post in {channel}."),
     Act.NIGHT_STOPPED: N_("Game night is off, as its channel was deleted."),
@@ -69,6 +75,8 @@ def _lines(deed: Deed, entry: Contents) -> Iterator[str]:
             number=deed.number,
             channel=markup.channel(deed.channel_id),
             board=markup.plain(deed.board),
+            team=markup.plain(deed.team),
+            square=deed.square,
         )
         yield f"⚠️ {line} {deed.cause}" if deed.cause else line
     if deed.until:

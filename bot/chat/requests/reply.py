@@ -24,15 +24,13 @@ from bot.chat.sending.trouble import (
 )
 from bot.host.runtime.tasks import Tasks
 from bot.text.language import _
+from bot.chat.sending.trouble import SLOW_LINE, deadline_for
 
 log = logging.getLogger(__name__)
 
 # Discord allows three seconds. The last of them is left for the network, in both directions.
 DEFER_AFTER = 2.0
 APOLOGISE_AFTER = 8.0
-# A slow connection's bytes a second. An upload larger than this could miss the callback's deadline,
-# so the answer is deferred first.
-_SLOW_LINE = 100_000
 _TOO_LATE = 10062
 _ALREADY_ANSWERED = 40060
 
@@ -191,7 +189,8 @@ class Reply:
         return True
 
     async def _send(self, card: Card, private: bool) -> int | None:
-        if self._state is _State.OPEN and card.upload and len(card.upload.data) > _SLOW_LINE:
+        if self._state is _State.OPEN and card.size > SLOW_LINE:
+            # It could miss the callback's deadline.
             await self._show_placeholder(private)
         interaction, state = self._interaction, self._state
         if state is _State.LOST:
@@ -222,11 +221,11 @@ class Reply:
             # as the placeholder is, and would ping nobody.
             await self._delete_placeholder()
         sending = interaction.followup.send(**card.to_send(), ephemeral=private, wait=True)
-        return int((await in_time(sending, _deadline(card))).id)
+        return int((await in_time(sending, deadline_for(card.size))).id)
 
     async def _edit(self, card: Card) -> discord.InteractionMessage:
         editing = self._interaction.edit_original_response(**card.to_edit())
-        return await in_time(editing, _deadline(card))
+        return await in_time(editing, deadline_for(card.size))
 
     async def _callback(self, call: Callable[[], Awaitable[Any]]) -> Any:
         """Returns None if the interaction turns out to have been answered already."""
@@ -245,5 +244,3 @@ class Reply:
         log.warning("Could not answer interaction %s: %s", self._interaction.id, explain(trouble))
 
 
-def _deadline(card: Card) -> float:
-    return DEADLINE + (len(card.upload.data) // _SLOW_LINE if card.upload else 0)

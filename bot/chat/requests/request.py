@@ -25,6 +25,7 @@ from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.settings import ServerSettings
 from storage.model.summary import Summary
+from storage.model.tiles import TileRace
 
 T = TypeVar("T")
 ChosenChannel = AppCommandChannel | AppCommandThread
@@ -156,7 +157,7 @@ class Request:
         place = self.member.guild.get_channel_or_thread(channel_id)
         return place is not None and place.permissions_for(self.member).view_channel
 
-    def sees(self, match: Match | Summary | Race) -> bool:
+    def sees(self, match: Match | Summary | Race | TileRace) -> bool:
         return permissions.can_see(self.interaction, match)
 
     def give_up_place(self) -> None:

@@ -18,6 +18,7 @@ from bot.chat.sending.rate_limits import RateLimits
 from bot.chat.sending.trouble import BRIEF, Refused, in_time
 from storage.model.match import Place
 from storage.model.settings import Holder
+from bot.chat.sending.trouble import deadline_for
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -60,7 +61,9 @@ class Channels:
         """
         nonce: Any = occasion and hashlib.sha256(occasion.encode()).hexdigest()[:25]
         channel = self._client.get_partial_messageable(place.channel_id)
-        posted = await self._ask_in(place, lambda: channel.send(**card.to_send(), nonce=nonce))
+        posted = await self._ask_in(
+            place, lambda: channel.send(**card.to_send(), nonce=nonce), card.size
+        )
         return int(posted.id)
 
     async def edit(self, place: Place, message_id: int, card: Card) -> int:
@@ -125,10 +128,10 @@ class Channels:
         channel = await self._ask_in(place, lambda: self._client.fetch_channel(place.channel_id))
         return isinstance(channel, discord.Thread) and channel.is_private()
 
-    async def _ask_in(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+    async def _ask_in(self, place: Place, request: Callable[[], Awaitable[T]], size: int = 0) -> T:
         """Discord does not repeat the event of a deletion that the bot missed."""
         try:
-            return await self._ask(request)
+            return await self._ask(request, size)
         except discord.NotFound as trouble:
             if trouble.code == _UNKNOWN_CHANNEL:
                 try:
@@ -137,17 +140,17 @@ class Channels:
                     log.exception("Could not note that channel %s is gone", place.channel_id)
             raise
 
-    async def _ask(self, request: Callable[[], Awaitable[T]]) -> T:
+    async def _ask(self, request: Callable[[], Awaitable[T]], size: int = 0) -> T:
         """A brief refusal is waited for once. A longer one raises `Refused`."""
         await self._pace.turn()
         try:
-            return await in_time(request())
+            return await in_time(request(), deadline_for(size))
         except Refused as refused:
             if refused.seconds > BRIEF:
                 raise
             await asyncio.sleep(refused.seconds + _MARGIN)
         await self._pace.turn()
-        return await in_time(request())
+        return await in_time(request(), deadline_for(size))
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -15,6 +15,8 @@ TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 DEADLINE = 6
 # A rate limit of up to this many seconds is simply waited for.
 BRIEF = 5
+# A slow connection's bytes a second.
+SLOW_LINE = 100_000
 TOO_OLD_TO_EDIT = 30046
 
 
@@ -24,6 +26,11 @@ class Refused(aiohttp.ClientError):
     def __init__(self, seconds: float) -> None:
         super().__init__(f"Discord asks the bot to wait {seconds:.0f} s")
         self.seconds = seconds
+
+
+def deadline_for(size: int) -> float:
+    """For a request that carries this many bytes."""
+    return DEADLINE + size // SLOW_LINE
 
 
 async def in_time(request: Awaitable[T], seconds: float = DEADLINE) -> T:

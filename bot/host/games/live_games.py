@@ -24,12 +24,19 @@ from engine.events import EndCause
 from engine.observers import Observers
 from engine.strategy import Level
 from storage.codec import encode_events
-from storage.errors import Banned, ChannelHeld, HostingTooMany, NewerFormat, Outdated, Repeated
+from storage.errors import (
+    Banned,
+    ChannelHeld,
+    HostingTooMany,
+    NewerFormat,
+    Outdated,
+    Repeated,
+    TileRaceHere,
+)
 from storage.games.games import Damaged, GameStore
 from storage.model.match import Match, Messages
 from storage.model.seats import Seat
 from storage.model.summary import Summary
-from storage.errors import TileRaceHere
 
 log = logging.getLogger(__name__)
 

@@ -17,6 +17,9 @@ from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Field
 from storage.model.seats import Seats
+from collections import Counter
+from engine import tiles
+from storage.model.tiles import Team, TileState
 
 # Each is about 35 kB.
 _PODIUMS_KEPT = 32
@@ -76,6 +79,16 @@ class Pictures:
         squares = [placing.square for placing in field.leaders[:MAX_PLAYERS]]
         faces = self._avatars.at_hand(guild_id, leaders_of(field))
         return picture.draw_field(lobby, picture.Spread(squares, running, field.finished), faces)
+
+    async def of_tiles(self, state: TileState, shown: Sequence[Team]) -> bytes:
+        """The teams that are `shown` have tokens, in that order, and the rest are counted."""
+        lobby = Game(state.track.board, tiles.RULES)
+        await self._prepare(state.race.place.guild_id, lobby)
+        playing = [team for team in state.teams.values() if team.members]
+        running = Counter(team.square for team in playing if team.gate is not tiles.Gate.FINISHED)
+        squares = [team.square for team in shown]
+        spread = picture.Spread(squares, running, len(playing) - running.total())
+        return picture.draw_field(lobby, spread)
 
     async def podium(self, guild_id: int, tokens: Sequence[int], users: Users) -> bytes:
         """For a post. The winner's token comes first."""

@@ -14,13 +14,13 @@ from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.runtime.bot_time import DAY
 from bot.host.servers.log_entries import Act, Log
+from bot.host.tiles.tile_races import TileRaces
 from storage.errors import NewerFormat
 from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.settings import Ban
 from storage.model.summary import Summary
 from storage.store import Store
-from bot.host.tiles.tile_races import TileRaces
 
 
 class Moderation:

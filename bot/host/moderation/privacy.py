@@ -11,10 +11,10 @@ from bot.host.games.live_games import Games
 from bot.host.races.races import Races
 from bot.host.races.runs import Runs
 from bot.host.servers.settings_cache import SettingsCache
+from bot.host.tiles.tile_races import TileRaces
 from engine import Refusal
 from storage.admin.erasure import Erasure, StillSeated, TakenSeat
 from storage.model.match import Place
-from bot.host.tiles.tile_races import TileRaces
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """A tile race while one request or timer works on it, and what time alone does to a race."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from bot.host.actor import Actor
 from bot.host.runtime.bot_time import HOUR
 from engine import Roller
-from engine.tiles import Gate, Step, gate_after
+from engine.tiles import RULES, Gate, Step, gate_after
 from storage.model.calendar import DAY
 from storage.model.tiles import Approval, Entry, News, Notice, Stage, Team, TileRace, TileState
-import math
-from collections.abc import Callable
-from engine.tiles import RULES
 
 SIGN_UP_DAYS = 30
 JUDGING_DAYS = 2
@@ -39,6 +38,11 @@ def waiting(state: TileState) -> list[Team]:
     """The teams whose proofs wait, the oldest first."""
     teams = (team for team in state.teams.values() if team.gate is Gate.WAITING and team.members)
     return sorted(teams, key=lambda team: team.submitted_at)
+
+
+def overdue(state: TileState, now: float) -> list[Team]:
+    limit = state.race.clock(now) - PROOF_HOURS * HOUR
+    return [team for team in waiting(state) if team.submitted_at <= limit]
 
 
 def standing(team: Team) -> tuple[int, float]:
@@ -91,9 +95,10 @@ class Draft:
     def take(self, step: Step, team: Team, by: Actor | None, start: int, **facts: Any) -> None:
         """Lets a team through its gate, and records that. It is on its new square already."""
         self.change(entries=(number := self.race.entries + 1))
-        who = {"user_id": by.user_id, "interaction_id": by.interaction_id} if by else {}
-        entry = Entry(number, team.number, step, self.now, start, team.square)
-        self.state.new_entries.append(entry._replace(name=by.name if by else None, **who, **facts))
+        if by:
+            facts |= {"user_id": by.user_id, "name": by.name, "interaction_id": by.interaction_id}
+        entry = Entry(number, team.number, step, self.now, start, team.square, **facts)
+        self.state.new_entries.append(entry)
         if step in (Step.APPROVE, Step.REJECT):
             self.announce(News.VERDICT, number)
         elif team.proof:
@@ -103,7 +108,9 @@ class Draft:
         if gate is Gate.WAITING:
             team = team._replace(proof=number, submitted_at=self.clock)
         elif gate is Gate.FINISHED:
-            team = team._replace(finished_at=team.submitted_at if step is Step.APPROVE else self.clock)
+            team = team._replace(
+                finished_at=team.submitted_at if step is Step.APPROVE else self.clock
+            )
         self.keep(team)
 
     def resume(self) -> None:
@@ -139,8 +146,6 @@ class Draft:
             self.announce(News.REMINDER)
         due_at = min(ends_at(self.race), self._next_look() + self.race.paused_for)
         self.change(due_at=due_at if self.race.paused_at is None else None)
-
-
 
     def _approve(self, teams: list[Team]) -> None:
         for team in teams:

@@ -16,9 +16,6 @@ MOST_DAYS, MOST_REROLLS, LONGEST_WAIT = 120, 20, 168
 
 
 def start(draft: Draft, actor: Actor) -> None:
-    if draft.race.paused_at is not None:
-        draft.resume()
-        return
     if draft.race.stage is not Stage.SIGN_UP:
         raise Denied(Why.TILES_STARTED)
     if not draft.state.teams:
@@ -60,10 +57,14 @@ def unseat(draft: Draft, _actor: Actor, *, user_id: int) -> None:
     teams.take_out(draft, user_id)
 
 
+def is_waiting(state: TileState, proof: int) -> bool:
+    return state.race.live and any(team.proof == proof for team in state.teams.values())
+
+
 def team_to_judge(state: TileState, actor: Actor, proof: int) -> Team:
-    team = next((team for team in state.teams.values() if team.proof == proof), None)
-    if not team or not state.race.live:
+    if not is_waiting(state, proof):
         raise Denied(Why.PROOF_IS_SETTLED)
+    team = next(team for team in state.teams.values() if team.proof == proof)
     _is_own(state, actor, team)
     return team
 

@@ -1,9 +1,10 @@
-"""The workers' job for a new tile race. A worker imports this, so it must not import the database."""
+"""The workers' job for a new tile race. A worker imports this, so it imports no database."""
 
 from typing import NamedTuple
 
-from bot.boardfile.tasks import read_track
 from engine.analysis.tasks import TaskForecast, forecast
+
+from bot.boardfile.tasks import read_track
 from engine.tiles import Track
 
 

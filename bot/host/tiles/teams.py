@@ -126,6 +126,11 @@ def roll(draft: Draft, actor: Actor, *, button: tuple[int, int] | None = None) -
     _throw(Step.ROLL, draft, actor, team)
 
 
+def first_roll(draft: Draft, actor: Actor) -> None:
+    """The start's button is for every team, so it cannot carry a team's step."""
+    roll(draft, actor, button=(_own_team(draft.state, actor).number, 0))
+
+
 def may_reroll(race: TileRace, team: Team) -> bool:
     """After a moderator's move there is no roll to take back."""
     has_one = team.rerolls < race.terms.rerolls

@@ -1,19 +1,19 @@
 """Opens tile races, saves what is done in them, and wakes each when something is due."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.games.chance import Chance
 from bot.host.games.live_games import Games
 from bot.host.runtime.bot_time import BotTime
-from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, Timer
+from bot.host.runtime.scheduler import Kind, Priority, Reach, Scheduler, ServerAway, Timer
 from bot.host.runtime.workers import Workers
 from bot.host.servers.access import Access
 from bot.host.servers.log_entries import Log
@@ -26,9 +26,8 @@ from storage.model.owed import Contents
 from storage.model.scope import Scope
 from storage.model.tiles import Entry, Member, Notice, Stage, Terms, TileRace, TileState
 from storage.tiles.tile_races import TileStore, notice_in
-from contextlib import AsyncExitStack
-from weakref import WeakValueDictionary
-from bot.host.runtime.scheduler import ServerAway
+from collections.abc import Iterable
+from storage.model.tiles import Team
 
 MOST_ON_A_SERVER = 10
 # A proof's picture is held in memory from its download until it has been posted.
@@ -110,6 +109,16 @@ class TileRaces:
             raise Denied(Why.NO_TILE_RACE)
         return race
 
+    async def judged_here(self, actor: Actor) -> TileRace:
+        """The channel's race, or else one whose proofs are posted in it."""
+        live = await self._stored.live(actor.guild_id)
+        theirs = [race for race in live if race.terms.proof_channel == actor.channel_id]
+        return await self.here(actor) or next(iter(theirs), None) or await self.require_here(actor)
+
+    async def teams_in(self, channel_id: int) -> list[Team]:
+        race = await self._stored.in_channel(channel_id)
+        return list((await self.read(race.place.guild_id, race.id)).teams.values()) if race else []
+
     async def has_team(self, race: TileRace, user_id: int) -> bool:
         return race.id in [each.id for each in await self._stored.playing_in(user_id)]
 
@@ -126,6 +135,14 @@ class TileRaces:
 
     async def entries(self, race: TileRace, numbers: Collection[int] | None = None) -> list[Entry]:
         return await self._stored.entries(race, numbers)
+
+    async def proof_and_verdict(self, race: TileRace, proof: int) -> tuple[Entry, Entry | None]:
+        if not (found := await self._stored.proof_and_verdict(race, proof)):
+            raise Denied(Why.PROOF_IS_SETTLED)  # A backup was restored that does not have it.
+        return found[0], next(iter(found[1:]), None)
+
+    async def proofs_of(self, race: TileRace, waiting: Iterable[Team]) -> list[Entry]:
+        return await self.entries(race, [team.proof for team in waiting if team.proof])
 
     async def export(self, actor: Actor) -> tuple[TileState, list[Entry]]:
         """Of the channel's latest race, which may be over."""
@@ -225,7 +242,9 @@ class TileRaces:
             draft.catch_up()
 
         try:
-            state = await self._stored.change(guild_id, race_id, users, self._time.calendar(), on_time)
+            state = await self._stored.change(
+                guild_id, race_id, users, self._time.calendar(), on_time
+            )
         except Denied:
             raise
         except Exception:

@@ -33,7 +33,11 @@ def upgrade() -> None:
         sa.Column("state", sa.LargeBinary, nullable=False),
         sa.Column("track", sa.LargeBinary, nullable=False),
         sa.Index(
-            "tile_races_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
+            "tile_races_one_live",
+            "channel_id",
+            unique=True,
+            sqlite_where=_LIVE,
+            postgresql_where=_LIVE,
         ),
         sa.Index("tile_races_by_number", "guild_id", "number", unique=True),
     )
