@@ -146,8 +146,8 @@ class TileStore:
         return await self._entries(race, sa.true() if numbers is None else _NUMBER.in_(numbers))
 
     async def proof_and_verdict(self, race: TileRace, proof: int) -> list[Entry]:
-        is_either = (_NUMBER == proof) | (tile_entries.c.proof == proof)
-        return await self._entries(race, (_NUMBER >= proof) & is_either)
+        is_either = _NUMBER.in_([proof]) | (tile_entries.c.proof == proof)
+        return await self._entries(race, (proof <= _NUMBER) & is_either)
 
     async def _entries(self, race: TileRace, which: sa.ColumnElement[bool]) -> list[Entry]:
         query = _ENTRIES.where(which).order_by(_NUMBER)
@@ -179,8 +179,8 @@ class TileStore:
         # Someone who has been erased is still known, by their mark, to have left.
         ids = {known_as: user for user in users for known_as in (user, erased_mark(race_id, user))}
         rows = await connection.execute(_SOME_MEMBERS, which | {"users": list(ids)})
-        members = sorted(rows, key=lambda row: row.user_id)
-        return TileState(race, track, teams, {ids[row[0]]: Member(*row[1:]) for row in members})
+        members = {ids[row.user_id]: Member(row.team, row.has_left, row.user_name) for row in rows}
+        return TileState(race, track, teams, members)
 
 
 async def _save(
@@ -245,7 +245,7 @@ async def erase_from_tiles(connection: AsyncConnection, user_id: int) -> None:
 async def note_restored(connection: AsyncConnection, now: float) -> None:
     """Each live race goes on from the backup, and says so."""
     for row in (await connection.execute(_RACES.where(_LIVE))).all():
-        # Entries that the backup lacks may be named by buttons, so their numbers are not used again.
+        # Buttons may name entries that the backup lacks, so those numbers are not used again.
         race = replace(_race(row), restored=True, entries=_race(row).entries + _MOST_LOST)
         await connection.execute(_SAVE_RACE, {"race": race.id, **_race_row(race)})
         await _owe(connection, race, Notice(race.id, News.RESTORED), now)

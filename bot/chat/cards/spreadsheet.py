@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from bot.chat import markup
 from bot.chat.cards.card import Card, Upload
@@ -11,7 +11,6 @@ from bot.chat.cards.leaderboard import RANKINGS, heading
 from bot.host.league.table import MOST_EXPORTED, Export
 from bot.text.language import N_, _
 from storage.model.league import Ranking, Standing
-from collections.abc import Iterable, Sequence
 
 _Column = tuple[str, Callable[[Standing], object]]
 

@@ -17,11 +17,11 @@ from bot.chat.commands import (
     races,
     setup,
 )
+from bot.chat.commands.tiles import organising, proofs, teams
 from bot.chat.requests.dispatcher import Handler
 from bot.chat.requests.request import Answer, Click, Request, Shown
 from bot.host.denial import Denied, Why
 from bot.host.games import actions
-from bot.chat.commands.tiles import organising, proofs, teams
 
 # Buttons that are already posted carry these names, so no release may change them. The first
 # argument of each of these is the id of its game or race.

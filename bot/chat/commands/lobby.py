@@ -8,17 +8,17 @@ from discord import ButtonStyle, app_commands
 from bot.chat import markup, permissions
 from bot.chat.cards.card import Button, Card
 from bot.chat.commands import options, play, threads
+from bot.chat.commands.tiles import teams as tile_teams
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
+from bot.host.denial import Denied, Why
 from bot.host.games import actions
 from bot.host.games.change import Change
 from bot.host.servers.game_choices import GameChoices
 from bot.host.servers.modes import Mode
 from bot.text.language import N_, _, speaking
 from engine.strategy import Level
-from bot.chat.commands.tiles import teams as tile_teams
-from bot.host.denial import Denied, Why
 
 
 @app_commands.command(description=N_("Open a game of Snakes and Ladders in this channel"))

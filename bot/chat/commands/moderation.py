@@ -10,6 +10,7 @@ from bot.chat.cards.confirmation import confirmation, reason_on
 from bot.chat.cards.history import result, title
 from bot.chat.cards.pages import page_of
 from bot.chat.cards.race import runner
+from bot.chat.cards.tiles import teams as tile_cards
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -19,7 +20,6 @@ from engine.events import PauseCause
 from storage.model.match import Place
 from storage.model.race import Race
 from storage.model.summary import Summary
-from bot.chat.cards.tiles import teams as tile_cards
 
 _STATES = {
     Phase.WAITING: N_("in the lobby"),
@@ -55,7 +55,9 @@ async def _games(request: Request, page: int) -> Card:
     among = {*(race.host for race in races), *names.people(*live)}
     lines = [*(_race_line(race, among) for race in races), *(_line(each, among) for each in live)]
     tiles = filter(request.sees, await request.services.tiles.live_on(request.actor.guild_id))
-    lines += [f"{tile_cards.title(each)} · {markup.channel(each.place.channel_id)}" for each in tiles]
+    lines += [
+        f"{tile_cards.title(each)} · {markup.channel(each.place.channel_id)}" for each in tiles
+    ]
     return page_of(_("Live games"), lines or [_("No games are on just now.")], page, ("games",))
 
 

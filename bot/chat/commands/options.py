@@ -3,8 +3,8 @@
 import functools
 import inspect
 import logging
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Literal, TypeVar
 
 import discord
 from discord import app_commands
@@ -19,8 +19,6 @@ from bot.text.language import N_
 from bot.text.rules import HOUSE_RULE_WORDS, dice_words
 from engine import PRESET_NAMES, Dice
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from collections.abc import Awaitable
-from typing import TypeVar
 
 log = logging.getLogger(__name__)
 
@@ -143,8 +141,6 @@ def choices(
     board: str | None = None, timer: int | None = None, dice: str | None = None, **rules: object
 ) -> GameChoices:
     return GameChoices(board, timer, given(dice=dice and Dice.parse(dice), **rules))
-
-
 
 
 async def suggested(asking: Awaitable[list[T]]) -> list[T]:

@@ -11,6 +11,7 @@ from bot.chat.cards.board import board_card, trail
 from bot.chat.cards.card import Card
 from bot.chat.cards.play import PING, PRIVATE, roll_buttons
 from bot.chat.commands import races
+from bot.chat.commands.tiles import organising, teams
 from bot.chat.live.loop import Update
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -24,7 +25,6 @@ from bot.text import position, refusals
 from bot.text.language import N_, _
 from engine import Reason, Refusal
 from storage.model.race import Race
-from bot.chat.commands.tiles import organising, teams
 
 
 async def act(request: Request, *, action: Action) -> Answer:

@@ -8,13 +8,13 @@ from bot.chat.cards.card import Card
 from bot.chat.cards.headline import reason_line
 from bot.chat.cards.race import race_title
 from bot.chat.commands import options
+from bot.chat.commands.tiles import organising
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, Request
 from bot.host.actor import Actor
 from bot.host.games.change import Change
 from bot.text.language import N_, _
 from storage.model.race import Race
-from bot.chat.commands.tiles import organising, teams
 
 _RACE = N_("Act on the channel's race, not its game")
 _describe_place = app_commands.describe(

@@ -12,11 +12,10 @@ from bot.chat.gateway.client import Client, Placement
 from bot.chat.gateway.sync import CommandSync
 from bot.chat.requests.dispatcher import Dispatcher
 from bot.chat.requests.request import Answer, Request
-from bot.host.runtime.process_notes import Processes
 from bot.host.servers.boards import Boards
-from bot.text.language import _, catalogue
 from bot.host.services import Services
 from bot.host.tiles.tile_races import TileRaces
+from bot.text.language import _, catalogue
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +55,7 @@ class Tree(app_commands.CommandTree[Any]):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self.syncing = CommandSync(client, self, placement, services.processes)
+        self._dispatcher = dispatcher
         self._extras = {Dispatcher: dispatcher, Boards: services.boards, TileRaces: services.tiles}
         for command in commands.ALL:
             self.add_command(command)

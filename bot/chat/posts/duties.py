@@ -6,12 +6,12 @@ from bot.chat.posts.newsroom import Newsroom
 from bot.chat.posts.nights import Nights
 from bot.chat.posts.poster import Poster
 from bot.chat.posts.roles import WeeklyRole
+from bot.chat.posts.tiles import TileNews
 from bot.chat.sending.channels import Channels
 from bot.host.runtime.owed import Duty
 from bot.host.runtime.scheduler import Priority
 from bot.host.services import Services
 from storage.model.owed import Topic
-from bot.chat.posts.tiles import TileNews
 
 
 def take_on_duties(services: Services, channels: Channels) -> None:

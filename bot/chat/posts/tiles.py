@@ -9,11 +9,11 @@ from bot.chat.sending.channels import Channels
 from bot.chat.sending.trouble import TROUBLE
 from bot.host.denial import Denied
 from bot.host.services import Services
-from bot.host.tiles.draft import overdue
+from bot.host.tiles.draft import waiting
 from bot.text.language import _
 from storage.model.owed import Contents, Item
 from storage.model.settings import ServerSettings
-from storage.model.tiles import Approval, Entry, News, TileState
+from storage.model.tiles import Entry, News, TileState
 
 
 class TileNews:
@@ -46,7 +46,7 @@ class TileNews:
                 await self._settle_proof(state, number, None)
                 return None
             case News.REMINDER:
-                late = await self._tiles.proofs_of(race, overdue(state, now))
+                late = await self._tiles.proofs_of(race, waiting(state))
                 return proofs.reminder_card(state, late) if late else None
             case News.CLOSED:
                 return event.news_card(state, teams.stage_line(race)) if race.live else None

@@ -15,16 +15,16 @@ import discord
 
 from bot.chat.cards.card import Card
 from bot.chat.sending.trouble import (
-    DEADLINE,
+    SLOW_LINE,
     TROUBLE,
     code_of,
+    deadline_for,
     explain,
     in_time,
     once_more_if_dropped,
 )
 from bot.host.runtime.tasks import Tasks
 from bot.text.language import _
-from bot.chat.sending.trouble import SLOW_LINE, deadline_for
 
 log = logging.getLogger(__name__)
 
@@ -242,5 +242,3 @@ class Reply:
         if code_of(trouble) == _TOO_LATE:
             self._state = _State.LOST
         log.warning("Could not answer interaction %s: %s", self._interaction.id, explain(trouble))
-
-

@@ -15,10 +15,9 @@ import discord
 from bot.chat.cards.card import Card
 from bot.chat.sending.pace import Pace
 from bot.chat.sending.rate_limits import RateLimits
-from bot.chat.sending.trouble import BRIEF, Refused, in_time
+from bot.chat.sending.trouble import BRIEF, Refused, deadline_for, in_time
 from storage.model.match import Place
 from storage.model.settings import Holder
-from bot.chat.sending.trouble import deadline_for
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

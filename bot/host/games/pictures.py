@@ -4,6 +4,7 @@ No picture with a member's face is kept, so erasing a person leaves nothing to d
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from cachetools import LRUCache
@@ -11,14 +12,12 @@ from cachetools import LRUCache
 from bot import picture
 from bot.host.games.avatars import Avatars
 from bot.host.runtime.workers import Workers
-from engine import Game
+from engine import Game, tiles
 from engine.events import Event
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import Field
 from storage.model.seats import Seats
-from collections import Counter
-from engine import tiles
 from storage.model.tiles import Team, TileState
 
 # Each is about 35 kB.

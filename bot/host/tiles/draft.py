@@ -40,11 +40,6 @@ def waiting(state: TileState) -> list[Team]:
     return sorted(teams, key=lambda team: team.submitted_at)
 
 
-def overdue(state: TileState, now: float) -> list[Team]:
-    limit = state.race.clock(now) - PROOF_HOURS * HOUR
-    return [team for team in waiting(state) if team.submitted_at <= limit]
-
-
 def standing(team: Team) -> tuple[int, float]:
     """The square that a team is placed by, and when it got there."""
     is_earned = team.gate in (Gate.READY, Gate.FINISHED) or team.square < team.came_from

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from engine.analysis.tasks import TaskForecast, forecast
-
 from bot.boardfile.tasks import read_track
+from engine.analysis.tasks import TaskForecast, forecast
 from engine.tiles import Track
 
 

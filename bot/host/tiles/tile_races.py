@@ -1,7 +1,7 @@
 """Opens tile races, saves what is done in them, and wakes each when something is due."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -24,10 +24,8 @@ from storage.errors import ChannelHeld, HostingTooMany, TileRaceHere
 from storage.model.log_entry import Act
 from storage.model.owed import Contents
 from storage.model.scope import Scope
-from storage.model.tiles import Entry, Member, Notice, Stage, Terms, TileRace, TileState
+from storage.model.tiles import Entry, Member, Notice, Stage, Team, Terms, TileRace, TileState
 from storage.tiles.tile_races import TileStore, notice_in
-from collections.abc import Iterable
-from storage.model.tiles import Team
 
 MOST_ON_A_SERVER = 10
 # A proof's picture is held in memory from its download until it has been posted.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import zip_longest
 
 from discord import ButtonStyle
 
@@ -21,7 +22,6 @@ from engine.rollers import seed_hash
 from engine.rules import MAX_PLAYERS
 from engine.tiles import Gate, Step
 from storage.model.tiles import Approval, Entry, Member, Team, Terms, TileState
-from itertools import zip_longest
 
 _APPROVALS = {
     Approval.MODERATOR: N_("A moderator approves each proof."),
@@ -68,6 +68,7 @@ def preview_card(state: TileState, reading: Reading, picture: bytes) -> Card:
     lines = [
         f"**{forecast}**",
         _("Squares: {size} · Tasks: {tasks} · Stops: {stops}", **counts),
+        *(teams.task_line(*first) for first in sorted(track.tasks.items())[:1]),
         _("I am posting a panel here. Pin it, and use `/start` when the teams are ready."),
     ]
     ignored = [(_("Ignored"), map(markup.plain, reading.ignored))]
@@ -139,7 +140,9 @@ def _list_card(
     state: TileState, which: str, lines: list[str], page: int, note: str = "", size: int = PAGE_SIZE
 ) -> Card:
     call = "tilelist", state.race.id, which
-    return replace(page_of(teams.title(state.race), lines, page, call, note, size=size), private=True)
+    return replace(
+        page_of(teams.title(state.race), lines, page, call, note, size=size), private=True
+    )
 
 
 def _place_line(place: int, team: Team) -> str:

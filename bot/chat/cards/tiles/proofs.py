@@ -80,8 +80,8 @@ def queue_card(state: TileState, proofs: Sequence[Entry], page: int) -> Card:
 def reminder_card(state: TileState, proofs: Sequence[Entry]) -> Card:
     organiser = state.race.organiser
     words = ngettext(
-        "{count} proof has waited {hours} hours or more. `/tilerace queue` lists all that wait.",
-        "{count} proofs have waited {hours} hours or more. `/tilerace queue` lists all that wait.",
+        "{count} proof is waiting, for {hours} hours or more. See `/tilerace queue`.",
+        "{count} proofs are waiting, the oldest for {hours} hours or more. See `/tilerace queue`.",
         len(proofs),
         hours=PROOF_HOURS,
     )
@@ -112,12 +112,16 @@ def _queue_line(state: TileState, proof: Entry) -> str:
 def proof_form(*call: object) -> discord.ui.Modal:
     picture = discord.ui.FileUpload[Any](custom_id="picture", required=False, max_values=1)
     return _form(
-        _("Send proof"), call, {_("A picture"): picture, _("A note"): _box(MAX_NOTE, required=False)}
+        _("Send proof"),
+        call,
+        {_("A picture"): picture, _("A note"): _box(MAX_NOTE, required=False)},
     )
 
 
 def rejection_form(*call: object) -> discord.ui.Modal:
-    return _form(_("Reject"), call, {_("What should the team do?"): _box(MAX_REASON, required=True)})
+    return _form(
+        _("Reject"), call, {_("What should the team do?"): _box(MAX_REASON, required=True)}
+    )
 
 
 def _box(most: int, required: bool) -> discord.ui.Item[Any]:

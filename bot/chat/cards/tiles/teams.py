@@ -1,6 +1,7 @@
 """What a team sees: its move, its task, and where it stands."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from discord import ButtonStyle
 
@@ -11,13 +12,12 @@ from bot.host.tiles.draft import ends_at, in_order, next_roll_at
 from bot.host.tiles.teams import may_reroll
 from bot.picture import TOKEN_SYMBOLS
 from bot.text import events as event_words
-from bot.text.language import N_, _, ngettext
+from bot.text.language import N_, _
 from engine import Game
 from engine.chains import shortened
 from engine.tiles import RULES, Gate, Step
 from storage.model.race import Runner
 from storage.model.tiles import Entry, Stage, Team, TileRace, TileState
-from dataclasses import replace
 
 _LEADERS = 5
 _JOINABLE = (Stage.SIGN_UP, Stage.RUNNING)
@@ -68,7 +68,9 @@ def with_tokens(state: TileState, team: Team | None) -> list[Team]:
 
 
 def board_upload(state: TileState, picture: bytes) -> Upload:
-    return Upload("board.png", picture, _("A board of {size} squares.", size=state.track.board.size))
+    return Upload(
+        "board.png", picture, _("A board of {size} squares.", size=state.track.board.size)
+    )
 
 
 def move_card(state: TileState, entry: Entry, picture: bytes, now: float) -> Card:
@@ -120,7 +122,9 @@ def what_next(state: TileState, team: Team, now: float) -> Iterator[str]:
     race = state.race
     if team.gate is Gate.FINISHED:
         place = in_order(state).index(team) + 1
-        yield "🏁 " + _("**{team}** has finished, and is **#{place}**!", team=team_name(team), place=place)
+        yield "🏁 " + _(
+            "**{team}** has finished, and is **#{place}**!", team=team_name(team), place=place
+        )
     elif race.stage is not Stage.RUNNING:
         return
     elif team.gate is Gate.READY:

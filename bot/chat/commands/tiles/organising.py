@@ -1,8 +1,10 @@
 """`/tilerace`, and what a moderator's other commands do to a tile race."""
 
 import asyncio
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -29,9 +31,6 @@ from engine.board import MAX_SIZE
 from engine.tiles import MAX_TASK
 from storage.model.log_entry import Act
 from storage.model.tiles import MOST_IN_A_TEAM, Approval, Stage, Terms, TileRace
-from typing import Any
-from dataclasses import replace
-from contextlib import suppress
 
 Days = app_commands.Range[int, 1, organising.MOST_DAYS]
 Rerolls = app_commands.Range[int, 0, organising.MOST_REROLLS]
@@ -85,7 +84,9 @@ async def create(
     proofs_in = request.actor_in(proof_channel).channel_id
     for channel_id in {actor.channel_id, proofs_in}:
         if lacking := await obstacles.lacking_in(request, channel_id, pictures=True):
-            raise Denied(Why.TILES_NEED_POSTS, channel=markup.channel(channel_id), permissions=lacking)
+            raise Denied(
+                Why.TILES_NEED_POSTS, channel=markup.channel(channel_id), permissions=lacking
+            )
     if file:
         require_small_sheet(file.size)
         try:
@@ -102,7 +103,9 @@ async def create(
 
 
 @tilerace.command(description=N_("Put a member in a team"))
-@app_commands.describe(member=N_("Whom to place"), team=N_("The team, which is founded if it is new"))
+@app_commands.describe(
+    member=N_("Whom to place"), team=N_("The team, which is founded if it is new")
+)
 @app_commands.autocomplete(team=teams.named_teams)
 @served()
 async def place(request: Request, member: discord.Member, team: teams.TeamName) -> Answer:
@@ -111,7 +114,9 @@ async def place(request: Request, member: discord.Member, team: teams.TeamName) 
     if member.bot:
         raise Denied(Why.RIVAL_CANNOT_PLAY)
     action = partial(organising.place, user_id=member.id, name=name, team=team)
-    state = await tiles.moderate(actor, race.id, action, Act.PLACED_IN_TEAM, (member.id, name), team=team)
+    state = await tiles.moderate(
+        actor, race.id, action, Act.PLACED_IN_TEAM, (member.id, name), team=team
+    )
     placed = state.teams[state.members[member.id].team]
     words = N_("{player} put {other} in **{team}**.")
     return _said(actor, words, other=markup.name(member.id, name), team=cards.team_name(placed))
@@ -127,7 +132,10 @@ async def move(
     request: Request, team: teams.TeamName, square: Square, reason: options.Reason
 ) -> Answer:
     tiles, actor = request.services.tiles, request.actor_in(None, reason)
-    race, action = await tiles.require_here(actor), partial(organising.move, team=team, square=square)
+    race, action = (
+        await tiles.require_here(actor),
+        partial(organising.move, team=team, square=square),
+    )
     state = await tiles.moderate(actor, race.id, action, Act.TEAM_MOVED, team=team, square=square)
     return await teams.move_card(request, state)
 
@@ -145,7 +153,11 @@ async def edit(
     rerolls: Rerolls | None = None,
     wait: Hours | None = None,
 ) -> Answer:
-    tiles, actor, terms = request.services.tiles, request.actor, _terms(days, approval, rerolls, wait)
+    tiles, actor, terms = (
+        request.services.tiles,
+        request.actor,
+        _terms(days, approval, rerolls, wait),
+    )
     race, task = await tiles.require_here(actor), (task or "").replace("\0", "").strip()
     action = partial(organising.edit, terms=terms, square=square, task=task)
     state = await tiles.moderate(actor, race.id, action, Act.TILES_EDITED)
@@ -178,14 +190,18 @@ async def _queue(request: Request, race_id: int, page: int) -> Card:
 async def export(request: Request) -> Answer:
     request.cool_down("csv")
     state, entries = await request.services.tiles.export(request.actor)
-    return await asyncio.to_thread(event.export_card, state, entries, request.interaction.locale.value)
+    return await asyncio.to_thread(
+        event.export_card, state, entries, request.interaction.locale.value
+    )
 
 
 async def start(request: Request, race: TileRace) -> Answer:
     if race.paused_at is not None:
         return await resume(request, request.actor, race)
     moderate = request.services.tiles.moderate
-    return event.started_card(await moderate(request.actor, race.id, organising.start, Act.TILES_STARTED))
+    return event.started_card(
+        await moderate(request.actor, race.id, organising.start, Act.TILES_STARTED)
+    )
 
 
 async def pause(request: Request, actor: Actor, race: TileRace) -> Answer:
@@ -216,7 +232,9 @@ def ask_to_end(request: Request, actor: Actor, race: TileRace) -> Answer:
     }.get(race.stage, N_("Approve every proof that still waits, and post the result of {race}?"))
     with request.privately():
         words = _(question, race=markup.plain(race.name), days=JUDGING_DAYS)
-        return replace(confirmation(words, ("tileend", race.id, race.stage), actor.reason), private=True)
+        return replace(
+            confirmation(words, ("tileend", race.id, race.stage), actor.reason), private=True
+        )
 
 
 async def end_confirmed(request: Request, race_id: str, stage: str) -> Answer:
@@ -229,7 +247,9 @@ async def end_confirmed(request: Request, race_id: str, stage: str) -> Answer:
 def _terms(
     days: int | None, approval: str | None, rerolls: int | None, wait: int | None
 ) -> dict[str, Any]:
-    return options.given(days=days, approval=approval and Approval(approval), rerolls=rerolls, wait=wait)
+    return options.given(
+        days=days, approval=approval and Approval(approval), rerolls=rerolls, wait=wait
+    )
 
 
 def _said(actor: Actor, words: str, **values: str) -> Card:

@@ -1,13 +1,12 @@
 """Sending a proof, and judging it."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
 
-from bot.chat.cards.card import Card, Upload
+from bot.chat.cards.card import Upload
 from bot.chat.cards.tiles import proofs as cards
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
@@ -55,14 +54,24 @@ async def open_form(request: Request, race_id: str, team: str, step: str) -> Ans
 async def form_sent(request: Request, race_id: str, team: str, step: str, _opening: str) -> Answer:
     data: Any = request.interaction.data
     files = data.get("resolved", {}).get("attachments", {}).values()
-    sent = next((_Sent(each["url"], each["size"], each.get("content_type")) for each in files), None)
+    sent = next(
+        (_Sent(each["url"], each["size"], each.get("content_type")) for each in files), None
+    )
     return await _submit(request, int(race_id), sent, _typed(request), (int(team), int(step)))
 
 
 async def _submit(
-    request: Request, race_id: int, sent: _Sent | None, note: str | None, button: tuple[int, int] | None
+    request: Request,
+    race_id: int,
+    sent: _Sent | None,
+    note: str | None,
+    button: tuple[int, int] | None,
 ) -> Answer:
-    tiles, actor, note = request.services.tiles, request.actor, (note or "").replace("\0", "").strip()
+    tiles, actor, note = (
+        request.services.tiles,
+        request.actor,
+        (note or "").replace("\0", "").strip(),
+    )
     state = await tiles.read(actor.guild_id, race_id, actor.user_id)
     team = teams.team_that_may(Step.SUBMIT, state, actor, button)
     if not sent and not note:
@@ -143,7 +152,9 @@ async def _judge(
 ) -> Answer:
     tiles, actor = request.services.tiles, request.actor_in(None, reason)
     try:
-        state = await tiles.moderate(actor, race_id, partial(organising.judge, proof=proof, step=step))
+        state = await tiles.moderate(
+            actor, race_id, partial(organising.judge, proof=proof, step=step)
+        )
     except Denied as refusal:
         if refusal.why not in (Why.PROOF_IS_SETTLED, Why.TILES_CLOSED):
             raise

@@ -1,6 +1,5 @@
 """What members do in a tile race, by the commands that it shares with games, or by its buttons."""
 
-import logging
 from functools import partial
 from typing import Any
 
@@ -14,11 +13,10 @@ from bot.chat.cards.tiles import teams as cards
 from bot.chat.commands.options import MAX_CHOICES, suggested
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.chat.sending.trouble import TROUBLE
-from bot.host.denial import Denied, Why
 from bot.host.tiles import teams
 from bot.host.tiles.tile_races import Action, TileRaces
 from bot.text.language import _, speaking
-from storage.model.tiles import Stage, Team, TileRace, TileState
+from storage.model.tiles import Team, TileRace, TileState
 
 Choice = app_commands.Choice[str]
 TeamName = app_commands.Range[str, None, teams.MAX_NAME]
@@ -32,8 +30,12 @@ async def all_teams(interaction: discord.Interaction[Any], typed: str) -> list[C
     return await _suggest(interaction, typed, alone_too=True)
 
 
-async def _suggest(interaction: discord.Interaction[Any], typed: str, alone_too: bool) -> list[Choice]:
-    found: list[Team] = await suggested(interaction.extras[TileRaces].teams_in(interaction.channel_id))
+async def _suggest(
+    interaction: discord.Interaction[Any], typed: str, alone_too: bool
+) -> list[Choice]:
+    found: list[Team] = await suggested(
+        interaction.extras[TileRaces].teams_in(interaction.channel_id)
+    )
     names = {
         f"{teams.handle(team)} {team.player_name or ''}".strip(): teams.handle(team)
         for team in found
