@@ -33,6 +33,7 @@ def column_of(name: str) -> Column | None:
         return Column.STOP
     if any(says(word, "amount") for word in words):
         return None
+    words = [word for word in words if not says(word, "moving")] or words
     key = key_of(" ".join(word for word in words if meaning_of(word) is not Meaning.FILLER))
     return Column.TO if key.meaning is Meaning.TO or key.is_label else None
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 import discord
 
 from bot.text.language import ngettext
+from bot.text.lookalikes import look_of, spaced
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
@@ -18,14 +19,6 @@ DESCRIPTION_LIMIT = 3000
 
 
 _STEERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-# Unicode counts these as letters or symbols, but they are drawn as nothing: the Hangul fillers, the
-# empty Braille cell, the object replacement character, and the null notehead.
-_BLANKS = "\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159"
-# Joiners, direction marks, variation selectors and tags, which take up no room.
-_UNSEEN = re.compile(
-    "[\u00ad\u034f\u061c\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\ufe00-\ufe0f\ufeff"
-    "\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
-)
 _TAG_DIGITS = 4
 
 # The user ids and names of those who are shown together.
@@ -58,7 +51,7 @@ def name(user_id: int, display_name: str | None, among: People = ()) -> str:
 def readable(display_name: str | None) -> str:
     """The name as it is shown, or nothing if no part of that could be seen."""
     kept = (c for c in display_name or "" if unicodedata.bidirectional(c) not in _STEERING)
-    shown = " ".join("".join(" " if c in _BLANKS else c for c in kept).split())
+    shown = spaced("".join(kept))
     shown, cut = (shown, "") if len(shown) <= NAME_LIMIT else (shown[: NAME_LIMIT - 1], "…")
     return shown + cut if any(unicodedata.category(c)[0] in "LNPS" for c in shown) else ""
 
@@ -80,9 +73,7 @@ def id_tag(user_id: int, display_name: str | None, among: People) -> str:
 
 @lru_cache(maxsize=4096)
 def _look(display_name: str | None) -> str:
-    """The same for two names that differ only in what cannot be seen, or in letter style."""
-    letters = unicodedata.normalize("NFKC", readable(display_name))
-    return " ".join(_UNSEEN.sub("", letters).split())
+    return look_of(readable(display_name))
 
 
 def user(user_id: int) -> str:

@@ -153,3 +153,8 @@ def test_each_starter_fills_a_board_in_each_language(name):
         assert (list(track.tasks.values()), ignored) == (source.decode().splitlines(), ())
         assert (len(track.tasks), track.board.size) == (24, 30)
         assert 8 < forecast(track).mean < 13
+
+
+def test_a_column_called_move_to_makes_jumps():
+    track, ignored = read_track(b"square,task,move to\n2,,8\n10,Read,")
+    assert track.board.starts_jump(2) and not ignored

@@ -304,3 +304,51 @@ async def test_what_cannot_be_opened_is_refused_with_its_cause(world):
     assert "A team does about" in said
     await world.wait(30 * DAY + 5)
     assert "with no result" in text(world.live)
+
+
+async def test_a_moderator_has_no_way_round_to_judge_their_own_team(world):
+    await create(world)
+    other = world.admin
+    await world.run(other, "join", team="Reds")
+    await world.run(world.mod, "start")
+    await roll(world, other, 1)
+    await submit(world, other)
+    assert "your own team" in await world.private(other, "tilerace place", member=other, team="B")
+    assert "your own team" in await world.private(other, "tilerace edit", approval="honour")
+
+
+async def test_someone_who_played_alone_and_left_is_put_back_on_their_square(world):
+    await begin(world)
+    await roll(world, world.third, 3)
+    await world.run(world.third, "leave")
+    refused = await world.private(world.mod, "tilerace place", member=world.host, team="#2")
+    assert "cannot start with #" in refused
+    await world.run(world.mod, "tilerace place", member=world.third, team="#2")
+    assert "square 3" in await world.private(world.third, "status")
+
+
+async def test_a_finisher_is_told_no_place_that_a_waiting_proof_could_take(world):
+    await begin(world)
+    for team, member in (("Reds", world.host), ("#2", world.third)):
+        await world.run(world.mod, "tilerace move", team=team, square=12, reason="A test")
+        await submit(world, member)
+    await approve(world)
+    assert "depends on a proof" in text(world.live)
+    assert "has finished" in await world.private(world.third, "leave")
+
+
+async def test_names_that_look_the_same_are_one_team(world):
+    await create(world)
+    await world.run(world.host, "join", team="Reds")
+    for name in ("Re\u200dds", "Reds\ufe0f", "Reds\u3164"):
+        await world.wait(5)
+        assert "same team" in await world.private(world.host, "join", team=name)
+    assert "can be seen" in await world.private(world.guest, "join", team="\u3164")
+
+
+async def test_a_race_that_is_ended_before_any_roll_has_no_winner(world):
+    await begin(world)
+    await world.confirm(world.mod, "endgame", reason="Wrong sheet")
+    await world.wait(1)
+    said = " ".join(map(text, world.posts()))
+    assert "MOD ended the race" in said and "Wrong sheet" in said and "no result" in said

@@ -51,7 +51,7 @@ class TileNews:
             case News.CLOSED:
                 return event.news_card(state, teams.stage_line(race)) if race.live else None
             case News.RESULT:
-                tokens = range(len(event.on_the_podium(state)) if race.start_id else 0)
+                tokens = range(len(event.on_the_podium(state)))
                 podium = await pictures.podium(race.place.guild_id, tokens, {}) if tokens else None
                 return event.result_card(state, podium)
             case News.RESTORED:

@@ -57,6 +57,14 @@ def in_order(state: TileState) -> list[Team]:
     return sorted(state.teams.values(), key=place)
 
 
+def may_be_passed(state: TileState, finisher: Team) -> bool:
+    """Whether another team sent its last proof earlier, and has no verdict yet."""
+    return any(
+        team.square == finisher.square and team.submitted_at < (finisher.finished_at or 0)
+        for team in waiting(state)
+    )
+
+
 class Draft:
     """`now` is by Discord's clock, and `clock` by the race's."""
 

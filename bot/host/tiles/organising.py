@@ -44,8 +44,11 @@ def end(draft: Draft, _actor: Actor, *, stage: Stage) -> None:
     draft.end_stage()
 
 
-def place(draft: Draft, _actor: Actor, *, user_id: int, name: str | None, team: str) -> None:
+def place(draft: Draft, actor: Actor, *, user_id: int, name: str | None, team: str) -> None:
     teams.require_open(draft.race)
+    own = draft.state.members.get(actor.user_id)
+    if user_id == actor.user_id and own and own.team and draft.race.stage is Stage.RUNNING:
+        _is_own(draft.state, actor, draft.state.teams[own.team])  # Or they could then judge it.
     if user_id in draft.state.banned:
         raise Denied(Why.RIVAL_CANNOT_PLAY)
     teams.put_in_team(draft, user_id, name, team)
@@ -91,11 +94,13 @@ def move(draft: Draft, actor: Actor, *, team: str, square: int) -> None:
 
 
 def edit(
-    draft: Draft, _actor: Actor, *, terms: Mapping[str, Any], square: int | None, task: str | None
+    draft: Draft, actor: Actor, *, terms: Mapping[str, Any], square: int | None, task: str | None
 ) -> None:
     teams.require_open(draft.race)
     if (square is None) == bool(task) or not (terms or task):
         raise Denied(Why.NOTHING_TO_EDIT)
+    if "approval" in terms and (own := draft.state.team_of(actor.user_id)) and own.proof:
+        _is_own(draft.state, actor, own)  # The change could approve that proof.
     draft.change(terms=replace(draft.race.terms, **terms))
     if ends_at(draft.race) <= (draft.race.paused_at or draft.now):
         raise Denied(Why.DEADLINE_HAS_PASSED)

@@ -5,6 +5,7 @@ import unicodedata
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
 from bot.host.tiles.draft import Draft, next_roll_at
+from bot.text.lookalikes import look_of, spaced
 from engine.tiles import ALLOWED, Gate, Step, end_of
 from storage.model.tiles import NO_TEAM, Member, Stage, Team, TileRace, TileState
 
@@ -25,7 +26,7 @@ _INSTEAD = {
 
 def checked_name(typed: str, most: int = MAX_NAME) -> str:
     """A name that starts with # could be taken for a team's number."""
-    line = " ".join(unicodedata.normalize("NFC", typed).split())
+    line = spaced(unicodedata.normalize("NFC", typed))
     name = "".join(each for each in line if each.isprintable() or each == "\u200d").strip()
     is_seen = any(unicodedata.category(each)[0] in "LNPS" for each in name)
     if not is_seen or len(name) > most or name.startswith("#"):
@@ -39,8 +40,9 @@ def handle(team: Team) -> str:
 
 
 def team_named(state: TileState, typed: str) -> Team | None:
-    wanted = " ".join(unicodedata.normalize("NFC", typed).split()).casefold()
-    return next((team for team in state.teams.values() if handle(team).casefold() == wanted), None)
+    wanted = look_of(typed).casefold()
+    named = (team for team in state.teams.values() if look_of(handle(team)).casefold() == wanted)
+    return next(named, None)
 
 
 def require_open(race: TileRace) -> None:
@@ -62,9 +64,10 @@ def join(draft: Draft, actor: Actor, *, team: str | None) -> None:
 def put_in_team(draft: Draft, user_id: int, name: str | None, typed: str | None) -> None:
     """Founds the team if it is new. With no name typed, the member plays alone."""
     state, old = draft.state, draft.state.team_of(user_id)
-    team_name = None if typed is None else checked_name(typed)
-    team = team_named(state, team_name) if team_name else None
-    if old and (old == team if team_name else old.name is None):
+    team = team_named(state, typed) if typed else None
+    is_alone = typed is None or (team and team.player == user_id)
+    team_name = None if is_alone else checked_name(typed or "")
+    if old and (old.name is None if is_alone else old == team):
         raise Denied(Why.IN_THAT_TEAM)
     if team and team.members >= draft.race.terms.team_size:
         raise Denied(Why.TEAM_FULL, most=draft.race.terms.team_size)
@@ -91,7 +94,9 @@ def take_out(draft: Draft, user_id: int) -> None:
 
 
 def leave(draft: Draft, actor: Actor) -> None:
-    _own_team(draft.state, actor)
+    team = _own_team(draft.state, actor)
+    if team.gate is Gate.FINISHED and team.members == 1:
+        raise Denied(Why.TEAM_FINISHED)  # It would be out, and lose its place.
     take_out(draft, actor.user_id)
     if draft.race.stage is Stage.SIGN_UP:
         del draft.state.members[actor.user_id]

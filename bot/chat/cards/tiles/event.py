@@ -40,9 +40,8 @@ _COLUMNS = (
     *(N_("Time (UTC)"), N_("Team"), N_("What"), N_("Player"), N_("Mention"), N_("Die")),
     *(N_("From"), N_("To"), N_("Task"), N_("Note or reason"), N_("Own team")),
 )
-# A task or a roster can take many lines.
-_LONG_ITEMS_A_PAGE = 4
-_SHORT_TASK = 150
+# A task or a roster can take many lines, so a page then has fewer of them.
+_CHARACTERS_A_PAGE = 2000
 
 
 def terms_lines(terms: Terms) -> Iterator[str]:
@@ -122,7 +121,7 @@ def rosters_card(state: TileState, members: Mapping[int, Member], page: int) -> 
         if names[team.number]
     ]
     lines = lines or [_("Nobody has joined yet.")]
-    return _list_card(state, "teams", lines, page, size=_LONG_ITEMS_A_PAGE)
+    return _list_card(state, "teams", lines, page)
 
 
 def tasks_card(state: TileState, page: int) -> Card:
@@ -131,15 +130,13 @@ def tasks_card(state: TileState, page: int) -> Card:
         f"**{square}**{' 🛑' if square in track.stops else ''} {markup.plain(task)}"
         for square, task in sorted(track.tasks.items())
     ]
-    size = PAGE_SIZE if max(map(len, lines), default=0) < _SHORT_TASK else _LONG_ITEMS_A_PAGE
     note = " ".join(terms_lines(state.race.terms))
-    return _list_card(state, "tasks", lines, page, note, size)
+    return _list_card(state, "tasks", lines, page, note)
 
 
-def _list_card(
-    state: TileState, which: str, lines: list[str], page: int, note: str = "", size: int = PAGE_SIZE
-) -> Card:
+def _list_card(state: TileState, which: str, lines: list[str], page: int, note: str = "") -> Card:
     call = "tilelist", state.race.id, which
+    size = min(PAGE_SIZE, max(1, _CHARACTERS_A_PAGE // max(map(len, lines))))
     return replace(
         page_of(teams.title(state.race), lines, page, call, note, size=size), private=True
     )
@@ -152,11 +149,11 @@ def _place_line(place: int, team: Team) -> str:
 
 
 def on_the_podium(state: TileState) -> list[Team]:
-    return [team for team in in_order(state) if team.members][:MAX_PLAYERS]
+    return [team for team in in_order(state) if team.members and state.race.entries][:MAX_PLAYERS]
 
 
 def result_card(state: TileState, podium: bytes | None) -> Card:
-    """With no podium, the race never started, or no team was left in it."""
+    """With no podium, nobody ever rolled, or no team was left in it."""
     race = state.race
     if not podium:
         lines = [_("The race was ended, with no result.")]

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, GREEN, Button, Card, Upload, embed
 from bot.chat.cards.race import runner
-from bot.host.tiles.draft import ends_at, in_order, next_roll_at
+from bot.host.tiles.draft import ends_at, in_order, may_be_passed, next_roll_at
 from bot.host.tiles.teams import may_reroll
 from bot.picture import TOKEN_SYMBOLS
 from bot.text import events as event_words
@@ -121,10 +121,10 @@ def remarks_on(entry: Entry) -> Iterator[str]:
 def what_next(state: TileState, team: Team, now: float) -> Iterator[str]:
     race = state.race
     if team.gate is Gate.FINISHED:
-        place = in_order(state).index(team) + 1
-        yield "🏁 " + _(
-            "**{team}** has finished, and is **#{place}**!", team=team_name(team), place=place
-        )
+        words = N_("**{team}** has finished, and is **#{place}**!")
+        if may_be_passed(state, team):
+            words = N_("**{team}** has finished! Its place depends on a proof that still waits.")
+        yield "🏁 " + _(words, team=team_name(team), place=in_order(state).index(team) + 1)
     elif race.stage is not Stage.RUNNING:
         return
     elif team.gate is Gate.READY:

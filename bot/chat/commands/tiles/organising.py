@@ -26,7 +26,7 @@ from bot.host.denial import Denied, Why
 from bot.host.tiles import organising
 from bot.host.tiles.draft import JUDGING_DAYS, waiting
 from bot.host.tiles.starters import STARTERS, starter_tasks
-from bot.text.language import N_, _
+from bot.text.language import N_, _, speaking
 from engine.board import MAX_SIZE
 from engine.tiles import MAX_TASK
 from storage.model.log_entry import Act
@@ -106,7 +106,7 @@ async def create(
 @app_commands.describe(
     member=N_("Whom to place"), team=N_("The team, which is founded if it is new")
 )
-@app_commands.autocomplete(team=teams.named_teams)
+@app_commands.autocomplete(team=teams.all_teams)
 @served()
 async def place(request: Request, member: discord.Member, team: teams.TeamName) -> Answer:
     tiles, actor, name = request.services.tiles, request.actor, markup.member_name(member)
@@ -241,6 +241,10 @@ async def end_confirmed(request: Request, race_id: str, stage: str) -> Answer:
     actor = request.actor_in(None, reason_on(request.interaction.message))
     action = partial(organising.end, stage=Stage(stage))
     state = await request.services.tiles.moderate(actor, int(race_id), action, Act.RACE_ENDED)
+    request.give_up_place()
+    with speaking(request.settings.language), suppress(*TROUBLE):
+        card = _said(actor, N_("{player} ended the race."))
+        await request.live.post(state.race.place, card, str(request.interaction.id))
     return InPlace(Card(cards.stage_line(state.race)))
 
 

@@ -38,7 +38,7 @@ async def submit(
     picture: discord.Attachment | None = None,
     note: app_commands.Range[str, 1, teams.MAX_NOTE] | None = None,
 ) -> Answer:
-    race = await request.services.tiles.require_here(request.actor)
+    race = await request.services.tiles.judged_here(request.actor)
     sent = _Sent(picture.url, picture.size, picture.content_type) if picture else None
     return await _submit(request, race.id, sent, note, None)
 
