@@ -36,6 +36,9 @@ def _as_link(token: Any) -> list[Any]:
         case {"type": "mention", "kind": "channel", "id": channel}:
             start = {"type": "link_open", "href": f"/?channel={channel}"}
             return [start, token, {"type": "link_close"}]
+        case {"type": "text", "content": str(words)}:
+            # Discord shortens such an address too. Whole, it takes three lines of a phone.
+            return [{**token, "content": _DISCORD_LINK.sub("💬 message", words)}]
     return [token]
 
 

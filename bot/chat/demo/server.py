@@ -15,7 +15,10 @@ _HINT = (
     "Not Discord, but the real bot. Press **Start**, then **Roll**. *Viewing as* changes seats. "
     "Send `/help` for more."
 )
-_SPARE_HINT = "Room for another game: try `/newgame` or `/race`. The name above changes channel."
+_SPARE_HINT = (
+    "Room for another game: try `/newgame` or `/race`. For a team event, view as Moderator and "
+    "send `/tilerace create name: Book club starter: reading`. The name above changes channel."
+)
 _CAST = ("Player-1", "Player-2", "Player-3", "Moderator")
 
 
