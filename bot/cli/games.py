@@ -71,7 +71,9 @@ def verify(
 
     with plainly(game_record.Unverified):
         game = game_record.verify(read_at_most(file, game_record.MAX_BYTES), published)
-    if game.runs is None:
+    if game.tile_race:
+        checked = f"Tile race {game.game}: all {game.rolls} rolls"
+    elif game.runs is None:
         checked = f"Game {game.game}: the turn order and all {game.rolls} rolls"
     else:
         checked = f"Race {game.game}: the places of {game.runs} runs and all {game.rolls} rolls"
@@ -79,5 +81,9 @@ def verify(
     if game.runs is None:
         typer.echo(f"Start id: {game.start_id}")
     typer.echo("\n".join([board_line(game.board), *rules_lines(game.rules)]))
+    if race := game.tile_race:
+        moved = sum(move.face is None for team in race.teams for move in team.moves)
+        stops = ", ".join(map(str, race.stops)) or "none"
+        typer.echo(f"Stops: {stops}\nMoves by moderators: {moved}")
     if published is None:
         typer.echo("Compare the hash with the lobby's footer, or pass it as --hash.")

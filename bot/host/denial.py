@@ -95,6 +95,7 @@ class Why(Enum):
     ALREADY_SHARED = auto()
     NOT_SHARED = auto()
     ALREADY_VOID = auto()
+    NOTHING_TO_VOID = auto()
     OWN_GAME = auto()
     ROLE_CHOOSER_GONE = auto()
     BOT_NOT_ADDED = auto()

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from bot.picture.board.backgrounds import BACKGROUNDS, Background, keep, pixels_of
+from bot.picture.board.stops import stop_stamps
 from bot.picture.canvas.grid import HEIGHT, WIDTH
 from bot.picture.canvas.palette import CLEAR, Pixels, palette
 from bot.picture.canvas.sprites import stamped
@@ -31,7 +32,11 @@ _KEEP_LAST_FRAME = 1
 
 
 def replay(
-    game: Game, events: Sequence[Event], faces: Faces = NO_FACES, painted: Background | None = None
+    game: Game,
+    events: Sequence[Event],
+    faces: Faces = NO_FACES,
+    painted: Background | None = None,
+    stops: Sequence[int] = (),
 ) -> bytes:
     """A GIF of at most 30 seconds and 4 MB, from all the game's events. Slow.
 
@@ -42,16 +47,22 @@ def replay(
     background, scenes = BACKGROUNDS.prepare(game), scenes_of(events)
     frame_time = _FRAME_TIME
     # Large tokens on a busy board can make the file too big. Halve the frame rate until it fits.
-    frames = partial(_frames, background, game, scenes, faces)
+    frames = partial(_frames, background, game, scenes, faces, stops)
     while len(gif := _encode_gif(frames(frame_time))) > _MOST_BYTES:
         frame_time *= 2
     return gif
 
 
 def _frames(
-    background: Background, game: Game, scenes: Sequence[Scene], faces: Faces, frame_time: int
+    background: Background,
+    game: Game,
+    scenes: Sequence[Scene],
+    faces: Faces,
+    stops: Sequence[int],
+    frame_time: int,
 ) -> Iterator[tuple[Pixels, int]]:
-    board, grid = pixels_of(background), background.grid
+    grid = background.grid
+    board = stamped(pixels_of(background), stop_stamps(grid, stops))
     standing = partial(token_stamps, grid, faces=faces)
     if scenes:
         hop, token, others, _ = scenes[0]

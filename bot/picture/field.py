@@ -1,11 +1,12 @@
 """How a race's field is spread: who is where on the board, and a tally of the finishers."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bot.picture.board.backgrounds import BACKGROUNDS
+from bot.picture.board.stops import stop_stamps
 from bot.picture.canvas.colours import GOLD, INK, SQUARES, WHITE
 from bot.picture.canvas.emblems import draw_trophy
 from bot.picture.canvas.grid import LANE_WIDTH, MARGIN, Grid
@@ -25,29 +26,35 @@ _MOST_COUNTED = 99
 class Spread(NamedTuple):
     """`leaders` has the squares of the first six runs, best first, and run n has token n.
 
-    `running` counts all the runs under way on each square, the leaders' too.
+    `running` counts all the runs under way on each square, the leaders' too. In a tile race, the
+    tokens that are `unfinished` may stand on the last square all the same.
     """
 
     leaders: Sequence[int]
     running: Mapping[int, int]
     finished: int
+    unfinished: Collection[int] = ()
 
 
-def draw_field(lobby: Game, spread: Spread, faces: Faces = NO_FACES) -> bytes:
+def draw_field(
+    lobby: Game, spread: Spread, faces: Faces = NO_FACES, stops: Collection[int] = ()
+) -> bytes:
     """An 800×600 PNG. Of the finishers, only the best stands on the last square."""
     background = BACKGROUNDS.prepare(lobby)
     grid = background.grid
-    home = [token for token, square in enumerate(spread.leaders) if square == grid.size]
-    squares = {token: at for token, at in enumerate(spread.leaders) if token not in home[1:]}
-    others = Counter(spread.running) - Counter(spread.leaders)
+    leaders = list(enumerate(spread.leaders))
+    home = [token for token, at in leaders if at == grid.size and token not in spread.unfinished]
+    squares = {token: at for token, at in leaders if token not in home[1:]}
+    others = Counter(spread.running) - Counter(at for token, at in leaders if token not in home)
     markers = [
         _marker(grid, square, count, beside=square in squares.values())
         for square, count in others.items()
     ]
 
     def stamps(shown: Faces) -> list[Stamp]:
-        tokens = token_stamps(grid, squares, winner=0 if home else None, faces=shown)
-        return tokens + markers + _tally(spread.finished, home[1:], shown)
+        tokens = token_stamps(grid, squares, winner=home[0] if home else None, faces=shown)
+        tally = _tally(spread.finished, home[1:], shown)
+        return stop_stamps(grid, stops) + tokens + markers + tally
 
     return encode(background, stamps, faces)
 

@@ -194,6 +194,7 @@ _WORDS: dict[Reason | Why, str] = {
         "`/daily` in another, and share it there."
     ),
     Why.ALREADY_VOID: N_("That has been voided already."),
+    Why.NOTHING_TO_VOID: N_("A tile race earns no points, so there is nothing to void."),
     Why.OWN_GAME: N_("You played in it, so another moderator or a server manager must void it."),
     Why.ROLE_CHOOSER_GONE: N_(
         "Whoever set `champion_role` has left the server or used `/forgetme`. Set it again."

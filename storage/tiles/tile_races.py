@@ -18,7 +18,7 @@ from storage.model.calendar import DAY
 from storage.model.log_entry import LogEntry
 from storage.model.owed import Contents, Topic
 from storage.model.scope import Scope
-from storage.model.tiles import Entry, Member, News, Notice, Team, TileRace, TileState
+from storage.model.tiles import NO_TEAM, Entry, Member, News, Notice, Team, TileRace, TileState
 from storage.races.runs import erased_mark
 from storage.schema import bans, games, names, tile_entries, tile_members, tile_races, tile_teams
 from storage.servers.names import save_names
@@ -135,6 +135,21 @@ class TileStore:
         here = (tile_races.c.guild_id == guild_id) & (tile_races.c.channel_id == channel_id)
         return next(iter(await self._races(here, limit=1)), None)
 
+    async def by_number(self, guild_id: int, number: int) -> TileRace | None:
+        found = await self._races(tile_races.c.guild_id == guild_id, tile_races.c.number == number)
+        return next(iter(found), None)
+
+    async def finished(
+        self, guild_id: int, channel: int | None = None, player: int | None = None
+    ) -> list[TileRace]:
+        """Those that started and are over, on the server or in one channel."""
+        theirs = sa.select(tile_members.c.race_id).filter_by(user_id=player)
+        theirs = theirs.where(tile_members.c.team != NO_TEAM)
+        where = [tile_races.c.guild_id == guild_id, ~_LIVE]
+        where += [] if channel is None else [tile_races.c.channel_id == channel]
+        where += [] if player is None else [tile_races.c.id.in_(theirs)]
+        return [race for race in await self._races(*where) if race.start_id]
+
     async def roster(self, race: TileRace, team: int | None = None) -> dict[int, Member]:
         """Those who are still in one team, or in any."""
         query = _MEMBERS.where(~tile_members.c.has_left).order_by(tile_members.c.user_id)
@@ -144,6 +159,10 @@ class TileStore:
 
     async def entries(self, race: TileRace, numbers: Collection[int] | None = None) -> list[Entry]:
         return await self._entries(race, sa.true() if numbers is None else _NUMBER.in_(numbers))
+
+    async def moves(self, race: TileRace, teams: Collection[int]) -> list[Entry]:
+        is_a_move = tile_entries.c.step.in_([Step.ROLL, Step.REROLL, Step.MOVE])
+        return await self._entries(race, is_a_move & tile_entries.c.team.in_(teams))
 
     async def proof_and_verdict(self, race: TileRace, proof: int) -> list[Entry]:
         is_either = _NUMBER.in_([proof]) | (tile_entries.c.proof == proof)

@@ -12,7 +12,7 @@ from bot.chat import markup, permissions
 from bot.chat.cards import duel, names
 from bot.chat.cards import race as race_cards
 from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
-from bot.chat.cards.history import everyone_in, history_line, result, title
+from bot.chat.cards.history import everyone_in, history_line, result, tile_replay_card, title
 from bot.chat.cards.pages import page_of
 from bot.chat.cards.play import highlights_card
 from bot.chat.commands import options
@@ -28,6 +28,7 @@ from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.seats import Review
 from storage.model.summary import Summary
+from storage.model.tiles import TileRace
 
 # An entry takes up to five lines on a phone.
 _PAGE = 5
@@ -51,13 +52,17 @@ async def _history(request: Request, user_id: int | None, page: int) -> Card:
     recent = await request.services.history.recent(request.actor, user_id)
     if await request.live.look_up(each for each in recent if isinstance(each, Summary)):
         recent = await request.services.history.recent(request.actor, user_id)
-    seen = list(filter(request.sees, recent))
+    seen = [
+        await request.services.history.tile_state(each) if isinstance(each, TileRace) else each
+        for each in filter(request.sees, recent)
+    ]
     none = (
         N_("That member has finished no game that you can see.")
         if user_id
         else N_("No game has finished here yet.")
     )
-    hidden = [str(each.number) for each in recent if not request.sees(each)]
+    voidable = (each for each in recent if not isinstance(each, TileRace))
+    hidden = [str(each.number) for each in voidable if not request.sees(each)]
     note = _("/replay and /verify take a game's number.")
     if hidden and request.actor.server_moderator:
         note += " " + _(
@@ -103,7 +108,7 @@ async def _duel_review(request: Request, match: Match, seat: int, page: int) -> 
 
 async def highlights_click(request: Request, game_id: str) -> Answer:
     match = await request.services.history.find(request.actor, request.sees, game_id=int(game_id))
-    assert not isinstance(match, Race)
+    assert isinstance(match, Match)
     with request.privately():
         return highlights_card(match)
 
@@ -124,6 +129,9 @@ async def _replay(request: Request, private: bool = False, **which: int | None) 
     here = match.place.channel_id == request.actor.channel_id
     secret = private or not (here or permissions.is_public(request.interaction.guild, match))
     with request.privately() if secret else nullcontext():
+        if isinstance(match, TileRace):
+            state = await request.services.history.tile_state(match)
+            return replace(tile_replay_card(state, film), private=secret)
         if isinstance(match, Race):
             field = await request.services.runs.field(match)
             return replace(race_cards.replay_card(match, field, film), private=secret)
@@ -141,13 +149,16 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     match = await request.services.history.find(request.actor, request.sees, game)
     request.cool_down("verify")
     written, checked = await request.services.history.verify(match)
-    upload = Upload(f"{'race' if isinstance(match, Race) else 'game'}-{match.number}.json", written)
+    upload = Upload(
+        f"{'game' if isinstance(match, Match) else 'race'}-{match.number}.json", written
+    )
+    voided = [] if isinstance(match, TileRace) else names.void_note(match)
     if isinstance(checked, game_record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
-        made = embed(f"❌ {title(match)}", [*names.void_note(match), fault], colour=AMBER)
+        made = embed(f"❌ {title(match)}", [*voided, fault], colour=AMBER)
     else:
         lines = [
-            *names.void_note(match),
+            *voided,
             _follows(checked),
             _("Seed: {seed}", seed=f"`{match.seed}`"),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
@@ -159,6 +170,8 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
 
 
 def _follows(checked: game_record.Verified) -> str:
+    if checked.tile_race:
+        return _("Every team's rolls follow from the seed.")
     if checked.runs is not None:
         return _("Every run, and the order of the places, follows from the seed.")
     return ngettext(

@@ -1,8 +1,8 @@
 """A finished game as a file to check: replayed from its seed, it must come out the same.
 
-A game is written in format 5, and a race, by `race_record`, in format 6. The earlier formats are
-still read. Formats 3 and 4 are the same without `pool`. Formats 1 and 2 lack `choice` too, and
-format 1 lists every jump of a chain.
+A game is written in format 5, a race, by `race_record`, in format 6, and a tile race, by
+`tile_record`, in format 7. The earlier formats are still read. Formats 3 and 4 are 5 and 6 without
+`pool`. Formats 1 and 2 lack `choice` too, and format 1 lists every jump of a chain.
 """
 
 import json
@@ -12,8 +12,9 @@ from functools import cache
 from itertools import groupby, islice
 from typing import Any
 
-from bot.host.archive import race_record
+from bot.host.archive import race_record, tile_record
 from bot.host.archive.race_record import RaceFile
+from bot.host.archive.tile_record import RecordedTeam, TileFile
 from engine import (
     Board,
     BoardError,
@@ -32,6 +33,7 @@ from engine import (
     Start,
     events,
     new_game,
+    tiles,
 )
 from engine.board import MAX_SIZE
 from engine.commands import Command
@@ -46,9 +48,9 @@ from storage import codec
 from storage.errors import NewerFormat
 from storage.model.match import Match
 from storage.model.race import Race
+from storage.model.tiles import TileRace
 
 FORMAT = 5
-_GAME_FORMATS, _RACE_FORMATS = (1, 2, 3, FORMAT), (4, race_record.FORMAT)
 # Twice the largest possible record. That one is in format 1, and each of its rolls passes through
 # a chain of jumps that fills the largest board.
 MAX_BYTES = 320 * 2**20
@@ -74,6 +76,13 @@ class _Head:
     power_ups: tuple[tuple[int, PowerUp], ...]
 
 
+_HEADS: dict[int, type[_Head | RaceFile | TileFile]] = {
+    **dict.fromkeys((1, 2, 3, FORMAT), _Head),
+    **dict.fromkeys((4, race_record.FORMAT), RaceFile),
+    tile_record.FORMAT: TileFile,
+}
+
+
 @dataclass(frozen=True)
 class JumpsTaken(events.Hop):
     """Stands for this many of the board's jumps, one after another."""
@@ -97,6 +106,7 @@ class Verified:
     board: Board
     rules: Rules
     runs: int | None = None  # Set for a race, which has no `start_id` of its own.
+    tile_race: TileFile | None = None
 
 
 def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
@@ -129,6 +139,12 @@ def write_and_verify_race(
     return _checked(race_record.write(race, lobby, plays))
 
 
+def write_and_verify_tiles(
+    race: TileRace, track: tiles.Track, teams: Sequence[RecordedTeam]
+) -> tuple[bytes, Verified | Unverified]:
+    return _checked(tile_record.write(race, track, teams))
+
+
 def _checked(written: bytes) -> tuple[bytes, Verified | Unverified]:
     try:
         return written, verify(written)
@@ -152,6 +168,11 @@ def verify(record: bytes, published_hash: str | None = None) -> Verified:
             raise Unverified(fault)
         rolls = sum(len(run.turns) for run in head.runs)
         return Verified(head.race, actual, "", rolls, head.board, head.rules, len(head.runs))
+    if isinstance(head, TileFile):
+        if fault := tile_record.first_fault(head):
+            raise Unverified(fault)
+        rolls = sum(move.face is not None for team in head.teams for move in team.moves)
+        return Verified(head.race, actual, head.start_id, rolls, head.board, head.rules, None, head)
     game = replace(game, power_ups=head.power_ups)
     game = _replay(game, recorded, SeededRoller(head.seed, head.start_id))
     if game.phase is not Phase.FINISHED:
@@ -184,16 +205,15 @@ def _unfolded(data: Iterable[_Data], board: Board) -> Iterator[Event]:
             yield from spelled_out(taken) or [taken]
 
 
-def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
+def _read(record: bytes) -> tuple[_Head | RaceFile | TileFile, tuple[Event, ...]]:
     try:
         with codec.decoding():
             if len(record) > MAX_BYTES:
                 raise ValueError(f"it is over {MAX_BYTES >> 20} MB")
             data = json.loads(record)
-            if data["format"] not in (*_GAME_FORMATS, *_RACE_FORMATS):
+            if data["format"] not in _HEADS:
                 raise ValueError(f"format {data['format']} is from a newer release")
-            is_race = data["format"] in _RACE_FORMATS
-            head = codec.from_data(RaceFile, data) if is_race else codec.from_data(_Head, data)
+            head = codec.from_data(_HEADS[data["format"]], data)
             if head.rules.dice.weights:
                 raise ValueError("its dice are weighted, and the bot's never are")
             starts = head.runs if isinstance(head, RaceFile) else [head]
@@ -202,6 +222,10 @@ def _read(record: bytes) -> tuple[_Head | RaceFile, tuple[Event, ...]]:
             if isinstance(head, RaceFile):
                 if not is_for_a_race(head.rules):
                     raise ValueError("its rules are not a race's")
+                return head, ()
+            if isinstance(head, TileFile):
+                if head.rules != tiles.RULES:
+                    raise ValueError("its rules are not a tile race's")
                 return head, ()
             if data["format"] == 1:
                 return head, codec.events_from_data(data["events"])

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from bot.host.actor import Actor
-from bot.host.archive import game_record, replay
+from bot.host.archive import game_record, replay, tile_record
 from bot.host.denial import Denied, Why
 from bot.host.games.avatars import Avatars
 from bot.host.games.duels import DuelReview
@@ -12,16 +12,21 @@ from bot.host.games.odds_cache import OddsCache
 from bot.host.games.pictures import PATIENCE, computer_faces, leaders_of
 from bot.host.races.races import Races
 from bot.host.runtime.workers import TIME_LIMIT, Workers
+from bot.host.tiles.draft import in_order
 from bot.picture import already_painted
+from engine import Game, tiles
 from engine.rules import MAX_PLAYERS
 from storage.model.match import Match
 from storage.model.race import DAILY, Race
 from storage.model.summary import Summary
+from storage.model.tiles import Team, TileRace, TileState
 from storage.store import Store
 
 _SEARCHED = 100
 
-Sees = Callable[[Match | Summary | Race], bool]
+Listed = Summary | Race | TileRace
+Finished = Match | Race | TileRace
+Sees = Callable[[Listed | Finished], bool]
 
 
 class History:
@@ -35,29 +40,30 @@ class History:
         self._workers = workers
         self._avatars = avatars
 
-    async def recent(self, actor: Actor, player: int | None = None) -> list[Summary | Race]:
+    async def recent(self, actor: Actor, player: int | None = None) -> list[Listed]:
         """More than are listed, as the member may not be able to see them all."""
         found = await self._newest(actor.guild_id, _SEARCHED, player=player)
         # Someone who left the lobby has a seat too.
         return [
             each
             for each in found
-            if not player or isinstance(each, Race) or player in each.seats.played.values()
+            if not player or not isinstance(each, Summary) or player in each.seats.played.values()
         ]
 
     async def find(
         self, actor: Actor, sees: Sees, number: int | None = None, game_id: int | None = None
-    ) -> Match | Race:
+    ) -> Finished:
         """By its number or a game's id, or else the last in the actor's channel."""
         guild_id = actor.guild_id
         if not number and not game_id:
             if not (last := await self._newest(guild_id, 1, actor.channel_id)):
                 raise Denied(Why.NO_FINISHED_GAME)
             number = last[0].number
-        found: Match | Race | None
+        found: Finished | None
         if number:
             found = await self._games.by_number(guild_id, number)
             found = found or await self._store.races.by_number(guild_id, number)
+            found = found or await self._store.tiles.by_number(guild_id, number)
         else:
             found = await self._games.by_id(guild_id, game_id or 0)
         if not found or not sees(found):
@@ -66,6 +72,8 @@ class History:
             daily = isinstance(found, Race) and found.kind is DAILY
             raise Denied(Why.DAILY_STILL_OPEN if daily else Why.NOT_OVER_YET, number=found.number)
         if isinstance(found, Match) and not found.started:
+            raise Denied(Why.NO_SUCH_GAME)
+        if isinstance(found, TileRace) and not found.start_id:
             raise Denied(Why.NO_SUCH_GAME)
         return found
 
@@ -86,8 +94,10 @@ class History:
             DuelReview.of, match, duel, await self._games.events(match.id)
         )
 
-    async def replay(self, played: Match | Race) -> bytes:
+    async def replay(self, played: Finished) -> bytes:
         guild_id = played.place.guild_id
+        if isinstance(played, TileRace):
+            return await self._replay_tiles(await self.tile_state(played))
         if isinstance(played, Race):
             lobby = (await self._races.course(played)).lobby
             if not (plays := await self._store.runs.plays(played.id, MAX_PLAYERS)):
@@ -106,9 +116,13 @@ class History:
             )
 
     async def verify(
-        self, played: Match | Race
+        self, played: Finished
     ) -> tuple[bytes, game_record.Verified | game_record.Unverified]:
         async with self._workers.turn(played.place.guild_id) as call:
+            if isinstance(played, TileRace):
+                state = await self.tile_state(played)
+                teams = await self._moves_of(played, in_order(state))
+                return await call(game_record.write_and_verify_tiles, played, state.track, teams)
             if isinstance(played, Race):
                 lobby = (await self._races.course(played)).lobby
                 plays = await self._store.runs.plays(played.id)
@@ -116,11 +130,30 @@ class History:
             moves = await self._games.events(played.id)
             return await call(game_record.write_and_verify, played, moves)
 
+    async def tile_state(self, race: TileRace) -> TileState:
+        if not (state := await self._store.tiles.read(race.place.guild_id, race.id, ())):
+            raise Denied(Why.NO_SUCH_GAME)
+        return state
+
+    async def _replay_tiles(self, state: TileState) -> bytes:
+        if not (first := [team for team in in_order(state) if team.members][:MAX_PLAYERS]):
+            raise Denied(Why.NO_SUCH_GAME)
+        has_finisher = first[0].gate is tiles.Gate.FINISHED
+        async with self._workers.turn(state.race.place.guild_id) as call:
+            teams = await self._moves_of(state.race, first)
+            painted = already_painted(Game(state.track.board, tiles.RULES))
+            return await call(replay.render_tiles, state.track, teams, has_finisher, painted)
+
+    async def _moves_of(self, race: TileRace, teams: list[Team]) -> list[tile_record.RecordedTeam]:
+        numbers = [team.number for team in teams]
+        return tile_record.moves_of(numbers, await self._store.tiles.moves(race, numbers))
+
     async def _newest(
         self, guild_id: int, most: int, channel: int | None = None, player: int | None = None
-    ) -> list[Summary | Race]:
-        both: list[Summary | Race] = [
+    ) -> list[Listed]:
+        found: list[Listed] = [
             *await self._games.finished(guild_id, most, channel, player),
             *await self._store.races.finished(guild_id, most, channel, player),
+            *await self._store.tiles.finished(guild_id, channel, player),
         ]
-        return sorted(both, key=lambda each: -each.number)[:most]
+        return sorted(found, key=lambda each: -each.number)[:most]

@@ -1,12 +1,16 @@
 """The replay of a stored game or race."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from bot import picture
+from bot.host.archive.tile_record import RecordedTeam
 from engine import Game
 from engine.chains import shortened
-from engine.events import Event, PlayerJoined
+from engine.events import DiceRolled, Event, Hop, PlayerJoined
 from engine.run import MAX_TURNS, last_move, side_by_side
+from engine.tiles import RULES, Step, Track
 from storage.codec import decode_events, decode_play
 
 # A longer chain would fill the film by itself.
@@ -42,3 +46,33 @@ def render_race(
                 shown += shortened(last_move(lobby, turns[:played], runner), _MOST_JUMPS_SHOWN)
     at_the_end = side_by_side(lobby, [turns[-1].end if turns else 0 for turns in runs])
     return picture.replay(at_the_end, shown, faces, painted)
+
+
+def render_tiles(
+    track: Track,
+    teams: Sequence[RecordedTeam],
+    has_finisher: bool,
+    painted: picture.Background | None = None,
+) -> bytes:
+    """The teams take turns, best first. The best is crowned only if it finished."""
+    shown: list[Event] = [PlayerJoined(token, token) for token in range(len(teams))]
+    turns = (_turns_of(track, team, token) for token, team in enumerate(teams))
+    for round_ in zip_longest(*turns, fillvalue=()):
+        shown += [event for turn in round_ for event in shortened(turn, _MOST_JUMPS_SHOWN)]
+    squares = [team.moves[-1].end if team.moves else 0 for team in teams]
+    at_the_end = side_by_side(Game(track.board, RULES), squares)
+    at_the_end = at_the_end if has_finisher else replace(at_the_end, winner=None)
+    return picture.replay(at_the_end, shown, painted=painted, stops=track.stops)
+
+
+def _turns_of(track: Track, team: RecordedTeam, token: int) -> Iterator[tuple[Event, ...]]:
+    """A moderator's move, or a roll being taken back, is one leap with no die."""
+    square, rolled_from, no_die = 0, 0, DiceRolled(token, ())
+    for step, face, end in team.moves:
+        if face is None:
+            yield no_die, Hop(token, square, end)
+        elif step is Step.REROLL:
+            yield no_die, Hop(token, square, rolled_from), *track.roll(rolled_from, face, token)
+        else:
+            yield track.roll(rolled_from := square, face, token)
+        square = end

@@ -83,11 +83,12 @@ class Pictures:
         """The teams that are `shown` have tokens, in that order, and the rest are counted."""
         lobby = Game(state.track.board, tiles.RULES)
         await self._prepare(state.race.place.guild_id, lobby)
-        playing = [team for team in state.teams.values() if team.members]
-        running = Counter(team.square for team in playing if team.gate is not tiles.Gate.FINISHED)
-        squares = [team.square for team in shown]
-        spread = picture.Spread(squares, running, len(playing) - running.total())
-        return picture.draw_field(lobby, spread)
+        drawn = [team for team in state.teams.values() if team.members or team in shown]
+        home = {team for team in drawn if team.members and team.gate is tiles.Gate.FINISHED}
+        running = Counter(team.square for team in drawn if team not in home)
+        unfinished = [token for token, team in enumerate(shown) if team not in home]
+        spread = picture.Spread([team.square for team in shown], running, len(home), unfinished)
+        return picture.draw_field(lobby, spread, stops=state.track.stops)
 
     async def podium(self, guild_id: int, tokens: Sequence[int], users: Users) -> bytes:
         """For a post. The winner's token comes first."""

@@ -20,6 +20,7 @@ from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.settings import Ban
 from storage.model.summary import Summary
+from storage.model.tiles import TileRace
 from storage.store import Store
 
 
@@ -97,6 +98,8 @@ class Moderation:
         actor.require_server_moderator()
         # A game in a private thread or a deleted channel counts too, so a manager can void it.
         played = await self._history.find(actor, lambda each: actor.manager or sees(each), number)
+        if isinstance(played, TileRace):
+            raise Denied(Why.NOTHING_TO_VOID)
         if not actor.manager and await self._took_part(actor.user_id, played):
             raise Denied(Why.OWN_GAME)
         if played.voided:

@@ -11,7 +11,7 @@ from bot.picture.canvas.grid import Grid
 from bot.picture.canvas.pen import Curve, length, spaced
 from bot.picture.canvas.sprites import Stamp
 from bot.picture.players.tokens import dot_sprite
-from engine.events import Bounced, Event, Hop, PlayerBumped, PlayerId, PlayerMoved
+from engine.events import Bounced, Event, Hop, PlayerId, PlayerMoved
 
 # A chain can run through hundreds of jumps, and every dot costs time and bytes.
 _MOST_DOTS = 100
@@ -24,10 +24,7 @@ def way(background: Background, hop: Hop, token: int) -> Curve:
     if isinstance(hop, PlayerMoved | Bounced):
         leaps = _leaps(grid, hop, token, grid.unit * 0.32)
         return np.concatenate([leaps[0][:1], *(leap[1:] for leap in leaps)])
-    start = grid.spot(hop.start)
-    if isinstance(hop, PlayerBumped):
-        return arc(start, grid.lane_spot(token), 0)
-    end = grid.spot(hop.end)
+    start, end = (grid.spot(at) if at else grid.lane_spot(token) for at in (hop.start, hop.end))
     if hop.start not in background.routes:
         return arc(start, end, 0)
     return np.concatenate(([start], background.routes[hop.start], [end]))
