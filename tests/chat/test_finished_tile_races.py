@@ -3,6 +3,7 @@
 import json
 from io import BytesIO
 
+import discord
 import pytest
 from PIL import Image
 from typer.testing import CliRunner
@@ -95,6 +96,25 @@ async def test_one_that_is_live_or_never_started_shows_nothing(world):
     for command in ("verify", "replay"):
         unknown = await world.private(world.host, command, game=99)
         assert await world.private(world.host, command, game=1) == unknown
+
+
+async def test_one_in_a_hidden_channel_is_known_only_to_those_who_see_it(world):
+    closed = {world.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    insiders = (world.mod, world.host, world.guild.me)
+    closed |= dict.fromkeys(insiders, discord.PermissionOverwrite(view_channel=True))
+    lounge, world.channel = world.channel, world.guild.create_text_channel("x", overwrites=closed)
+    await create(world)
+    await world.run(world.host, "join")
+    await world.run(world.mod, "start")
+    await end(world)
+    world.channel = lounge
+    assert "Book club" in await world.private(world.host, "history")
+    assert "Book club" not in await world.private(world.guest, "history")
+    for command in ("verify", "replay"):
+        unknown = await world.private(world.guest, command, game=99)
+        assert await world.private(world.guest, command, game=1) == unknown
+    result = await world.host.slash(lounge, "replay", game=1)
+    assert (result.followups or [result.response])[0].attachments and world.posts() == []
 
 
 def test_in_a_replay_teams_take_turns_and_no_token_skips(monkeypatch):

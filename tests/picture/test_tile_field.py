@@ -38,3 +38,11 @@ def test_a_team_on_the_last_square_is_not_crowned_until_it_finishes():
 def test_a_finisher_takes_nobody_off_the_count_of_the_last_square():
     alone, with_another = (draw_field(LOBBY, Spread([30], {30: n}, 1)) for n in (0, 1))
     assert alone != with_another
+
+
+def test_the_crown_goes_to_the_finisher_whichever_token_that_is():
+    finished, working = (
+        rgb(draw_field(LOBBY, Spread([1, 30], {}, 1, unfinished))) for unfinished in ([0], [0, 1])
+    )
+    rows, _ = np.nonzero((finished != working).any(axis=2))
+    assert rows.max() < grid_for(30).corner(1).imag / 2

@@ -14,6 +14,7 @@ from typing import Any
 
 from bot.host.archive import race_record, tile_record
 from bot.host.archive.race_record import RaceFile
+from bot.host.archive.record_layout import lay_out
 from bot.host.archive.tile_record import RecordedTeam, TileFile
 from engine import (
     Board,
@@ -123,10 +124,8 @@ def write_record(match: Match, moves: Sequence[bytes]) -> bytes:
         game.power_ups,
     )
     happened = (event for move in moves for event in json.loads(move))
-    parts = {"format": FORMAT, **codec.to_data(head)}
-    fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
-    lines = ",\n".join(map(json.dumps, _folded(happened, game.board)))
-    return f'{{\n{fields}"events": [\n{lines}\n]}}\n'.encode()
+    lines = map(json.dumps, _folded(happened, game.board))
+    return lay_out(FORMAT, head, "events", lines)
 
 
 def write_and_verify(match: Match, moves: Sequence[bytes]) -> tuple[bytes, Verified | Unverified]:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from bot.host.archive.record_layout import lay_out
 from engine import Board, Game, Refusal, Roll, Rules, SeededRoller
 from engine.analysis.best_play import BestPlay
 from engine.problems import Problem
 from engine.rollers import seed_hash
 from engine.run import RUNNER, Turn, first_throws, game_after, play_turn
-from storage import codec
 from storage.model.race import Race
 
 FORMAT = 6
@@ -39,12 +39,9 @@ def write(race: Race, lobby: Game, plays: Sequence[tuple[int, bytes]]) -> bytes:
     """One run a line, for people who read it."""
     assert not race.live, "a live race's seed is secret"
     head = RaceFile(race.number, seed_hash(race.seed), race.seed, lobby.board, lobby.rules, ())
-    parts = {"format": FORMAT, **codec.to_data(head)}
-    del parts["runs"]
-    fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
     runs = ({"start_id": str(start), "turns": json.loads(play)["turns"]} for start, play in plays)
-    lines = ",\n".join(json.dumps(run, separators=(",", ":")) for run in runs)
-    return f'{{\n{fields}"runs": [\n{lines}\n]}}\n'.encode()
+    lines = (json.dumps(run, separators=(",", ":")) for run in runs)
+    return lay_out(FORMAT, head, "runs", lines)
 
 
 def first_fault(file: RaceFile, lobby: Game) -> Problem | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.host.archive.record_layout import lay_out
 from engine import Board, Rules, SeededRoller
 from engine.problems import Problem
 from engine.rollers import seed_hash
@@ -54,11 +55,8 @@ def write(race: TileRace, track: Track, teams: Sequence[RecordedTeam]) -> bytes:
     assert not race.live, "a live race's seed is secret"
     dice = seed_hash(race.seed), race.seed, str(race.start_id)
     head = TileFile(race.number, *dice, track.board, RULES, track.stops, ())
-    parts = {"format": FORMAT, **codec.to_data(head)}
-    del parts["teams"]
-    fields = "".join(f'"{name}": {json.dumps(value)},\n' for name, value in parts.items())
-    lines = ",\n".join(json.dumps(codec.to_data(team), separators=(",", ":")) for team in teams)
-    return f'{{\n{fields}"teams": [\n{lines}\n]}}\n'.encode()
+    lines = (json.dumps(codec.to_data(team), separators=(",", ":")) for team in teams)
+    return lay_out(FORMAT, head, "teams", lines)
 
 
 def first_fault(file: TileFile) -> Problem | None:
