@@ -57,4 +57,4 @@ async def test_the_hint_leads_to_a_tile_race_that_can_be_played_to_its_end(tmp_p
         await phone.enter("/endgame")
         await sees("Teams are placed as they stand")
         await phone.press("Confirm")
-        await sees("Reds wins the race!")
+        await sees("The winner is Reds!")

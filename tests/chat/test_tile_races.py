@@ -92,7 +92,7 @@ async def test_from_a_sheet_to_a_podium(world):
     assert "10 → 12" in await roll(world, world.host, 6)
     await submit(world, world.host)
     await approve(world)
-    assert "Reds wins the race" in text(world.live) and world.live.attachments
+    assert "The winner is Reds" in text(world.live) and world.live.attachments
     await world.run(world.host, "newgame")
 
 
@@ -212,7 +212,7 @@ async def test_the_panel_lists_everything_privately(world):
     await roll(world, world.third, 4)
     assert "#1** THIRD · square 4" in private(await world.click(world.host, "Standings", panel))
     assert "**Reds**: HOST, GUEST" in private(await world.click(world.admin, "Teams", panel))
-    assert "**10** 🛑 Draw a snake" in private(await world.click(world.host, "Tasks", panel))
+    assert "**10** 🛑 · Draw a snake" in private(await world.click(world.host, "Tasks", panel))
     own = (await world.click(world.host, "My team", panel)).response
     world.dice.load(1)
     await world.host.click(own, label="Roll")
@@ -223,7 +223,7 @@ async def test_the_export_keeps_text_as_text(world):
     await begin(world, approval="honour")
     await roll(world, world.host, 5)
     await submit(world, world.host, note="@SUM(A1)")
-    assert "approved by itself" in text(proofs(world)[0])
+    assert "approved automatically" in text(proofs(world)[0])
     answer = (await world.mod.slash(world.channel, "tilerace export")).response
     written = (await answer.attachments[0].read()).decode("utf-8-sig")
     _header, rolled, proof, verdict = csv.reader(io.StringIO(written))
@@ -255,10 +255,10 @@ async def test_a_pause_stops_the_clocks_of_auto_wait_and_the_deadline(world):
     await world.wait(11 * HOUR)
     assert labels(proofs(world)[0]) == ["Approve", "Reject"]
     await world.wait(HOUR)
-    assert "approved by itself" in text(proofs(world)[0]) and "Roll again" in text(world.live)
+    assert "approved automatically" in text(proofs(world)[0]) and "Roll again" in text(world.live)
     assert "can roll again" in await world.private(world.host, "roll")
     await world.wait(12 * HOUR)
-    assert "Reds wins the race" in text(world.live)
+    assert "The winner is Reds" in text(world.live)
 
 
 @pytest.mark.parametrize("judged", [True, False])
@@ -275,7 +275,7 @@ async def test_proofs_that_wait_at_the_end_get_two_days_and_place_by_their_sendi
     if judged:
         await world.click(world.mod, "Approve", proofs(world)[0])
     await world.wait(1 if judged else 2 * DAY)
-    assert "THIRD wins the race" in text(world.live) and "🥈 Reds" in text(world.live)
+    assert "The winner is THIRD" in text(world.live) and "🥈 Reds" in text(world.live)
 
 
 async def test_a_ban_and_forgetme_reach_rosters_and_proofs(world):

@@ -74,7 +74,7 @@ def _where(played: Summary | Race | TileRace) -> str:
 def tile_replay_card(state: TileState, film: bytes) -> Card:
     upload = Upload("replay.gif", film, _("The game, played again move by move."))
     lines = [
-        f"{token} {team_name(team)} · {whereabouts(team)}"
+        f"{token} {team_name(team)} · {whereabouts(state.race, team)}"
         for token, team in zip(TOKEN_SYMBOLS, on_the_podium(state), strict=False)
     ]
     return Card(embed=embed(f"🎞️ {title(state.race)}", lines, image=upload), upload=upload)

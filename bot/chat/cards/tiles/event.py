@@ -21,7 +21,7 @@ from bot.text.language import N_, _, ngettext
 from engine.rollers import seed_hash
 from engine.rules import MAX_PLAYERS
 from engine.tiles import Gate, Step
-from storage.model.tiles import Approval, Entry, Member, Team, Terms, TileState
+from storage.model.tiles import Approval, Entry, Member, Team, Terms, TileRace, TileState
 
 _APPROVALS = {
     Approval.MODERATOR: N_("A moderator approves each proof."),
@@ -68,6 +68,7 @@ def preview_card(state: TileState, reading: Reading, picture: bytes) -> Card:
         f"**{forecast}**",
         _("Squares: {size} · Tasks: {tasks} · Stops: {stops}", **counts),
         *(teams.task_line(*first) for first in sorted(track.tasks.items())[:1]),
+        "",
         _("I am posting a panel here. Pin it, and use `/start` when the teams are ready."),
     ]
     ignored = [(_("Ignored"), map(markup.plain, reading.ignored))]
@@ -84,6 +85,7 @@ def panel_card(state: TileState, picture: bytes) -> Card:
             "A tile race! Your team rolls, does the task where it lands, and sends proof. Once "
             "that is approved, it rolls again. The first team to finish wins."
         ),
+        "",
         "👥 " + teams.how_to_join(race),
         "🎲 " + _("Use `/roll` and `/submit`, or the buttons."),
     ]
@@ -103,7 +105,7 @@ def started_card(state: TileState) -> Card:
 
 def standings_card(state: TileState, own: Team | None, page: int) -> Card:
     ordered = list(enumerate(in_order(state), 1))
-    lines = [_place_line(*each) for each in ordered] or [_("Nobody has joined yet.")]
+    lines = [_place_line(state.race, *each) for each in ordered] or [_("Nobody has joined yet.")]
     note = _("A square counts once its task is approved.")
     if own:
         place = next(place for place, team in ordered if team == own)
@@ -127,25 +129,26 @@ def rosters_card(state: TileState, members: Mapping[int, Member], page: int) -> 
 def tasks_card(state: TileState, page: int) -> Card:
     track = state.track
     lines = [
-        f"**{square}**{' 🛑' if square in track.stops else ''} {markup.plain(task)}"
+        f"**{square}**{' 🛑' if square in track.stops else ''} · {markup.plain(task)}"
         for square, task in sorted(track.tasks.items())
     ]
-    note = " ".join(terms_lines(state.race.terms))
+    note = "\n".join(terms_lines(state.race.terms))
     return _list_card(state, "tasks", lines, page, note)
 
 
 def _list_card(state: TileState, which: str, lines: list[str], page: int, note: str = "") -> Card:
     call = "tilelist", state.race.id, which
+    symbol, name = teams.LISTS[which]
+    title = f"{teams.title(state.race, symbol)} · {_(name)}"
     size = min(PAGE_SIZE, max(1, _CHARACTERS_A_PAGE // max(map(len, lines))))
-    return replace(
-        page_of(teams.title(state.race), lines, page, call, note, size=size), private=True
-    )
+    return replace(page_of(title, lines, page, call, note, size=size), private=True)
 
 
-def _place_line(place: int, team: Team) -> str:
+def _place_line(race: TileRace, place: int, team: Team) -> str:
     medal = MEDALS.get(place) if team.members and team.gate is Gate.FINISHED else None
     mark = f" ⚖️ {_('judged by the organiser, who is in it')}" if team.self_judged else ""
-    return f"{medal or f'**#{place}**'} {teams.team_name(team)} · {teams.whereabouts(team)}{mark}"
+    where = teams.whereabouts(race, team)
+    return f"{medal or f'**#{place}**'} {teams.team_name(team)} · {where}{mark}"
 
 
 def on_the_podium(state: TileState) -> list[Team]:
@@ -160,10 +163,10 @@ def result_card(state: TileState, podium: bytes | None) -> Card:
         return Card(embed=embed(teams.title(race, "🏁"), lines, colour=GREY))
     ordered, tokens = in_order(state), TOKEN_SYMBOLS[: len(on_the_podium(state))]
     lines = [
-        f"**{_('{player} wins the race!', player=teams.team_name(ordered[0]))}**",
+        f"**{_('The winner is {team}!', team=teams.team_name(ordered[0]))}**",
         *([_("This race went on from a backup.")] if race.restored else []),
         *(
-            f"{token or ''} {_place_line(place, team)}".strip()
+            f"{token or ''} {_place_line(race, place, team)}".strip()
             for place, (team, token) in enumerate(zip_longest(ordered, tokens), 1)
         ),
     ]

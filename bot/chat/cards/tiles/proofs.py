@@ -69,7 +69,7 @@ def _verdict_line(verdict: Entry) -> str:
         return "❌ " + _("{player} rejected the proof.", player=teams.author(verdict))
     if verdict.interaction_id:
         return "✅ " + _("{player} approved the proof.", player=teams.author(verdict))
-    return "✅ " + _("The proof was approved by itself.")
+    return "✅ " + _("The proof was approved automatically.")
 
 
 def queue_card(state: TileState, proofs: Sequence[Entry], page: int) -> Card:

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, GREEN, Button, Card, Upload, embed
 from bot.chat.cards.race import runner
-from bot.host.tiles.draft import ends_at, in_order, may_be_passed, next_roll_at
+from bot.host.tiles.draft import ends_at, in_order, may_be_passed, next_roll_at, standing
 from bot.host.tiles.teams import may_reroll
 from bot.picture import TOKEN_SYMBOLS
 from bot.text import events as event_words
@@ -19,6 +19,11 @@ from engine.tiles import RULES, Gate, Step
 from storage.model.race import Runner
 from storage.model.tiles import Entry, Stage, Team, TileRace, TileState
 
+LISTS = {
+    "standings": ("🏆", N_("Standings")),
+    "teams": ("👥", N_("Teams")),
+    "tasks": ("📝", N_("Tasks")),
+}
 _LEADERS = 5
 _JOINABLE = (Stage.SIGN_UP, Stage.RUNNING)
 _MOST_JUMPS_TOLD = 6
@@ -46,14 +51,17 @@ def author(entry: Entry) -> str:
 def stage_line(race: TileRace) -> str:
     if race.paused_at is not None:
         return "⏸️ " + _("Paused until a moderator resumes it.")
-    return "⏳ " + _(_STAGES[race.stage], when=markup.relative(ends_at(race)))
+    symbol = "📅" if race.live else "🏁"
+    return f"{symbol} {_(_STAGES[race.stage], when=markup.relative(ends_at(race)))}"
 
 
-def whereabouts(team: Team) -> str:
+def whereabouts(race: TileRace, team: Team) -> str:
     if not team.members:
         return _("out")
     if team.gate is Gate.FINISHED:
         return f"🏁 {_('finished')}"
+    if not race.live:
+        return _("square {square}", square=standing(team)[0])
     return f"{_('square {square}', square=team.square)} {_GATE_SYMBOLS[team.gate]}"
 
 
@@ -94,7 +102,7 @@ def move_card(state: TileState, entry: Entry, picture: bytes, now: float) -> Car
 
 def status_card(state: TileState, team: Team | None, picture: bytes, now: float) -> Card:
     if team:
-        lines = [f"**{team_name(team)}** · {whereabouts(team)}", stage_line(state.race)]
+        lines = [f"**{team_name(team)}** · {whereabouts(state.race, team)}", stage_line(state.race)]
     else:
         lines = [_("You have no team in this race."), stage_line(state.race)]
         lines += [how_to_join(state.race)] if state.race.stage in _JOINABLE else []
@@ -152,10 +160,9 @@ def team_buttons(race: TileRace, team: Team) -> tuple[Button, ...]:
 
 
 def list_buttons(race: TileRace) -> tuple[Button, ...]:
-    return (
-        Button(_("Standings"), ("tilelist", race.id, "standings"), emoji="🏆"),
-        Button(_("Teams"), ("tilelist", race.id, "teams"), emoji="👥"),
-        Button(_("Tasks"), ("tilelist", race.id, "tasks"), emoji="📝"),
+    return tuple(
+        Button(_(name), ("tilelist", race.id, which), emoji=symbol)
+        for which, (symbol, name) in LISTS.items()
     )
 
 
@@ -164,7 +171,7 @@ def _team_card(
 ) -> Card:
     places = {each.number: place for place, each in enumerate(in_order(state), 1)}
     legend = [
-        f"{token} **#{places[each.number]}** {team_name(each)} · {whereabouts(each)}"
+        f"{token} **#{places[each.number]}** {team_name(each)} · {whereabouts(state.race, each)}"
         for token, each in zip(TOKEN_SYMBOLS, with_tokens(state, team), strict=False)
     ]
     upload = board_upload(state, picture)
