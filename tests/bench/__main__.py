@@ -13,6 +13,7 @@ BENCHMARKS = (
     "records",
     "load",
     "races",
+    "tiles",
     "league",
     "skill",
     "neighbours",

@@ -1,4 +1,4 @@
-"""`make chaos`: games and races played through every fault, and then audited. Linux only."""
+"""`make chaos`: games and all kinds of races played through faults, then audited. Linux only."""
 
 import argparse
 import asyncio
@@ -18,6 +18,7 @@ from tests.wire.faults.forks import Forks
 from tests.wire.faults.members import DailyRunner, Moderators, Table, Track
 from tests.wire.faults.recovery import recover
 from tests.wire.faults.storm import TIME_OUT, WIN, Storm
+from tests.wire.faults.tile_members import Club
 from tests.wire.loopback import Loopback
 from tests.wire.payloads import Channel
 
@@ -48,6 +49,7 @@ class Chaos:
             for n in range(tables)
         ]
         self.tracks = [Track(discord, mods, n, _RUNNERS) for n in range(tracks)]
+        self.club = Club(discord, self.random)
         self.news_channel = discord.add_channel(0)
         self._folder, self._storm_options = folder, (longest_lock, patience)
         self._past = deque(maxlen=500)
@@ -68,10 +70,11 @@ class Chaos:
     async def _see_through(self, kills):
         await self.storm.restart()
         await self._set_news_channel()
+        await self.club.begin()
         runners = [runner for track in self.tracks for runner in track.runners]
         runners += [DailyRunner(self.tracks[0]) for _ in range(_DAILY_RUNNERS)]
         async with asyncio.TaskGroup() as group:
-            members = (*self.tables, *self.tracks, *runners)
+            members = (*self.tables, *self.tracks, *runners, *self.club.everyone)
             playing = [group.create_task(self._play(each)) for each in members]
             await self.storm.rage(kills)
             for each in playing:
@@ -80,7 +83,7 @@ class Chaos:
         await self.storm.restart()
         store = Store(self.address)
         try:
-            await recover(store, self.tables, self.tracks)
+            await recover(store, self.tables, self.tracks, self.club)
         finally:
             await store.database.close()
 

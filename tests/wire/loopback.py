@@ -15,6 +15,7 @@ from tests.wire.limits import RateLimits
 from tests.wire.rest import Interaction, Rejected, Rest, parse_body
 
 API, CDN = "/api/v10", "/cdn"
+UPLOADS = "/ephemeral-attachments"
 # Seconds. Both are longer than the six for which the bot waits on a request.
 _LATE, _HANG = 7, 30
 
@@ -43,6 +44,7 @@ class Loopback:
     seconds that a request takes there and back. Setting `let_go` ends every hang. `validate` is the
     fraction of requests that are checked against Discord's API description. `limits.refuse` starts
     a long rate limit or a ban. `avatars` has a file or a `Fault` for each avatar's hash.
+    `uploads` has the members' files by their paths, and one that is removed from it has expired.
     """
 
     def __init__(self, validate=True):
@@ -59,11 +61,13 @@ class Loopback:
         self.guild_of = {}
         self.limits = RateLimits()
         self.avatars, self.avatars_asked = {}, []
+        self.uploads, self.cdn_url = {}, None
 
     @asynccontextmanager
     async def serving(self):
         app = web.Application(client_max_size=25 * 2**20)
         app.router.add_route("*", API + "/{path:.*}", self._request)
+        app.router.add_get(CDN + UPLOADS + "/{file:.*}", self._download)
         app.router.add_get(CDN + "/{owner:.*}/{hash}.png", self._avatar)
         app.router.add_get("/", self.gateway.serve)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -71,11 +75,12 @@ class Loopback:
         await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
         place = f"127.0.0.1:{runner.addresses[0][1]}"
         self.gateway.url = self.rest.gateway_url = f"ws://{place}/"
+        self.cdn_url = f"http://{place}{CDN}"
         self.settings = {
             "DISCORD_TOKEN": payloads.TOKEN,
             "DISCORD_API_BASE": f"http://{place}{API}",
             "DISCORD_GATEWAY_URL": self.gateway.url,
-            "DISCORD_CDN_BASE": f"http://{place}{CDN}",
+            "DISCORD_CDN_BASE": self.cdn_url,
         }
         try:
             yield self
@@ -104,6 +109,19 @@ class Loopback:
         return await self._interact(
             interaction, user_id, moderator, payloads.click(dict(message), custom_id, picked)
         )
+
+    async def fill_in(self, opened, /, moderator=False, **values):
+        """Sends the form that the click `opened` was answered with, as the member who clicked."""
+        user_id = int(opened.payload["member"]["user"]["id"])
+        what = payloads.filled_in(dict(opened.clicked), opened.form, values)
+        interaction = Interaction(opened.channel_id, opened.clicked)
+        return await self._interact(interaction, user_id, moderator, what)
+
+    def upload(self, name, data):
+        """A member's file, to give to a command or a form."""
+        file_id = payloads.snowflake()
+        self.uploads[path := f"{UPLOADS}/{file_id}/{name}"] = data
+        return payloads.File(file_id, name, len(data), self.cdn_url + path)
 
     async def deliver(self, interaction):
         """Sends the interaction to the bot. Calling this again repeats the event."""
@@ -160,6 +178,23 @@ class Loopback:
         if fault in _NO_ANSWER and request.transport:
             request.transport.abort()
         return response
+
+    async def _download(self, request):
+        path = request.path.removeprefix(CDN)
+        fault = self.fault("GET", path, None)
+        await asyncio.sleep(self.latency(path))
+        if fault in OUTLASTING:
+            await self._hang(_LATE if fault is Fault.LANDS_LATE else _HANG)
+        if fault in _NO_ANSWER and request.transport:
+            request.transport.abort()
+        if fault in (Fault.ERROR_BEFORE, Fault.ERROR_AFTER):
+            return web.Response(status=502)
+        return self.uploaded(path)
+
+    def uploaded(self, path):
+        return web.Response(
+            status=200 if path in self.uploads else 404, body=self.uploads.get(path)
+        )
 
     async def _avatar(self, request):
         self.avatars_asked.append(request.path_qs.removeprefix(CDN))

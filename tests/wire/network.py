@@ -81,6 +81,7 @@ class Network(Loopback):
     def __init__(self):
         super().__init__(validate=False)
         self.gateway.url = self.rest.gateway_url = "ws://discord.invalid/"
+        self.cdn_url = "http://discord.invalid"
         self.route = lambda request: Trip()
         self.requests = []
         self.history = []
@@ -167,7 +168,7 @@ def short(text):
 
 def _describe(request):
     rows = request.message.get("components") or []
-    first = [row["components"][0]["custom_id"] for row in rows]
+    first = [row["components"][0]["custom_id"] for row in rows if "components" in row]
     kind = [f"type {request.body['type']}"] if request.path.endswith("/callback") else []
     path = re.sub(r"^/(\w+)/\d+", r"/\1", request.path).replace("interaction-token-", "")
     return short(" ".join([request.method, path, *kind, *first, *["private"] * request.private]))
@@ -193,6 +194,9 @@ class _Response:
 
     async def text(self, encoding):
         return self._body.decode(encoding)
+
+    async def read(self):
+        return self._body
 
 
 class _Session:
@@ -220,6 +224,10 @@ class _Session:
             await self._trace("on_request_exception", failed)
             raise
         yield response
+
+    @asynccontextmanager
+    async def get(self, url):
+        yield _Response(self._network.uploaded(yarl.URL(url).path))
 
     async def _trace(self, signal, params):
         for trace in self._traces:

@@ -1,6 +1,7 @@
 """The shapes of what Discord sends."""
 
 import itertools
+import mimetypes
 import time
 from typing import NamedTuple
 
@@ -27,6 +28,21 @@ class Channel(NamedTuple):
     """As a command's option."""
 
     id: int
+
+
+class File(NamedTuple):
+    """As a command's option, or in a form. `Loopback.upload` makes one."""
+
+    id: int
+    name: str
+    size: int
+    url: str
+
+    @property
+    def resolved(self):
+        kind = {"content_type": mimetypes.guess_type(self.name)[0], "ephemeral": True}
+        place = {"id": str(self.id), "url": self.url, "proxy_url": self.url}
+        return {str(self.id): attachment(self.name, self.size) | kind | place}
 
 
 def now():
@@ -122,7 +138,7 @@ def interaction(interaction_id, guild_id, channel_id, user_id, moderator):
 
 def command(name, options):
     """`name` may have a subcommand, as in "snakesmod ban"."""
-    kinds = {str: 3, int: 4, bool: 5, Member: 6, Channel: 7}
+    kinds = {str: 3, int: 4, bool: 5, Member: 6, Channel: 7, File: 11}
     given, resolved = [], {"users": {}, "channels": {}}
     for key, value in options.items():
         kind = kinds[type(value)]
@@ -131,7 +147,9 @@ def command(name, options):
         elif isinstance(value, Channel):
             place = {"id": str(value.id), "type": 0, "name": "games"}
             resolved["channels"][str(value.id)] = place | {"permissions": str(_MODERATOR.value)}
-        value = str(value.id) if isinstance(value, Member | Channel) else value
+        elif isinstance(value, File):
+            resolved.setdefault("attachments", {}).update(value.resolved)
+        value = str(value.id) if isinstance(value, Member | Channel | File) else value
         given.append({"name": key, "type": kind, "value": value})
     name, _, under = name.partition(" ")
     given = [{"name": under, "type": 1, "options": given}] if under else given
@@ -143,3 +161,20 @@ def click(clicked, custom_id, picked=None):
     """On a button or, with `picked`, on that option of a menu."""
     kind = {"component_type": 3, "values": [picked]} if picked else {"component_type": 2}
     return {"type": 3, "message": clicked, "data": {"custom_id": custom_id, **kind}}
+
+
+def filled_in(clicked, form, values):
+    """`values` has text or a `File` by each input's id. The other inputs come back empty."""
+    labels, files = [], {}
+    for label in form["components"]:
+        given = {key: label["component"][key] for key in ("type", "custom_id")}
+        value = values.get(given["custom_id"])
+        if given["type"] == discord.ComponentType.file_upload.value:
+            given["values"] = [str(value.id)] if value else []
+            files |= value.resolved if value else {}
+        else:
+            given["value"] = value or ""
+        labels.append({"type": label["type"], "component": given})
+    resolved = {"resolved": {"attachments": files}} if files else {}
+    data = {"custom_id": form["custom_id"], "components": labels, **resolved}
+    return {"type": 5, "message": clicked, "data": data}

@@ -12,7 +12,7 @@ DEADLINE = 3
 EPHEMERAL, LOADING = 64, 128
 # Discord says only "a few minutes".
 NONCE_LIFE = 180
-MESSAGE, THINKING, SILENT_DEFER, UPDATE = 4, 5, 6, 7
+MESSAGE, THINKING, SILENT_DEFER, UPDATE, FORM = 4, 5, 6, 7, 9
 
 
 class Rejected(Exception):
@@ -26,7 +26,7 @@ class Interaction:
         self.channel_id = channel_id
         self.original = self.clicked = clicked
         self.sent_at = time.monotonic()
-        self.latency = self.callback = self.payload = None
+        self.latency = self.callback = self.payload = self.form = None
         self.said = []
         self.sessions = set()
         self._answered = asyncio.Event()
@@ -39,8 +39,12 @@ class Interaction:
         self.said.append(dict(message))
         self._answered.set()
 
+    def show_form(self, form):
+        self.form = form
+        self._answered.set()
+
     async def answer(self, patience=10):
-        """Waits for the bot's first message, and returns it, or None if none came."""
+        """Waits for the bot's first message or form. Returns the message, or None if none came."""
         try:
             async with asyncio.timeout(DEADLINE + 0.1) as timeout:
                 moved = asyncio.get_running_loop().call_later(
@@ -52,7 +56,7 @@ class Interaction:
             return None
         finally:
             moved.cancel()
-        return self.said[0]
+        return next(iter(self.said), None)
 
 
 class Rest:
@@ -142,6 +146,8 @@ class Rest:
         elif kind in (MESSAGE, THINKING):
             interaction.original = self.post(interaction.channel_id, data, interaction.clicked)
             interaction.original["flags"] |= LOADING if kind == THINKING else 0
+        elif kind == FORM:
+            interaction.show_form(data)
         elif kind == SILENT_DEFER and not interaction.clicked["flags"] & EPHEMERAL:
             self._put_off[interaction.channel_id].append(interaction)
         interaction.callback, interaction.latency = kind, time.monotonic() - interaction.sent_at
@@ -195,6 +201,7 @@ class Rest:
         return self._find(int(message["channel_id"]), int(message["id"]))
 
     def _edit(self, message, body):
+        """A part that the edit leaves out stays as it was. That goes for the files too."""
         message["flags"] &= ~LOADING
         for part in ("content", "embeds", "components", "attachments"):
             if part in body:

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import random
 import sqlite3
 from contextlib import closing
 
@@ -11,6 +12,7 @@ from tests.wire import payloads
 from tests.wire.faults import audit
 from tests.wire.faults.kept import read
 from tests.wire.faults.members import DailyRunner, Moderators, Table, Track
+from tests.wire.faults.tile_members import Club
 from tests.wire.outages import FailingNetwork, running
 from tests.wire.payloads import Channel, Member
 from tests.wire.virtual_time import in_virtual_time
@@ -45,6 +47,14 @@ def another_throw(seen):
 
 def banned_earlier(seen):
     seen.bans = dict.fromkeys(seen.bans, 0)
+
+
+def announced_again(seen):
+    seen.tiles.announced["again"] = next(iter(seen.tiles.announced.values()))
+
+
+def picture_dropped(seen):
+    next(each for each in seen.tiles.files.values() if any(each)).add(())
 
 
 # A statement is run on the database, and a function changes what was seen.
@@ -116,6 +126,38 @@ PLANTS = {
         "UPDATE runs SET state = 'unfinished' WHERE state = 'out'",
         "UPDATE races SET stopped = 0",
     ],
+    "each_tile_roll_shown_is_stored": [
+        "DELETE FROM tile_entries WHERE step = 'roll'",
+        "UPDATE tile_entries SET face = 7 - face",
+    ],
+    "each_verdict_shown_is_stored": [
+        "UPDATE tile_entries SET step = 'reject' WHERE step = 'approve'",
+        "UPDATE tile_entries SET user_id = 1 WHERE step = 'approve'",
+    ],
+    "each_proof_shown_is_stored_and_keeps_its_picture": [
+        "DELETE FROM tile_entries WHERE step = 'submit'",
+        picture_dropped,
+    ],
+    "each_team_is_the_sum_of_its_steps": [
+        "UPDATE tile_teams SET throws = throws + 1",
+        "UPDATE tile_entries SET proof = proof + 1",
+        "UPDATE tile_entries SET step = 'roll' WHERE step = 'approve'",
+    ],
+    "each_teams_dice_follow_from_the_seed": [
+        "UPDATE tile_races SET " + edited("state", "json_set({}, '$.seed', 'another')")
+    ],
+    "each_tile_step_was_asked_for": [
+        "UPDATE tile_entries SET interaction_id = NULL",
+        asked_otherwise("tileyes:", what=lambda asked: asked.what + "0"),
+        asked_otherwise("tileroll:", what=lambda asked: asked.what + "1"),
+    ],
+    "no_tile_step_taken_was_refused": [
+        asked_otherwise("tileyes:", told=lambda asked: ["Sorry, something went wrong on my side."])
+    ],
+    "each_verdict_and_result_is_announced_once": [
+        lambda seen: seen.tiles.announced.popitem(),
+        announced_again,
+    ],
     "discords_rules_were_kept": [lambda seen: seen.violations.append("an empty upload")],
     "no_token_is_logged": [lambda seen: setattr(seen, "bot_log", payloads.TOKEN)],
 }
@@ -129,13 +171,14 @@ async def steps(members, until):
 
 
 async def honest_run(folder):
-    """A time-out, a pause, a ban, a race with a final, a race that is ended, and a day."""
+    """A time-out, a pause, a ban, a race with a final, a race that is ended, a tile race, a day."""
     discord = FailingNetwork()
     witness, mods = audit.Audit(discord).witness, Moderators()
     timed = Table(discord, mods, 0, board="kids", timer=10, choice=True)
     untimed = Table(discord, mods, 0, board="kids", timer=0)
     track = Track(discord, mods, 0, runners=3)
     daily = [DailyRunner(track) for _ in range(2)]
+    club = Club(discord, random.Random(1))
 
     async def moderate(table, name, **options):
         await (await table.moderator_command(name, **options)).answer()
@@ -159,6 +202,8 @@ async def honest_run(folder):
         await steps([track], lambda: "Rematch" in track.offers)
         await steps([track], lambda: track.card)
         await moderate(track, "endgame", race=True)
+        await club.begin()
+        await steps(club.everyone, lambda: club.results)
         await asyncio.sleep(DAY)
     return witness.seen()
 

@@ -244,3 +244,4 @@ async def test_a_short_run_of_chaos(tmp_path):
     for aim in (WIN, TIME_OUT, RESULT):
         assert report[f"kills between {aim} and its message"] == 1
     assert report["picks in races"] and report["results posted"]
+    assert report["tile steps, roll"] and report["tile steps, submit"]

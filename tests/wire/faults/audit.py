@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tests.wire import payloads
-from tests.wire.faults import game_checks, race_checks
+from tests.wire.faults import game_checks, race_checks, tile_checks
 from tests.wire.faults.kept import read
 from tests.wire.faults.seen import Witness
 
@@ -16,7 +16,13 @@ def no_token_is_logged(seen, kept):
     yield from (each for each in (payloads.TOKEN, "interaction-token") if each in seen.bot_log)
 
 
-CHECKS = (*game_checks.CHECKS, *race_checks.CHECKS, discords_rules_were_kept, no_token_is_logged)
+CHECKS = (
+    *game_checks.CHECKS,
+    *race_checks.CHECKS,
+    *tile_checks.CHECKS,
+    discords_rules_were_kept,
+    no_token_is_logged,
+)
 
 
 def failures(seen, kept):
@@ -55,4 +61,8 @@ def _counts(seen, kept):
             f"{what}s, {verb}" for _, verb, what, _ in sorted(seen.acts, key=lambda a: a[1:3])
         ),
         "bans": len(seen.bans),
+        "tile races": len(kept.tiles),
+        "tile races finished": sum(not state.race.live for state, _ in kept.tiles),
+        **Counter(f"tile steps, {each.step}" for _, entries in kept.tiles for each in entries),
+        "proofs shown with a picture": sum(any(each) for each in seen.tiles.files.values()),
     }

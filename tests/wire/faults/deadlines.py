@@ -64,8 +64,10 @@ class Deadlines:
         )
 
     def of_news(self):
-        """Makes race results due at once, including any that the dead bot had begun to post."""
-        self._change("UPDATE news SET due_at = 0 WHERE subject IN (SELECT id FROM races)")
+        """Makes results and verdicts due at once, even any that the dead bot had begun to post."""
+        self._change(
+            "UPDATE news SET due_at = 0 WHERE subject IN (SELECT id FROM races) OR kind = 'tiles'"
+        )
 
     def _change(self, statement, **values):
         with closing(sqlite3.connect(self._path)) as connection, connection:

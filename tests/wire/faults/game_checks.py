@@ -24,7 +24,7 @@ _ACTS = {
     "unseated": events.PlayerLeft,
 }
 # This message is no refusal, as the move may follow. An apology for a failure is a refusal.
-_STILL_WORKING = "I am still working on it."
+STILL_WORKING = "I am still working on it."
 
 
 def no_game_is_set_aside(seen, kept):
@@ -104,7 +104,7 @@ def no_move_made_was_refused(seen, kept):
         asked = seen.asked.get(move.interaction_id)
         # Refusals are not stored. If one event reached two processes, one may have refused it while
         # the other made the move.
-        if asked and asked.sessions == 1 and any(_STILL_WORKING not in each for each in asked.told):
+        if asked and asked.sessions == 1 and any(STILL_WORKING not in each for each in asked.told):
             yield asked
 
 

@@ -28,7 +28,10 @@ class Move(NamedTuple):
 
 @dataclass
 class Kept:
-    """`games` pairs each match with its moves, and `races` each race with its runs, best first."""
+    """`games` pairs each match with its moves, and `races` each race with its runs, best first.
+
+    `tiles` pairs each tile race's state with its entries.
+    """
 
     games: list
     set_aside: list
@@ -38,6 +41,7 @@ class Kept:
     results: list
     run_points: list
     bans: set
+    tiles: list
 
 
 async def read(address):
@@ -54,6 +58,10 @@ async def read(address):
         )
         matches = filter(None, [await store.games.by_id(*row) for row in games])
         races = [await store.races.by_id(row.id) for row in await rows(schema.races.select())]
+        tiles = [
+            await store.tiles.read(row.guild_id, row.id, ())
+            for row in await rows(schema.tile_races.select())
+        ]
         return Kept(
             games=[(match, list(_followed(match, moves[match.id]))) for match in matches],
             set_aside=await store.games.set_aside_ids(),
@@ -63,6 +71,7 @@ async def read(address):
             results=await rows(schema.results.select()),
             run_points=await rows(schema.run_points.select()),
             bans={row.user_id for row in await rows(schema.bans.select())},
+            tiles=[(state, await store.tiles.entries(state.race)) for state in tiles],
         )
     finally:
         await store.database.close()

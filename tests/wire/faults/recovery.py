@@ -1,14 +1,17 @@
 """Checks that the bot recovers once the faults stop.
 
 One interaction must bring up the true board, and every game and race must then reach its end.
+Every team in a tile race must get as far as its next verdict.
 """
 
 import asyncio
+import time
 from contextlib import suppress
 from functools import partial
 from itertools import cycle
 
 from engine import Phase
+from engine.tiles import Gate
 from storage.model.owed import Topic
 from storage.model.scope import Shard
 from tests.wire.players import buttons, new_user, squares, words
@@ -16,7 +19,36 @@ from tests.wire.players import buttons, new_user, squares, words
 _EVERYWHERE = Shard(0, 1)
 
 
-async def recover(store, tables, tracks):
+async def recover(store, tables, tracks, club):
+    await asyncio.gather(_recover_games(store, tables, tracks), _recover_tile_race(store, club))
+
+
+async def _recover_tile_race(store, club):
+    async def verdicts_to_come():
+        state = await store.tiles.read(race.place.guild_id, race.id, ())
+        later = [each for each in await store.tiles.entries(race) if each.number > race.entries]
+        judged = {each.team for each in later if each.proof}
+        teams = [team for team in state.teams.values() if team.number not in judged]
+        return [team for team in teams if team.gate is not Gate.FINISHED]
+
+    async def unposted():
+        return [item for item, _ in await store.owed.owed(_EVERYWHERE) if item.kind is Topic.TILES]
+
+    if (race := await store.tiles.in_channel(club.id)) and race.start_id:
+        until, asked = time.monotonic() + 60, []
+        while stuck := await verdicts_to_come():
+            assert time.monotonic() < until, (
+                f"stuck: {stuck}, told {[a.private for a in asked[-9:]]}"
+            )
+            names = {team.name for team in stuck}
+            members = [*(each for each in club.teammates if each.team in names), *club.judges]
+            asked += filter(None, [await each.act() for each in members])
+            await asyncio.sleep(0.1)
+        await asyncio.gather(*(each.answer() for each in asked))
+    await _none_left(unposted, "still owed", seconds=90)
+
+
+async def _recover_games(store, tables, tracks):
     await asyncio.gather(*(_close_race(store, track) for track in tracks))
     await _none_left(partial(_unsettled, store), "still owed")
     await asyncio.gather(*(_play_out(store, each) for each in (*tables, *tracks)))
@@ -71,8 +103,8 @@ async def _play_out(store, table):
     assert not table.in_a_game, f"stuck at {words(table.board)}, and told {asked.private}"
 
 
-async def _none_left(find, what):
-    for _ in range(250):
+async def _none_left(find, what, seconds=25):
+    for _ in range(seconds * 10):
         if not (found := await find()):
             return
         await asyncio.sleep(0.1)

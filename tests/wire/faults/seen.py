@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tests.wire import payloads
+from tests.wire.faults.tiles_seen import TilesSeen, is_of_a_tile_race
 from tests.wire.players import buttons, squares, title, words
 from tests.wire.rest import EPHEMERAL
 
@@ -19,6 +20,7 @@ class Asked(NamedTuple):
     target: int | None
     told: list[str]  # The bot's private answers.
     sessions: int
+    file_sizes: tuple
 
 
 class RunShown(NamedTuple):
@@ -45,6 +47,7 @@ class Seen:
     runs: set = field(default_factory=set)
     # By race, the winner that each post of its result names.
     results: dict = field(default_factory=lambda: defaultdict(dict))
+    tiles: TilesSeen = field(default_factory=TilesSeen)
     violations: list = field(default_factory=list)
     bot_log: str = ""
 
@@ -66,6 +69,9 @@ class Witness:
 
     def _see(self, message):
         seen, offers, said = self._seen, buttons(message), words(message)
+        if is_of_a_tile_race(message):
+            seen.tiles.see(message)
+            return
         if "Roll" in offers and message["embeds"]:
             game, step = map(int, offers["Roll"].split(":")[1:3])
             if throw := re.match(r"(\d+) →", next(iter(offers))):
@@ -91,13 +97,15 @@ class Witness:
 
 def _asked(interaction):
     payload, data = interaction.payload, interaction.payload["data"]
+    resolved = data.get("resolved", {})
     return Asked(
         int(payload["guild_id"]),
         int(payload["member"]["user"]["id"]),
         data.get("custom_id") or f"/{data['name']}",
-        next(map(int, data.get("resolved", {}).get("users", ())), None),
+        next(map(int, resolved.get("users", ())), None),
         interaction.private,
         len(interaction.sessions),
+        tuple(each["size"] for each in resolved.get("attachments", {}).values()),
     )
 
 

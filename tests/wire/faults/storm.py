@@ -15,7 +15,7 @@ import psutil
 from storage.db.database import SLOW
 from tests.wire.faults.deadlines import Deadlines
 from tests.wire.limits import Refusal
-from tests.wire.loopback import OUTLASTING, Fault
+from tests.wire.loopback import OUTLASTING, UPLOADS, Fault
 from tests.wire.process import until
 
 FAULT_RATE = 0.06
@@ -199,4 +199,4 @@ class Storm:
 
 
 def _in_play(path):
-    return path.startswith(("/interactions", "/webhooks", "/channels"))
+    return path.startswith(("/interactions", "/webhooks", "/channels", UPLOADS))
