@@ -77,12 +77,15 @@ class Reply:
         self._apology.cancel()
 
     async def acknowledge(self) -> None:
-        """Defer the answer: silently for a click, and with a "thinking" placeholder otherwise."""
+        """Defer the answer: with a "thinking" placeholder for a command, and otherwise silently.
+
+        A form that a click opened counts as a click, because its answer may redraw that message.
+        """
         async with self._turn:
             if self._state is not _State.OPEN:
                 return
             try:
-                if self._interaction.type is discord.InteractionType.component:
+                if self._interaction.message:
                     await self._callback(self._interaction.response.defer)
                 else:
                     await self._show_placeholder(self.private)
