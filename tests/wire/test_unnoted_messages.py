@@ -1,10 +1,12 @@
 """A message is up in Discord, but its id is not in the database yet."""
 
 import asyncio
+import random
 
 from storage.db.database import PATIENCE
+from tests.wire.faults.tile_members import Club
 from tests.wire.network import Trip
-from tests.wire.simulation import CALLBACK, GUESTS, HOST, simulated
+from tests.wire.simulation import CALLBACK, GUESTS, HOST, POST, simulated
 from tests.wire.virtual_time import in_virtual_time
 
 
@@ -37,3 +39,20 @@ async def test_no_board_refers_to_a_lobby_that_a_kill_would_forget(tmp_path):
         assert not any("message_reference" in each for each in channel.discord.messages(channel.id))
         await asyncio.sleep(2)
         await channel.check()
+
+
+@in_virtual_time
+async def test_a_proof_whose_message_cannot_be_noted_is_not_denied(tmp_path):
+    async with simulated(tmp_path) as channel:
+        club = Club(channel.discord, random.Random(1))
+        club.id, user = channel.id, club.teammates[0].user
+        await club.begin()
+        channel.dice.load(1)
+        await (await club.command(user, "roll")).answer()
+        await channel.settle()
+        posting = channel.discord.once(POST, Trip(back=0.5))
+        asked = await club.command(user, "submit", note="Done")
+        await posting
+        async with channel.store.database.write():
+            await asyncio.sleep(PATIENCE + 2)
+        assert "is posted" in asked.private[-1] and len(club.proofs) == 1

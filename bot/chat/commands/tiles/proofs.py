@@ -1,5 +1,6 @@
 """Sending a proof, and judging it."""
 
+import logging
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ from bot.host.tiles import organising, teams
 from bot.text.language import N_, _, speaking
 from engine.tiles import Step
 from storage.model.tiles import TileState
+
+log = logging.getLogger(__name__)
 
 MOST_BYTES = 10 * 2**20
 # Each kind of picture, and what its file starts with.
@@ -124,7 +127,10 @@ async def _post(request: Request, state: TileState, picture: Upload | None) -> A
         if verdict:
             return _("Your proof counts, but I could not post it.")
         return _("I could not post your proof, so no moderator can see it. Send it again.")
-    await request.services.tiles.note_message(state.race, proof, message_id)
+    try:
+        await request.services.tiles.note_message(state.race, proof, message_id)
+    except Exception:  # The proof is saved and can be judged, so this must not read as a refusal.
+        log.exception("Could not note the message of a proof in tile race %s", state.race.id)
     return _("Your proof is posted: {link}", link=cards.link_to(state, message_id))
 
 
