@@ -144,6 +144,8 @@ def command(name, options):
         kind = kinds[type(value)]
         if isinstance(value, Member):
             resolved["users"][str(value.id)] = user(value.id)
+            partial = {key: each for key, each in member(value.id).items() if key != "user"}
+            resolved.setdefault("members", {})[str(value.id)] = partial
         elif isinstance(value, Channel):
             place = {"id": str(value.id), "type": 0, "name": "games"}
             resolved["channels"][str(value.id)] = place | {"permissions": str(_MODERATOR.value)}

@@ -148,7 +148,7 @@ async def hide_from_all_but_the_host(channel):
 async def test_a_secret_replay_fills_no_public_placeholder(tmp_path, monkeypatch, trips, heard):
     async with simulated(tmp_path) as channel:
         await host_wins(channel)
-        monkeypatch.setattr(reply, "_SLOW_LINE", 1000)
+        monkeypatch.setattr(reply, "SLOW_LINE", 1000)
         elsewhere = channel.discord.add_channel()
         await hide_from_all_but_the_host(channel)
         stall(channel.store, 2.5)
