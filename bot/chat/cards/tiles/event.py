@@ -1,10 +1,10 @@
 """A tile race as a whole: its panel, its lists, its result and its export."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import zip_longest
+from typing import TypeVar
 
 from discord import ButtonStyle
 
@@ -16,12 +16,15 @@ from bot.chat.cards.spreadsheet import as_text, csv_file
 from bot.chat.cards.tiles import teams
 from bot.host.tiles.draft import PROOF_HOURS, in_order
 from bot.host.tiles.sheet_job import Reading
+from bot.host.tiles.teams import MAX_NAME
 from bot.picture import TOKEN_SYMBOLS
 from bot.text.language import N_, _, ngettext
 from engine.rollers import seed_hash
 from engine.rules import MAX_PLAYERS
 from engine.tiles import Gate, Step
 from storage.model.tiles import Approval, Entry, Member, Team, Terms, TileRace, TileState
+
+T = TypeVar("T")
 
 _APPROVALS = {
     Approval.MODERATOR: N_("A moderator approves each proof."),
@@ -114,16 +117,16 @@ def standings_card(state: TileState, own: Team | None, page: int) -> Card:
 
 
 def rosters_card(state: TileState, members: Mapping[int, Member], page: int) -> Card:
-    names = defaultdict[int, list[str]](list)
-    for user_id, member in members.items():
-        names[member.team].append(markup.name(user_id, member.name))
-    lines = [
-        f"**{teams.team_name(team)}**: {', '.join(names[team.number])}"
-        for team in sorted(state.teams.values())
-        if names[team.number]
-    ]
-    lines = lines or [_("Nobody has joined yet.")]
-    return _list_card(state, "teams", lines, page)
+    """Only this page's names are written out, as a race can have thousands."""
+
+    def line(team: Team) -> str:
+        names = (markup.name(user, m.name) for user, m in members.items() if m.team == team.number)
+        return f"**{teams.team_name(team)}**: {', '.join(names)}"
+
+    if not (playing := sorted(team for team in state.teams.values() if team.members)):
+        return _list_card(state, "teams", [_("Nobody has joined yet.")], page)
+    longest = MAX_NAME + max(team.members for team in playing) * (markup.NAME_LIMIT + len(", "))
+    return _page(state, "teams", playing, line, longest, page)
 
 
 def tasks_card(state: TileState, page: int) -> Card:
@@ -137,11 +140,23 @@ def tasks_card(state: TileState, page: int) -> Card:
 
 
 def _list_card(state: TileState, which: str, lines: list[str], page: int, note: str = "") -> Card:
+    return _page(state, which, lines, str, max(map(len, lines)), page, note)
+
+
+def _page(
+    state: TileState,
+    which: str,
+    items: Sequence[T],
+    line: Callable[[T], str],
+    longest: int,
+    page: int,
+    note: str = "",
+) -> Card:
     call = "tilelist", state.race.id, which
     symbol, name = teams.LISTS[which]
     title = f"{teams.title(state.race, symbol)} · {_(name)}"
-    size = min(PAGE_SIZE, max(1, _CHARACTERS_A_PAGE // max(map(len, lines))))
-    return replace(page_of(title, lines, page, call, note, size=size), private=True)
+    size = min(PAGE_SIZE, max(1, _CHARACTERS_A_PAGE // longest))
+    return replace(page_of(title, items, page, call, note, line, size), private=True)
 
 
 def _place_line(race: TileRace, place: int, team: Team) -> str:
