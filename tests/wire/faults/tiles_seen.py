@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from engine.tiles import Step
 from tests.wire.faults.tile_members import NAME, team_step
 from tests.wire.players import buttons, title, words
+from tests.wire.rest import EPHEMERAL
 
 _VERDICTS = {"approved": Step.APPROVE, "rejected": Step.REJECT}
 
@@ -40,6 +41,10 @@ class TilesSeen:
             self.files[proof].add(tuple(each["size"] for each in message["attachments"]))
             if verdict:
                 self.verdicts.add((proof, *verdict))
+        elif verdict and symbol == "📸":
+            # If one event arrives twice, the second answer may overwrite a private refusal.
+            if not message["flags"] & EPHEMERAL:
+                self.announced[key] = name, "a proof was posted again, and not redrawn"
         elif verdict:
             team, square = re.search(r"\*\*(\w+)\*\* · square (\d+)", said).groups()
             self.announced[key] = name, team, int(square), *verdict
