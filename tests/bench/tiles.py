@@ -12,7 +12,7 @@ from functools import partial
 from tests.bench.crowd import add_channels, noting_theft, query
 from tests.wire.loopback import Loopback
 from tests.wire.payloads import Member
-from tests.wire.players import Channel, buttons, new_user, words
+from tests.wire.players import Channel, buttons, new_user, title
 from tests.wire.process import Process, until
 
 TEAMS, MEMBERS, SQUARES = 100, 25, 400
@@ -142,7 +142,7 @@ class Event(Channel):
         question = (await self.by_moderators("endgame", [{} for _ in FEW], "End Big"))[0].original
         confirm = next(iter(buttons(question)))
         await self.press(confirm, [question], "is over", "its confirmation", moderator=True)
-        assert "wins the race" in words(self.messages[-1])
+        assert title(self.messages[-1]) == "🏆 Big"
 
 
 async def main(folder):

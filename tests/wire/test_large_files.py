@@ -26,7 +26,7 @@ async def test_a_large_file_follows_a_defer_and_costs_nothing_if_lost(tmp_path, 
 
     async with simulated(tmp_path) as channel:
         await host_wins(channel)
-        monkeypatch.setattr(reply, "_SLOW_LINE", 1000)
+        monkeypatch.setattr(reply, "SLOW_LINE", 1000)
         channel.discord.route = slow_line
         first = await channel.command(HOST, "verify")
         await asyncio.sleep(1)
