@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import discord
 
+from bot.host.lookalikes import look_of, spaced
 from bot.text.language import ngettext
-from bot.text.lookalikes import look_of, spaced
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024

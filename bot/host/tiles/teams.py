@@ -4,8 +4,8 @@ import unicodedata
 
 from bot.host.actor import Actor
 from bot.host.denial import Denied, Why
+from bot.host.lookalikes import look_of, spaced
 from bot.host.tiles.draft import Draft, next_roll_at
-from bot.text.lookalikes import look_of, spaced
 from engine.tiles import ALLOWED, Gate, Step, end_of
 from storage.model.tiles import NO_TEAM, Member, Stage, Team, TileRace, TileState
 
