@@ -3,12 +3,14 @@ import gc
 import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.app import opened
 from bot.host.runtime.worker_processes import WorkerProcesses
+from engine.presets import daily_board
 from storage.db.address import Address
 from tests.postgres import Postgres
 
@@ -16,6 +18,9 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+# Many tests ask for the same few days, and a board takes longer to make than most tests take.
+_MADE_ONCE = {daily_board: cache(daily_board)}
 
 
 def pytest_collection_finish():
@@ -30,6 +35,7 @@ def inline_workers(request, monkeypatch):
 
     async def call(_processes, function, /, *args):
         function, args = pickle.loads(pickle.dumps((function, args)))
+        function = _MADE_ONCE.get(function, function)
         return pickle.loads(pickle.dumps(await asyncio.to_thread(function, *args)))
 
     if not request.node.get_closest_marker("real_workers"):

@@ -1,4 +1,4 @@
-"""Live odds, best play, and a 400-square board from its file to its first picture."""
+"""Live odds, best play, the daily boards, and a 400-square board from its file to its first picture."""
 
 import asyncio
 import random
@@ -6,7 +6,7 @@ import time
 import timeit
 import tracemalloc
 from functools import partial
-from statistics import mean
+from statistics import mean, median
 
 from bot import picture
 from bot.boardfile import read_board
@@ -25,9 +25,12 @@ from engine import (
     new_game,
 )
 from engine.analysis.best_play import BestPlay
+from engine.analysis.mistakes import mistakes_by_square
 from engine.analysis.odds import Odds
+from engine.analysis.pool_values import PoolValues
 from engine.analysis.prepared import Prepared
 from engine.presets import daily_board
+from engine.random_boards import HOME_STRETCH
 from storage.codec import encode_events
 from tests.engine.positions import lobby, position
 
@@ -64,16 +67,29 @@ for dice in ("d4", "d6", "2d6", "d20"):
         f"{judging * 1000:.3f} ms a move, {prepared * 1000:.0f} ms to prepare both"
     )
 
-
-def prepare_daily(day):
-    return Prepared(daily_board(day), Rules(pool=True))
+dailies, seconds, shares, late, pars = [], [], [], [], []
+for day in range(20_819, 20_819 + 120):  # From 1 January 2027.
+    began = time.process_time()
+    dailies.append(daily_board(day))
+    seconds.append(time.process_time() - began)
+    values = PoolValues(dailies[-1], Rules(pool=True))
+    mistakes = mistakes_by_square(values)
+    shares.append(mistakes.sum() / values.par)
+    late.append(mistakes[HOME_STRETCH:].sum())
+    pars.append(values.par)
+print(
+    f"{len(dailies)} daily boards: made in a median of {median(seconds):.2f} s of processor time, "
+    f"{max(seconds):.2f} s at worst, with a par of {mean(pars):.1f}. The furthest throw is a real "
+    f"mistake on {mean(shares):.1%} of turns ({min(shares):.1%} to {max(shares):.1%}), and "
+    f"{mean(late):.2f} times a run in the last two rows"
+)
 
 
 def prepare_largest():
     return Prepared(large, Rules(dice=Dice(1, 20), pool=True))
 
 
-week = [partial(prepare_daily, day) for day in range(20_450, 20_457)]
+week = [partial(Prepared, board, Rules(pool=True)) for board in dailies[:7]]
 for name, jobs in (("the slowest daily of a week", week), ("400 squares, d20", [prepare_largest])):
     # Tracing slows the work, so time and memory are measured apart.
     slowest = max(timeit.timeit(job, number=1, timer=time.process_time) for job in jobs)

@@ -13,6 +13,7 @@ import numpy as np
 from engine import Rules, new_game
 from engine.analysis.best_play import BestPlay
 from engine.presets import daily_board
+from engine.random_boards import tactical_board
 from engine.run import MAX_TURNS, Turn, game_after, race_rules
 from engine.strategy import sensible_roll
 from storage.scoring import points_for_run, whole_par
@@ -66,7 +67,8 @@ class Course:
 
 
 dailies = [Course(new_game(daily_board(FIRST_DAY + day), RULES)) for day in range(DAYS)]
-month = [*dailies, *[Course(new_game(rules=RULES))] * NIGHTS]
+nights = [Course(new_game(tactical_board(f"night {week}"), RULES)) for week in range(NIGHTS)]
+month = [*dailies, *nights]
 print(f"{MONTHS} months of {DAYS} dailies and {NIGHTS} game nights, without their finals")
 for name, field in FIELDS.items():
     skills, random = np.tile(np.array(field, float), MONTHS), np.random.default_rng(1)

@@ -240,14 +240,39 @@ async def test_a_channel_that_is_lost_is_reported_in_the_log(world, harm):
         assert "its channel was deleted" in said and following is None
 
 
-@pytest.mark.parametrize(
-    ("squares", "played_on"), [(20, "classic"), (400, "classic"), (99, "ours")]
-)
+@pytest.mark.parametrize(("squares", "played_on"), [(20, "random"), (400, "random"), (99, "ours")])
 async def test_a_board_on_which_no_race_would_count_is_replaced(world, squares, played_on):
     await world.store.boards.add(world.guild.id, Board.of(squares, name="ours"), False, None)
     await world.private(world.admin, "settings", board="ours")
     race = await opened(world, await schedule_soon(world, 3))
     assert race.board_name == played_on and not race.too_short
+
+
+async def board_of(world, race):
+    return (await world.store.races.course(race.id)).lobby.board
+
+
+async def test_each_week_has_a_new_board_that_the_notice_does_not_show(world):
+    night = await schedule_soon(world, 90)
+    await until(world, night.starts_at - 60)
+    (notice,) = world.posts()
+    assert not notice.attachments and "Board" not in text(notice)
+    first = await board_of(world, await opened(world, night))
+    second = await board_of(world, await opened(world, await next_night(world)))
+    assert first != second and len(first.jumps) == len(second.jumps) == 16
+
+
+async def test_only_nights_that_start_together_share_a_board(world):
+    of_night = world.bot.services.boards.of_night
+    board = await of_night(1, 20 * HOUR, "one secret")
+    assert board == await of_night(2, 20 * HOUR, "another") != await of_night(2, 21 * HOUR, "third")
+
+
+async def test_a_new_board_is_played_with_the_servers_dice(world):
+    await world.private(world.admin, "settings", dice="d4")
+    race = await opened(world, await schedule_soon(world, 3))
+    lobby = (await world.store.races.course(race.id)).lobby
+    assert race.board_name == "random" and str(lobby.rules.dice) == "d4"
 
 
 async def test_a_night_that_nobody_came_to_can_be_held_later_that_day_for_points(world):

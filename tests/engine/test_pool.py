@@ -30,7 +30,6 @@ from engine.analysis.best_play import BestPlay
 from engine.analysis.pool_values import PoolValues
 from engine.analysis.prepared import Prepared
 from engine.dice import throws as all_throws
-from engine.presets import daily_board
 from engine.run import first_throws, game_after, is_for_a_race, play_turn, race_rules
 from engine.strategy import Level, computer_roll
 from tests.engine.positions import position
@@ -222,12 +221,6 @@ def test_with_no_table_hard_still_wins_about_two_duels_of_three(classic):
             game = game.play(computer_roll(game, level, classic), roller).game
         wins += game.winner == hard
     assert wins / duels == pytest.approx(0.68, abs=0.06)
-
-
-def test_on_a_daily_board_taking_the_furthest_costs_two_turns():
-    for day in (20_450, 20_595):  # The first board that is drawn for 20,595 falls short.
-        values = PoolValues(daily_board(day), POOL)
-        assert values.turns_taking_the_furthest() - values.par >= 2
 
 
 def test_a_race_has_pool_or_choice_and_dice_that_can_be_valued():

@@ -21,7 +21,7 @@ from bot.text import position, refusals
 from bot.text.language import N_, _
 from bot.text.rules import board_line, figures_lines, par_line, rules_lines
 from engine import PRESET_NAMES, Board, BoardError, Rules, preset
-from engine.presets import RANDOM
+from engine.random_boards import RANDOM
 
 _FORM_LIMIT = 4000
 _FILE = "board.txt"

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -104,7 +105,7 @@ class Races:
         self, opener: Actor, settings: ServerSettings, night: Night, title: str
     ) -> None:
         """The race takes the id of the opener's interaction, and has no host."""
-        race, course = await self._prepare_to_count(opener, settings)
+        race, course = await self._prepare_night(opener, settings, night)
         race = replace(
             race,
             place=Place(opener.guild_id, opener.channel_id, opener.parent_id),
@@ -277,12 +278,20 @@ class Races:
             if night and night.starts_at < self._time.calendar() + minutes * MINUTE:
                 raise Denied(Why.NIGHT_TO_COME)
 
-    async def _prepare_to_count(
-        self, opener: Actor, settings: ServerSettings
+    async def _prepare_night(
+        self, opener: Actor, settings: ServerSettings, night: Night
     ) -> tuple[Race, Course]:
-        """On the server's board and rules or, if no race on those would count, the usual ones."""
+        """On the server's rules, and its default board if it has chosen one. If no race on those
+        would count, it is on a new board with the usual rules."""
+        usual = ServerSettings()
+        new_board = partial(
+            self._boards.of_night, opener.guild_id, night.starts_at, self._chance.new_seed()
+        )
         try:
-            board = await self._boards.find(opener, settings.board)
+            if settings.board == usual.board:
+                board = await new_board()
+            else:
+                board = await self._boards.find(opener, settings.board)
             race, course = await self._prepare(opener, board, settings.rules)
             if not race.too_short:
                 return race, course
@@ -291,10 +300,7 @@ class Races:
         except Denied as refusal:
             if refusal.why not in (Why.NO_SUCH_BOARD, Why.PAR_TOO_HIGH, Why.TOOK_TOO_LONG):
                 raise
-        usual = ServerSettings()
-        return await self._prepare(
-            opener, await self._boards.find(opener, usual.board), usual.rules
-        )
+        return await self._prepare(opener, await new_board(), usual.rules)
 
     async def _prepare(self, actor: Actor, board: Board, usual: Rules) -> tuple[Race, Course]:
         assert actor.interaction_id is not None

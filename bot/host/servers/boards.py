@@ -15,13 +15,14 @@ from bot.host.servers.board_jobs import Preview as Preview
 from bot.host.servers.log_entries import Act, Log
 from bot.host.servers.settings_cache import SettingsCache
 from engine import PRESET_NAMES, Board, Game, Rules, preset
-from engine.presets import RANDOM, daily_board
+from engine.presets import daily_board
+from engine.random_boards import RANDOM, tactical_board
 from storage.model.match import Forecast
 from storage.model.settings import ServerSettings
 from storage.servers.boards import MAX_BOARDS, BoardStore, NameTaken, TooManyBoards
 
 MAX_NAME = 32
-_CACHED_SET_UPS = 128
+_CACHED_SET_UPS, _CACHED_NIGHTS = 128, 16
 # The boards of the latest days are kept, so an older one never pushes today's out.
 CACHED_DAYS = 32
 
@@ -63,6 +64,7 @@ class Boards:
         self._settings = settings
         self._workers = workers
         self._daily: dict[int, Board] = {}
+        self._nightly = LRUCache[float, Board](_CACHED_NIGHTS)
         self._set_up = LRUCache[tuple[Board, Rules], tuple[Game, Forecast]](_CACHED_SET_UPS)
 
     async def own(self, guild_id: int) -> list[Board]:
@@ -95,6 +97,17 @@ class Boards:
                 self._daily[day] = board
                 if len(self._daily) > CACHED_DAYS:
                     del self._daily[min(self._daily)]
+        return board
+
+    async def of_night(self, guild_id: int, starts_at: float, secret: str) -> Board:
+        """A new board, made from `secret` so that nobody can work it out beforehand.
+
+        Nights that start at the same moment share one, which spares the workers at a popular hour.
+        """
+        if not (board := self._nightly.get(starts_at)):
+            async with self._workers.turn_for_game(guild_id) as call:
+                board = self._nightly.get(starts_at) or await call(tactical_board, secret)
+                board = self._nightly.setdefault(starts_at, board)
         return board
 
     async def preview(self, actor: Actor, name: str, rules: Rules) -> Preview:
