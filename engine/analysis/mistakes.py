@@ -25,7 +25,7 @@ def mistakes_by_square(values: PoolValues) -> Matrix:
     is_mistake = np.choose(furthest, turns) - turns.min(axis=0) >= REAL_MISTAKE
     after_the_best = np.choose(turns.argmin(axis=0), after)
 
-    runs = np.zeros(values.turns.shape)
+    runs: Matrix = np.zeros(values.turns.shape)
     runs[0] = np.outer(values.throw_chances, values.throw_chances)
     met = np.zeros(is_mistake.shape)
     for _ in range(_MOST_TURNS):
@@ -33,6 +33,7 @@ def mistakes_by_square(values: PoolValues) -> Matrix:
         if dealt.sum() < _STILL_RUNNING:
             break
         met += dealt
-        runs = np.bincount(after_the_best.ravel(), dealt.ravel(), runs.size).reshape(runs.shape)
+        moved = np.bincount(after_the_best.ravel(), weights=dealt.ravel(), minlength=runs.size)
+        runs = moved.astype(float).reshape(runs.shape)
     mistakes: Matrix = (met * is_mistake).sum(axis=(1, 2, 3))
     return mistakes

@@ -1,4 +1,4 @@
-"""Live odds, best play, the daily boards, and a 400-square board from its file to its first picture."""
+"""Live odds, best play, daily boards, and a 400-square board from its file to its picture."""
 
 import asyncio
 import random

@@ -107,6 +107,20 @@ async def test_a_button_is_refused_if_its_day_now_has_another_board(world):
     assert "not open for practice" in private(await world.click(world.guest, picks(card)[0], card))
 
 
+async def test_a_stored_daily_keeps_its_board_if_its_day_now_has_another(world):
+    run = (await world.guest.slash(world.channel, "daily")).response
+    (race,) = await world.store.races.live(world.guild.id)
+    await world.restart()
+    services = world.bot.services
+    services.boards._daily[race.day] = daily_board(race.day + 1)
+    review, offered = await review_of_a_poor_run(world, run)
+    await world.daily(world.host)
+    assert (await services.races.course(race)).lobby.board == daily_board(race.day)
+    await world.wait(2 * DAY)
+    await world.finish(world.guest, await try_again(world, review, offered))
+    assert "✅ Race 1" in await world.private(world.mod, "verify", game=1)
+
+
 async def test_older_boards_never_push_todays_out(world, monkeypatch):
     monkeypatch.setattr(boards, "CACHED_DAYS", 2)
     cache = world.bot.services.boards

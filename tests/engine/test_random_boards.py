@@ -35,7 +35,7 @@ def test_on_a_daily_board_it_pays_to_think_to_the_end(day):
 
 
 def test_the_count_of_mistakes_agrees_with_runs_that_are_played():
-    lobby = new_game("classic", POOL)
+    lobby = new_game(rules=POOL)
     best_play, runs, met = BestPlay(lobby.board, POOL), 400, 0
     for run in range(runs):
         roller = SeededRoller(f"run {run}")
