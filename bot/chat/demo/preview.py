@@ -19,7 +19,15 @@ _TICK = 0.2
 # Added to the end of SimCord's own files, so the scripts can use the names in its app.js.
 _ADDITIONS = {
     "/preview.css": ["page.css"],
-    "/app.js": ["hook.js", "follow.js", "countdown.js", "places.js", "typed.js", "notice.js"],
+    "/app.js": [
+        "hook.js",
+        "follow.js",
+        "countdown.js",
+        "menus.js",
+        "places.js",
+        "typed.js",
+        "notice.js",
+    ],
 }
 
 
@@ -84,6 +92,8 @@ class LivePreview(Preview):
                     ids = {key: body.get(key) for key in ("request_id", "sequence")}
                     refusal = self._reject(page, "validation-failed", **ids)
                     return {**refusal, "mistake": str(mistake)}
+            # These can edit a private card, and SimCord has no event to tell the other windows.
+            self._outdated |= body.get("kind") in ("click", "select", "modal_submit")
             return await super()._action(context_id, body)
 
     def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
