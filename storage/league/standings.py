@@ -1,16 +1,27 @@
 """Leaderboards and players' statistics."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from storage.db.database import Database, lock_people
-from storage.league import skill, streaks
+from storage.league import activity, skill, streaks
 from storage.league.leaderboard import PAGE_SIZE, Leaderboard, skill_page, streaks_page
 from storage.league.race_results import race_record
 from storage.league.results import standing_of
-from storage.model.league import RACES, Page, PastChampion, Period, Ranking, Standing, Stats
+from storage.model.league import (
+    RACES,
+    Activity,
+    Listing,
+    Page,
+    PastChampion,
+    Period,
+    Ranking,
+    Standing,
+    Stats,
+)
 from storage.schema import champions, daily_streaks, luck, names, rivals, standings
 from storage.scoring import RUNS_IN_A_TREND
 from storage.servers.names import save_names
@@ -47,6 +58,12 @@ class StandingStore:
     ) -> Page:
         async with self._database.read() as connection:
             return await skill_page(connection, guild_id, today, now, number, reader, size)
+
+    async def activity(
+        self, guild_id: int, members: Sequence[int], listing: Listing, today: int
+    ) -> dict[int, Activity]:
+        async with self._database.read() as connection:
+            return await activity.of_members(connection, guild_id, members, listing, today)
 
     async def past_champions(self, guild_id: int, now: float) -> list[PastChampion]:
         """In no order, and without those who are banned `now`."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from storage.model.calendar import date_of, month_of
+from storage.model.calendar import date_of, month_of, next_month, week_of
 from storage.model.race import PersonalBest, RaceRecord
 
 # Races have standings of their own, under periods whose names begin with this.
@@ -30,6 +30,14 @@ class Period(StrEnum):
             case Period.LAST_MONTH:
                 return f"{date_of(month_of(day) - 1):%Y-%m}"
         return f"season-{season}" if self is Period.SEASON else "all"
+
+    def first_and_last_day(self, today: int) -> tuple[int, int]:
+        """Of a week or a month."""
+        if self in (Period.WEEK, Period.LAST_WEEK):
+            monday = week_of(today) - 7 * (self is Period.LAST_WEEK)
+            return monday, monday + 6
+        first = month_of(month_of(today) - 1 if self is Period.LAST_MONTH else today)
+        return first, next_month(first) - 1
 
     @classmethod
     def running(cls) -> tuple["Period", ...]:
@@ -61,6 +69,20 @@ class Listing(NamedTuple):
     period: Period
     season: int
     current_season: int
+
+    @property
+    def is_over(self) -> bool:
+        old_season = self.period is Period.SEASON and self.season < self.current_season
+        over = old_season or self.period in (Period.LAST_WEEK, Period.LAST_MONTH)
+        return over and self.by.has_period
+
+
+class Activity(NamedTuple):
+    """The days are those of one period. The skill is the member's present one."""
+
+    days_played: int
+    last_day: int | None
+    skill: int | None
 
 
 class PastChampion(NamedTuple):

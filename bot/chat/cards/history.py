@@ -50,7 +50,7 @@ def history_line(played: Summary | Race | TileState, among: markup.People) -> st
         others = ngettext("{count} ran", "{count} ran", played.entered)
     else:
         won += f" ({_('by forfeit')})" if played.forfeit else ""
-        won += "" if played.points is None else f" 🏅 {tallies.points(played.points)}"
+        won += f" 🏅 {tallies.points(played.points)}" if played.points else ""
         seats = [n for n, seat in enumerate(played.seats.all) if seat.played and n != played.winner]
         others = ", ".join(names.who(played, seat, among) for seat in seats)
     voided = [f"🚫 **{_('voided')}**"] if played.voided else []

@@ -1,6 +1,6 @@
 """The leaderboard, and the list of past champions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from babel.dates import format_date, format_skeleton
@@ -33,6 +33,12 @@ _PERIODS = {
     Period.SEASON: N_("Season {season}"),
     Period.ALL: N_("All time"),
 }
+_PLACES = {
+    Period.WEEK: N_("**#{place}** this week"),
+    Period.LAST_WEEK: N_("**#{place}** last week"),
+    Period.MONTH: N_("**#{place}** this month"),
+    Period.SEASON: N_("**#{place}** this season"),
+}
 _NO_WINS = N_(
     "Nobody has won a ranked game in this period. Two people can start one with `/newgame`."
 )
@@ -51,17 +57,26 @@ _OLD_SEASONS_OFFERED = 19
 _SEASON = "season-"
 
 
-def leaderboard_card(listing: Listing, page: Page, reader: str, *, manager: bool) -> Card:
+def leaderboard_card(
+    listing: Listing, page: Page, reader: str, places: Mapping[Period, int], *, manager: bool
+) -> Card:
+    """`places` are the reader's, in the periods that are running."""
     by, period, season, _current = listing
     lines = [_line(by, *line, page) for line in page.lines]
     if page.only_banned:
         lines = [_("Nobody is listed: everyone with a score in this period is banned.")]
+    elif not lines and listing.is_over:
+        lines = [_("Nobody made this list before the period ended.")]
     elif not lines:
         lines = [_(_EMPTY.get(by, _NO_WINS))]
+    elif page.own is None and listing.is_over:
+        lines += ["", _("{player} is not on this list.", player=reader)]
     elif page.own is None:
         lines += ["", _("{player} is not on this list yet.", player=reader)]
     elif page.own not in page.lines:
         lines += ["⋯", _line(by, *page.own, page)]
+    if places:
+        lines += ["", f"📍 {reader} · " + " · ".join(place_in(*each) for each in places.items())]
     rankings = {each.value: _(words) for each, words in RANKINGS.items()}
     menus = [Menu(("ranking", period, season), rankings, by)]
     if by.has_period:
@@ -73,6 +88,10 @@ def leaderboard_card(listing: Listing, page: Page, reader: str, *, manager: bool
     if manager and page.lines:
         buttons.append(Button(_("CSV file"), ("csv", by, period, season), emoji="📄"))
     return replace(card, buttons=tuple(buttons), menus=tuple(menus))
+
+
+def place_in(period: Period, place: int) -> str:
+    return _(_PLACES[period], place=place)
 
 
 def heading(listing: Listing) -> str:
@@ -140,7 +159,7 @@ def _figures(by: Ranking, standing: Standing) -> tuple[str, ...]:
         return (tallies.days_in_a_row(standing.streak),)
     if by is Ranking.SKILL:
         return (f"{standing.skill}/100",)
-    if not standing.games:  # Their points all come from runs.
+    if not standing.wins:  # Their points all come from runs.
         return (tallies.points(standing.points),)
     wins, games, rate = tallies.tally(standing.wins, standing.games)
     return {

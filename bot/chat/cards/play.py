@@ -235,8 +235,12 @@ def _stakes(match: Match) -> Iterator[str]:
 def _points(match: Match, points: int) -> Iterator[str]:
     assert match.winner is not None
     winner, earned = names.who(match, match.winner), tallies.points(points)
-    yield "🏅 " + _("{player} earns {points}.", player=winner, points=earned)
-    if (capped := len(match.seats.played) - 1 - points) > 0:
+    capped = len(match.seats.played) - 1 - points
+    if points:
+        yield "🏅 " + _("{player} earns {points}.", player=winner, points=earned)
+    else:
+        yield "🏅 " + _("The win goes on {player}'s record.", player=winner)
+    if capped > 0:
         yield ngettext(
             "{count} opponent has already given them this week's limit of {most} points.",
             "{count} opponents have each given them this week's limit of {most} points.",

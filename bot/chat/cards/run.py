@@ -2,29 +2,40 @@
 
 from collections.abc import Iterator
 
+from babel.dates import format_skeleton
 from discord import ButtonStyle
 
 from bot.chat import markup
 from bot.chat.cards import names, share
 from bot.chat.cards import race as cards
 from bot.chat.cards.card import GOLD, GREEN, GREY, Button, Card, Upload, embed
+from bot.chat.cards.leaderboard import place_in
 from bot.host.games.story import MOST_JUMPS_TOLD
+from bot.host.league.table import WeekPlace
 from bot.host.races.runs import Progress
 from bot.text import events as event_words
 from bot.text import picks, position, tallies
-from bot.text.language import N_, _
+from bot.text.language import ENGLISH, N_, _, current_language
 from bot.text.review import listed_slips, review_lines
 from bot.text.rules import turns_taken
 from engine import Game
 from engine.analysis.best_play import skill
 from engine.chains import shortened
 from engine.events import Event
-from engine.rollers import seed_hash
-from storage.model.race import DAILY, Field
+from storage.model.calendar import date_of
+from storage.model.race import DAILY, Field, Race
 from storage.model.seats import Review
 from storage.scoring import earns_points
 
 _SQUARES_SHOWN = 12
+
+
+def run_title(race: Race) -> str:
+    if not race.day:
+        return cards.race_title(race)
+    language = current_language()
+    locale = "en_GB" if language == ENGLISH else language  # Plain "en" puts the month first.
+    return _("Daily · {date}", date=format_skeleton("MMMMd", date_of(race.day), locale=locale))
 
 
 def run_card(
@@ -36,9 +47,8 @@ def run_card(
         f"⛳ {cards.par(race)} · {cards.clock_line(race, deadline)}",
         *(cards.why_it_does_not_count(race) if race.restored else ()),
     ]
-    footer = None if run.turns else "\n".join(_commitment(progress))
-    title, call = f"🏃 {cards.race_title(race)}", ("pick", run.race_id, len(run.turns))
-    return turn_card(title, game, picture, call, story, notes, GREEN, footer)
+    title, call = f"🏃 {run_title(race)}", ("pick", run.race_id, len(run.turns))
+    return turn_card(title, game, picture, call, story, notes, GREEN)
 
 
 def turn_card(
@@ -49,7 +59,6 @@ def turn_card(
     story: list[str],
     notes: list[str],
     colour: int,
-    footer: str | None = None,
 ) -> Card:
     """A turn of a run or of practice. Each throw's button adds its place to `call`."""
     buttons = tuple(
@@ -60,15 +69,15 @@ def turn_card(
     words = take_one if len(buttons) > 1 else N_("Turn {turn}: the throws are all alike.")
     lines = [*story, *picks.lying_out(game), f"**{_(words, turn=game.rolls + 1)}**", *notes]
     upload = _board(game, picture)
-    made = embed(title, lines, colour=colour, footer=footer, image=upload)
+    made = embed(title, lines, colour=colour, image=upload)
     return Card(embed=made, buttons=buttons, upload=upload, private=True)
 
 
-def ended_card(progress: Progress) -> Card:
+def ended_card(progress: Progress, week: WeekPlace | None = None) -> Card:
     """It has no picture, so that it fits a phone with its buttons."""
     assert progress.placing
     colour = GOLD if progress.placing.finished else GREY
-    made = embed(f"🏃 {cards.race_title(progress.race)}", _ending(progress), colour=colour)
+    made = embed(f"🏃 {run_title(progress.race)}", _ending(progress, week), colour=colour)
     return Card(embed=made, buttons=tuple(_afterwards(progress)), private=True)
 
 
@@ -76,7 +85,7 @@ def review_card(progress: Progress, game: Game, picture: bytes) -> Card:
     """It shows the board, as the review names its squares."""
     lines = review_lines(progress.run.review)
     upload = _board(game, picture)
-    made = embed(f"🔍 {cards.race_title(progress.race)}", lines, image=upload)
+    made = embed(f"🔍 {run_title(progress.race)}", lines, image=upload)
     return Card(embed=made, buttons=tuple(_try_again(progress)), upload=upload, private=True)
 
 
@@ -103,13 +112,6 @@ def _try_again(progress: Progress) -> Iterator[Button]:
             yield Button(label, ("tryagain", progress.race.id, slip.turn), emoji="🎯")
 
 
-def _commitment(progress: Progress) -> Iterator[str]:
-    """The seed and the start id decide every throw, so these are shown before the first pick."""
-    if not progress.race.kind.has_channel:  # Any other has a public card, with the hash.
-        yield _("Seed hash: {hash}", hash=seed_hash(progress.race.seed))
-    yield _("Start id: {start}", start=progress.run.start_id)
-
-
 def _board(game: Game, picture: bytes) -> Upload:
     square, size = game.current.square, game.board.size
     alt = _("You are on square {square} of {size}.", square=square, size=size)
@@ -133,7 +135,21 @@ def told(move: tuple[Event, ...], game: Game) -> str:
     return event_words.tell(shortened(move, MOST_JUMPS_TOLD), lambda _runner: "🔺", game)
 
 
-def _ending(progress: Progress) -> Iterator[str]:
+def _in_the_week(week: WeekPlace) -> str:
+    place = place_in(week.week, week.place)
+    if not week.rival:
+        return place
+    if not week.points_apart:
+        words = N_("{place}, level on points with {player}")
+    elif week.place == 1:
+        words = N_("{place}, {points} ahead of {player}")
+    else:
+        words = N_("{place}, {points} behind {player}")
+    points = tallies.points(week.points_apart)
+    return _(words, place=place, points=points, player=cards.runner(week.rival))
+
+
+def _ending(progress: Progress, week: WeekPlace | None) -> Iterator[str]:
     race, placing = progress.race, progress.placing
     assert placing
     yield how_it_ended(placing.finished, placing.turns, placing.square)
@@ -142,12 +158,16 @@ def _ending(progress: Progress) -> Iterator[str]:
         yield "🏅 " + _(
             "**{points}** on `/leaderboard`", points=f"+{tallies.points(progress.points)}"
         )
+    if week:
+        yield f"📍 {_in_the_week(week)}"
     if progress.run.turns:
         yield share.emoji_row(progress)
     if race.voided:
         yield from names.void_note(race)
     elif race.stopped:
         yield cards.outcome(race, Field())
+    elif placing.out_of == 1:
+        yield _("Nobody else has run yet.") if race.live else _("Nobody else ran.")
     elif race.live:
         yield _(
             "Your place so far: **{place}** of {runs}.", place=placing.place, runs=placing.out_of

@@ -10,6 +10,7 @@ from bot.chat.cards.card import Card, Upload
 from bot.chat.cards.leaderboard import RANKINGS, heading
 from bot.host.league.table import MOST_EXPORTED, Export
 from bot.text.language import N_, _
+from storage.model.calendar import date_of
 from storage.model.league import Ranking, Standing
 
 _Column = tuple[str, Callable[[Standing], object]]
@@ -28,7 +29,7 @@ _OF_GAMES: list[_Column] = [
 _COLUMNS: dict[Ranking, list[_Column]] = {
     Ranking.RACES: [_WINS, (N_("Races"), lambda each: each.games), _RATE],
     Ranking.DAILY: [(RANKINGS[Ranking.DAILY], lambda each: each.streak)],
-    Ranking.SKILL: [(RANKINGS[Ranking.SKILL], lambda each: each.skill)],
+    Ranking.SKILL: [],  # Every file ends with the skill.
 }
 _FILES_WITH_NO_PERIOD = {Ranking.DAILY: "daily-streaks", Ranking.SKILL: "skill"}
 # Excel splits a line at commas only where numbers have a decimal point, and elsewhere at
@@ -42,14 +43,17 @@ _FORMULA_AFTER_A_SEPARATOR = re.compile(r"""(?<=[,;])(?=[\s"]*[-+=@\uff0d\uff0b\
 
 def spreadsheet_card(export: Export, locale: str) -> Card:
     """`locale` is the Discord language of whoever will open the file."""
-    listing, key, page = export
+    listing, key, page, activity = export
     columns = _COLUMNS.get(listing.by, _OF_GAMES)
     header = [_("Rank"), _("Player"), _("Mention"), *(_(name) for name, _read in columns)]
+    header += [_("Days played"), _("Last played"), _(RANKINGS[Ranking.SKILL])]
     rows: list[Sequence[object]] = [header]
     for rank, each in page.lines:
         # A spreadsheet would round a bare id to 15 digits. A mention stays text.
         who = as_text(page.names.get(each.user_id, "")), markup.user(each.user_id)
-        rows.append([rank, *who, *(read(each) for _name, read in columns)])
+        figures = (read(each) for _name, read in columns)
+        days, last_day, skill = activity[each.user_id]
+        rows.append([rank, *who, *figures, days, date_of(last_day) if last_day else None, skill])
     lines = [heading(listing)]
     if page.pages > 1:
         lines.append(_("The file holds only the first {most} members.", most=MOST_EXPORTED))

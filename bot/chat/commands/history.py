@@ -15,15 +15,18 @@ from bot.chat.cards.card import AMBER, GREEN, Card, Upload, embed
 from bot.chat.cards.history import everyone_in, history_line, result, tile_replay_card, title
 from bot.chat.cards.pages import page_of
 from bot.chat.cards.play import highlights_card
+from bot.chat.cards.run import run_title
 from bot.chat.commands import options
 from bot.chat.requests.dispatcher import served
 from bot.chat.requests.request import Answer, InPlace, Request
 from bot.host.archive import game_record
+from bot.host.denial import Denied
 from bot.host.games.duels import is_duel
 from bot.picture import draw_chances
 from bot.text import refusals
 from bot.text.language import N_, _, ngettext
 from bot.text.review import review_lines
+from engine.rollers import seed_hash
 from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.seats import Review
@@ -32,6 +35,7 @@ from storage.model.tiles import TileRace
 
 # An entry takes up to five lines on a phone.
 _PAGE = 5
+_OPEN_RACES_SHOWN = 10
 _describe_game = app_commands.describe(
     game=N_("The game's number, if it is not this channel's last")
 )
@@ -146,7 +150,14 @@ async def _replay(request: Request, private: bool = False, **which: int | None) 
 @_describe_game
 @served(private=True)
 async def verify(request: Request, game: options.Number | None = None) -> Answer:
-    match = await request.services.history.find(request.actor, request.sees, game)
+    still_open = await _open_races(request, game)
+    try:
+        match = await request.services.history.find(request.actor, request.sees, game)
+    except Denied:
+        if not still_open:
+            raise
+        lines = [_("A race's seed is secret until it is over. Note its hash, to check it then.")]
+        return Card(embed=embed("🔒 " + _("Open races"), lines, still_open, inline=False))
     request.cool_down("verify")
     written, checked = await request.services.history.verify(match)
     upload = Upload(
@@ -155,18 +166,36 @@ async def verify(request: Request, game: options.Number | None = None) -> Answer
     voided = [] if isinstance(match, TileRace) else names.void_note(match)
     if isinstance(checked, game_record.Unverified):
         fault = markup.plain(refusals.problem(checked.problem))
-        made = embed(f"❌ {title(match)}", [*voided, fault], colour=AMBER)
+        made = embed(f"❌ {title(match)}", [*voided, fault], still_open, colour=AMBER, inline=False)
     else:
         lines = [
             *voided,
             _follows(checked),
+            *(await _own_start_id(request, match) if isinstance(match, Race) else ()),
             _("Seed: {seed}", seed=f"`{match.seed}`"),
             _("Seed hash: {hash}", hash=f"`{checked.seed_hash}`"),
             _("Compare that with the hash shown before play. To check it yourself, run:"),
             f"`snakes verify {upload.name} --hash HASH`",
         ]
-        made = embed(f"✅ {title(match)}", lines, colour=GREEN)
+        made = embed(f"✅ {title(match)}", lines, still_open, colour=GREEN, inline=False)
     return Card(embed=made, upload=upload)
+
+
+async def _open_races(request: Request, number: int | None) -> list[tuple[str, list[str]]]:
+    """A field for each race, with what a runner needs to check their throws afterwards."""
+    races = await request.services.runs.open_races(request.actor, number)
+    fields = []
+    for race in list(filter(request.sees, races))[:_OPEN_RACES_SHOWN]:
+        hashed = _("Seed hash: {hash}", hash=f"`{seed_hash(race.seed)}`")
+        lines = [hashed, *await _own_start_id(request, race)]
+        lines.append(_("Once it is over: {command}", command=f"`/verify game:{race.number}`"))
+        fields.append((f"🏃 {run_title(race)}", lines))
+    return fields
+
+
+async def _own_start_id(request: Request, race: Race) -> list[str]:
+    start_id = await request.services.runs.start_id(request.actor, race)
+    return [_("Your run's start id: {start}", start=f"`{start_id}`")] if start_id else []
 
 
 def _follows(checked: game_record.Verified) -> str:

@@ -38,7 +38,7 @@ _CHOICES = {Ranking.DAILY: "daily streak", Ranking.STREAK: "wins in a row"}
 async def leaderboard(
     request: Request,
     by: str = "points",
-    period: Literal["week", "last week", "month", "last month", "season", "all"] = "season",
+    period: Literal["week", "last week", "month", "last month", "season", "all"] | None = None,
     season: options.Number | None = None,
     page: options.Number = 1,
 ) -> Answer:
@@ -81,11 +81,15 @@ async def send_csv(request: Request, by: str, period: str, season: str) -> Answe
         return await asyncio.to_thread(spreadsheet_card, export, request.interaction.locale.value)
 
 
-async def _page(request: Request, by: str, period: str, season: int | None, page: int) -> Card:
+async def _page(
+    request: Request, by: str, period: str | None, season: int | None, page: int
+) -> Card:
     actor, league = request.actor, request.services.league
-    listing, found = await league.leaderboard(actor, Ranking(by), Period(period), season, page)
+    chosen = Period(period) if period else None
+    listing, found = await league.leaderboard(actor, Ranking(by), chosen, season, page)
+    places = await league.places(actor, listing.by)
     reader = markup.name(actor.user_id, actor.name, found.names.items())
-    return leaderboard_card(listing, found, reader, manager=actor.manager)
+    return leaderboard_card(listing, found, reader, places, manager=actor.manager)
 
 
 @app_commands.command(description=N_("A player's record on this server"))

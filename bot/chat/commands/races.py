@@ -122,8 +122,10 @@ async def share(request: Request, race_id: str) -> Answer:
 async def run_answer(request: Request, progress: Progress) -> Card:
     race, lobby, run, placing, *_rest = progress
     if placing:
+        day = race.scheduled_day if progress.points else None
+        week = await request.services.league.week_place(request.actor, day) if day else None
         with request.privately():
-            return ended_card(progress)
+            return ended_card(progress, week)
     game = game_after(lobby, run.turns, run.throws)
     move, services = last_move(lobby, run.turns), request.services
     # The move's trail is left out: it would double the cost of a picture that a crowd asks for on

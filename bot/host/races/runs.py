@@ -19,7 +19,7 @@ from engine.observers import Observers
 from engine.run import RUNNER, first_throws, game_after, play_turn
 from storage.errors import Banned, Outdated, RaceFull
 from storage.league.run_points import Finish
-from storage.model.race import Field, Placing, Race, Run, RunState
+from storage.model.race import DAILY, Field, Placing, Race, Run, RunState
 from storage.races.entries import Entry
 from storage.scoring import earns_points, points_for_run, whole_par
 from storage.store import Store
@@ -105,6 +105,22 @@ class Runs:
         race = await self._race(actor, race_id)
         run = await self._stored(race, actor.user_id, Why.NO_RUN)
         return await self._progress(actor, race, (await self._races.course(race)).lobby, run)
+
+    async def start_id(self, actor: Actor, race: Race) -> int | None:
+        run = await self._store.runs.own(race.id, actor.user_id)
+        return run.start_id if run else None
+
+    async def open_races(self, actor: Actor, number: int | None = None) -> list[Race]:
+        """The one of that number, or else the daily, this channel's and any that they entered."""
+        live = await self._races.live_on(actor.guild_id)
+        if number:
+            return [race for race in live if race.number == number]
+        entered = {race.id for race in await self._store.races.running_in(actor.user_id)}
+        return [
+            race
+            for race in live
+            if race.kind is DAILY or race.place.channel_id == actor.channel_id or race.id in entered
+        ]
 
     async def field(self, race: Race, most: int = LISTED) -> Field:
         return await self._store.runs.field(race, most)
