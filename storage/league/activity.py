@@ -1,7 +1,6 @@
 """How much each member of a leaderboard has played, for a manager's file."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,7 +16,7 @@ async def of_members(
     """A day is played if it has a ranked game, a run that earned points, or a race that counted."""
     period = listing.period if listing.by.has_period else Period.ALL
 
-    def days(table: sa.Table, user_id: sa.Column[int], day: sa.Column[int]) -> sa.Select[Any]:
+    def days(table: sa.Table, user_id: sa.Column[int], day: sa.Column[int]) -> sa.Select[int, int]:
         query = sa.select(user_id, day.label("day")).where(table.c.guild_id == guild_id)
         if period is Period.SEASON:
             query = query.where(table.c.season == listing.season)

@@ -25,7 +25,9 @@ async def begin(world, kind):
 async def test_commands_find_the_run_under_way(world, kind):
     run = await begin(world, kind)
     other = world.guild.create_text_channel("other")
-    assert "Race 1" in await world.private(world.guest, "status")
+    assert ("Race 1" if kind == "race" else "Daily · ") in await world.private(
+        world.guest, "status"
+    )
     assert "Turn 1" in await world.private(world.guest, "status", other)
     for place in (world.channel, other):
         assert picks((await world.guest.slash(place, "roll")).response) == picks(run)
@@ -57,7 +59,7 @@ async def test_an_option_that_a_run_cannot_follow_is_refused(world, kind):
 
 async def test_todays_daily_is_open_until_midnight(world):
     await begin(world, "daily")
-    for command in ("replay", "verify", "snakesmod void"):
+    for command in ("replay", "snakesmod void"):
         assert "open until midnight" in await world.private(world.mod, command, game=1)
 
 

@@ -157,7 +157,7 @@ async def test_a_race_on_a_phone(tmp_path):
             ends = [int(label.split()[-1]) for label in await throws.all_text_contents()]
             await throws.nth(ends.index(max(ends))).click()
             await window.settled()
-        await expect(run).to_contain_text("Your place so far: 1 of 1")
+        await expect(run).to_contain_text("Nobody else has run yet")
         await expect(window.channel).to_contain_text("0 running, 1 finished")
 
 

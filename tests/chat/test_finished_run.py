@@ -1,15 +1,19 @@
 """What a runner sees and shares once their run is over."""
 
+import re
 from dataclasses import replace
 
 import pytest
 from playwright.async_api import expect
 
+from bot.chat.cards.run import run_title
 from bot.chat.cards.share import emoji_row, par_line
 from bot.host.races.runs import Progress
+from bot.text.language import speaking
 from bot.text.review import reason, review_lines
 from engine import Board, Game, Jump, JumpKind, Rules
 from engine.analysis.lessons import Lesson, Point
+from engine.rollers import seed_hash
 from engine.run import Turn
 from storage.model.match import Place
 from storage.model.race import Placing, Race, Run, Runner
@@ -122,6 +126,33 @@ async def test_a_races_review_is_behind_a_button_that_outlives_a_restart(world):
     assert review.response.message.attachments
 
 
+@pytest.mark.parametrize(("language", "date"), [("en", "2 January"), ("de", "2. Januar")])
+def test_a_dailys_title_has_its_date_in_the_readers_language(language, date):
+    with speaking(language):
+        assert run_title(replace(RACE, day=20_455)).endswith(f" · {date}")
+
+
+async def test_verify_has_the_hash_and_start_id_that_a_runs_card_leaves_out(world):
+    card = text((await world.guest.slash(world.channel, "daily")).response)
+    (race,) = await world.store.races.live(world.guild.id)
+    start_id = str((await world.store.runs.own(race.id, world.guest.id)).start_id)
+    hashed = seed_hash(race.seed)
+    assert re.match(r"🏃 Daily · \d+ [A-Z][a-z]+\n", card)
+    assert hashed not in card and start_id not in card
+    for number in ({}, {"game": 1}):
+        answer = await world.guest.slash(world.channel, "verify", **number)
+        assert hashed in private(answer) and start_id in private(answer)
+        assert race.seed not in private(answer) and not answer.response.attachments
+    others = await world.private(world.third, "verify")
+    assert hashed in others and "start id" not in others and "`/verify game:1`" in others
+    await world.run_race(world.third)
+    both = await world.private(world.guest, "verify")
+    assert "✅ Race 2" in both and hashed in both and race.seed not in both
+    await world.wait(86_400)
+    closed = await world.private(world.guest, "verify", game=1)
+    assert race.seed in closed and start_id in closed
+
+
 async def test_help_explains_the_pool_par_turns_lost_and_luck(world):
     page = (await world.guest.slash(world.channel, "help")).response
     assert "three throws lie out" in text((await world.guest.select(page, ["commands"])).response)
@@ -133,7 +164,7 @@ async def test_a_finished_daily_fits_a_phone(tmp_path):
     async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
         window = await open_window(PHONE)
         await window.send("/daily")
-        card = window.channel.locator(".channel-message", has_text="· daily,").last
+        card = window.channel.locator(".channel-message", has_text="Daily · ").last
         throws = card.get_by_role("button", name="→")
         for turn in range(1, 201):
             await expect(

@@ -178,7 +178,7 @@ async def test_a_new_season_starts_empty_and_the_old_one_stays_readable(world):
     twin = await world.admin.slash(world.channel, "snakesmod season")
     await world.confirm(world.admin, "snakesmod season")
     assert "button is old" in private(await world.admin.click(twin.response, label="Confirm"))
-    assert "Season 2\nNobody" in await world.run(world.host, "leaderboard")
+    assert "Season 2\nNobody" in await world.run(world.host, "leaderboard", period="season")
     assert "**1 point**" in await world.run(world.guest, "leaderboard", season=1)
     assert "**1 point**" in await world.run(world.third, "leaderboard", period="all")
     assert "in season 2" in await world.private(world.mod, "leaderboard", season=3)

@@ -41,7 +41,7 @@ async def test_the_winning_card_says_what_was_earned_and_a_void_frees_the_cap(wo
     for _ in range(2):
         await beats(world, world.host, world.guest)
     await world.host_wins()
-    assert "earns 0 points.\n1 opponent has already given them this week's limit" in text(
+    assert "on HOST's record.\n1 opponent has already given them this week's limit" in text(
         world.live
     )
     assert "HOST **3 points** · 4 wins" in await world.run(world.host, "leaderboard", by="points")
@@ -67,7 +67,7 @@ async def test_no_game_is_out_of_a_managers_reach_and_none_voids_their_own(world
     assert "is voided" in await world.confirm(world.admin, "snakesmod void", game=1)
     owner = world.member("owner", administrator=True)
     page = (await owner.slash(world.channel, "history", player=world.host)).response
-    assert "🏅 0 points" in text(page)
+    assert "🏅" not in text(page)
     page = (await owner.click(page, label="Next")).response
     assert "🏅 1 point" in text(page)
     assert "Game 1 " in text((await owner.click(page, label="Next")).response)
@@ -105,7 +105,7 @@ async def test_the_menus_switch_ranking_and_period_and_a_ban_hides_a_member(worl
 
     assert "Most wins · Last week\n**#1** 🥇 HOST" in await choose(1, "last week")
     assert "Most points · Last week\n**#1** 🥇 HOST **1 point**" in await choose(0, "points")
-    assert "five ranked games" in await choose(0, "rate", world.third)
+    assert "Best win rate · Last week\nNobody made" in await choose(0, "rate", world.third)
     await world.private(world.mod, "snakesmod ban", member=world.host, days=1)
     assert "everyone with a score in this period is banned" in await choose(1, "all")
     await world.wait(DAY + 1)

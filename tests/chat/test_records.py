@@ -25,7 +25,7 @@ async def test_the_leaderboard_pages_and_shows_your_own_rank(world):
     assert "Page 1 of 2" in text(world.live)
     await world.click(world.guest, "Next")
     assert (
-        text(world.live).count("**#1**") == 3
+        text(world.live).count("**#1** 🥇") == 3
         and "0 wins" not in text(world.live)
         and "⋯" not in text(world.live)
     )
@@ -35,7 +35,7 @@ async def test_other_rankings_and_periods(world):
     await world.host_wins()
     assert "**7 turns**" in await world.run(world.host, "leaderboard", by="fastest", period="week")
     assert "**1 in a row**" in await world.run(world.guest, "leaderboard", by="streak")
-    assert "Nobody" in await world.run(world.third, "leaderboard", by="rate")
+    assert "five ranked games" in await world.run(world.third, "leaderboard", by="rate")
     await world.wait(7 * 86400)
     assert "Nobody" in await world.run(world.host, "leaderboard", period="week")
     assert "1 win" in await world.run(world.guest, "leaderboard", period="month")

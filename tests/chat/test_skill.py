@@ -30,8 +30,11 @@ async def test_three_dailies_give_a_skill_and_a_rank(world):
     assert "Season" not in shown and len(menus(world.live)) == 1
     (file,) = (await world.click(world.admin, "CSV file")).response.attachments
     header, row = (await file.read()).decode("utf-8-sig").splitlines()
-    assert (file.filename, header) == ("skill.csv", "Rank,Player,Mention,Skill")
-    assert row.endswith(f"<@{world.guest.id}>,{skill}")
+    assert (file.filename, header) == (
+        "skill.csv",
+        "Rank,Player,Mention,Days played,Last played,Skill",
+    )
+    assert row.endswith(f"<@{world.guest.id}>,3,{world.env.now():%Y-%m-%d},{skill}")
 
 
 @pytest.mark.parametrize(("earlier", "trend"), [(0, "↗️ +70"), (75, "↘️ -5"), (70, "➡️ ±0")])

@@ -11,12 +11,13 @@ from bot.chat.cards.run import ended_card
 from bot.chat.cards.spreadsheet import as_text
 from bot.chat.commands.leaderboard import leaderboard
 from bot.host.actor import Actor
-from storage.model.calendar import month_of, week_of
+from storage.model.calendar import DAY, month_of, week_of
 from storage.model.owed import Item, Topic
 from tests.chat.test_daily import past_midnight
 from tests.chat.test_game_night import opened, schedule_soon
 from tests.chat.test_prizes import beats, menus, until_monday
 from tests.chat.world import PAST_COOLDOWN, labels, private, text
+from tests.storage.matches import ids, store_win
 
 
 @pytest.fixture
@@ -45,8 +46,8 @@ async def choose(world, menu, label):
     return text(world.live)
 
 
-async def download(world):
-    await table(world, world.admin)
+async def download(world, period="season", **chosen):
+    await table(world, world.admin, period=period, **chosen)
     result = await world.click(world.admin, "CSV file")
     assert result.ephemeral
     (file,) = result.response.attachments
@@ -59,7 +60,7 @@ async def test_a_daily_shows_its_points_and_the_table_opens_on_them(world):
     points = earned(await world.daily(world.guest))
     assert earned(await world.daily(world.guest)) == points
     shown = await table(world)
-    assert "Most points · Season 1" in shown and f"🥇 GUEST **{points} point" in shown
+    assert "Most points · This week" in shown and f"🥇 GUEST **{points} point" in shown
     await beats(world, world.guest, world.third)
     assert f"GUEST **{points + 1} points** · 1 win · 100%" in await table(world)
     assert f"**{points + 1} points**" in await world.run(world.guest, "stats")
@@ -86,6 +87,94 @@ async def test_game_night_shows_its_points_also_if_it_is_ended_early(world):
     ended = ended_card(await world.bot.services.runs.result(guest, race.id))
     assert "no result.\nYour points stand." in ended.embed.description
     assert f"GUEST **{earned(run)} point" in await table(world)
+
+
+async def test_the_table_opens_on_the_season_until_someone_scores_this_week(world):
+    await beats(world, world.guest, world.third)
+    await until_monday(world)
+    shown = await table(world, world.guest)
+    assert "Most points · Season 1" in shown and "this week" not in shown
+    await table(world, by="skill")
+    assert "Most points · Season 1" in await choose(world, 0, "Most points")
+    await beats(world, world.third, world.guest)
+    await world.wait(1)
+    await beats(world, world.host, world.guest)
+    shown = await table(world)
+    assert "Most points · This week" in shown
+    assert re.search(r"📍 HOST · \*\*#2\*\* this week · .* this month · .* this season$", shown)
+    assert "Best win rate · Season 1" in await table(world, by="rate")
+    await table(world, by="skill")
+    assert "Most points · This week" in await choose(world, 0, "Most points")
+
+
+async def test_a_row_with_no_wins_shows_only_points(world):
+    await world.daily(world.guest)
+    await beats(world, world.third, world.guest)
+    assert re.search(r"GUEST \*\*\d points?\*\*\n", await table(world))
+
+
+async def test_an_empty_period_that_is_over_gives_no_advice(world):
+    await world.store.servers.end_season(world.guild.id, 1)
+    for past in ({"period": "last week"}, {"period": "last month"}, {"season": 1}):
+        assert (await table(world, **past)).endswith("before the period ended.")
+
+
+async def test_a_finished_run_says_where_it_puts_you(world):
+    async def place():
+        again = text((await world.guest.click(result, label="My result")).response)
+        return next(iter(re.findall("📍 (.*)", again)), None)
+
+    async def score(user_id, points):
+        for _ in range(points):
+            await world.wait(1)
+            now, guild_id = world.env.now().timestamp(), world.guild.id
+            await store_win(world.store, user_id, next(ids), now=now, guild_id=guild_id)
+
+    async def today():
+        return re.search("📍 (.*)", text(await world.daily(world.guest)))[1]
+
+    await world.private(world.admin, "settings", news_channel=world.channel)
+    await until_monday(world)
+    run = await world.daily(world.guest)
+    points = earned(run)
+    assert "📍 **#1** this week\n" in text(run) and "Nobody else has run yet." in text(run)
+    await score(1, points)
+    assert await today() == "**#2** this week, level on points with <@1>"
+    await score(1, 3)
+    assert await today() == "**#2** this week, 3 points behind <@1>"
+    for user_id in range(2, 12):
+        await score(user_id, points + 1)
+    assert await today() == "**#12** this week, 1 point behind <@11>"
+    await score(world.guest.id, 5)
+    assert await today() == "**#1** this week, 2 points ahead of <@1>"
+    (unscored,) = await world.run_race(world.guest)
+    assert "📍" not in text(unscored)
+    await past_midnight(world)
+    result = [post for post in world.posts() if "My result" in labels(post)][-1]
+    await until_monday(world)
+    assert await place() == "**#1** last week, 2 points ahead of <@1>"
+    await until_monday(world)
+    assert await place() is None
+
+
+async def test_the_file_counts_the_days_played_in_its_period(world):
+    async def days(**chosen):
+        rows = csv.DictReader(io.StringIO((await download(world, **chosen))[1]))
+        (row,) = [row for row in rows if row["Mention"] == world.guest.mention]
+        return int(row["Days played"]), row["Last played"]
+
+    await past_midnight(world)
+    await world.daily(world.guest)
+    await beats(world, world.third, world.guest)
+    first = f"{world.env.now():%Y-%m-%d}"
+    await until_monday(world)
+    await beats(world, world.guest, world.third)
+    await world.wait(DAY)
+    await world.run_race(world.guest, world.third)
+    last = f"{world.env.now():%Y-%m-%d}"
+    assert await days(period="last week") == (1, first)
+    assert await days(period="week") == (2, last)
+    assert await days(period="season") == await days(period="all") == (3, last)
 
 
 async def test_level_members_have_one_leader(world):
@@ -118,7 +207,7 @@ async def test_every_old_season_can_be_reached_from_the_menu(world):
     await beats(world, world.guest, world.third)
     for season in range(1, 26):
         await world.store.servers.end_season(world.guild.id, season)
-    assert "Season 26" in await table(world)
+    assert "Season 26" in await table(world, period="season")
     assert "Season 7" in await choose(world, 1, "Season 7")
     assert "**1 point**" in await choose(world, 1, "Season 1")
     assert "All time" in await choose(world, 1, "All time")

@@ -209,7 +209,7 @@ async def test_the_other_old_buttons_answer(server):
         server.bot.services.cooldowns._until.clear()
 
     for custom_id, owner, label, expected in (
-        ("daily", None, "Play today's race", "daily, 2026-01-09"),
+        ("daily", None, "Play today's race", "Daily · 9 January"),
         ("table", None, "Leaderboard", "GUEST"),
         ("myrun", None, "My result", "Friday Ladders"),
         ("standings", "guest", "Standings", "GUEST"),

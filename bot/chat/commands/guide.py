@@ -155,7 +155,10 @@ def _privacy(request: Request) -> list[str]:
             "**Your avatar** is drawn on your token. I hold it in memory for up to a day, and "
             "never store it. `/forgetme` drops it at once."
         ),
-        _("A server's managers can download its leaderboard, with names and user ids."),
+        _(
+            "A server's managers can download its leaderboard, with names, user ids, "
+            "skill and days played."
+        ),
         _(
             "**Who sees it:** the operator, and the members of the same server. I send it to "
             "nobody but Discord. I cannot read a channel's messages."
