@@ -53,6 +53,7 @@ def demo(
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="By default, any free port.")
     ] = None,
+    league: Annotated[bool, typer.Option(help="Begin with two weeks of daily races.")] = True,
 ) -> None:
     """Try the bot in a browser, with no token and no Discord."""
     import asyncio
@@ -77,7 +78,7 @@ def demo(
         with app.stop_signal() as stop:
             async with app.opened(Address.of_file(Path(folder, "demo.db"))) as store:
                 bot = app.build(store, Placement(shard_count=1), fetch_avatar=fetch_avatar)
-                await serve(bot.client, port, stop, announce)
+                await serve(bot.client, bot.services, port, stop, announce, with_league=league)
 
     set_up_logging("WARNING")
     with plainly(SetupError, OSError), tempfile.TemporaryDirectory() as folder:

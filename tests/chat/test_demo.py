@@ -5,6 +5,7 @@ import re
 
 from playwright.async_api import expect
 
+from bot.picture.icon import SIDE
 from tests.chat.browser import LAPTOP, PHONE, demo_in_chromium
 
 # Notes the height of each picture as it is added, which is before it has loaded.
@@ -40,16 +41,80 @@ DISTANCE_AT_REST = """async view => {
 WHOLE = 0.99
 
 
-async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
+async def test_the_first_minute(tmp_path):
+    """FIRST_MINUTE_SCREENSHOTS=folder keeps a picture of each step on the phone."""
     async with demo_in_chromium(tmp_path, "run", "--or-demo") as (demo, open_window):
         assert "DISCORD_TOKEN is not set" in demo.log and "not Discord" in demo.log
         phone, laptop = await open_window(PHONE), await open_window(LAPTOP)
-        windows = {"Player-1": phone, "Player-2": laptop}
-        for window in windows.values():
-            await expect(window.channel).to_contain_text("Fox Bot")
-            await expect(window.button("Start")).to_be_in_viewport(ratio=WHOLE)
-            await expect(window.channel.get_by_text("Press Start")).to_be_in_viewport(ratio=WHOLE)
+
+        async def look(name):
+            if folder := os.environ.get("FIRST_MINUTE_SCREENSHOTS"):
+                await phone.page.wait_for_timeout(500)
+                await phone.page.screenshot(path=f"{folder}/{name}.png")
+
+        for window in (phone, laptop):
+            for words in ("Tactics", "Fox Bot", "Player-1 to pick a throw"):
+                await expect(window.board).to_contain_text(words)
+            await expect(window.board).not_to_contain_text("auto-roll")
+            await expect(window.board.locator("img.embed-image")).to_be_in_viewport(ratio=WHOLE)
+            await expect(throws_on(window)).to_have_count(3)
+            await expect(throws_on(window).last).to_be_in_viewport(ratio=WHOLE)
+            await expect(window.channel.get_by_text("Not Discord, but")).to_be_in_viewport()
             assert await window.channel.evaluate("view => view.scrollWidth <= view.clientWidth")
+        await expect(laptop.board.locator("img").first).to_have_js_property("naturalWidth", SIDE)
+        await look("duel")
+        for _ in range(3):
+            before = await laptop.board.text_content()
+            await throws_on(laptop).last.click()
+            await expect(laptop.board).not_to_have_text(before)
+            await laptop.settled()
+        if picture := os.environ.get("SCREENSHOT"):
+            await keep_a_picture(laptop, picture)
+        await look("moved")
+
+        await phone.enter("/leaderboard period: week")
+        for member in ("Player-2", "Player-3", "Moderator"):
+            await expect(phone.last).to_contain_text(member)
+        await look("table")
+        await phone.enter("/stats")
+        await expect(phone.last).to_contain_text("14 days in a row")
+        await look("stats")
+        await phone.enter("/daily")
+        await expect(phone.last).to_contain_text("Turn 1:")
+        await look("daily")
+        await phone.go_to("league-news")
+        await expect(phone.channel).to_contain_text(re.compile("champion", re.IGNORECASE))
+        await expect(phone.board).to_be_visible()
+        await look("news")
+
+
+def throws_on(window):
+    return window.board.get_by_role("button", name="→")
+
+
+async def keep_a_picture(window, path):
+    """Of a turn whose three throws all differ, since equal throws share a button."""
+    while await throws_on(window).count() < 3:
+        await throws_on(window).first.click()
+        await window.settled()
+    await window.page.set_viewport_size({"width": 750, "height": 830})
+    await window.page.mouse.move(0, 0)
+    await window.page.wait_for_timeout(1000)
+    await window.page.screenshot(path=path)
+
+
+async def open_a_lobby(window, **options):
+    await window.go_to("another-channel")
+    await window.send("/newgame", **options)
+    await window.enter("/addbot")
+
+
+async def test_a_friend_joins_from_another_window(tmp_path):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
+        phone, laptop = await open_window(PHONE), await open_window(LAPTOP)
+        windows = {"Player-1": phone, "Player-2": laptop}
+        await open_a_lobby(phone)
+        await laptop.go_to("another-channel")
 
         # The phone has not yet heard of the friend when Start is pressed on it.
         await phone.page.route("**/api/state", lambda request: request.abort())
@@ -75,11 +140,6 @@ async def test_a_newcomer_follows_the_hint_and_a_friend_joins(tmp_path):
         await expect(laptop.board.locator("img.embed-image")).to_have_js_property(
             "naturalWidth", 800
         )
-        if picture := os.environ.get("SCREENSHOT"):
-            await laptop.page.set_viewport_size({"width": 750, "height": 760})
-            await laptop.page.mouse.move(0, 0)
-            await laptop.page.wait_for_timeout(1000)
-            await laptop.page.screenshot(path=picture)
 
         await only_its_reader_scrolls(phone)
         await phone.send("/help")
@@ -95,9 +155,10 @@ async def only_its_reader_scrolls(window):
 
 
 async def test_the_view_leaves_the_end_only_for_its_reader(tmp_path):
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(PHONE | {"height": 500})
         page, channel = window.page, window.channel
+        await open_a_lobby(window)
         await window.press("Start")
         await expect(window.button("Roll")).to_be_in_viewport(ratio=WHOLE)
         await window.settled()
@@ -140,7 +201,7 @@ async def fits_one_screen(window):
 
 
 async def test_a_race_on_a_phone(tmp_path):
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(PHONE)
         await window.send("/race", board="kids", dice="d12", finish="any")
         await expect(window.board).to_contain_text("0 running")
@@ -162,12 +223,10 @@ async def test_a_race_on_a_phone(tmp_path):
 
 
 async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(LAPTOP)
-        await window.press("Leave")
         await window.act_as("Player-2")
-        await window.send("/newgame", timer=10)
-        await window.enter("/addbot")
+        await open_a_lobby(window, timer=10)
         await window.press("Start")
         countdown = window.board.locator(".discord-timestamp")
         await expect(countdown).to_have_text(re.compile(r"^in (\d|1[01]) seconds$"))
@@ -184,7 +243,7 @@ async def test_a_short_timer_counts_down_pings_and_takes_a_late_roll(tmp_path):
 
 async def test_set_up_on_a_phone(tmp_path):
     """SET_UP_SCREENSHOTS=folder keeps a picture of each step."""
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(PHONE)
         page = window.page
 

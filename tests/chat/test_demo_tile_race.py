@@ -9,7 +9,7 @@ PHOTO = {"name": "photo.png", "mimeType": "image/png", "buffer": drawn(next(iter
 
 
 async def test_the_hint_leads_to_a_tile_race_that_can_be_played_to_its_end(tmp_path):
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         phone = await open_window(PHONE)
         form = phone.page.get_by_role("dialog")
 

@@ -22,7 +22,7 @@ MISTAKES = {
 
 async def test_every_dead_end_has_a_way_out(tmp_path):
     """One demo for all, since starting it takes longer than any of them."""
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(PHONE)
         await a_refused_game_opens_in_another_channel(window)
         await a_thread_is_reached_and_kept_over_a_reload(window)
@@ -68,7 +68,7 @@ async def a_message_link_leads_to_its_message(window):
     await window.go_to(HOME)
     await window.enter("/help")
     await window.enter("/snakesmod games")
-    await expect(window.button("Start")).not_to_be_in_viewport()
+    await expect(window.channel.locator(".embed-title", has_text="Game 1")).not_to_be_in_viewport()
     await window.last.get_by_role("link", name="Game 1").click()
     await expect(window.channel.locator(".embed-title", has_text="Game 1")).to_be_in_viewport()
     await window.settled()

@@ -1,6 +1,8 @@
 """SimCord's clock stands still unless it is moved. This one follows the computer's."""
 
+import asyncio
 import time
+from collections.abc import Coroutine
 from typing import Any
 
 import discord
@@ -13,9 +15,17 @@ _MOMENT = 0.01
 
 
 class RealTimeEnv(simcord.Env):
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, seconds_ago: float) -> None:
+        """The clock starts `seconds_ago`, and stays behind until it is moved or catches up."""
         super().__init__(client, check_errors=False, settle_timeout=_LONGEST_ACTION)
-        self.backend.advance_clock(self._behind())
+        self.backend.advance_clock(self._behind() - seconds_ago)
+
+    async def as_the_bot(self, work: Coroutine[Any, Any, object]) -> None:
+        """Only the bot's own tasks see the simulated clock."""
+        with self._bot_scope():
+            task = asyncio.create_task(work)
+        await self.settle()
+        await task
 
     async def catch_up(self) -> None:
         """Runs the bot's timers that have come due."""

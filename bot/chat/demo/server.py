@@ -1,34 +1,47 @@
-"""A simulated server with a cast to act as, the bot's hello, and a lobby that is ready to start."""
+"""A simulated server with a cast to act as, a league under way, and a duel to play."""
 
 import asyncio
+import random
 from collections.abc import Callable
 
 import discord
+from simcord import ChannelHandle, MemberActor
 from simcord.backend.cdn import CDN_BASE
 
+from bot.chat.demo import league
 from bot.chat.demo.avatars import LOOKS, drawn
 from bot.chat.demo.preview import LivePreview
 from bot.chat.demo.real_time import RealTimeEnv
+from bot.host.runtime.bot_time import DAY
+from bot.host.services import Services
+from bot.picture.icon import draw_icon
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
 _HINT = (
-    "Not Discord, but the real bot. Press **Start**, then **Roll**. *Viewing as* changes seats. "
-    "Send `/help` for more."
+    "Not Discord, but the real bot. **Pick a throw**; your rival gets the rest. "
+    "Then try `/daily`, `/leaderboard` or `/help`."
 )
 _SPARE_HINT = (
     "Room for another game: try `/newgame` or `/race`. For a team event, view as Moderator and "
     "send `/tilerace create name: Book club starter: reading`. The name above changes channel."
 )
+_THROWS = 3
 _CAST = ("Player-1", "Player-2", "Player-3", "Moderator")
 
 
 async def serve(
-    client: discord.Client, port: int | None, stop: asyncio.Event, announce: Callable[[str], None]
+    client: discord.Client,
+    services: Services,
+    port: int | None,
+    stop: asyncio.Event,
+    announce: Callable[[str], None],
+    *,
+    with_league: bool,
 ) -> None:
-    env = RealTimeEnv(client)
+    env = RealTimeEnv(client, league.DAYS * DAY if with_league else 0)
     await env.start()
     try:
-        preview = await _set_scene(env, port)
+        preview = await _set_scene(env, services, port, with_league)
         async with preview:
             announce(preview.url)
             await preview.keep_up(stop)
@@ -36,7 +49,11 @@ async def serve(
         await env.shutdown()
 
 
-async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
+async def _set_scene(
+    env: RealTimeEnv, services: Services, port: int | None, with_league: bool
+) -> LivePreview:
+    bot = env.backend.bot_user
+    bot.avatar = "icon"
     env.backend.edit_bot_profile("Snakes and Ladders")
     guild = env.create_guild("Demo (not Discord)")
     channel = guild.create_text_channel("demo-not-discord", topic=NOT_DISCORD)
@@ -49,16 +66,32 @@ async def _set_scene(env: RealTimeEnv, port: int | None) -> LivePreview:
     players = [guild.add_member(user) for user in users]
     moderator = guild.add_member(in_charge, roles=[role])
     await env.settle()
+    if with_league:
+        news = guild.create_text_channel("league-news", topic=NOT_DISCORD)
+        await league.play_league(env, services, (*players, moderator), news)
     spare = guild.create_text_channel("another-channel", topic=NOT_DISCORD)
     await moderator.send(spare, _SPARE_HINT)
-    lobby = (await players[0].slash(channel, "newgame")).response
-    assert lobby is not None
-    add_computer = lobby.components[-1]["components"][0]["custom_id"]
-    await players[0].select(lobby, ["normal"], custom_id=add_computer)
-    # Last, so that it is on screen with the lobby's buttons however small the window.
+    await _open_duel(players[0], channel)
+    # Last, so that it is on screen with the duel's buttons however small the window.
     await moderator.send(channel, _HINT)
     avatars = {
         f"{CDN_BASE}/avatars/{user.id}/{look}.png": (f"{look}.png", drawn(look))
         for look, user in cast.items()
     }
+    avatars[f"{CDN_BASE}/avatars/{bot.id}/icon.png"] = ("icon.png", draw_icon())
     return LivePreview(env, channel, (*players, moderator), port, avatars)
+
+
+async def _open_duel(visitor: MemberActor, channel: ChannelHandle) -> None:
+    """It has no timer. If the computer is drawn to go first, it moves at once."""
+    await visitor.slash(channel, "newgame", pool=True, timer=0)
+    await visitor.slash(channel, "addbot")
+    await visitor.slash(channel, "start")
+    # Equal throws share a button, so play on to a turn that shows three.
+    while (board := channel.last_message) and len(throws := _buttons(board)) < _THROWS:
+        await visitor.click(board, custom_id=random.choice(throws))
+
+
+def _buttons(message: discord.Message) -> list[str]:
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return [button.custom_id for row in rows for button in row.children if button.custom_id]
