@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
+from simcord.backend.cdn import CDN_BASE
 from yarl import URL
 
 
@@ -23,6 +24,10 @@ LOOKS = {
     "fourth": _Look("#f5d0f0", "#e0ac69", "#d8d8d8"),
 }
 _INK = "#1d1d2b"
+
+
+def address_of(user_id: int, look: str) -> str:
+    return f"{CDN_BASE}/avatars/{user_id}/{look}.png"
 
 
 async def fetch_avatar(address: str) -> bytes:

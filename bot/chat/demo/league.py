@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from simcord import ChannelHandle, MemberActor
 
+from bot.chat.demo.avatars import address_of
 from bot.chat.demo.real_time import RealTimeEnv
 from bot.host.actor import Actor
 from bot.host.runtime.bot_time import DAY
@@ -38,7 +39,9 @@ async def play_league(
     visitor, *others = cast
     for days_ago in range(DAYS, 0, -1):
         resting = others[days_ago % len(others)]
-        await env.as_the_bot(_play_a_day(services, [actor(m) for m in cast if m is not resting]))
+        await env.as_the_bot(
+            _play_a_day(env, services, [actor(m) for m in cast if m is not resting])
+        )
         # Pictures take time, so the news is on only for last night and the last week's end.
         posted = days_ago == 1 or (days_ago <= 7 and env.now().weekday() == calendar.SUNDAY)
         setting = {"news_channel": news.id if posted else None}
@@ -46,11 +49,15 @@ async def play_league(
         await env.as_the_bot(services.configuration.change(manager, GameChoices(), setting))
         await env.advance_time(DAY)
     # So that a new week or month already has a table. The visitor's run is left for them.
-    await env.as_the_bot(_play_a_day(services, [actor(member) for member in others]))
+    await env.as_the_bot(_play_a_day(env, services, [actor(member) for member in others]))
 
 
-async def _play_a_day(services: Services, runners: Sequence[Actor]) -> None:
+async def _play_a_day(env: RealTimeEnv, services: Services, runners: Sequence[Actor]) -> None:
     """Meanwhile a worker makes the next day's board, which saves waiting for it."""
+    for runner in runners:
+        # A click would have told the bot this. It puts their face on the podium.
+        if look := env.backend.get_user(runner.user_id).avatar:
+            services.avatars.note(runner.guild_id, runner.user_id, address_of(runner.user_id, look))
     race = await services.races.daily(runners[0])
     assert race.day
     await asyncio.gather(

@@ -6,10 +6,9 @@ from collections.abc import Callable
 
 import discord
 from simcord import ChannelHandle, MemberActor
-from simcord.backend.cdn import CDN_BASE
 
 from bot.chat.demo import league
-from bot.chat.demo.avatars import LOOKS, drawn
+from bot.chat.demo.avatars import LOOKS, address_of, drawn
 from bot.chat.demo.preview import LivePreview
 from bot.chat.demo.real_time import RealTimeEnv
 from bot.host.runtime.bot_time import DAY
@@ -75,10 +74,9 @@ async def _set_scene(
     # Last, so that it is on screen with the duel's buttons however small the window.
     await moderator.send(channel, _HINT)
     avatars = {
-        f"{CDN_BASE}/avatars/{user.id}/{look}.png": (f"{look}.png", drawn(look))
-        for look, user in cast.items()
+        address_of(user.id, look): (f"{look}.png", drawn(look)) for look, user in cast.items()
     }
-    avatars[f"{CDN_BASE}/avatars/{bot.id}/icon.png"] = ("icon.png", draw_icon())
+    avatars[address_of(bot.id, "icon")] = ("icon.png", draw_icon())
     return LivePreview(env, channel, (*players, moderator), port, avatars)
 
 
