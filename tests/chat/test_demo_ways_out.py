@@ -68,9 +68,10 @@ async def a_message_link_leads_to_its_message(window):
     await window.go_to(HOME)
     await window.enter("/help")
     await window.enter("/snakesmod games")
-    await expect(window.channel.locator(".embed-title", has_text="Game 1")).not_to_be_in_viewport()
+    duel = window.board.locator(".embed-title", has_text="Game 1")
+    await expect(duel).not_to_be_in_viewport()
     await window.last.get_by_role("link", name="Game 1").click()
-    await expect(window.channel.locator(".embed-title", has_text="Game 1")).to_be_in_viewport()
+    await expect(duel).to_be_in_viewport()
     await window.settled()
     assert len(window.page.context.pages) == 1
 

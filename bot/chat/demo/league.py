@@ -36,7 +36,7 @@ async def play_league(
             manager=manager,
         )
 
-    visitor, *others = cast
+    others = cast[1:]
     for days_ago in range(DAYS, 0, -1):
         resting = others[days_ago % len(others)]
         await env.as_the_bot(
