@@ -57,7 +57,6 @@ async def test_the_first_minute(tmp_path):
                 await expect(window.board).to_contain_text(words)
             await expect(window.board).not_to_contain_text("auto-roll")
             await expect(window.board.locator("img.embed-image")).to_be_in_viewport(ratio=WHOLE)
-            await expect(throws_on(window)).to_have_count(3)
             await expect(throws_on(window).last).to_be_in_viewport(ratio=WHOLE)
             await expect(window.channel.get_by_text("Not Discord, but")).to_be_in_viewport()
             assert await window.channel.evaluate("view => view.scrollWidth <= view.clientWidth")

@@ -28,8 +28,8 @@ async def test_a_new_week_and_month_have_a_table_and_a_champion(tmp_path, monkey
 
             assert env.now().date().isoformat() == "2026-06-01"
             assert any("champion" in post.content.lower() for post in news.history())
-            for period in ("week", "month"):
-                table = (await cast[0].slash(news, "leaderboard", period=period)).response
+            for reader, period in zip(cast, ("week", "month"), strict=False):
+                table = (await reader.slash(news, "leaderboard", period=period)).response
                 lines = table.embeds[0].description
                 assert "Player-2" in lines and "Player-3" in lines
         finally:

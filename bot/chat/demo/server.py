@@ -1,7 +1,6 @@
 """A simulated server with a cast to act as, a league under way, and a duel to play."""
 
 import asyncio
-import random
 from collections.abc import Callable
 
 import discord
@@ -25,6 +24,8 @@ _SPARE_HINT = (
     "send `/tilerace create name: Book club starter: reading`. The name above changes channel."
 )
 _THROWS = 3
+# Nobody can win on the classic board in so few.
+_MOST_OPENING_TURNS = 5
 _CAST = ("Player-1", "Player-2", "Player-3", "Moderator")
 
 
@@ -86,8 +87,12 @@ async def _open_duel(visitor: MemberActor, channel: ChannelHandle) -> None:
     await visitor.slash(channel, "addbot")
     await visitor.slash(channel, "start")
     # Equal throws share a button, so play on to a turn that shows three.
-    while (board := channel.last_message) and len(throws := _buttons(board)) < _THROWS:
-        await visitor.click(board, custom_id=random.choice(throws))
+    for _ in range(_MOST_OPENING_TURNS):
+        board = channel.last_message
+        assert board is not None
+        if len(throws := _buttons(board)) == _THROWS:
+            return
+        await visitor.click(board, custom_id=throws[0])
 
 
 def _buttons(message: discord.Message) -> list[str]:
