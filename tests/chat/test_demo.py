@@ -58,7 +58,7 @@ async def test_the_first_minute(tmp_path):
             await expect(window.board).not_to_contain_text("auto-roll")
             await expect(window.board.locator("img.embed-image")).to_be_in_viewport(ratio=WHOLE)
             await expect(throws_on(window).last).to_be_in_viewport(ratio=WHOLE)
-            await expect(window.channel.get_by_text("Not Discord, but")).to_be_in_viewport()
+            await expect(window.channel.get_by_text("Then try")).to_be_in_viewport()
             assert await window.channel.evaluate("view => view.scrollWidth <= view.clientWidth")
         await expect(laptop.board.locator("img").first).to_have_js_property("naturalWidth", SIDE)
         await look("duel")

@@ -15,10 +15,8 @@ from bot.host.services import Services
 from bot.picture.icon import draw_icon
 
 NOT_DISCORD = "This is a demo, not Discord: it is simulated on this computer, and nothing is kept."
-_HINT = (
-    "Not Discord, but the real bot. **Pick a throw**; your rival gets the rest. "
-    "Then try `/daily`, `/leaderboard` or `/help`."
-)
+# Two lines on a phone, which leaves room for the board even once the turn's ping has come.
+_HINT = "**Pick a throw.** Then try `/daily`, `/leaderboard` or `/help`."
 _SPARE_HINT = (
     "Room for another game: try `/newgame` or `/race`. For a team event, view as Moderator and "
     "send `/tilerace create name: Book club starter: reading`. The name above changes channel."
@@ -71,6 +69,7 @@ async def _set_scene(
         await league.play_league(env, services, (*players, moderator), news)
     spare = guild.create_text_channel("another-channel", topic=NOT_DISCORD)
     await moderator.send(spare, _SPARE_HINT)
+    await env.catch_up()  # Or the time that all this took would count towards the first turn.
     await _open_duel(players[0], channel)
     # Last, so that it is on screen with the duel's buttons however small the window.
     await moderator.send(channel, _HINT)
