@@ -14,6 +14,7 @@ BENCHMARKS = (
     "load",
     "races",
     "tiles",
+    "commands",
     "league",
     "skill",
     "neighbours",
