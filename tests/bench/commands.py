@@ -72,9 +72,7 @@ class Server:
     async def send(self, row, what, user=None, clicked=None):
         """With no `user`, a new manager sends it."""
         sending = self.discord.send(self.channel.id, user or new_user(), what, not user, clicked)
-        asked = await self.timed(row, sending)
-        assert not await self.timed.refusals(), (row, asked.said)
-        return asked
+        return await self.timed(row, sending)
 
     async def command(self, name, user=None, case="", /, **options):
         asked = await self.send(f"/{name} {case}", payloads.command(name, options), user)
@@ -147,7 +145,7 @@ class Server:
         await self.press("start", lobby, host)
         await self.command("roll", self.channel.on_turn)
         board = await self._play_out("double", "roll")
-        await self.press("replay", board, self.member())
+        await self.press("replay", board, new_user())
         await self.command("replay", None, "a game")
         await self.command("verify", None, "a game")
         await self.press("rematch", board, host)
@@ -158,9 +156,7 @@ class Server:
         host, rival = self.member(), self.member()
         challenge = await self.command("challenge", host, player=Member(rival))
         await self.press("join", challenge, rival)
-        board = await self._play_out("keep")
-        await self.press("highlights", board, rival)
-        review = await self.press("review", board, host)
+        review = await self.press("review", await self._play_out("keep"), host)
         if offered(review, "review"):
             await self.press("review", review, host)
 
@@ -169,7 +165,9 @@ class Server:
             board = self.channel.board
             route = next(route for route in routes if offered(board, route))
             await self.press(route, board, self.channel.on_turn)
-        return self.channel.board
+        if offered(board := self.channel.board, "highlights"):
+            await self.press("highlights", board, new_user())
+        return board
 
     async def guide(self):
         self.move_on()
@@ -182,9 +180,10 @@ class Server:
         await self.send("menu challenge ", what, user, menu)
         challenge = await until(lambda: self.channel.board)
         await self.press("decline", challenge, rival)
-        what = payloads.command(commands.ON_A_MEMBER[0].name, {"player": Member(rival)})
-        what["data"] |= {"type": 2, "target_id": str(rival), "options": []}
-        await self.send(f"on a member: {what['data']['name']} ", what, new_user())
+        name = commands.ON_A_MEMBER[0].name
+        what = payloads.command("", {"player": Member(rival)})
+        what["data"] |= {"name": name, "type": 2, "target_id": str(rival), "options": []}
+        await self.send(f"on a member: {name} ", what, new_user())
         await self.command("endgame")
         await self.press("newgame", guide, user)
         await self.click("threadgame", await self.command("help", user), new_user())

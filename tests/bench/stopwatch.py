@@ -1,4 +1,4 @@
-"""Times interactions, one at a time, against the real process, and notes which were reached."""
+"""Times interactions, one at a time, against the real process."""
 
 import asyncio
 import re
@@ -74,26 +74,31 @@ class Stopwatch:
     """The wait ends with the answer. The CPU counts what follows too, until the bot is idle."""
 
     def __init__(self, bot, timings):
-        self._bot, self._timings = bot, timings
+        self._bot, self._timings, self._asked = bot, timings, 0
 
     async def __call__(self, row, sending):
         before, began = cpu_with_workers(self._bot), time.perf_counter()
         asked = await sending
-        if asked.payload["type"] == discord.InteractionType.autocomplete.value:
+        if suggests := asked.payload["type"] == discord.InteractionType.autocomplete.value:
             await self._suggestions(asked)
         else:
-            assert await asked.answer(60) or asked.form, (row, self._bot.log)
+            assert await asked.answer(20) or asked.form, (row, self._bot.log)
         wait = time.perf_counter() - began if asked.said else asked.latency
         used = await self._once_idle()
         cpu = sum(seconds - before.get(pid, 0) for pid, seconds in used.items())
         self._timings[row].append((wait, cpu))
+        assert suggests or await self._carried_out(), (row, asked.said)
         return asked
 
-    async def refusals(self):
-        """How many interactions the bot has not carried out, by its own metrics."""
-        _status, text = await self._bot.get("/metrics")
-        counts = re.findall(r'_count\{outcome="(?:refused|busy|failed)"\} (\S+)', text)
-        return sum(map(float, counts))
+    async def _carried_out(self):
+        """By the bot's own count, so that a quick refusal is never taken for a quick answer."""
+        self._asked += 1
+        for _ in range(100):
+            _status, metrics = await self._bot.get("/metrics")
+            if f'_count{{outcome="done"}} {self._asked}.0' in metrics:
+                return True
+            await asyncio.sleep(0.02)
+        return False
 
     async def _suggestions(self, asked):
         async with asyncio.timeout(5):
