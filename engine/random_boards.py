@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 from random import Random
 
@@ -108,20 +109,27 @@ def _board(snakes: list[_Span], ladders: list[_Span]) -> Board:
 
 
 def _random_spans(random: Random, count: int) -> list[_Span]:
-    """Pairs of squares for jumps.
-
-    No square is used twice, so no jumps chain. Each pair is 1 to 4 rows and at most 3 columns
-    apart, which looks good when drawn.
-    """
+    """Pairs of squares for jumps. No square is used twice, so no jumps chain."""
     free = list(range(2, 100))
     spans: list[_Span] = []
     while len(spans) < count:
-        low, high = sorted(random.sample(free, 2))
-        if 1 <= _row(high) - _row(low) <= 4 and abs(_column(high) - _column(low)) <= 3:
-            spans.append((low, high))
-            free.remove(low)
-            free.remove(high)
+        # `random.sample` would draw the same two squares, in twice the time.
+        one = other = random.choice(free)
+        while other == one:
+            other = random.choice(free)
+        if span := _span_between(one, other):
+            spans.append(span)
+            free.remove(one)
+            free.remove(other)
     return spans
+
+
+@cache
+def _span_between(one: int, other: int) -> _Span | None:
+    """A pair is 1 to 4 rows and at most 3 columns apart, which looks good when drawn."""
+    low, high = sorted((one, other))
+    fits = 1 <= _row(high) - _row(low) <= 4 and abs(_column(high) - _column(low)) <= 3
+    return (low, high) if fits else None
 
 
 def _row(square: int) -> int:
