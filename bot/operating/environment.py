@@ -4,7 +4,6 @@ import io
 import os
 from pathlib import Path
 
-from bs4 import UnicodeDammit
 from dotenv.main import resolve_variables
 from dotenv.parser import parse_stream
 
@@ -32,6 +31,8 @@ def read_env_file(file: Path) -> dict[str, str]:
 
 
 def _text_of(file: Path) -> str:
+    from bs4 import UnicodeDammit  # It is slow to import, and there may be no file to read.
+
     size = file.stat().st_size
     if size > _MAX_FILE:
         raise SettingsError(f"{file} is over 64 kB, so it is not a settings file.")
