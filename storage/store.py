@@ -7,6 +7,7 @@ from storage.db.notes import Notes
 from storage.games.deadlines import DeadlineStore
 from storage.games.games import GameStore
 from storage.league.champions import Champions
+from storage.league.day_reports import DayReports
 from storage.league.standings import StandingStore
 from storage.league.voiding import Voiding
 from storage.races.entries import Entries
@@ -35,5 +36,6 @@ class Store:
         self.standings = StandingStore(database)
         self.voiding = Voiding(database)
         self.champions = Champions(database)
+        self.day_reports = DayReports(database)
         self.erasure = Erasure(database)
         self.notes = Notes(database)

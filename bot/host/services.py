@@ -88,6 +88,7 @@ class Services:
         self.league = League(store.standings, store.servers, settings, time.calendar)
         self.shares = Shares(store.runs, runs, access, time)
         self.crowning = Crowning(store.champions, store.nights, self.league, time.calendar)
+        self.day_reports = store.day_reports
         self.champion_role = ChampionRole(store.champions, self.crowning, settings)
         self.history = history = History(store, races, odds, workers, avatars)
         self.set_up = SetUp(settings, self.configuration, self.game_nights)

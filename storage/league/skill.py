@@ -3,15 +3,16 @@
 Both are read from the runs and never stored, so whatever removes a run removes its part in them.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from engine.analysis.best_play import skill
-from storage.model.race import PersonalBest, RunState
+from storage.model.race import PersonalBest, Race, RunState
 from storage.schema import FINISHED, races, runs
-from storage.scoring import DAYS_A_SKILL_IS_RANKED, FINISHES_FOR_A_SKILL, RUNS_IN_A_SKILL
+from storage.scoring import DAYS_A_SKILL_IS_RANKED, FINISHES_FOR_A_SKILL, RUNS_IN_A_SKILL, whole_par
 
 # A run that is under way is left out, or its runner could read off whether each pick was the best.
 _JUDGED = runs.c.state.in_([RunState.FINISHED, RunState.UNFINISHED]) & runs.c.stakes.is_not(None)
@@ -68,6 +69,22 @@ async def personal_best(
     best = finishes.order_by(runs.c.turns - races.c.par, races.c.number).limit(1)
     row = (await connection.execute(best)).first()
     return PersonalBest(*row) if row else None
+
+
+async def who_beat_their_best(
+    connection: AsyncConnection, race: Race, turns: Mapping[int, int]
+) -> set[int]:
+    """Of the members who finished this race in these turns. A best of one or two runs is too
+    easily beaten to count."""
+    earlier = _runs(race.place.guild_id, runs.c.user_id, sa.func.min(runs.c.turns - races.c.par))
+    earlier = earlier.where(runs.c.user_id.in_(turns), FINISHED, races.c.ended_at < race.ended_at)
+    bests = earlier.group_by(runs.c.user_id).having(sa.func.count() >= FINISHES_FOR_A_SKILL)
+    # Members see par rounded, so the old best must be worse after rounding too.
+    return {
+        user_id
+        for user_id, over_par in await connection.execute(bests)
+        if over_par > turns[user_id] - whole_par(race) + 0.5
+    }
 
 
 def _scheduled(guild_id: int) -> sa.ColumnElement[bool]:

@@ -30,6 +30,23 @@ async def of_member(connection: AsyncConnection, guild_id: int, user_id: int, da
     return streak_on(day, finished, await excused_days(connection, guild_id))
 
 
+async def reaching(
+    connection: AsyncConnection, guild_id: int, users: list[int], day: int, lengths: Sequence[int]
+) -> tuple[int, int] | None:
+    """The first of these finishers whose streak reached one of the `lengths` that day, and which.
+
+    A stored streak may have grown since, by at most one a day. So it only says whom to check.
+    """
+    theirs = daily_streaks.select().filter_by(guild_id=guild_id)
+    rows = await connection.execute(theirs.where(daily_streaks.c.last_day >= day))
+    possible = {row.user_id: range(row.days - (row.last_day - day), row.days + 1) for row in rows}
+    for length in lengths:
+        for user in (user for user in users if length in possible.get(user, ())):
+            if await of_member(connection, guild_id, user, day) == length:
+                return user, length
+    return None
+
+
 async def extend(
     connection: AsyncConnection, guild_id: int, users: Sequence[int], day: int
 ) -> None:

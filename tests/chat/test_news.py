@@ -1,4 +1,4 @@
-"""The posts that close a day, a week, a month and a season, and whom they crown."""
+"""The posts that close a week, a month and a season, and whom they crown."""
 
 import pytest
 
@@ -62,6 +62,12 @@ def may_ping(world, post):
     return [int(user) for user in allowed.get("users", [])]
 
 
+def is_silent(world, post):
+    bodies = [r.json for r in world.env.http_requests if r.method == "POST" and r.json]
+    flags = [b.get("flags", 0) for b in bodies if b.get("content") == post.content][-1]
+    return flags == 1 << 12  # SUPPRESS_NOTIFICATIONS
+
+
 def look_ups(world):
     return [r for r in world.env.http_requests if r.method == "GET" and "/members/" in r.path]
 
@@ -87,6 +93,7 @@ async def test_whoever_left_is_not_crowned_pinged_or_on_the_podium(world, news):
     ]
     assert may_ping(world, post) == [world.guest.id]
     assert [file.filename for file in post.attachments] == ["podium.png"]
+    assert is_silent(world, post)
     assert holders(world, role) == {world.guest.id}
     assert await crowned(world) == [(world.guest.id, 5)]
 
@@ -102,7 +109,11 @@ async def test_a_month_and_a_season_are_crowned_by_the_same_rule(world, news):
     for kind, title in (("month", "Final table"), ("season", "Season 1")):
         (post,) = titled(world, news, title)
         assert post.content == f"👑 **<@{world.guest.id}> is the champion of the {kind}!**"
-        assert may_ping(world, post) == [world.guest.id] and post.attachments
+        assert (
+            may_ping(world, post) == [world.guest.id]
+            and post.attachments
+            and is_silent(world, post)
+        )
         assert await crowned(world, kind) == [(world.guest.id, 1)]
 
 
@@ -155,25 +166,6 @@ async def test_nobody_is_crowned_who_was_erased_or_banned_meanwhile(world):
     for member in (world.host, world.guest):
         await world.store.champions.crown(Item(world.guild.id, Topic.WEEK, 4), member.id, 1, 0)
     assert await crowned(world) == []
-
-
-async def test_the_day_leads_with_the_servers_streak_and_pings_a_winner_who_stayed(world, news):
-    await world.daily(world.host)
-    await next_day(world)
-    await world.daily(world.guest)
-    leave(world, world.guest)
-    await next_day(world)
-    await next_day(world)
-    await world.third.slash(world.channel, "daily")
-    await next_day(world)
-    first, second, after_a_gap = titled(world, news, "daily")
-    assert first.content == (
-        f"🔥 **This server has played 1 day in a row.**\n🏆 <@{world.host.id}> wins the daily race!"
-    )
-    assert "two or more finish" not in text(first)  # A lone run earns its points too.
-    assert second.content == "🔥 **This server has played 2 days in a row.**"
-    assert after_a_gap.content == "🔥 **This server has played 1 day in a row.**"
-    assert may_ping(world, first) == [world.host.id] and may_ping(world, second) == []
 
 
 @pytest.mark.parametrize(

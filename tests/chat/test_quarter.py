@@ -217,9 +217,11 @@ def check_days(quarter):
     for day, post in zip(DAILIES, quarter.posts("daily"), strict=True):
         in_a_row[day] = in_a_row[day - DAY] + 1
         assert str(day) in post.embeds[0].title and is_soon_after(post, at(day + DAY), 5)
-        assert post.content.startswith(f"🔥 **This server has played {in_a_row[day]} day")
+        assert f"🔥 This server has played {in_a_row[day]} day" in text(post)
         (winner,), turns = may_ping(quarter.world, post), quarter.turns[day]
-        assert turns[winner] == min(turns.values()) and f"<@{winner}> wins" in post.content
+        assert turns[winner] == min(turns.values())
+        result = "wins" if len(turns) > 1 else "is the only finisher"
+        assert f"<@{winner}> {result}" in post.content
 
 
 def check_periods(quarter):

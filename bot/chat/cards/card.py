@@ -87,6 +87,8 @@ class Card:
     pinged_role: int | None = None
     # An edit normally replaces the message's files. With this, they stay as they are.
     keeps_files: bool = False
+    # Whoever it mentions sees a badge, but gets no push or desktop notification.
+    silent: bool = False
 
     @property
     def size(self) -> int:
@@ -99,7 +101,7 @@ class Card:
         roles = [discord.Object(self.pinged_role)] if self.pinged_role else False
         mentions = discord.AllowedMentions(everyone=False, roles=roles, users=users or False)
         files = {"files": self._files()} if self.upload or self.file else {}
-        return {**parts, **files, "allowed_mentions": mentions}
+        return {**parts, **files, "allowed_mentions": mentions, "silent": self.silent}
 
     def to_edit(self) -> dict[str, Any]:
         files = {} if self.keeps_files else {"attachments": self._files()}

@@ -15,6 +15,7 @@ from storage.model.match import Match
 from storage.model.race import Race
 from storage.model.summary import Summary
 from storage.model.tiles import TileRace, TileState
+from storage.scoring import may_count
 
 Played = Match | Summary | Race
 
@@ -35,7 +36,9 @@ def everyone_in(listed: Sequence[Summary | Race | TileState]) -> markup.People:
 
 def result(played: Played, among: markup.People = ()) -> str:
     if isinstance(played, Race):
-        return f"🏆 {runner(played.winner, among)}" if played.winner else _("no result")
+        finished_alone = may_count(played) and not played.counted
+        mark = "🏁" if finished_alone else "🏆"
+        return f"{mark} {runner(played.winner, among)}" if played.winner else _("no result")
     if played.winner is None:
         return _("no result")
     return f"{'👑' if played.final_of else '🏆'} {names.who(played, played.winner, among)}"

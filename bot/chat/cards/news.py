@@ -1,4 +1,4 @@
-"""The posts that close a day, a week, a month and a season.
+"""The posts that close a week, a month and a season. They are silent, as most come at midnight.
 
 Each mentions its winner in the message's content, because a mention in an embed pings nobody.
 """
@@ -10,14 +10,13 @@ from babel.dates import format_date, format_skeleton
 
 from bot.chat import markup
 from bot.chat.cards.card import GOLD, Card, Upload, embed
-from bot.chat.cards.race import MEDALS, play_today, result_card
+from bot.chat.cards.race import MEDALS, play_today
 from bot.host.league.crowning import FinalTable
 from bot.picture import TOKEN_SYMBOLS
 from bot.text import tallies
 from bot.text.language import N_, _, current_language, ngettext
 from storage.model.calendar import date_of
 from storage.model.owed import Item, Topic
-from storage.model.race import Field, Race
 
 # A token goes with its place and not with a member, who has no seat here.
 _TOKENS = tuple(map(TOKEN_SYMBOLS.index, "🟣⭐💚"))
@@ -26,19 +25,6 @@ _CROWNED = {
     Topic.MONTH: N_("{player} is the champion of the month!"),
     Topic.SEASON: N_("{player} is the champion of the season!"),
 }
-
-
-def day_card(race: Race, field: Field, streak: int, to_mention: int | None) -> Card:
-    played = ngettext(
-        "This server has played {count} day in a row.",
-        "This server has played {count} days in a row.",
-        streak,
-    )
-    lines = [f"🔥 **{played}**"]
-    if to_mention:
-        lines.append("🏆 " + _("{player} wins the daily race!", player=markup.user(to_mention)))
-    pings = (to_mention,) if to_mention else ()
-    return replace(result_card(race, field), content="\n".join(lines), pings=pings)
 
 
 def with_winner(card: Card, podium: bytes) -> Card:
@@ -66,6 +52,7 @@ def period_card(period: Item, table: FinalTable, podium: bytes) -> Card:
         buttons=(play_today(),),
         upload=upload,
         pings=(champion,),
+        silent=True,
     )
 
 

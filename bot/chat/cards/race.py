@@ -1,4 +1,4 @@
-"""A race in public: its card, its result, and the news of the day."""
+"""A race in public: its card and its result."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ from engine import Game, Rules
 from engine.house_rules import house_rules
 from engine.rollers import seed_hash
 from storage.model.calendar import date_of
-from storage.model.race import DAILY, NIGHT, Field, Placing, Race, Runner
+from storage.model.race import NIGHT, Field, Placing, Race, Runner
 from storage.scoring import may_count, whole_par
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -86,7 +86,7 @@ def race_card(race: Race, lobby: Game, field: Field, deadline: float | None) -> 
     hashed = _("Seed hash: {hash}", hash=seed_hash(race.seed))
     if not race.live:
         made = embed(f"🏁 {race_title(race)}", [outcome(race, field)], colour=GREY, footer=hashed)
-        return Card(embed=made, buttons=_result_buttons(race) if field.entered else ())
+        return Card(embed=made, buttons=result_buttons(race) if field.entered else ())
     lines = [
         *_opening(race),
         f"**{clock_line(race, deadline)}**",
@@ -135,7 +135,25 @@ def outcome(race: Race, field: Field) -> str:
         return _("The race closed with nobody in it.")
     if race.winner is None:
         return _("The race closed before anybody finished.")
-    return _("{player} wins the race!", player=runner(race.winner, _runners(field)))
+    player = runner(race.winner, _runners(field))
+    if field.finished == 1:
+        return only_finisher(player)
+    return _("{player} wins the race!", player=player)
+
+
+def only_finisher(player: str) -> str:
+    """It takes two finishers to make a win in `/stats`, so this is not called one."""
+    return _("{player} is the only finisher.", player=player)
+
+
+def turnout(race: Race, field: Field) -> str:
+    ran = ngettext(
+        "{count} ran, and {finished} finished.",
+        "{count} ran, and {finished} finished.",
+        field.entered,
+        finished=field.finished,
+    )
+    return f"{ran} ⛳ {par(race)}"
 
 
 def why_it_does_not_count(race: Race) -> Iterator[str]:
@@ -148,16 +166,7 @@ def why_it_does_not_count(race: Race) -> Iterator[str]:
 
 
 def result_card(race: Race, field: Field) -> Card:
-    lines = [
-        f"**{outcome(race, field)}**",
-        ngettext(
-            "{count} ran, and {finished} finished.",
-            "{count} ran, and {finished} finished.",
-            field.entered,
-            finished=field.finished,
-        )
-        + f" ⛳ {par(race)}",
-    ]
+    lines = [f"**{outcome(race, field)}**", turnout(race, field)]
     if race.winner and race.final and field.finished == 1 and may_count(race):
         lines.append(names.champion(runner(race.winner, _runners(field)), race.number, race.title))
     if race.kind is NIGHT and race.holds:
@@ -166,7 +175,7 @@ def result_card(race: Race, field: Field) -> Card:
             minutes=finals.LONGEST_WAIT // MINUTE,
         )
         lines.append(f"👑 {words}")
-    # A lone finisher of a daily or a game night has earned points, which this would seem to deny.
+    # A lone finisher of a game night has earned points, which this would seem to deny.
     if field.finished == 1 and not race.scheduled_day:
         lines.append(_("A race counts on the leaderboard only when two or more finish."))
     if race.winner and not race.counted:
@@ -176,10 +185,7 @@ def result_card(race: Race, field: Field) -> Card:
         [*lines, "", *standings(field)],
         colour=GOLD if race.winner else GREY,
     )
-    return Card(
-        embed=made,
-        buttons=(*([play_today()] if race.kind is DAILY else ()), *_result_buttons(race)),
-    )
+    return Card(embed=made, buttons=result_buttons(race))
 
 
 def play_today() -> Button:
@@ -198,7 +204,7 @@ def replay_card(race: Race, field: Field, film: bytes) -> Card:
     return Card(embed=made, upload=upload)
 
 
-def _result_buttons(race: Race) -> tuple[Button, ...]:
+def result_buttons(race: Race) -> tuple[Button, ...]:
     return (
         Button(_("My result"), ("myrun", race.id), emoji="🔍"),
         Button(_("Replay"), ("racereplay", race.number), emoji="🎞️"),

@@ -1,5 +1,6 @@
 """Writes the hello, results, news and shared runs that the bot owes a server."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import discord
@@ -7,14 +8,17 @@ import discord
 from bot.chat import permissions
 from bot.chat.cards import news
 from bot.chat.cards.card import Card
+from bot.chat.cards.day import day_card
 from bot.chat.cards.race import result_card
 from bot.chat.cards.setup import hello_card
 from bot.chat.cards.share import shared_card
 from bot.chat.posts.members import Members
 from bot.chat.posts.poster import Post
+from bot.host.denial import Denied
 from bot.host.games.pictures import leaders_of
 from bot.host.services import Services
-from engine.rules import MAX_PLAYERS
+from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from engine.run import Turn
 from storage.model.owed import Contents, Item, Topic
 from storage.model.race import Field, Race
 from storage.model.settings import ServerSettings
@@ -40,16 +44,26 @@ class Newsroom:
         services = self._services
         if not settings.news_channel or not (race := await services.races.get(item.subject)):
             return None
-        winner = race.winner.user_id if race.winner and not race.voided else None
-        if winner and not await self._members.has(item.guild_id, winner):
-            winner = None
+        report = await services.day_reports.of(race, services.time.calendar())
+        best = report.best.user_id if report.best else None
+        if best and not await self._members.has(item.guild_id, best):
+            best = None
         streak = await services.races.days_in_a_row(race)
         field = await services.runs.field(race)
-        card = news.day_card(race, field, streak, winner)
-        return Post(settings.news_channel, await self._with_winner(card, race, field))
+        board = await self._path(race, report.path, best) if report.path else None
+        return Post(settings.news_channel, day_card(race, field, report, streak, best, board))
+
+    async def _path(self, race: Race, path: Sequence[Turn], user_id: int | None) -> bytes | None:
+        """None if the board cannot be read or painted. The post is worth making without it."""
+        try:
+            lobby = (await self._services.races.course(race)).lobby
+            return await self._services.pictures.of_path(race.place.guild_id, lobby, path, user_id)
+        except Denied:
+            return None
 
     async def _with_winner(self, card: Card, race: Race, field: Field) -> Card:
-        if not race.winner or race.voided or not field.leaders:
+        # A lone finisher has won nothing, unless that makes them the champion of a final.
+        if not race.winner or race.voided or (field.finished < MIN_PLAYERS and not race.final):
             return card
         tokens = range(min(len(field.leaders), MAX_PLAYERS))
         pictures = self._services.pictures

@@ -13,8 +13,9 @@ from bot import picture
 from bot.host.games.avatars import Avatars
 from bot.host.runtime.workers import Workers
 from engine import Game, tiles
-from engine.events import Event
+from engine.events import Event, Hop
 from engine.rules import MAX_PLAYERS
+from engine.run import Turn, game_after, last_move
 from storage.model.match import Match
 from storage.model.race import Field
 from storage.model.seats import Seats
@@ -63,6 +64,18 @@ class Pictures:
 
     async def of_run(self, guild_id: int, game: Game, user_id: int) -> bytes:
         return await self.board(guild_id, game, users={game.current.token: user_id})
+
+    async def of_path(
+        self, guild_id: int, lobby: Game, turns: Sequence[Turn], user_id: int | None
+    ) -> bytes:
+        """For a post: the board, with the trail of a whole run."""
+        moves = (last_move(lobby, turns[: played + 1]) for played in range(len(turns)))
+        hops = [event for move in moves for event in move if isinstance(event, Hop)]
+        game = game_after(lobby, turns)
+        users = {game.current.token: user_id} if user_id else {}
+        faces = await self._avatars.within(PATIENCE, guild_id, users)
+        await self._prepare(guild_id, game)
+        return await asyncio.to_thread(picture.draw, game, hops, faces)
 
     async def board(
         self, guild_id: int, game: Game, last_move: Sequence[Event] = (), users: Users | None = None

@@ -85,7 +85,7 @@ class Witness:
             if hashed := re.match(r"Seed hash: (\w+)", footer):
                 seen.hashes.add((*which, hashed[1]))
             if named.group(1, 2) == ("🏆", "Race"):
-                won = re.search(r"user(\d+) wins the race", said)
+                won = re.search(r"user(\d+) (?:wins the race|is the only finisher)", said)
                 seen.results[which][message["id"]] = won and int(won[1])
         for user, verb, what in re.findall(r"user(\d+) (paused|resumed|ended) the (\w+)", said):
             seen.acts.add((int(user), verb, "race" if " Race " in title(message) else what, None))
