@@ -14,10 +14,10 @@ from storage.model.calendar import week_of
 from storage.model.day_report import DayReport, Feat, Headline
 from storage.model.league import Period
 from storage.model.race import Race, Runner
-from storage.races.runs import BEST_FIRST
 from storage.schema import FINISHED, names, races, results, run_points, runs, standings
 from storage.servers.servers import banned_on
 
+_WON = (races.c.id == runs.c.race_id) & (races.c.winner == runs.c.number)
 _LEADERS = 3
 _MILESTONES = (100, 30, 7)
 # A personal best takes a member's whole history to find, so only the first finishers are checked.
@@ -44,8 +44,8 @@ class _Day:
         week = await self._week_until(self._day)
         if not self._race.winner or self._race.voided:
             return DayReport(None, (), week, None)
-        query = sa.select(runs.c.user_id, runs.c.play).filter_by(race_id=self._race.id)
-        first = (await self._connection.execute(query.order_by(*BEST_FIRST).limit(1))).one()
+        query = sa.select(runs.c.user_id, runs.c.play).where(races.c.id == self._race.id, _WON)
+        first = (await self._connection.execute(query)).one()
         finishers = await self._finishers()
         best = next((each for each in finishers if each.user_id == first.user_id), Runner())
         headline = (
@@ -58,13 +58,13 @@ class _Day:
         return DayReport(best, codec.decode_play(first.play).turns, week, headline)
 
     async def _finishers(self) -> dict[Runner, int]:
-        """Those who may be named, best first, with their turns."""
+        """Those who may be named, with their turns, fewest first."""
         query = (
             sa.select(runs.c.user_id, self._name_of(runs.c.user_id), runs.c.turns)
             .where(runs.c.race_id == self._race.id, FINISHED, ~runs.c.cleared)
             .where(runs.c.user_id.is_not(None), runs.c.user_id.not_in(self._banned))
         )
-        rows = await self._connection.execute(query.order_by(*BEST_FIRST))
+        rows = await self._connection.execute(query.order_by(runs.c.turns, runs.c.number))
         return {Runner(user_id, name): turns for user_id, name, turns in rows}
 
     async def _week_until(self, day: int) -> list[tuple[Runner, int]]:
@@ -135,8 +135,7 @@ class _Day:
         has_won = sa.exists().where(
             runs.c.user_id == winner.user_id,
             ~runs.c.cleared,
-            races.c.id == runs.c.race_id,
-            races.c.winner == runs.c.number,
+            _WON,
             races.c.guild_id == self._guild_id,
             races.c.ended_at < self._race.ended_at,
             races.c.counted & ~races.c.voided,

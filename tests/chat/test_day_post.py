@@ -3,6 +3,7 @@
 import pytest
 
 from storage.model.calendar import DAY
+from storage.model.day_report import Feat
 from storage.schema import runs
 from tests.chat.test_news import is_silent, leave, may_ping, next_day
 from tests.chat.test_prizes import beats, titled, until_monday
@@ -93,36 +94,33 @@ async def test_it_counts_the_servers_days_and_pings_nobody_who_left(world, news)
     assert "before anybody finished" in text(after_a_gap) and not after_a_gap.attachments
 
 
-async def test_late_posts_tell_each_days_own_week_and_news(world, news):
+async def reports(world, races):
+    """As posts that are made only now would have them."""
+    closed = [await world.store.races.by_id(race.id) for race in races]
+    return [await world.store.day_reports.of(race, world.env.now().timestamp()) for race in closed]
+
+
+async def test_a_late_post_has_its_own_days_week_and_news(world, news):
     """The host's points on Monday are overtaken by the guest's games on Tuesday."""
-    refuse_posts(world, news)
-    await play(world, world.host, turns=[0])
+    races = [await play(world, world.host)]
     await next_day(world)
     for loser in (world.host, world.third, world.mod, world.admin) * 3:
         await beats(world, world.guest, loser)
-    await play(world, world.host, turns=[0])
-    await next_day(world)
-    await play(world, world.host, turns=[0])
-    await next_day(world)
-    await accept_posts(world)
-    monday, tuesday, wednesday = days(world, news)
-    assert len(top_three(monday)) == 1 and "HOST" in top_three(monday)[0] and not headline(monday)
-    assert top_three(tuesday)[0].endswith("**12 points**")
-    assert headline(tuesday) == f"<@{world.guest.id}> takes the lead in the week."
-    assert "takes the lead" not in headline(wednesday)
+    for _ in range(2):
+        races.append(await play(world, world.host))
+        await next_day(world)
+    assert headline(days(world, news)[1]) == f"<@{world.guest.id}> takes the lead in the week."
+    monday, tuesday, wednesday = await reports(world, races)
+    assert [member.name for member, _points in monday.week] == ["HOST"] and not monday.headline
+    assert tuesday.week[0][1] == 12 and tuesday.headline.feat is Feat.NEW_LEADER
+    assert tuesday.week[1][1] < wednesday.week[1][1]
 
 
 async def test_a_best_a_newcomer_and_a_streak_are_news_on_their_own_days(world, news):
-    for over_par in (5, 3, 3, 3, 1):
-        await play(world, world.host, turns=[over_par])
+    races = []
+    for turns in ([5], [3], [3], [3], [1], [4, 5], [4], [4]):
+        races.append(await play(world, *(world.host, world.guest)[: len(turns)], turns=turns))
         await next_day(world)
-    await play(world, world.host, world.guest, turns=[4, 5])
-    await next_day(world)
-    refuse_posts(world, news)
-    for _ in range(2):
-        await play(world, world.host, turns=[4])
-        await next_day(world)
-    await accept_posts(world)
     assert [headline(post) for post in days(world, news)] == [
         *[""] * 4,
         "HOST sets a personal best: 1 over par.",
@@ -130,12 +128,14 @@ async def test_a_best_a_newcomer_and_a_streak_are_news_on_their_own_days(world, 
         "HOST reaches a streak of 7 days.",
         "",
     ]
+    late = [each.headline and each.headline.feat for each in await reports(world, races)]
+    assert late == [*[None] * 4, Feat.PERSONAL_BEST, Feat.NEWCOMER, Feat.STREAK, None]
 
 
 @pytest.mark.parametrize("how", ["banned", "erased"])
 async def test_nobody_is_named_who_was_banned_or_erased_before_the_post(world, news, how):
-    refuse_posts(world, news)
     await play(world, world.host, world.guest)
+    refuse_posts(world, news)
     await next_day(world)
     if how == "banned":
         await world.store.servers.ban(world.guild.id, world.host.id)

@@ -124,8 +124,9 @@ async def test_a_race_has_faces_in_its_run_its_card_its_result_and_its_replay(wo
     await world.wait(4)
     assert shown(world, world.card, BLACK) > A_TOKEN
     await world.finish(world.host, run)
+    await world.finish(world.guest)
     await world.wait(61)
-    assert "wins the race" in text(world.live) and shown(world, world.live, BLACK) > A_WINNER
+    assert "HOST wins the race" in text(world.live) and shown(world, world.live, BLACK) > A_WINNER
     assert shown(world, (await world.click(world.guest, "Replay")).response, BLACK) > A_TOKEN
 
 
