@@ -115,7 +115,7 @@ class Quarter:
     async def daily(self, day, name):
         member = self.members[name]
         said = await self.run(day, member, self.panel, "Play today's race")
-        assert f"daily, {day}" in said
+        assert f"Daily · {day.day} {day:%B}" in said
         self.turns[day][member.id] = int(re.search(r"finished in (\d+)", said)[1])
         self.streaks[name, day] = int(re.search(r"(\d+) days? in a row", said)[1])
 
