@@ -3,6 +3,7 @@ from simcord.backend import serializers
 from storage import schema
 from storage.model.calendar import week_of
 from storage.model.settings import Holder
+from tests.chat.test_tile_races import begin, roll
 from tests.chat.world import private, text
 
 DAY = 86400
@@ -50,6 +51,10 @@ async def test_a_game_that_goes_on_does_not_bring_back_someone_who_left_and_was_
 
 
 async def test_a_servers_data_goes_thirty_days_after_removal(world):
+    await begin(world)
+    await roll(world, world.host, 1)
+    await world.confirm(world.mod, "endgame")
+    await world.wait(5)
     await world.host_wins()
     await world.private(world.mod, "boards add", name="ours", file=("b.txt", b"4 -> 14"))
     await world.private(world.mod, "snakesmod ban", member=world.third)
