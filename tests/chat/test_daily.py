@@ -69,7 +69,7 @@ async def test_two_days_with_a_streak_a_share_and_the_news(world):
     (result,) = world.posts(news)
     assert "4 ran, and 2 finished" in text(result) and labels(result)[0] == "Play today's race"
     run = (await world.click(world.guest, "Play today's race", result)).response
-    assert "Race 2" in text(run) and "2 days in a row" in text(await world.finish(world.guest, run))
+    assert "Turn 1" in text(run) and "2 days in a row" in text(await world.finish(world.guest, run))
     for _ in range(2):  # One missed day is forgiven.
         await past_midnight(world)
         assert "2 days in a row" in await world.run(world.guest, "stats")

@@ -7,7 +7,7 @@ from tests.chat.browser import LAPTOP, PHONE, demo_in_chromium
 
 async def test_menus_stay_true_and_a_form_shows_its_last_field(tmp_path):
     """One demo for all, since starting it takes longer than any of them."""
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         phone, laptop = await open_window(PHONE), await open_window(LAPTOP)
         for window in (phone, laptop):
             await window.act_as("Player-3")

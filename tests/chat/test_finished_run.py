@@ -161,7 +161,7 @@ async def test_help_explains_the_pool_par_turns_lost_and_luck(world):
 
 
 async def test_a_finished_daily_fits_a_phone(tmp_path):
-    async with demo_in_chromium(tmp_path, "demo") as (_demo, open_window):
+    async with demo_in_chromium(tmp_path, "demo", "--no-league") as (_demo, open_window):
         window = await open_window(PHONE)
         await window.send("/daily")
         card = window.channel.locator(".channel-message", has_text="Daily · ").last

@@ -27,7 +27,7 @@ class RunShown(NamedTuple):
     """`way` is the squares so far, and `offers` each button's turn, throw and faces."""
 
     guild: int
-    race: int
+    title: str
     user: int
     way: str
     offers: frozenset
@@ -63,8 +63,8 @@ class Witness:
         for each in self._discord.rest.interactions.values():
             seen.asked[each.id] = asked = _asked(each)
             for said in each.said:
-                if said["flags"] & EPHEMERAL and (race := re.match(r"🏃 Race (\d+)", title(said))):
-                    seen.runs.add(RunShown(asked.guild, int(race[1]), asked.user, *_run(said)))
+                if said["flags"] & EPHEMERAL and title(said).startswith(("🏃 Race", "🏃 Daily")):
+                    seen.runs.add(RunShown(asked.guild, title(said), asked.user, *_run(said)))
         return seen
 
     def _see(self, message):
