@@ -344,6 +344,7 @@ tile_races = sa.Table(
         "tile_races_one_live", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
     ),
     sa.Index("tile_races_by_number", "guild_id", "number", unique=True),
+    sa.Index("tile_races_by_organiser", "organiser"),
 )
 
 tile_teams = sa.Table(

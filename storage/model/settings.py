@@ -36,6 +36,7 @@ class ServerSettings:
     champion_role: int | None = None
     made_role: int | None = None
     board: str = "classic"
+    board_chosen: bool = False  # Tells a chosen `classic` from the one that every server starts on.
     rules: Rules = field(default_factory=Rules)
     timer: int = 60
     longest_timer: int = 300

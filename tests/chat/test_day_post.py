@@ -91,6 +91,7 @@ async def test_it_counts_the_servers_days_and_pings_nobody_who_left(world, news)
     _first, second, after_a_gap = days(world, news)
     assert "2 days in a row" in text(second) and "1 day in a row" in text(after_a_gap)
     assert not second.content and "GUEST is the only finisher" in text(second)
+    assert not headline(second)  # It would have welcomed the guest.
     assert "before anybody finished" in text(after_a_gap) and not after_a_gap.attachments
 
 

@@ -268,6 +268,13 @@ async def test_only_nights_that_start_together_share_a_board(world):
     assert board == await of_night(2, 20 * HOUR, "another") != await of_night(2, 21 * HOUR, "third")
 
 
+async def test_a_server_that_chose_classic_keeps_it_until_it_clears_its_rules(world):
+    await world.private(world.admin, "settings", board="classic")
+    assert (await opened(world, await schedule_soon(world, 3))).board_name == "classic"
+    await world.private(world.admin, "settings", clear="rules")
+    assert (await opened(world, await next_night(world))).board_name == "random"
+
+
 async def test_a_new_board_is_played_with_the_servers_dice(world):
     await world.private(world.admin, "settings", dice="d4")
     race = await opened(world, await schedule_soon(world, 3))

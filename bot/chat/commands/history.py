@@ -189,7 +189,7 @@ async def _open_races(request: Request, number: int | None) -> list[tuple[str, l
         hashed = _("Seed hash: {hash}", hash=f"`{seed_hash(race.seed)}`")
         lines = [hashed, *await _own_start_id(request, race)]
         lines.append(_("Once it is over: {command}", command=f"`/verify game:{race.number}`"))
-        fields.append((f"🏃 {run_title(race)}", lines))
+        fields.append((f"🔒 {_('Still open: {race}', race=run_title(race))}", lines))
     return fields
 
 

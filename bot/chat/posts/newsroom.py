@@ -48,6 +48,9 @@ class Newsroom:
         best = report.best.user_id if report.best else None
         if best and not await self._members.has(item.guild_id, best):
             best = None
+        if report.headline and (named := report.headline.member.user_id):
+            is_here = await self._members.has(item.guild_id, named)
+            report = report if is_here else report._replace(headline=None)
         streak = await services.races.days_in_a_row(race)
         field = await services.runs.field(race)
         board = await self._path(race, report.path, best) if report.path else None

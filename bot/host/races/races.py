@@ -288,7 +288,7 @@ class Races:
             self._boards.of_night, opener.guild_id, night.starts_at, self._chance.new_seed()
         )
         try:
-            if settings.board == usual.board:
+            if settings.board == usual.board and not settings.board_chosen:
                 board = await new_board()
             else:
                 board = await self._boards.find(opener, settings.board)

@@ -177,5 +177,7 @@ class Boards:
         await self._boards.remove(actor.guild_id, tidy(name), entry)
         if was_default:
             usual = ServerSettings().board
-            await self._settings.change(actor.guild_id, lambda old: replace(old, board=usual))
+            await self._settings.change(
+                actor.guild_id, lambda old: replace(old, board=usual, board_chosen=False)
+            )
         return was_default

@@ -17,7 +17,7 @@ from storage.model.settings import ServerSettings
 
 MAX_CHANNELS = 40
 _CLEARED_TOGETHER = {
-    "rules": ("rules", "board", "timer"),
+    "rules": ("rules", "board", "board_chosen", "timer"),
     "channels": ("channels", "blocked_channels", "no_channels"),
 }
 
@@ -62,6 +62,7 @@ class Configuration:
             raise objection
         if game.board:
             game = replace(game, board=(await self._boards.find(actor, game.board)).name)
+            values = {**values, "board_chosen": True}
 
         zone = None if time_zone is None else time_zones.named(time_zone)
 

@@ -40,6 +40,7 @@ def upgrade() -> None:
             postgresql_where=_LIVE,
         ),
         sa.Index("tile_races_by_number", "guild_id", "number", unique=True),
+        sa.Index("tile_races_by_organiser", "organiser"),
     )
 
     op.create_table(

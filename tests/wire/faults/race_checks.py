@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import discord
 
-from bot.chat.cards.run import run_title
 from bot.host.archive import game_record
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS
 from storage import codec
@@ -16,7 +15,7 @@ from tests.wire.rest import NONCE_LIFE
 
 def each_turn_shown_is_stored(seen, kept):
     plays = {
-        (race.place.guild_id, f"🏃 {run_title(race)}", run.user_id): codec.decode_play(run.play)
+        (race.place.guild_id, race.id, run.user_id): codec.decode_play(run.play)
         for race, runs in kept.races
         for run in runs
     }

@@ -27,7 +27,7 @@ class RunShown(NamedTuple):
     """`way` is the squares so far, and `offers` each button's turn, throw and faces."""
 
     guild: int
-    title: str
+    race: int
     user: int
     way: str
     offers: frozenset
@@ -63,8 +63,8 @@ class Witness:
         for each in self._discord.rest.interactions.values():
             seen.asked[each.id] = asked = _asked(each)
             for said in each.said:
-                if said["flags"] & EPHEMERAL and title(said).startswith(("🏃 Race", "🏃 Daily")):
-                    seen.runs.add(RunShown(asked.guild, title(said), asked.user, *_run(said)))
+                if said["flags"] & EPHEMERAL and (race := _race_of_run(said)):
+                    seen.runs.add(RunShown(asked.guild, race, asked.user, *_run(said)))
         return seen
 
     def _see(self, message):
@@ -85,7 +85,9 @@ class Witness:
             if hashed := re.match(r"Seed hash: (\w+)", footer):
                 seen.hashes.add((*which, hashed[1]))
             if named.group(1, 2) == ("🏆", "Race"):
-                won = re.search(r"user(\d+) (?:wins the race|is the only finisher)", said)
+                won = re.search(
+                    r"(?:user|<@)(\d+)>? (?:wins the (?:daily )?race|is the only)", said
+                )
                 seen.results[which][message["id"]] = won and int(won[1])
         for user, verb, what in re.findall(r"user(\d+) (paused|resumed|ended) the (\w+)", said):
             seen.acts.add((int(user), verb, "race" if " Race " in title(message) else what, None))
@@ -107,6 +109,13 @@ def _asked(interaction):
         len(interaction.sessions),
         tuple(each["size"] for each in resolved.get("attachments", {}).values()),
     )
+
+
+def _race_of_run(message):
+    """The race's id, if this is a run's card. A daily run's title has no number."""
+    if not title(message).startswith(("🏃 Race", "🏃 Daily")):
+        return None
+    return int(next(iter(buttons(message).values())).split(":")[1])
 
 
 def _run(message):
