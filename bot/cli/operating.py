@@ -81,6 +81,8 @@ def demo(
                 await serve(bot.client, bot.services, port, stop, announce, with_league=league)
 
     set_up_logging("WARNING")
+    if league:
+        typer.echo("Playing two weeks of the demo's league first. This takes a few seconds.")
     with plainly(SetupError, OSError), tempfile.TemporaryDirectory() as folder:
         asyncio.run(show(folder))
 
