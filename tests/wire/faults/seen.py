@@ -112,10 +112,10 @@ def _asked(interaction):
 
 
 def _race_of_run(message):
-    """The race's id, if this is a run's card. A daily run's title has no number."""
-    if not title(message).startswith(("🏃 Race", "🏃 Daily")):
-        return None
-    return int(next(iter(buttons(message).values())).split(":")[1])
+    """The race's id, if this is a run's card. The race's own card has the same title, and can be
+    private too, so they are told apart by their buttons."""
+    calls = (button.split(":") for button in buttons(message).values())
+    return next((int(call[1]) for call in calls if call[0] in ("pick", "runreview")), None)
 
 
 def _run(message):
