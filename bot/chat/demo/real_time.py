@@ -27,9 +27,9 @@ class RealTimeEnv(simcord.Env):
         await self.settle()
         await task
 
-    async def catch_up(self) -> None:
-        """Runs the bot's timers that have come due."""
-        await self.advance_time(self._behind())
+    async def catch_up(self, seconds_ago: float = 0) -> None:
+        """Runs the bot's timers that had come due by then."""
+        await self.advance_time(max(0, self._behind() - seconds_ago))
 
     def _behind(self) -> float:
         return max(0, time.time() - self.now().timestamp())

@@ -10,6 +10,7 @@ from bot.chat.demo import league
 from bot.chat.demo.avatars import LOOKS, address_of, drawn
 from bot.chat.demo.preview import LivePreview
 from bot.chat.demo.real_time import RealTimeEnv
+from bot.host.runtime.admission import COOLDOWN
 from bot.host.runtime.bot_time import DAY
 from bot.host.services import Services
 from bot.picture.icon import draw_icon
@@ -36,7 +37,7 @@ async def serve(
     *,
     with_league: bool,
 ) -> None:
-    env = RealTimeEnv(client, league.DAYS * DAY if with_league else 0)
+    env = RealTimeEnv(client, COOLDOWN + (league.DAYS * DAY if with_league else 0))
     await env.start()
     try:
         preview = await _set_scene(env, services, port, with_league)
@@ -69,7 +70,8 @@ async def _set_scene(
         await league.play_league(env, services, (*players, moderator), news)
     spare = guild.create_text_channel("another-channel", topic=NOT_DISCORD)
     await moderator.send(spare, _SPARE_HINT)
-    await env.catch_up()  # Or the time that all this took would count towards the first turn.
+    # The duel opens just long enough ago for the visitor to be free to use its commands again.
+    await env.catch_up(seconds_ago=COOLDOWN)
     await _open_duel(players[0], channel)
     # Last, so that it is on screen with the duel's buttons however small the window.
     await moderator.send(channel, _HINT)
